@@ -1,0 +1,44 @@
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+
+export type Command = keyof ProtocolMapping.Commands;
+export type CommandParams<Name extends Command> = ProtocolMapping.Commands[Name]['paramsType'][0];
+export type CommandResult<Name extends Command> = ProtocolMapping.Commands[Name]['returnType'];
+export type EventName = keyof ProtocolMapping.Events;
+export type EventParams<Name extends EventName> = ProtocolMapping.Events[Name][0];
+
+export interface TabInfo {
+  id: string;
+  url: string;
+  title: string;
+  active: boolean;
+  /** Opened by Rote, not by the person. */
+  own: boolean;
+  opener?: string;
+}
+
+export interface ConnectionListener {
+  /** `sessionId` is absent for the tab itself, and names an auto-attached frame or worker otherwise. */
+  event(name: string, params: unknown, sessionId?: string): void;
+  closed(reason: string): void;
+}
+
+/** CDP on one tab. Once it is closed, pending and later commands reject. */
+export interface Connection {
+  send<Name extends Command>(
+    name: Name,
+    params?: CommandParams<Name>,
+    sessionId?: string,
+  ): Promise<CommandResult<Name>>;
+  detach(): Promise<void>;
+}
+
+/** All that the engine and the learner know of a browser. */
+export interface Driver {
+  listTabs(): Promise<TabInfo[]>;
+  /** Opens a blank tab in the background. */
+  openTab(): Promise<string>;
+  closeTab(id: string): Promise<void>;
+  /** Brings a tab to the front. Only for something the person asked to see or must do, such as signing in. */
+  showTab(id: string): Promise<void>;
+  attach(id: string, listener: ConnectionListener): Promise<Connection>;
+}

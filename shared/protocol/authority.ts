@@ -1,0 +1,37 @@
+import type { Repair } from '../recipe/recipe.ts';
+import type { Question } from './call.ts';
+import type { FailureCategory } from './result.ts';
+
+export const POLICIES = ['allow', 'ask', 'off'] as const;
+export type Policy = (typeof POLICIES)[number];
+
+export interface Grant {
+  /** `hashRecipe` of what the person approved. */
+  hash: string;
+  /** The origin that it was approved for. */
+  origin: string;
+  policy: Policy;
+  repairs: Repair[];
+}
+
+/** Holds no arguments and no results, which may be private. */
+export interface CallRecord {
+  tool: string;
+  at: string;
+  milliseconds: number;
+  success: boolean;
+  category?: FailureCategory;
+  /** Targets that this call found again, confirmed by its outcome check. */
+  repairs?: Repair[];
+}
+
+/** What the code beside a driver needs from the store. */
+export interface Authority {
+  grant(app: string, tool: string): Promise<Grant | undefined>;
+  allowedOrigins(): Promise<string[]>;
+  allowOrigin(origin: string): Promise<void>;
+  recordCall(app: string, record: CallRecord): Promise<void>;
+}
+
+/** Asks the person where the caller could not: in the side panel. Resolves false when `signal` ends the wait. */
+export type AskPerson = (question: Question, signal: AbortSignal) => Promise<boolean>;

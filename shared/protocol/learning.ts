@@ -1,0 +1,73 @@
+import type { App } from '../recipe/app.ts';
+import type { Draft } from '../recipe/recipe.ts';
+
+export const LEARN_MODES = ['fresh', 'extend', 'repair', 'separate'] as const;
+export type LearnMode = (typeof LEARN_MODES)[number];
+
+/** Shown before learning starts. */
+export const LEARNING_CAVEAT =
+  'Rote holds back every write while it learns, but it cannot stop an app that changes data when a page is merely opened, such as marking a message read.';
+
+export interface SkippedControl {
+  /** Stable across runs. Pass it in `allow` to have the control rehearsed. */
+  id: string;
+  label: string;
+  url: string;
+  reason: string;
+  dangerous: boolean;
+}
+
+export interface ExplorationLog {
+  views: {
+    url: string;
+    template: string;
+    title: string;
+    regions: string[];
+    controls: Record<string, number>;
+    obfuscatedClasses: boolean;
+  }[];
+  probes: { view: string; action: string; risk: string; found: string }[];
+  operations: { name: string; evidence: string[] }[];
+  skipped: SkippedControl[];
+  /** Views and controls that the budget did not reach. */
+  unexplored: string[];
+  seconds: number;
+}
+
+/** Enough to go on after a crash, a closed tab or Stop. `state` is JSON that only the learner reads. */
+export interface Checkpoint {
+  app: App;
+  drafts: Draft[];
+  state: unknown;
+}
+
+export interface LearnRequest {
+  url: string;
+  name?: string;
+  /** The person's tab, for its `sessionStorage` and for signing in. It is never acted on. */
+  sourceTab?: string;
+  budgetSeconds?: number;
+  /** Ids of dangerous controls that the person has said yes to. */
+  allow?: string[];
+  resume?: Checkpoint;
+  /** At a login page, wait for the person to sign in instead of failing with `auth_required`. */
+  waitForLogin?: boolean;
+}
+
+/** The `data` of learning's progress. */
+export interface LearnProgress {
+  phase: 'preparing' | 'signing_in' | 'exploring' | 'validating';
+  /** Sent whenever the drafts have changed. */
+  checkpoint?: Checkpoint;
+}
+
+export interface Learned {
+  app: App;
+  /** Best first. */
+  drafts: Draft[];
+  log: ExplorationLog;
+  /** Base64 JPEG by file name. */
+  screenshots: Record<string, string>;
+  /** Present when learning was stopped or cut off. */
+  unfinished?: { reason: string; checkpoint: Checkpoint };
+}

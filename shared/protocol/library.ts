@@ -1,0 +1,87 @@
+import type { App } from '../recipe/app.ts';
+import type { Draft, Recipe, Repair } from '../recipe/recipe.ts';
+import type { Authority, CallRecord, Policy } from './authority.ts';
+import type { Checkpoint, Learned, LearnMode, SkippedControl } from './learning.ts';
+
+export interface Tool {
+  recipe: Recipe;
+  policy: Policy;
+  repairs: Repair[];
+}
+
+export interface PendingDraft extends Draft {
+  /** What approving it would do to the app's tools. */
+  change: 'added' | 'changed' | 'unchanged';
+}
+
+export interface ToolValidation {
+  tool: string;
+  passed: boolean;
+  how: 'live' | 'rehearsed' | 'skipped';
+  confidence: number;
+  error?: string;
+}
+
+export interface ValidationReport {
+  at: string;
+  /** False under a 70% pass rate. */
+  passing: boolean;
+  passRate: number;
+  tools: ToolValidation[];
+  warnings: string[];
+  leftovers: string[];
+  unexplored: string[];
+}
+
+export interface StoredApp {
+  app: App;
+  /** Absent until the first approval. */
+  version?: string;
+  /** The id of the browser profile that it was learned in. */
+  profile?: string;
+  tools: Tool[];
+  drafts: PendingDraft[];
+  /** How the drafts will be merged, and the tools that approving them would drop. */
+  pending?: { mode: LearnMode; removes: string[] };
+  skipped: SkippedControl[];
+  recentCalls: CallRecord[];
+  validation?: ValidationReport;
+  /** A `claude mcp add` line for the generated server. */
+  registerCommand?: string;
+}
+
+export interface Approval {
+  /** The `id` of the draft's recipe. */
+  id: string;
+  /** `hashRecipe` of the draft as the person saw it, so that one swapped meanwhile is refused. */
+  hash: string;
+  name?: string;
+  description?: string;
+}
+
+/** The learned apps. The store implements it; the extension reaches it through the native host. */
+export interface Library extends Authority {
+  listApps(): Promise<{ apps: StoredApp[]; unreadable: { name: string; error: string }[] }>;
+  getApp(app: string): Promise<StoredApp>;
+  /** The app that serves a URL: the one with the longest matching base path. */
+  findApp(url: string): Promise<StoredApp | undefined>;
+  /** Stores drafts and the exploration log. The stored name may differ from the proposed one. */
+  saveLearned(learned: Learned, options: { mode: LearnMode; profile: string }): Promise<StoredApp>;
+  /** Adds or replaces one recorded or taught draft, creating the app if it is new. */
+  saveDraft(app: App, draft: Draft, profile: string): Promise<StoredApp>;
+  editDraft(
+    app: string,
+    id: string,
+    edit: { name?: string; description?: string; ticked?: boolean },
+  ): Promise<StoredApp>;
+  removeDrafts(app: string, ids: string[]): Promise<StoredApp>;
+  /** Turns these drafts into tools and writes the server. Only a person's action may lead here. */
+  approve(app: string, approvals: Approval[]): Promise<StoredApp>;
+  setPolicy(app: string, tool: string, policy: Policy): Promise<StoredApp>;
+  saveValidation(app: string, report: ValidationReport): Promise<StoredApp>;
+  removeApp(app: string): Promise<void>;
+  revokeOrigin(origin: string): Promise<void>;
+  saveCheckpoint(checkpoint: Checkpoint): Promise<void>;
+  /** Unfinished learning of the app at this URL. Saving finished learning clears it. */
+  findCheckpoint(url: string): Promise<Checkpoint | undefined>;
+}

@@ -1,0 +1,19 @@
+export const LIMITS = {
+  resultCharacters: 20_000,
+  argumentBytes: 25 * 1024 * 1024,
+  scannedElements: 100_000,
+  fetchedHtmlBytes: 10 * 1024 * 1024,
+  fetchMs: 10_000,
+  fetchRedirects: 10,
+  stepMs: 10_000,
+  webMcpCallMs: 120_000,
+  learningSeconds: 90,
+  questionMs: 60_000,
+} as const;
+
+/** Shortens text to `length` UTF-16 units, ellipsis included, never inside a character. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const cut = new Intl.Segmenter().segment(text.slice(0, length + 32)).containing(Math.max(0, length - 1));
+  return `${text.slice(0, cut?.index ?? 0)}…`;
+}

@@ -1,0 +1,15 @@
+import type { Driver } from '../driver/driver.ts';
+import type { AskPerson, Authority } from '../protocol/authority.ts';
+import type { TabPool } from '../tab/pool.ts';
+
+/** What every service beside a driver is built from. */
+export interface Runtime {
+  driver: Driver;
+  tabs: TabPool;
+  authority: Authority;
+  /** `personal` holds the person's logins, so an agent needs an allowed origin there. */
+  browser: 'personal' | 'sandbox' | 'remote';
+  askPerson?: AskPerson;
+  /** Replaces the default deadline of a step. */
+  stepMs?: number;
+}

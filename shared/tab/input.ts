@@ -1,0 +1,93 @@
+import { RoteError } from '../protocol/result.ts';
+import type { Tab } from './tab.ts';
+
+/** CSS pixels in the top frame's viewport. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+const MODIFIER_BITS: Record<string, number> = { alt: 1, control: 2, ctrl: 2, meta: 4, cmd: 4, shift: 8 };
+const SHIFT = 8;
+
+const KEY_CODES: Record<string, number> = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Escape: 27,
+  Space: 32,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  ContextMenu: 93,
+  ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
+};
+const KEY_TEXT: Record<string, string> = { Enter: '\r', Space: ' ' };
+
+export async function moveMouse(tab: Tab, point: Point): Promise<void> {
+  await tab.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point });
+}
+
+/** The events go out together: CDP keeps their order, and a lone move would wait for the next frame. */
+export async function clickAt(tab: Tab, point: Point, button: 'left' | 'right' = 'left', clicks = 1): Promise<void> {
+  const sent = [moveMouse(tab, point)];
+  for (let clickCount = 1; clickCount <= clicks; clickCount += 1) {
+    for (const type of ['mousePressed', 'mouseReleased'] as const) {
+      sent.push(tab.send('Input.dispatchMouseEvent', { type, ...point, button, clickCount }));
+    }
+  }
+  await Promise.all(sent);
+}
+
+export async function insertText(tab: Tab, text: string): Promise<void> {
+  await tab.send('Input.insertText', { text });
+}
+
+/** Presses a key or a chord such as `Control+s`. With `silent`, the key types nothing. */
+export async function pressKey(tab: Tab, chord: string, silent = false): Promise<void> {
+  const parts = chord.split(/\+(?!$)/);
+  const key = describeKey(parts.pop() ?? '');
+  const held = parts.map((name) => (/^mod$/i.test(name) ? (tab.isMac ? 'meta' : 'control') : name.toLowerCase()));
+  if (!key || held.some((name) => !MODIFIER_BITS[name])) {
+    throw new RoteError(
+      'invalid_input',
+      `"${chord}" is not a key.`,
+      'Use a name such as Enter, ArrowDown or Control+s.',
+    );
+  }
+  const modifiers = held.reduce((bits, name) => bits | (MODIFIER_BITS[name] ?? 0), 0);
+  const text = silent || modifiers & ~SHIFT ? undefined : key.text;
+  await Promise.all([
+    tab.send('Input.dispatchKeyEvent', { ...key, type: text ? 'keyDown' : 'rawKeyDown', modifiers, text }),
+    tab.send('Input.dispatchKeyEvent', { ...key, type: 'keyUp', modifiers, text: undefined }),
+  ]);
+}
+
+function describeKey(
+  typed: string,
+): { key: string; code?: string; windowsVirtualKeyCode?: number; text?: string } | undefined {
+  const name = Object.keys(KEY_CODES).find((known) => known.toLowerCase() === typed.toLowerCase());
+  if (name)
+    return {
+      key: name === 'Space' ? ' ' : name,
+      code: name,
+      windowsVirtualKeyCode: KEY_CODES[name],
+      text: KEY_TEXT[name],
+    };
+  if ([...typed].length !== 1) return undefined;
+  if (!/[a-z\d]/i.test(typed)) return { key: typed, text: typed };
+  const upper = typed.toUpperCase();
+  return {
+    key: typed,
+    code: `${/\d/.test(typed) ? 'Digit' : 'Key'}${upper}`,
+    windowsVirtualKeyCode: upper.charCodeAt(0),
+    text: typed,
+  };
+}

@@ -1,0 +1,197 @@
+import type { Protocol } from 'devtools-protocol';
+import type {
+  Command,
+  CommandParams,
+  CommandResult,
+  Connection,
+  Driver,
+  EventName,
+  EventParams,
+} from '../driver/driver.ts';
+import { RoteError } from '../protocol/result.ts';
+import { Dialogs } from './dialogs.ts';
+import { Frame } from './frame.ts';
+import { Traffic } from './traffic.ts';
+
+type Listener = (params: never, sessionId?: string) => unknown;
+export type SessionSetup = (sessionId: string, target: Protocol.Target.TargetInfo) => Promise<unknown>;
+
+/** An attached tab: its frames, its events and what it is loading. */
+export class Tab {
+  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly framesById = new Map<string, Frame>();
+  private readonly sessionSetups: SessionSetup[] = [];
+  private readonly closing = new AbortController();
+  private readonly pending = new Set<() => void>();
+  private readonly waiters: (() => void)[] = [];
+  private connection!: Connection;
+  mainFrame!: Frame;
+  /** True from the start of a navigation until its document is parsed. */
+  loading = false;
+  /** How many documents the main frame has committed since attaching. */
+  documents = 0;
+  readonly closed: AbortSignal = this.closing.signal;
+  readonly traffic: Traffic = new Traffic(this);
+  readonly dialogs: Dialogs = new Dialogs(this);
+  readonly isMac: boolean = /^Mac/.test(globalThis.navigator?.platform ?? '');
+
+  private constructor(readonly id: string) {}
+
+  static async attach(driver: Pick<Driver, 'attach'>, id: string): Promise<Tab> {
+    const tab = new Tab(id);
+    tab.followFrames();
+    tab.connection = await driver.attach(id, {
+      event: (name, params, sessionId): void => {
+        for (const listener of tab.listeners.get(name) ?? []) listener(params as never, sessionId);
+      },
+      closed: (reason): void => tab.markClosed(reason),
+    });
+    try {
+      await Promise.all([
+        tab.enable(),
+        // Without this, a background tab drops input and throttles its timers.
+        tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      ]);
+    } catch (error) {
+      await tab.detach();
+      throw error;
+    }
+    return tab;
+  }
+
+  get url(): string {
+    return this.mainFrame.url;
+  }
+
+  frame(id: string): Frame | undefined {
+    return this.framesById.get(id);
+  }
+
+  frames(): Frame[] {
+    return [...this.framesById.values()];
+  }
+
+  async send<Name extends Command>(
+    name: Name,
+    params?: CommandParams<Name>,
+    sessionId?: string,
+  ): Promise<CommandResult<Name>> {
+    this.closed.throwIfAborted();
+    // A crashed page never answers, so the end of the tab must end the wait.
+    return new Promise((resolve, reject) => {
+      const onClosed = (): void => reject(this.closed.reason);
+      this.pending.add(onClosed);
+      this.connection
+        .send(name, params, sessionId)
+        .then(resolve, reject)
+        .finally(() => this.pending.delete(onClosed));
+    });
+  }
+
+  on<Name extends EventName>(
+    name: Name,
+    listener: (params: EventParams<Name>, sessionId?: string) => unknown,
+    signal?: AbortSignal,
+  ): void {
+    const listeners = this.listeners.get(name) ?? new Set();
+    this.listeners.set(name, listeners.add(listener));
+    signal?.addEventListener('abort', () => listeners.delete(listener));
+  }
+
+  /** Runs for each cross-site frame and worker that starts from now on, before any of its code does. */
+  prepareSessions(setup: SessionSetup): void {
+    this.sessionSetups.push(setup);
+  }
+
+  /** Resolves at the next navigation, network or dialog event. */
+  nextEvent(): Promise<void> {
+    return new Promise((resolve) => this.waiters.push(resolve));
+  }
+
+  stir(): void {
+    for (const wake of this.waiters.splice(0)) wake();
+  }
+
+  async detach(): Promise<void> {
+    if (this.closed.aborted) return;
+    this.markClosed('Rote detached');
+    await this.connection.detach();
+  }
+
+  private markClosed(reason: string): void {
+    this.closing.abort(
+      new RoteError('browser_unavailable', `Lost the tab: ${reason}.`, 'Call again; Rote opens a new tab.'),
+    );
+    for (const fail of this.pending) fail();
+    this.stir();
+  }
+
+  private async enable(sessionId?: string): Promise<void> {
+    await Promise.all([
+      this.send('Page.enable', {}, sessionId),
+      this.send('Page.getFrameTree', undefined, sessionId).then(({ frameTree }) => this.addTree(frameTree, sessionId)),
+      this.send('Network.enable', {}, sessionId),
+      this.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }, sessionId),
+    ]);
+  }
+
+  private addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree, sessionId?: string): void {
+    this.commit(frame, sessionId);
+    for (const child of childFrames) this.addTree(child, sessionId);
+  }
+
+  private commit({ id, parentId, url, urlFragment = '' }: Protocol.Page.Frame, sessionId?: string): void {
+    const frame = this.framesById.get(id) ?? new Frame(this, id, parentId);
+    this.framesById.set(id, Object.assign(frame, { url: url + urlFragment, sessionId }));
+    frame.forgetDocument();
+    if (!parentId && !sessionId) this.mainFrame = frame;
+  }
+
+  private dropChildren(id: string): void {
+    for (const frame of this.frames().filter(({ parentId }) => parentId === id)) {
+      this.dropChildren(frame.id);
+      this.framesById.delete(frame.id);
+    }
+  }
+
+  private followFrames(): void {
+    const setLoading = (frameId: string, loading: boolean): void => {
+      if (frameId === this.mainFrame?.id) this.loading = loading;
+      this.stir();
+    };
+    this.on('Page.frameStartedLoading', ({ frameId }) => setLoading(frameId, true));
+    this.on('Page.frameStoppedLoading', ({ frameId }) => setLoading(frameId, false));
+    this.on('Page.domContentEventFired', (_event, sessionId) => sessionId || setLoading(this.mainFrame?.id, false));
+    this.on('Page.frameAttached', ({ frameId, parentFrameId }, sessionId) => {
+      this.commit({ id: frameId, parentId: parentFrameId, url: 'about:blank' } as Protocol.Page.Frame, sessionId);
+    });
+    this.on('Page.frameNavigated', ({ frame }, sessionId) => {
+      this.dropChildren(frame.id);
+      this.commit(frame, sessionId);
+      if (frame.id === this.mainFrame?.id) this.documents += 1;
+      this.stir();
+    });
+    this.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      const frame = this.frame(frameId);
+      if (frame) frame.url = url;
+      this.stir();
+    });
+    this.on('Page.frameDetached', ({ frameId, reason }) => {
+      if (reason === 'swap') return;
+      this.dropChildren(frameId);
+      this.framesById.delete(frameId);
+    });
+    this.on('Inspector.targetCrashed', (_event, sessionId) => sessionId || this.markClosed('the page crashed'));
+    this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => this.adopt(sessionId, targetInfo));
+  }
+
+  private async adopt(sessionId: string, target: Protocol.Target.TargetInfo): Promise<void> {
+    // A paused target answers some commands only once it runs, so all are sent before any is awaited.
+    await Promise.allSettled([
+      target.type === 'iframe' ? this.enable(sessionId) : this.send('Network.enable', {}, sessionId),
+      ...this.sessionSetups.map((setup) => setup(sessionId, target)),
+      this.send('Runtime.runIfWaitingForDebugger', undefined, sessionId),
+    ]);
+    this.stir();
+  }
+}

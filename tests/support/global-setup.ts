@@ -1,0 +1,1 @@
+export { buildPageScripts as setup } from '../../scripts/build/page-scripts.ts';
