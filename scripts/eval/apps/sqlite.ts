@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Snapshot } from './real-app.ts';
+
+export async function querySqlite<Row = Record<string, unknown>>(file: string, sql: string): Promise<Row[]> {
+  const { stdout } = await promisify(execFile)('sqlite3', ['-json', '-cmd', '.timeout 5000', file, sql]);
+  return stdout.trim() ? JSON.parse(stdout) : [];
+}
+
+/** Every row of every table, but for the tables and `table.column`s that `bookkeeping` matches. */
+export async function snapshotSqlite(file: string, bookkeeping: RegExp): Promise<Snapshot> {
+  const tables = await querySqlite<{ name: string }>(file, "select name from sqlite_master where type = 'table'");
+  const snapshot: Snapshot = {};
+  for (const { name } of tables) {
+    if (name.startsWith('sqlite_') || bookkeeping.test(name)) continue;
+    for (const { row_key, ...row } of await querySqlite(file, `select rowid as row_key, * from "${name}"`)) {
+      const columns = Object.entries(row).filter(([column]) => !bookkeeping.test(`${name}.${column}`));
+      snapshot[`${name} ${row_key}`] = Object.fromEntries(columns);
+    }
+  }
+  return snapshot;
+}
