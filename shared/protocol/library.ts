@@ -1,5 +1,5 @@
 import type { App } from '../recipe/app.ts';
-import type { Draft, Recipe, Repair } from '../recipe/recipe.ts';
+import type { Arguments, Draft, Recipe, Repair } from '../recipe/recipe.ts';
 import type { Authority, CallRecord, Policy } from './authority.ts';
 import type { Checkpoint, Learned, LearnMode, SkippedControl } from './learning.ts';
 
@@ -14,12 +14,18 @@ export interface PendingDraft extends Draft {
   change: 'added' | 'changed' | 'unchanged';
 }
 
+/** A skipped tool was not run at all, and counts neither for nor against the pass rate. */
 export interface ToolValidation {
   tool: string;
   passed: boolean;
   how: 'live' | 'rehearsed' | 'skipped';
   confidence: number;
   error?: string;
+}
+
+/** One call of the scenario in `test-task.md`. */
+export interface ScenarioStep extends Omit<ToolValidation, 'confidence'> {
+  args: Arguments;
 }
 
 export interface ValidationReport {
@@ -31,6 +37,16 @@ export interface ValidationReport {
   warnings: string[];
   leftovers: string[];
   unexplored: string[];
+  scenario: ScenarioStep[];
+}
+
+/** A site's WebMCP tool that is offered as an MCP tool of its own. Its origin and name identify it. */
+export interface PinnedTool {
+  url: string;
+  origin: string;
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
 }
 
 export interface StoredApp {
@@ -44,10 +60,15 @@ export interface StoredApp {
   /** How the drafts will be merged, and the tools that approving them would drop. */
   pending?: { mode: LearnMode; removes: string[] };
   skipped: SkippedControl[];
+  /** What the last learning did not reach. */
+  unexplored: string[];
+  /** Newest first. */
   recentCalls: CallRecord[];
   validation?: ValidationReport;
-  /** A `claude mcp add` line for the generated server. */
+  /** A `claude mcp add` line for the generated server. Absent while validation is failing. */
   registerCommand?: string;
+  /** What the person should be told about the last change, such as where their edit of a generated file went. */
+  notices: string[];
 }
 
 export interface Approval {
@@ -65,8 +86,8 @@ export interface Library extends Authority {
   getApp(app: string): Promise<StoredApp>;
   /** The app that serves a URL: the one with the longest matching base path. */
   findApp(url: string): Promise<StoredApp | undefined>;
-  /** Stores drafts and the exploration log. The stored name may differ from the proposed one. */
-  saveLearned(learned: Learned, options: { mode: LearnMode; profile: string }): Promise<StoredApp>;
+  /** Stores drafts and the exploration log. `app` names the app being re-learned; a new one gets a name that is free. */
+  saveLearned(learned: Learned, options: { mode: LearnMode; profile: string; app?: string }): Promise<StoredApp>;
   /** Adds or replaces one recorded or taught draft, creating the app if it is new. */
   saveDraft(app: App, draft: Draft, profile: string): Promise<StoredApp>;
   editDraft(
@@ -78,9 +99,13 @@ export interface Library extends Authority {
   /** Turns these drafts into tools and writes the server. Only a person's action may lead here. */
   approve(app: string, approvals: Approval[]): Promise<StoredApp>;
   setPolicy(app: string, tool: string, policy: Policy): Promise<StoredApp>;
+  removeTool(app: string, tool: string): Promise<StoredApp>;
   saveValidation(app: string, report: ValidationReport): Promise<StoredApp>;
   removeApp(app: string): Promise<void>;
   revokeOrigin(origin: string): Promise<void>;
+  pinnedTools(): Promise<PinnedTool[]>;
+  pinTool(tool: PinnedTool): Promise<void>;
+  unpinTool(origin: string, name: string): Promise<void>;
   saveCheckpoint(checkpoint: Checkpoint): Promise<void>;
   /** Unfinished learning of the app at this URL. Saving finished learning clears it. */
   findCheckpoint(url: string): Promise<Checkpoint | undefined>;

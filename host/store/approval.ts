@@ -1,0 +1,86 @@
+import increment from 'semver/functions/inc.js';
+import type { CallRecord, Policy } from '../../shared/protocol/authority.ts';
+import type { Approval, ValidationReport } from '../../shared/protocol/library.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { hashRecipe } from '../../shared/recipe/hash.ts';
+import type { Recipe } from '../../shared/recipe/recipe.ts';
+import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
+import type { ApprovedTool, Pending, State } from './schemas.ts';
+
+const FIRST_VERSION = '1.0.0';
+const BUMP = { fresh: 'major', extend: 'minor', repair: 'patch' } as const;
+const RECENT_CALLS = 50;
+
+/** The state once the person has approved these drafts. */
+export function withApprovals(state: State, pending: Pending, approvals: Approval[]): State {
+  if (approvals.length === 0) {
+    throw new RoteError('invalid_input', 'No draft was chosen.', 'Choose at least one draft to approve.');
+  }
+  const approved = approvals.map((approval) => approveOne(state, pending, approval));
+  // A replaced tool keeps its place, and so does its text in the generated files.
+  const byId = new Map([...keptTools(state, pending.mode), ...approved].map((tool) => [tool.recipe.id, tool]));
+  const tools = [...byId.values()];
+  for (const { recipe } of approved) checkNameIsFree(recipe, tools);
+  return { ...withTools(state, tools, pending.mode), app: pending.app, profile: pending.profile ?? state.profile };
+}
+
+/** The next version, which has not been validated yet. */
+export function withTools(state: State, tools: ApprovedTool[], mode: Pending['mode']): State {
+  const version = (state.version && increment(state.version, BUMP[mode])) || FIRST_VERSION;
+  return { ...state, tools, version, approvedAt: new Date().toISOString(), validation: undefined };
+}
+
+export function withValidation(state: State, validation: ValidationReport): State {
+  const tools = state.tools.map((tool) => {
+    const result = validation.tools.find((entry) => entry.tool === tool.recipe.name);
+    if (!result || result.how === 'skipped') return tool;
+    const { proof: before, evidence } = tool.recipe.confidence;
+    const earned = result.how === 'live' || before === 'verified' ? 'verified' : 'rehearsed';
+    const confidence = { score: result.confidence, proof: result.passed ? earned : 'unproven', evidence } as const;
+    return { ...tool, recipe: { ...tool.recipe, confidence } };
+  });
+  return { ...state, tools, validation };
+}
+
+export function withCall(state: State, record: CallRecord): State {
+  const { repairs = [] } = record;
+  const tools = state.tools.map((tool) => {
+    if (tool.recipe.name !== record.tool || !record.success) return tool;
+    const kept = tool.repairs.filter(({ path }) => !repairs.some((repair) => repair.path === path));
+    const confidence = { ...tool.recipe.confidence, proof: 'verified' } as const;
+    return { ...tool, repairs: [...kept, ...repairs], recipe: { ...tool.recipe, confidence } };
+  });
+  return { ...state, tools, recentCalls: [record, ...state.recentCalls].slice(0, RECENT_CALLS) };
+}
+
+export function toolNamed(state: State, name: string): ApprovedTool {
+  const tool = state.tools.find(({ recipe }) => recipe.name === name);
+  if (tool) return tool;
+  const names = state.tools.map(({ recipe }) => recipe.name).join(', ');
+  throw new RoteError(
+    'invalid_input',
+    `${state.app.name} has no approved tool "${name}".`,
+    names ? `Its tools: ${names}.` : `Approve its drafts with \`rote approve ${state.app.name}\`.`,
+  );
+}
+
+function approveOne(state: State, pending: Pending, { id, hash, ...edit }: Approval): ApprovedTool {
+  const draft = draftWithId(pending, id);
+  if (hashRecipe(draft.recipe) !== hash) {
+    throw new RoteError(
+      'not_approved',
+      `The draft ${draft.recipe.name} changed after it was shown.`,
+      'Read it again, then approve it.',
+    );
+  }
+  const { recipe, wording } = reword(draft, edit);
+  const earlier = toolWithId(state, id);
+  const approvedHash = hashRecipe(recipe);
+  const repairs = earlier?.hash === approvedHash ? earlier.repairs : [];
+  return { recipe, hash: approvedHash, policy: policyFor(recipe, earlier), repairs, wording };
+}
+
+function policyFor({ risk }: Recipe, earlier: ApprovedTool | undefined): Policy {
+  if (earlier && (earlier.policy !== 'allow' || earlier.recipe.risk === risk)) return earlier.policy;
+  return risk === 'dangerous' ? 'ask' : 'allow';
+}

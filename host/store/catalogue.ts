@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { type App, originOf } from '../../shared/recipe/app.ts';
+import { readOutlines } from './app-files.ts';
+import { FORMAT_VERSION, writeStored } from './json-file.ts';
+import { appPaths } from './layout.ts';
+import type { State } from './schemas.ts';
+
+/** An anchored regular expression for the URLs that the app serves. */
+export function urlPatternOf(app: App): string {
+  const base = `${originOf(app)}${app.basePath.slice(0, -1)}`;
+  return `^${base.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}(?:[/?#].*)?$`;
+}
+
+/** The catalogue is an index for other programs. Rote writes it afresh from the apps and never reads it. */
+export async function writeCatalogue(home: string): Promise<void> {
+  const approved = (await readOutlines(home)).filter(({ version }) => version);
+  const applications = Object.fromEntries(approved.map((state) => [state.app.name, entryOf(home, state)]));
+  await writeStored(join(home, 'catalogue.json'), { version: FORMAT_VERSION, applications });
+}
+
+function entryOf(home: string, { app, version, tools, approvedAt }: State): object {
+  const total = tools.reduce((sum, { recipe }) => sum + (recipe.confidence?.score ?? 0), 0);
+  const server = {
+    name: `${app.name}-mcp`,
+    version,
+    path: appPaths(home, app.name).server,
+    operationCount: tools.length,
+    confidence: Number((total / Math.max(1, tools.length)).toFixed(2)),
+    generatedAt: approvedAt,
+  };
+  return { displayName: app.displayName, url: app.url, urlPattern: urlPatternOf(app), mcps: [server] };
+}

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { type CallRecord, POLICIES } from '../../shared/protocol/authority.ts';
+import type { PinnedTool, ValidationReport } from '../../shared/protocol/library.ts';
+import { appSchema } from '../../shared/recipe/app.ts';
+import { argumentsSchema, draftSchema, recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
+
+/** What a person chose to call a tool. Re-learning keeps it. */
+const wordingSchema = z.object({ name: z.string().optional(), description: z.string().optional() });
+export type Wording = z.infer<typeof wordingSchema>;
+
+export const approvedToolSchema = z.object({
+  recipe: recipeSchema,
+  /** Taken at approval, so a recipe edited in the file afterwards does not run. */
+  hash: z.string(),
+  policy: z.enum(POLICIES),
+  repairs: z.array(repairSchema),
+  wording: wordingSchema.default({}),
+});
+export type ApprovedTool = z.infer<typeof approvedToolSchema>;
+
+const callRecordSchema = z.looseObject({
+  tool: z.string(),
+  at: z.string(),
+  milliseconds: z.number(),
+  success: z.boolean(),
+}) as z.ZodType<CallRecord>;
+
+const outcomeSchema = z.object({
+  tool: z.string(),
+  passed: z.boolean(),
+  how: z.enum(['live', 'rehearsed', 'skipped']),
+  error: z.string().optional(),
+});
+
+export const reportSchema: z.ZodType<ValidationReport> = z.object({
+  at: z.string(),
+  passing: z.boolean(),
+  passRate: z.number(),
+  tools: z.array(outcomeSchema.extend({ confidence: z.number().min(0).max(1) })),
+  warnings: z.array(z.string()),
+  leftovers: z.array(z.string()),
+  unexplored: z.array(z.string()),
+  scenario: z.array(outcomeSchema.extend({ args: argumentsSchema })).default([]),
+});
+
+/** `state.json`: the one file that says what is approved. Everything generated follows from it. */
+export const stateSchema = z.object({
+  app: appSchema,
+  version: z
+    .string()
+    .regex(/^\d+\.\d+\.\d+$/)
+    .optional(),
+  approvedAt: z.string().optional(),
+  profile: z.string().optional(),
+  tools: z.array(approvedToolSchema),
+  validation: reportSchema.optional(),
+  recentCalls: z.array(callRecordSchema),
+});
+export type State = z.infer<typeof stateSchema>;
+
+/** `state.json` with its recipes checked only as far as listing them needs, which is many times faster. */
+export const stateOutlineSchema = stateSchema.extend({
+  tools: z.array(
+    approvedToolSchema.extend({
+      recipe: z.looseObject({
+        name: recipeSchema.shape.name,
+        description: z.string(),
+        risk: recipeSchema.shape.risk,
+        parameters: z.looseObject({ type: z.literal('object') }),
+      }),
+    }),
+  ),
+}) as unknown as z.ZodType<State>;
+
+const storedDraftSchema = draftSchema.extend({ wording: wordingSchema.default({}) });
+export type StoredDraft = z.infer<typeof storedDraftSchema>;
+
+/** `drafts.json`. Its app and profile take effect at approval. */
+export const pendingSchema = z.object({
+  app: appSchema,
+  profile: z.string().optional(),
+  mode: z.enum(['fresh', 'extend', 'repair']),
+  /** The app's version when the drafts were made. */
+  basedOn: z.string().optional(),
+  drafts: z.array(storedDraftSchema),
+});
+export type Pending = z.infer<typeof pendingSchema>;
+
+/** The part of `exploration/log.json` that is shown again. */
+export const logSchema = z.object({
+  skipped: z.array(
+    z.object({ id: z.string(), label: z.string(), url: z.string(), reason: z.string(), dangerous: z.boolean() }),
+  ),
+  unexplored: z.array(z.string()),
+});
+
+export const pinnedToolSchema: z.ZodType<PinnedTool> = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  origin: z.string(),
+  name: z.string().min(1),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+});
+
+export const settingsSchema = z.object({
+  allowedOrigins: z.array(z.string()).default([]),
+  pinnedTools: z.array(pinnedToolSchema).default([]),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const checkpointSchema = z.object({ app: appSchema, drafts: z.array(draftSchema), state: z.unknown() });

@@ -1,0 +1,152 @@
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { POLICIES, type Policy } from '../../shared/protocol/authority.ts';
+import type { Checkpoint } from '../../shared/protocol/learning.ts';
+import type { Approval, Library, StoredApp, ValidationReport } from '../../shared/protocol/library.ts';
+import { messageOf } from '../../shared/protocol/result.ts';
+import { type App, isInApp } from '../../shared/recipe/app.ts';
+import type { Recipe } from '../../shared/recipe/recipe.ts';
+import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
+import { toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
+import { type CallStore, openCalls } from './calls.ts';
+import { writeCatalogue } from './catalogue.ts';
+import { Changes, type Topic } from './changes.ts';
+import { findCheckpoint, saveCheckpoint } from './checkpoints.ts';
+import { type DraftStore, openDrafts } from './draft-store.ts';
+import { conform } from './json-file.ts';
+import { appNames, appPaths, unknownApp } from './layout.ts';
+import { reportSchema, type State } from './schemas.ts';
+import { openSettings } from './settings.ts';
+import { openWriteMarks, type WriteMarks } from './write-marks.ts';
+
+/** What an MCP client is told of a tool. `getTool` has the whole recipe. */
+export interface ListedTool {
+  app: App;
+  policy: Policy;
+  recipe: Pick<Recipe, 'name' | 'description' | 'parameters' | 'risk' | 'intent'>;
+}
+
+export interface Store extends Library, CallStore, DraftStore, WriteMarks {
+  home: string;
+  /** Every approved tool that is not off. Apps that cannot be read are left out; `listApps` names them. */
+  listTools(): Promise<ListedTool[]>;
+  /** Calls the listener after a change by any process, at times more than once. It keeps no process alive. */
+  watch(listener: (topic: Topic) => void, signal: AbortSignal): void;
+  /** Resolves once everything this process has asked to be written is. */
+  settled(): Promise<void>;
+}
+
+/** Reads take no lock, since every file is replaced whole. Nothing is created before the first change or watch. */
+export function openStore(folder: string): Store {
+  const home = resolve(folder);
+  const changes = new Changes(home);
+  const getApp = async (name: string): Promise<StoredApp> => toStoredApp(home, await readState(home, name));
+
+  /** Replacing `state.json` is the change. The server and the catalogue follow from it. */
+  async function publish(state: State): Promise<string[]> {
+    await writeState(home, state);
+    await writeCatalogue(home);
+    return [];
+  }
+
+  function update(name: string, change: (state: State) => State): Promise<StoredApp> {
+    return changes.make('apps', async () => {
+      const state = change(await readState(home, name));
+      return toStoredApp(home, state, await publish(state));
+    });
+  }
+
+  return {
+    home,
+    getApp,
+    ...openSettings(home, changes),
+    ...openCalls(home, changes),
+    ...openWriteMarks(home),
+    ...openDrafts(home, changes),
+    watch: (listener: (topic: Topic) => void, signal: AbortSignal): void => changes.watch(listener, signal),
+    settled: (): Promise<void> => changes.settled(),
+    saveCheckpoint: (checkpoint: Checkpoint): Promise<void> =>
+      changes.make('calls', () => saveCheckpoint(home, checkpoint)),
+    findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
+
+    async listApps(): ReturnType<Library['listApps']> {
+      const apps: StoredApp[] = [];
+      const unreadable: { name: string; error: string }[] = [];
+      for (const name of await appNames(home)) {
+        if (!existsSync(appPaths(home, name).state)) continue;
+        await getApp(name).then(
+          (app) => apps.push(app),
+          (error: unknown) => unreadable.push({ name, error: messageOf(error) }),
+        );
+      }
+      return { apps, unreadable };
+    },
+
+    async listTools(): Promise<ListedTool[]> {
+      return (await readOutlines(home)).flatMap(({ app, tools }) =>
+        tools
+          .filter(({ policy }) => policy !== 'off')
+          .map(({ policy, recipe: { name, description, parameters, risk, intent } }) => ({
+            app,
+            policy,
+            recipe: { name, description, parameters, risk, intent },
+          })),
+      );
+    },
+
+    async findApp(url: string): Promise<StoredApp | undefined> {
+      const [best] = (await readOutlines(home))
+        .map(({ app }) => app)
+        .filter((app) => isInApp(app, url))
+        .sort((first, second) => second.basePath.length - first.basePath.length);
+      return best && getApp(best.name);
+    },
+
+    approve: (name: string, approvals: Approval[]): Promise<StoredApp> =>
+      changes.make('apps', async () => {
+        const before = await readState(home, name);
+        const pending = await readPending(home, before);
+        const state = withApprovals(before, pending, approvals);
+        const notices = await publish(state);
+        const drafts = pending.drafts
+          .filter(({ recipe }) => !approvals.some(({ id }) => id === recipe.id))
+          .map((draft) => ({ ...draft, ticked: false }));
+        await writePending(home, { ...pending, drafts });
+        return toStoredApp(home, state, notices);
+      }),
+
+    setPolicy: (name: string, tool: string, wanted: Policy): Promise<StoredApp> =>
+      update(name, (state) => {
+        const policy = conform(z.enum(POLICIES), wanted, 'The policy', 'Use allow, ask or off.');
+        const chosen = toolNamed(state, tool);
+        return { ...state, tools: state.tools.map((other) => (other === chosen ? { ...other, policy } : other)) };
+      }),
+
+    removeTool: (name: string, tool: string): Promise<StoredApp> =>
+      update(name, (state) => {
+        const chosen = toolNamed(state, tool);
+        return withTools(
+          state,
+          state.tools.filter((other) => other !== chosen),
+          'fresh',
+        );
+      }),
+
+    saveValidation: (name: string, report: ValidationReport): Promise<StoredApp> =>
+      update(name, (state) => withValidation(state, conform(reportSchema, report, 'The report', 'Validate again.'))),
+
+    removeApp: (name: string): Promise<void> =>
+      changes.make('apps', async () => {
+        const { folder: appFolder } = appPaths(home, name);
+        if (!existsSync(appFolder)) throw await unknownApp(home, name);
+        // Moved aside first, so that a kill cannot leave half an app.
+        const removed = join(home, '.removed');
+        await rm(removed, { recursive: true, force: true });
+        await rename(appFolder, removed);
+        await writeCatalogue(home);
+        await rm(removed, { recursive: true, force: true });
+      }),
+  };
+}

@@ -1,0 +1,25 @@
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hashData } from '../../shared/recipe/hash.ts';
+import { unlessMissing } from './json-file.ts';
+
+export interface WriteMarks {
+  markWrite(app: string, key: string): Promise<void>;
+  clearWrite(app: string, key: string): Promise<void>;
+  unsettledWrite(app: string, key: string): Promise<number | undefined>;
+}
+
+/** A write whose outcome is not known yet is an empty file: it outlives any process and needs no lock. */
+export function openWriteMarks(home: string): WriteMarks {
+  const folder = join(home, '.writes');
+  const pathOf = (app: string, key: string): string => join(folder, hashData([app, key]));
+  return {
+    async markWrite(app: string, key: string): Promise<void> {
+      await mkdir(folder, { recursive: true, mode: 0o700 });
+      await writeFile(pathOf(app, key), '');
+    },
+    clearWrite: (app: string, key: string): Promise<void> => rm(pathOf(app, key), { force: true }),
+    unsettledWrite: async (app: string, key: string): Promise<number | undefined> =>
+      (await unlessMissing(stat(pathOf(app, key))))?.mtimeMs,
+  };
+}
