@@ -1,0 +1,106 @@
+import { clip } from '../protocol/limits.ts';
+import type { Point } from '../tab/input.ts';
+import { ancestorsOf, closest, contains, elementAt, isEnabled, nextFrame, surfaceOf, textOf } from './dom.ts';
+import { overlayAround } from './overlays.ts';
+import { elementOf } from './registry.ts';
+import { CONTROLS, FIELDS, nameOf } from './semantics.ts';
+
+export type Aim = { status: 'ready'; point: Point } | { status: 'gone' | 'hidden' | 'disabled' | 'moving' } | { status: 'covered'; by: string };
+
+/** Sticky bars cover different places, so each is tried. */
+const ALIGNMENTS = ['nearest', 'center', 'end', 'start'] as const;
+/** The middle first. The others miss what sits on top of a wide element. */
+const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] as const;
+
+/** Scrolls to an element and finds a point at which input reaches it. `still` also waits out one frame of movement. */
+export async function aim(ref: number, still: boolean): Promise<Aim> {
+  const element = elementOf(ref);
+  if (!element) return { status: 'gone' };
+  const surface = surfaceOf(element);
+  if (!surface) return { status: 'hidden' };
+  if (!isEnabled(element)) return { status: 'disabled' };
+  let cover: Element | undefined;
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    const spots = spotsOn(surface).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
+    const clear = spots.find(({ hit }) => hit && reaches(hit, element));
+    cover = spots[0]?.hit ?? cover;
+    if (!clear) continue;
+    if (!still) return { status: 'ready', point: clear.point };
+    const before = JSON.stringify(surface.getBoundingClientRect());
+    await nextFrame();
+    return before === JSON.stringify(surface.getBoundingClientRect()) ? { status: 'ready', point: clear.point } : { status: 'moving' };
+  }
+  const blocker = cover && (overlayAround(cover) ?? cover);
+  return blocker ? { status: 'covered', by: clip(textOf(blocker) || nameOf(blocker), 80) || `<${blocker.localName}>` } : { status: 'hidden' };
+}
+
+function spotsOn(element: Element): Point[] {
+  const box = [...element.getClientRects()].find(({ width, height }) => width > 1 && height > 1);
+  if (!box) return [...element.children].slice(0, 2).flatMap(spotsOn);
+  const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
+  const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
+  return width < 1 || height < 1 ? [] : SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+}
+
+function reaches(hit: Element, element: Element): boolean {
+  if (contains(element, hit)) {
+    // A button inside a row or a card is another control.
+    const inner = closest(hit, 'button, a[href], input:is([type=checkbox], [type=radio], [type=submit])');
+    return !inner || contains(inner, element) || textOf(inner) === textOf(element);
+  }
+  if ((closest(hit, 'label') as HTMLLabelElement | undefined)?.control === element) return true;
+  // Editors and styled fields draw placeholders and text over their real input.
+  const wrapper = ancestorsOf(element).slice(0, 3).find((ancestor) => ancestor.contains(hit));
+  const isSkin = wrapper !== undefined && !wrapper.matches('body, form') && !closest(hit, CONTROLS) && overlayAround(hit) === overlayAround(element);
+  return isSkin && element.matches(FIELDS) && !element.matches('[type=checkbox], [type=radio]');
+}
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+let watch: { missed: boolean; stop: AbortController } | undefined;
+
+/** The page can shift between aiming and pressing. A press that would land elsewhere is swallowed whole. */
+export function watchPress(ref: number): void {
+  watch?.stop.abort();
+  const current = { missed: false, stop: new AbortController() };
+  let judged = false;
+  watch = current;
+  const element = elementOf(ref);
+  const judge = (event: Event): void => {
+    if (!event.isTrusted) return;
+    const hit = judged ? undefined : elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY);
+    if (!judged) current.missed = !hit || !element || !reaches(hit, element);
+    judged = true;
+    if (!current.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal: current.stop.signal });
+  // If Rote is cut off, the person must get their clicks back.
+  setTimeout(() => current.stop.abort(), 5000);
+  // The steps go on in this tab, so a link that would open another opens here.
+  const link = element?.closest('a[target=_blank]');
+  link?.removeAttribute('target');
+  current.stop.signal.addEventListener('abort', () => link?.setAttribute('target', '_blank'));
+}
+
+export function pressMissed(): boolean {
+  watch?.stop.abort();
+  return watch?.missed ?? false;
+}
+
+/** Carries a point from inside an iframe out to this document, if nothing here covers it. */
+export function throughFrame(ref: number, inner: Point): Aim {
+  const frame = elementOf(ref);
+  if (!frame) return { status: 'gone' };
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = box.width / frame.offsetWidth;
+  const x = box.left + (frame.clientLeft + Number.parseFloat(paddingLeft) + inner.x) * scale;
+  const y = box.top + (frame.clientTop + Number.parseFloat(paddingTop) + inner.y) * scale;
+  const hit = elementAt(x, y);
+  if (hit === frame) return { status: 'ready', point: { x, y } };
+  if (hit) return { status: 'covered', by: clip(textOf(overlayAround(hit) ?? hit), 80) };
+  scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant' });
+  return { status: 'moving' };
+}

@@ -1,0 +1,58 @@
+import { fold } from '../language/words.ts';
+import type { Field, List } from '../recipe/target.ts';
+import { isVisible, textOf } from './dom.ts';
+import { findListAgain, hasNamedRows } from './lists.ts';
+import { findDismissal } from './overlays.ts';
+import { elementOf, refOf } from './registry.ts';
+import { paragraphsOf, type Row, readDetail, readRow, rowsNamed, rowsOf } from './rows.ts';
+
+export { aim, pressMissed, throughFrame, watchPress } from './aim.ts';
+export { choiceKindOf, fixedOptions, focusedFilter, markShown, revealedOptions, selectNative, showsChoice } from './choices.ts';
+export { attachFile, beginEntry, blur, differenceFrom, focus, hasUnsavedTyping, stateOf } from './entry.ts';
+export { locate } from './locate.ts';
+export { isLoginPage, readNotices, validationMessages } from './notices.ts';
+export { findNextPage, scrollRows } from './paging.ts';
+export { adoptClosedRoots, elementOf } from './registry.ts';
+export { markStorage, storageChange } from './storage.ts';
+
+export function isShown(ref: number): boolean {
+  const element = elementOf(ref);
+  return element !== undefined && isVisible(element);
+}
+
+export function dismissal(): number | undefined {
+  const button = findDismissal();
+  return button && refOf(button);
+}
+
+export function countText(text: string): number {
+  return fold(textOf(document.documentElement)).split(fold(text)).length - 1;
+}
+
+export function countRows(list: List, key: string): number {
+  return rowsNamed(list, key).length;
+}
+
+export function pageText(): string {
+  return paragraphsOf(document.body ?? document.documentElement);
+}
+
+/** The first `most` rows that show, and how many there are. */
+export function readRows(list: List, most: number): { rows: Row[]; count: number } {
+  const rows = rowsOf(list);
+  return { rows: rows.slice(0, most).map((row) => readRow(row, list.fields)).filter((row) => row[list.key] !== undefined), count: rows.length };
+}
+
+export function movedList(list: List): List | undefined {
+  return hasNamedRows(list) ? undefined : findListAgain(list);
+}
+
+export function readFields(fields: Field[], ref?: number): Row {
+  return readDetail((ref && elementOf(ref)) || document.body, fields);
+}
+
+export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
+  const box = (ref && elementOf(ref)) || document.scrollingElement;
+  if (to === 'target') box?.scrollIntoView({ block: 'center', behavior: 'instant' });
+  else box?.scrollTo({ top: to === 'top' ? 0 : box.scrollHeight, behavior: 'instant' });
+}

@@ -1,0 +1,77 @@
+import { tidy } from '../language/words.ts';
+import type { Fingerprint } from '../recipe/target.ts';
+import { ancestorsOf, queryAll, textOf } from './dom.ts';
+import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
+import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
+
+/** Attributes that say what a control is for. */
+export const NAMING_ATTRIBUTES = [...TEST_IDS, 'aria-label', 'name', 'title', 'placeholder', 'data-tooltip', 'data-command', 'data-action'];
+
+const LANDMARKS = `form, fieldset, nav, header, footer, aside, main, section, table, [role], ${DIALOGS}`;
+const NEIGHBOURS = 12;
+
+/** Turns a text of this page into one that holds for every record, by hiding the record's own name. */
+export type Mask = (text: string) => string;
+
+export function maskFor(rowKey?: string): Mask {
+  const key = rowKey && tidy(rowKey);
+  // A label that is the key alone ("Delete" in a row named Delete) may be a coincidence, so `locate` accepts both forms.
+  if (!key) return (text) => text;
+  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${key.replace(/[.*+?^${}()|[\]\\/]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'iu');
+  return (text) => text.replace(whole, '{row}');
+}
+
+/** The element's own properties, which are cheap enough to take for every candidate. */
+export function featuresOf(element: Element, mask: Mask): Fingerprint {
+  const isField = element.matches(FIELDS);
+  const attributes: Record<string, string> = {};
+  for (const name of [...NAMING_ATTRIBUTES, 'type']) {
+    const value = element.getAttribute(name);
+    if (value && (name !== 'name' || !isGenerated(value))) attributes[name] = mask(tidy(value)).slice(0, 120);
+  }
+  const id = stableId(element);
+  if (id) attributes.id = id;
+  if (element instanceof HTMLAnchorElement && element.hasAttribute('href')) attributes.href = hrefShape(element);
+  if (element.matches('[type=radio], [type=checkbox][value], button[name]')) attributes.value = (element as HTMLInputElement).value.replace(/\d+/g, '0');
+  return {
+    tag: element.localName,
+    role: roleOf(element) || undefined,
+    name: mask(isField ? labelOf(element) || nameOf(element) : nameOf(element)) || undefined,
+    text: (isField ? '' : mask(textOf(element)).slice(0, 120)) || undefined,
+    classes: stableClasses(element).slice(0, 8),
+    attributes,
+    context: contextOf(element),
+  };
+}
+
+/** The end of a link without its numbers and query values, which differ from record to record. */
+function hrefShape({ pathname, hash, search }: HTMLAnchorElement): string {
+  return (pathname.split('/').filter(Boolean).slice(-1).join('/') + search.replace(/=[^&]{12,}/g, '=') + hash.slice(0, 40)).replace(/\d+/g, '0').slice(0, 120);
+}
+
+export function contextOf(element: Element): string[] {
+  const context: string[] = [];
+  for (const ancestor of ancestorsOf(element)) {
+    if (context.length === 5 || ancestor === document.body) break;
+    const id = stableId(ancestor);
+    if (!id && !ancestor.matches(LANDMARKS)) continue;
+    const legend = ancestor.querySelector(':scope > :is(legend, h2, h3, h4)');
+    const name = ancestor.ariaLabel ?? (legend ? textOf(legend) : '');
+    const kind = ancestor.matches(DIALOGS) ? 'dialog' : (ancestor.getAttribute('role') ?? ancestor.localName);
+    context.push([kind, id && `#${id}`, name && `"${name.slice(0, 40)}"`].filter(Boolean).join(' '));
+  }
+  return context;
+}
+
+/** The names of the nearest other controls, hidden ones too, without leaving the scope. */
+export function neighboursOf(element: Element, mask: Mask, scope?: Element): string[] {
+  let near: Element[] = [];
+  for (const ancestor of ancestorsOf(element)) {
+    near = queryAll(ancestor, CONTROLS);
+    if (near.length > NEIGHBOURS / 2 || ancestor === scope) break;
+  }
+  const from = Math.max(0, near.indexOf(element) - NEIGHBOURS / 2);
+  const others = near.slice(from, from + NEIGHBOURS + 1).filter((other) => !other.contains(element) && !element.contains(other));
+  const names = others.map((other) => mask((other.matches(FIELDS) && labelOf(other)) || nameOf(other)).slice(0, 60));
+  return [...new Set(names.filter(Boolean))];
+}

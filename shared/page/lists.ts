@@ -1,0 +1,147 @@
+import { overlap } from '../language/words.ts';
+import type { List } from '../recipe/target.ts';
+import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
+import { contextOf } from './fingerprint.ts';
+import { inferFields } from './list-fields.ts';
+import { isFiller, keyOf, rowsOf } from './rows.ts';
+import { BUTTONS, EDITABLE } from './semantics.ts';
+import { compoundOf, selectorFor, stableClasses } from './stable.ts';
+
+export interface FoundList {
+  list: List;
+  rows: HTMLElement[];
+  /** How much it looks like the page's records rather than its furniture. */
+  score: number;
+}
+
+const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
+const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
+const NEVER_ROWS = 'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, [role=cell], [role=gridcell]';
+const SAMPLE_ROWS = 8;
+const MOST_LISTS = 6;
+
+/** What marks a group of siblings as records. */
+const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, aside: -1.5, alike: 2 };
+
+/** Groups of like siblings, the likeliest records first. */
+export function findLists(elements: Element[] = queryAll(document, '*')): FoundList[] {
+  const parents = new Set(elements.flatMap((element) => element.parentNode ?? []));
+  const groups = [...parents].flatMap(groupsIn).map((rows) => ({ rows, score: scoreOf(rows) })).filter(({ score }) => score > 0);
+  const found: FoundList[] = [];
+  for (const { rows, score } of groups.sort((first, second) => second.score - first.score).slice(0, MOST_LISTS * 4)) {
+    const isPart = found.some((outer) => outer.rows.some((row) => row.contains(rows[0] as Element) || rows.some((own) => own.contains(row))));
+    const list = isPart || found.length === MOST_LISTS ? undefined : listOf(rows);
+    if (list) found.push({ list, rows: rowsOf(list), score });
+  }
+  return found;
+}
+
+/** The list whose row holds this element, for a person who points at one. */
+export function listAround(element: Element): FoundList | undefined {
+  const holds = (rows: Element[]): boolean => rows.some((row) => row.contains(element));
+  const known = findLists().find(({ rows }) => holds(rows));
+  if (known) return known;
+  const row = closest(element, ROW_MARKUP);
+  const list = row && !closest(row, FURNITURE) && listOf(peersOf(row));
+  return list ? { list, rows: rowsOf(list), score: 0 } : undefined;
+}
+
+function peersOf(row: Element): HTMLElement[] {
+  return [...(row.parentNode?.children ?? [])].filter((peer): peer is HTMLElement => peer.localName === row.localName && isVisible(peer) && !isFiller(peer));
+}
+
+function groupsIn(parent: ParentNode): HTMLElement[][] {
+  const groups = new Map<string, HTMLElement[]>();
+  for (const child of parent.children as Iterable<HTMLElement>) {
+    const isRow = child.matches(ROW_MARKUP);
+    if (!isRow && (parent.childElementCount === 1 ? !looksLikeOnlyRow(child) : child.matches(NEVER_ROWS))) continue;
+    const kind = isRow ? child.localName : `${child.localName} ${stableClasses(child)[0] ?? ''}`;
+    const group = groups.get(kind) ?? [];
+    groups.set(kind, group);
+    group.push(child);
+  }
+  return [...groups.values()]
+    .filter((rows) => rows.length > 1 || rows[0]?.matches(ROW_MARKUP) || looksLikeOnlyRow(rows[0] as Element))
+    .filter((rows) => !closest(rows[0] as Element, FURNITURE))
+    .map((rows) => rows.filter((row) => isVisible(row) && !isFiller(row)))
+    .filter((rows) => rows.length > 0);
+}
+
+function looksLikeOnlyRow(element: Element): boolean {
+  const isHolder = /list|items|cards|results|feed/i.test(`${element.parentElement?.getAttribute('class')} ${element.parentElement?.id}`);
+  return isHolder && /(item|row|card|entry)( |$)/i.test(element.getAttribute('class') ?? '');
+}
+
+function shapeOf(row: Element): string[] {
+  return queryAll(row, '*').slice(0, 60).map((inner) => `${inner.localName}.${stableClasses(inner)[0] ?? ''}`);
+}
+
+function scoreOf(rows: HTMLElement[]): number {
+  const sample = rows.slice(0, 4);
+  const [first] = sample as [HTMLElement];
+  const share = (test: (row: HTMLElement) => boolean): number => sample.filter(test).length / sample.length;
+  const isMarkup = first.matches(ROW_MARKUP);
+  const box = first.getBoundingClientRect();
+  // Words in a line, and sections of the page, repeat too.
+  if (!isMarkup && (box.width < 120 || box.height > innerHeight * 0.9 || first.querySelector('table, main, h1, nav'))) return 0;
+  if (share((row) => textOf(row) !== '') < 0.7 || share(isFormRow) > 0.3 || share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5) return 0;
+  const shapes = sample.map(shapeOf);
+  const alike = shapes.slice(1).reduce((sum, shape) => sum + (shape.length === 0 && shapes[0]?.length === 0 ? 1 : overlap(shape, shapes[0] ?? [])), 0) / (shapes.length - 1 || 1);
+  if (rows.length > 1 && alike < (isMarkup ? 0.2 : 0.5)) return 0;
+  const parts = Math.min(1, (textHolders(first).length + queryAll(first, 'input, button').length - 1) / 2);
+  const width = Math.min(1, (first.parentElement ?? first).getBoundingClientRect().width / innerWidth / 0.6);
+  const isInline = rows.length > 1 && box.width < 160 && Math.abs(box.top - (rows[1] as Element).getBoundingClientRect().top) < 4;
+  if (isInline && parts < 1) return 0;
+  return (
+    WEIGHTS.perDoubling * Math.min(4, Math.log2(rows.length)) +
+    WEIGHTS.markup * Number(isMarkup) +
+    WEIGHTS.parts * parts +
+    WEIGHTS.width * width +
+    WEIGHTS.alike * (rows.length > 1 ? alike : 0.5) +
+    WEIGHTS.main * Number(closest(first, 'main, [role=main], #main, #content') !== undefined) +
+    WEIGHTS.aside * Number(closest(first, 'aside, header, [role=complementary], [class*=sidebar]:not(body, html)') !== undefined)
+  );
+}
+
+/** A labelled field in a form's layout. */
+function isFormRow(row: Element): boolean {
+  const field = row.querySelector('input:not([type=hidden], [type=checkbox]), textarea, select');
+  return field !== null && isVisible(field) && row.querySelector('label') !== null;
+}
+
+function listOf(rows: HTMLElement[]): List | undefined {
+  const [first] = rows;
+  const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
+  if (!first || !inferred) return undefined;
+  // One row's id, and its classes past the first, may belong to that record alone.
+  const own = rows.length > 1 ? compoundOf(first, rows) : CSS.escape(first.localName) + stableClasses(first).slice(0, 1).map((name) => `.${CSS.escape(name)}`).join('');
+  const members = new Set(rows);
+  const fits = (selector: string): boolean => {
+    const isAnchored = selector !== own || !first.parentElement;
+    return isAnchored && selector !== `${first.parentElement?.localName} > ${first.localName}` && rowsOf({ rows: selector }).every((row) => members.has(row) || isCousin(row, first, own));
+  };
+  const fingerprint = { tag: first.localName, classes: stableClasses(first), context: contextOf(first) };
+  return { rows: selectorFor(first, own, fits), ...inferred, fingerprint };
+}
+
+/** Rows of one kind may be split over columns or groups. */
+function isCousin(row: Element, first: Element, own: string): boolean {
+  return own !== first.localName && !first.contains(row) && row.parentElement?.className === first.parentElement?.className && overlap(shapeOf(row), shapeOf(first)) > 0.6;
+}
+
+/** The same list after a redesign, under its old field names. Undefined where the page has none like it. */
+export function findListAgain(lost: List): List | undefined {
+  const columns = (list: List): string[] => list.fields.map((field) => field.label ?? `${field.name} ${field.read}`);
+  const likeness = ({ list }: FoundList): number =>
+    0.6 * overlap(columns(list), columns(lost)) + 0.3 * overlap(list.fingerprint?.context ?? [], lost.fingerprint?.context ?? []) + 0.1 * Number(list.fingerprint?.tag === lost.fingerprint?.tag);
+  const [best, second] = findLists().map((found) => ({ found, score: likeness(found) })).sort((one, other) => other.score - one.score);
+  if (!best || best.score < 0.55 || best.score - (second?.score ?? 0) < 0.15) return undefined;
+  const { list } = best.found;
+  const fields = list.fields.map((field) => (field.name === list.key ? { ...field, name: lost.key } : field));
+  return { ...list, key: lost.key, fields };
+}
+
+/** Whether the list's selectors still give named rows. An empty list gives none, and so does a redesigned one. */
+export function hasNamedRows(list: List): boolean {
+  return rowsOf(list).some((row) => keyOf(row, list) !== '');
+}

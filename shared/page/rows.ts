@@ -1,0 +1,135 @@
+import { fold, tidy } from '../language/words.ts';
+import { clip } from '../protocol/limits.ts';
+import type { Field, List } from '../recipe/target.ts';
+import { hasOwnText, isVisible, linesOf, queryAll, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
+import { refOf } from './registry.ts';
+import { checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';
+
+export type FieldValue = string | boolean | string[] | { frame: number };
+export type Row = Record<string, FieldValue>;
+
+export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+const ROW_FIELD_CHARACTERS = 300;
+const PAGE_FIELD_CHARACTERS = 6000;
+
+export function cellsOf(row: Element): Element[] {
+  return [...row.children].filter((child) => child.matches(CELLS));
+}
+
+const headersByParent = new WeakMap<Element, string[]>();
+
+/** The column headers over a table row. Reading thousands of rows asks for them once. */
+export function headersOf(row: Element): string[] {
+  const parent = row.parentElement ?? row;
+  const known = headersByParent.get(parent);
+  if (known) return known;
+  const table = row.closest('table, [role=table], [role=grid], [role=treegrid]');
+  const head = table?.querySelector('thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])');
+  const headers = head ? cellsOf(head).map(textOf) : [];
+  headersByParent.set(parent, headers);
+  queueMicrotask(() => headersByParent.delete(parent));
+  return headers;
+}
+
+/** A cell that spans the table says that there are no rows, or heads a group of them. */
+export function isFiller(row: Element): boolean {
+  const cells = cellsOf(row);
+  if (cells.length === 1 && (cells[0] as HTMLTableCellElement).colSpan > 1) return true;
+  if (cells.length > 0 && cells.every((cell) => cell.matches('th, [role=columnheader]'))) return true;
+  return /(^|[-_ ])(empty|placeholder|skeleton|no-results?)($|[-_ ])/.test(row.getAttribute('class') ?? '');
+}
+
+export function rowsOf(list: Pick<List, 'rows'>): HTMLElement[] {
+  return queryVisible(document, list.rows).filter((row) => !isFiller(row));
+}
+
+export function holdersOf(scope: Element, { label, selector, read }: Field): Element[] {
+  const cells = label ? cellsOf(scope) : [];
+  if (label && cells.length > 0 && headersOf(scope).length === cells.length) {
+    const cell = cells[headersOf(scope).findIndex((header) => fold(header) === fold(label))];
+    // The column is gone, and its position now belongs to another.
+    return cell ? [cell] : [];
+  }
+  const labelled = label && cells.length === 0 && valueAfter(scope, label);
+  if (labelled) return [labelled];
+  if (!selector) return label ? [] : [scope];
+  return queryAll(scope, selector).filter((element) => read === 'href' || read === 'value' || surfaceOf(element));
+}
+
+function valueAfter(scope: Element, label: string): Element | undefined {
+  const field = queryAll(scope, FIELDS).find((candidate) => isVisible(candidate) && labelOf(candidate) === label);
+  const term = queryVisible(scope, 'dt, th, label, strong, b').find((element) => textOf(element).replace(/\s*:$/, '') === label);
+  return field ?? term?.nextElementSibling ?? undefined;
+}
+
+export function valueOfField(field: Element): string {
+  if (isSecret(field)) return '';
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].filter(({ value }) => value).map(({ text }) => tidy(text)).join(', ');
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : (field as HTMLElement).innerText;
+}
+
+export function readField(scope: Element, field: Field, length: number = ROW_FIELD_CHARACTERS): FieldValue | undefined {
+  const holders = holdersOf(scope, field);
+  const [holder] = holders;
+  if (!holder) return undefined;
+  switch (field.read) {
+    case 'texts':
+      return holders.slice(0, 20).map((each) => clip(textOf(each), length));
+    case 'href':
+      return (holder.closest('a') ?? holder.querySelector('a'))?.href;
+    case 'checked':
+      return checkedState(holder) ?? checkedState(holder.querySelector(FIELDS) ?? holder);
+    case 'value':
+      return clip(valueOfField(holder), length);
+    case 'frame':
+      return { frame: refOf(holder) };
+    case 'text':
+      return clip(length > ROW_FIELD_CHARACTERS ? paragraphsOf(holder) : shownIn(holder), length);
+  }
+}
+
+/** A cell may say what it holds by an icon or an input alone. */
+function shownIn(holder: Element): string {
+  const text = textOf(holder);
+  if (text) return text;
+  const inner = holder.matches('input') ? holder : holder.querySelector('input:not([type=hidden], [type=checkbox]), select, img[alt], [aria-label]');
+  return inner ? (inner.matches('input, select') ? valueOfField(inner) : nameOf(inner)) : '';
+}
+
+export function paragraphsOf(element: Element): string {
+  const isFurniture = (inner: Element): boolean => inner.matches('nav, button, [role=toolbar], [role=menu], [role=navigation]');
+  return linesOf(element, isFurniture).split('\n').map(tidy).filter(Boolean).join('\n');
+}
+
+export function readRow(row: Element, fields: Field[], length?: number): Row {
+  const entries = fields.map((field) => [field.name, readField(row, field, length)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && value !== '')) as Row;
+}
+
+export function readDetail(scope: Element, fields: Field[]): Row {
+  return readRow(scope, fields, PAGE_FIELD_CHARACTERS);
+}
+
+export function keyHolderOf(row: Element, list: List): Element | undefined {
+  const field = list.fields.find(({ name }) => name === list.key);
+  return field && holdersOf(row, field)[0];
+}
+
+export function keyOf(row: Element, list: List): string {
+  const holder = keyHolderOf(row, list);
+  return holder ? shownIn(holder) : '';
+}
+
+/** The innermost element that shows the row's name, which is what a person clicks. */
+export function keyElementOf(row: Element, list: List): Element {
+  const holder = keyHolderOf(row, list) ?? row;
+  return hasOwnText(holder) ? holder : (textHolders(holder)[0] ?? holder);
+}
+
+/** The rows named by a key: an exact match or, failing that, one in another letter case. Never a part of a name. */
+export function rowsNamed(list: List, key: string): HTMLElement[] {
+  const rows = rowsOf(list).map((row) => ({ row, name: keyOf(row, list) }));
+  const exact = rows.filter(({ name }) => name === tidy(key));
+  const matches = exact.length > 0 ? exact : rows.filter(({ name }) => name.toLowerCase() === tidy(key).toLowerCase());
+  return tidy(key) === '' ? [] : matches.map(({ row }) => row);
+}
