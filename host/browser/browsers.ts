@@ -1,0 +1,167 @@
+import type { Authority } from '../../shared/protocol/authority.ts';
+import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import type { App } from '../../shared/recipe/app.ts';
+import { type Endpoint, isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
+import { type Link, Links } from '../bridge/links.ts';
+import { type Environment, readEnvironment } from '../environment.ts';
+import type { BrowserHandle } from './handle.ts';
+import { ProfileInUse } from './launch.ts';
+import { linkedBrowser } from './linked-browser.ts';
+import type { LocalBrowser, LocalKind } from './local-browser.ts';
+
+export type { BrowserHandle };
+
+/** A killed worker is restarted by its alarm, and then starts a new host. */
+const RECONNECT_MS = 10_000;
+/** Another Rote process announces the persistent profile just after it has opened it. */
+const ANNOUNCE_MS = 3000;
+/** These hold no account that a later call could come back to. */
+const UNBOUND_PROFILES = ['sandbox', 'remote'];
+
+export interface BrowsersOptions {
+  /** Decides in browsers that this process drives. Through the extension, the store does. */
+  authority: Authority;
+  environment: Environment;
+  /** Serve the persistent profile to other processes while it is open here. Only right if `authority` is the store. */
+  shareProfile?: boolean;
+}
+
+export function openBrowsers(options: Omit<BrowsersOptions, 'environment'> & { environment?: Environment }): Browsers {
+  return new Browsers({ ...options, environment: options.environment ?? readEnvironment() });
+}
+
+/** Chooses the browser for each call, by the environment and the app, and starts or restarts it when needed. */
+export class Browsers {
+  readonly environment: Environment;
+  readonly links: Links;
+  private readonly local = new Map<string, Promise<LocalBrowser>>();
+  private isClosed = false;
+
+  constructor(private readonly options: BrowsersOptions) {
+    this.environment = options.environment;
+    this.links = new Links(options.environment.home);
+  }
+
+  /** The browser that an app's tools run in: unless the environment names another, the profile it was learned in. */
+  async forApp({ app, profile }: { app: Pick<App, 'url'>; profile?: string }): Promise<BrowserHandle> {
+    if (!profile || UNBOUND_PROFILES.includes(profile)) return this.forUrl(app.url);
+    const named = this.namedByEnvironment();
+    if (named) return named;
+    if (profile === ROTE_PROFILE) return this.persistent();
+    const [link] = await this.reconnected((candidate) => candidate === profile);
+    if (link) return linkedBrowser(link);
+    throw new RoteError(
+      'browser_unavailable',
+      'The browser profile that this app was learned in is not open, and another may be signed in as someone else.',
+      'Open that profile, with the Rote extension on. To move the app, learn it again in the profile that you want.',
+    );
+  }
+
+  /** The browser for learning or teaching at a URL that belongs to no profile yet. */
+  async forUrl(url?: string): Promise<BrowserHandle> {
+    const named = this.namedByEnvironment();
+    if (named) return named;
+    const isPersonal = (profile: string): boolean => profile !== ROTE_PROFILE;
+    const open = await this.links.list(({ kind }) => kind === 'extension');
+    const links = open.length > 0 ? open : await this.reconnected(isPersonal);
+    if (links.length === 0) {
+      if (!listKnownProfiles(this.environment.home).some(({ profile }) => isPersonal(profile)))
+        return this.persistent();
+      throw new RoteError(
+        'browser_unavailable',
+        'The browser that has the Rote extension is not running.',
+        "Open it. For Rote's own profile instead, run `rote open` or set BROWSER_MODE=headless.",
+      );
+    }
+    const [chosen, rival] = links.length > 1 && url ? await showing(links, url) : links;
+    if (chosen && !rival) return linkedBrowser(chosen);
+    throw new RoteError(
+      'browser_unavailable',
+      `${links.length} browser profiles are open, and it is not clear which of them to use.`,
+      'Open the page in just one of them, or learn the app from the popup there.',
+    );
+  }
+
+  /** The person's running browser that has a tab on the URL's origin, if there is exactly one. Starts nothing. */
+  async withTabOn(url: string): Promise<BrowserHandle | undefined> {
+    const { remoteBrowser, dataMode, browserMode } = this.environment;
+    if (remoteBrowser || dataMode === 'sandbox' || browserMode === 'headless') return undefined;
+    const [chosen, rival] = await showing(await this.links.list(({ kind }) => kind === 'extension'), url);
+    return chosen && !rival ? linkedBrowser(chosen) : undefined;
+  }
+
+  /** A headless browser with no logins, kept warm. A remote browser wins over it, as over every mode. */
+  sandbox(): Promise<BrowserHandle> {
+    return this.start(this.environment.remoteBrowser ? 'remote' : 'sandbox', false);
+  }
+
+  /** The kinds of browser that this process is driving now. */
+  async started(): Promise<LocalKind[]> {
+    const browsers = await Promise.all([...this.local.values()].map((starting) => starting.catch(() => undefined)));
+    return browsers.flatMap((browser) => (browser?.isOpen() ? [browser.kind as LocalKind] : []));
+  }
+
+  /** Closes the browsers that this process launched, and leaves all others as they are. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.links.close();
+    await Promise.allSettled([...this.local.values()].map(async (starting) => (await starting).close()));
+  }
+
+  private namedByEnvironment(): Promise<BrowserHandle> | undefined {
+    const { remoteBrowser, dataMode, browserMode } = this.environment;
+    if (remoteBrowser) return this.start('remote', false);
+    if (dataMode === 'sandbox') return this.start('sandbox', browserMode === 'visible');
+    return browserMode === 'headless' ? this.persistent() : undefined;
+  }
+
+  private async persistent(): Promise<BrowserHandle> {
+    const own = await this.local.get('persistent')?.catch(() => undefined);
+    if (own?.isOpen()) return own;
+    const [link] = await this.reconnected((profile) => profile === ROTE_PROFILE);
+    if (link) return linkedBrowser(link);
+    try {
+      return await this.start('persistent', this.environment.browserMode === 'visible');
+    } catch (error) {
+      if (!(error instanceof ProfileInUse)) throw error;
+      const isRotes = ({ profile }: Endpoint): boolean => profile === ROTE_PROFILE;
+      const [late] = await this.links.waitFor(isRotes, ANNOUNCE_MS, () => !this.isClosed);
+      // Its holder may also have been on its way out.
+      return late ? linkedBrowser(late) : this.start('persistent', this.environment.browserMode === 'visible');
+    }
+  }
+
+  /** Links to these profiles. One whose browser is running without a link is about to have one, so it is waited for. */
+  private reconnected(wanted: (profile: string) => boolean): Promise<Link[]> {
+    const isExpected = (): boolean =>
+      !this.isClosed &&
+      listKnownProfiles(this.environment.home).some(
+        ({ profile, browserPid }) => wanted(profile) && isRunning(browserPid),
+      );
+    return this.links.waitFor(({ profile }) => wanted(profile), RECONNECT_MS, isExpected);
+  }
+
+  private start(kind: LocalKind, visible: boolean): Promise<LocalBrowser> {
+    const key = kind === 'sandbox' && visible ? 'visible sandbox' : kind;
+    const previous = this.local.get(key)?.catch(() => undefined);
+    const starting = Promise.resolve(previous).then(async (browser): Promise<LocalBrowser> => {
+      if (browser?.isOpen()) return browser;
+      await browser?.close().catch(() => undefined);
+      if (this.isClosed) throw new RoteError('browser_unavailable', 'Rote is shutting down.', 'Start it again.');
+      // Puppeteer and the engine load only now, which keeps the start of a server quick.
+      const { startLocalBrowser } = await import('./local-browser.ts');
+      return startLocalBrowser(kind, visible, this.options);
+    });
+    this.local.set(key, starting);
+    return starting;
+  }
+}
+
+async function showing(links: Link[], url: string): Promise<Link[]> {
+  const request = { origin: new URL(url).origin };
+  const answers = await Promise.all(
+    links.map(({ peer }) => peer.request(`${BROWSER}hasTabOn`, request).catch(() => false)),
+  );
+  return links.filter((_link, index) => answers[index]);
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Call } from '../../shared/protocol/call.ts';
+import { RoteError, type ToolResult } from '../../shared/protocol/result.ts';
+import type { Browsers } from '../browser/browsers.ts';
+import type { Store } from '../store/store.ts';
+
+/** What `rote serve` gives its tools. A generated server has a context of its own. */
+export interface RoteContext {
+  store: Store;
+  browsers: Browsers;
+  /** From `--apps`: the only apps to offer. */
+  apps?: string[];
+}
+
+/** The fields of an elicitation form, as MCP's restricted JSON Schema. */
+export type FormFields = Record<string, Record<string, unknown>>;
+
+export type FormAnswer = { accepted: true; values: Record<string, unknown> } | { accepted: false };
+
+/** What the server adds to the context for one request. */
+export interface RequestContext {
+  call: Call;
+  /** Shows the person a form. Resolves undefined when the client cannot; no answer in time counts as declined. */
+  elicit(message: string, fields: FormFields, timeoutMs?: number): Promise<FormAnswer | undefined>;
+}
+
+export type ToolContext<Context = RoteContext> = Context & RequestContext;
+
+export interface InputSchema {
+  type: 'object';
+  [keyword: string]: unknown;
+}
+
+interface ToolFacts {
+  name: string;
+  description: string;
+  hints: { readOnly: boolean; destructive?: boolean };
+  /** The result can quote a page, so it is marked as untrusted. */
+  quotesPage?: boolean;
+}
+
+/** `run` may throw. The server turns errors into failures, and applies the limits on arguments and results. */
+export interface ToolDefinition<Context = RoteContext> extends ToolFacts {
+  inputSchema: InputSchema;
+  run(args: Record<string, unknown>, context: ToolContext<Context>): Promise<ToolResult>;
+}
+
+/** Tools that come and go. */
+export interface ToolSource<Context = RoteContext> {
+  list(context: Context): Promise<ToolDefinition<Context>[]>;
+  /** A quicker way to one tool than `list`. It may throw to say why a name of its own is not callable. */
+  find?(name: string, context: Context): Promise<ToolDefinition<Context> | undefined>;
+  /** Calls `changed` when the list may differ, until `signal` aborts. */
+  watch(changed: () => void, context: Context, signal: AbortSignal): void;
+}
+
+export interface PromptDefinition {
+  name: string;
+  description: string;
+  /** The description of each argument, by name. All are required. */
+  arguments: Record<string, string>;
+  text(args: Record<string, string>): string;
+}
+
+/** One feature's share of a server. */
+export interface Toolset<Context = RoteContext> {
+  tools?: ToolDefinition<Context>[];
+  sources?: ToolSource<Context>[];
+  prompts?: PromptDefinition[];
+}
+
+interface TypedTool<Input extends z.ZodObject, Context> extends ToolFacts {
+  input: Input;
+  run(args: z.output<Input>, context: ToolContext<Context>): Promise<ToolResult>;
+}
+
+/** A tool whose arguments are parsed by a zod object before it runs. */
+export function defineTool<Input extends z.ZodObject, Context = RoteContext>({
+  input,
+  run,
+  ...facts
+}: TypedTool<Input, Context>): ToolDefinition<Context> {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(input, { io: 'input' });
+  return {
+    ...facts,
+    inputSchema: { ...schema, type: 'object' },
+    async run(args: Record<string, unknown>, context: ToolContext<Context>): Promise<ToolResult> {
+      const parsed = input.safeParse(args);
+      if (parsed.success) return run(parsed.data, context);
+      const problems = parsed.error.issues.map(({ path, message }) =>
+        [path.join('.'), message].filter(Boolean).join(': '),
+      );
+      throw new RoteError(
+        'invalid_input',
+        `The arguments do not fit ${facts.name}. ${problems.slice(0, 10).join('; ')}`,
+        `It takes: ${Object.keys(input.shape).join(', ') || 'no arguments'}.`,
+      );
+    },
+  };
+}

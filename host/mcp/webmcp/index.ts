@@ -1,0 +1,3 @@
+import type { Toolset } from '../definition.ts';
+
+export const webMcpToolset: Toolset = {};

@@ -1,0 +1,3 @@
+import { runNativeHost } from './bridge/native-host.ts';
+
+await runNativeHost();

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DIST } from '../../host/package-paths.ts';
+import { ROOT } from '../root.ts';
+import { buildHost } from './host.ts';
+import { buildPageScripts } from './page-scripts.ts';
+import { buildRuntime } from './runtime.ts';
+
+const SOURCES = /^(extension|host|shared|templates|scripts|.*\.config\.ts|package(-lock)?\.json)$/;
+const STAMP = join(DIST, '.sources');
+
+/** Builds everything into dist/, unless it was built from these very sources. */
+export async function buildAll(): Promise<void> {
+  await buildPageScripts();
+  const sources = await fingerprintSources();
+  if (sources === (await readFile(STAMP, 'utf8').catch(() => undefined))) return;
+  await rm(STAMP, { force: true });
+  await Promise.all([buildHost(DIST).then(() => buildRuntime(DIST)), buildExtension()]);
+  await writeFile(STAMP, sources);
+}
+
+async function buildExtension(): Promise<void> {
+  const { build } = await import('vite');
+  // Vite takes its mode from NODE_ENV, which a test runner sets.
+  const { NODE_ENV } = process.env;
+  process.env.NODE_ENV = 'production';
+  const { default: config } = await import('../../vite.config.ts');
+  await build({ ...config, root: ROOT, configFile: false });
+  if (NODE_ENV) process.env.NODE_ENV = NODE_ENV;
+}
+
+async function fingerprintSources(): Promise<string> {
+  const hash = createHash('sha256');
+  for (const name of (await readdir(ROOT)).filter((entry) => SOURCES.test(entry))) {
+    const top = join(ROOT, name);
+    const inside = (await stat(top)).isDirectory() ? await readdir(top, { recursive: true }) : [''];
+    for (const file of inside.filter((path) => !/\.(gen|test)\.tsx?$/.test(path))) {
+      const facts = await stat(join(top, file));
+      if (facts.isFile()) hash.update(`${name}/${file} ${facts.size} ${facts.mtimeMs}\n`);
+    }
+  }
+  return hash.digest('hex');
+}

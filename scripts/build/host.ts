@@ -1,0 +1,33 @@
+import { chmod, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { ROOT } from '../root.ts';
+
+/** For any bundle that Node runs. Bundled CommonJS packages need a `require` for Node's own modules. */
+export const NODE_BUNDLE = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  banner: {
+    js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+/** Dynamic imports become files of their own, so a command loads only what it uses. */
+export async function buildHost(dist: string): Promise<void> {
+  const outdir = join(dist, 'host');
+  await rm(outdir, { recursive: true, force: true });
+  await build({
+    ...NODE_BUNDLE,
+    entryPoints: { rote: 'host/cli/main.ts', 'native-host': 'host/native-host.ts' },
+    outdir,
+    splitting: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+  });
+  await chmod(join(outdir, 'rote.js'), 0o755);
+}

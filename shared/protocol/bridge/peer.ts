@@ -1,0 +1,126 @@
+import { type BirpcReturn, createBirpc } from 'birpc';
+import type { Call, Progress, Question } from '../call.ts';
+import { type Failure, RoteError, toFailure } from '../result.ts';
+
+/** Carries JSON messages, in order. */
+export interface Channel {
+  post(message: unknown): void;
+  listen(receive: (message: unknown) => void): void;
+}
+
+/** Answers the other side's requests. */
+export type Handler = (method: string, request: unknown, call: Call) => Promise<unknown>;
+
+/** The request may or may not have been carried out. */
+export class ContactLost extends RoteError {
+  constructor(reason: string) {
+    super('browser_unavailable', reason, 'Try again. If it keeps happening, run `rote doctor`.');
+  }
+}
+
+type Caller = Pick<Call, 'client' | 'by'>;
+type Reply = { value?: unknown; failure?: Failure };
+
+interface Wire {
+  request(id: number, method: string, request: unknown, caller: Caller): Promise<Reply>;
+  cancel(id: number): void;
+  progress(id: number, progress: Progress): void;
+  /** Null stands for undefined, which JSON lacks. */
+  ask(id: number, question: Question): Promise<boolean | null>;
+}
+
+/** For requests that are Rote's own housekeeping. */
+const PLAIN_CALL: Call = {
+  client: 'bridge',
+  by: 'agent',
+  signal: new AbortController().signal,
+  progress: (): void => undefined,
+  ask: async (): Promise<undefined> => undefined,
+};
+
+/** One end of a link. Either end makes requests, and a request's whole `Call` and its errors cross with it. */
+export class Peer {
+  private readonly wire: BirpcReturn<Wire, Wire>;
+  private readonly outgoing = new Map<number, Call>();
+  private readonly incoming = new Map<number, AbortController>();
+  private nextId = 0;
+  private lost?: ContactLost;
+
+  constructor(
+    channel: Channel,
+    private readonly handler: Handler,
+  ) {
+    const functions: Wire = {
+      request: (id, method, request, caller) => this.answer(id, method, request, caller),
+      cancel: (id) => this.incoming.get(id)?.abort(),
+      progress: (id, progress) => this.outgoing.get(id)?.progress(progress),
+      ask: async (id, question) => (await this.outgoing.get(id)?.ask(question)) ?? null,
+    };
+    this.wire = createBirpc<Wire, Wire>(functions, {
+      post: (message) => this.lost ?? channel.post(message),
+      on: (receive) => channel.listen(receive),
+      eventNames: ['cancel', 'progress'],
+      timeout: -1,
+    });
+  }
+
+  async request<Value>(method: string, request: unknown, call: Call = PLAIN_CALL): Promise<Value> {
+    if (this.lost) throw this.lost;
+    if (call.signal.aborted) throw new RoteError('state_error', 'The call was cancelled.', 'Nothing was done.');
+    const id = this.nextId++;
+    const cancel = (): void => void this.wire.cancel(id).catch(() => undefined);
+    this.outgoing.set(id, call);
+    if (call !== PLAIN_CALL) call.signal.addEventListener('abort', cancel);
+    try {
+      const { value, failure } = await this.wire.request(id, method, request, { client: call.client, by: call.by });
+      if (failure) throw RoteError.from(failure);
+      return value as Value;
+    } finally {
+      this.outgoing.delete(id);
+      call.signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  /** Rejects this end's requests, and cancels those that it was answering. */
+  close(reason: string): void {
+    if (this.lost) return;
+    this.lost = new ContactLost(reason);
+    this.wire.$close(this.lost);
+    for (const controller of this.incoming.values()) controller.abort();
+  }
+
+  private async answer(id: number, method: string, request: unknown, { client, by }: Caller): Promise<Reply> {
+    const controller = new AbortController();
+    if (this.lost) controller.abort();
+    this.incoming.set(id, controller);
+    const call: Call = {
+      client,
+      by,
+      signal: controller.signal,
+      progress: (progress) => void this.wire.progress(id, progress).catch(() => undefined),
+      ask: async (question) => (await this.wire.ask(id, question).catch(() => false)) ?? undefined,
+    };
+    try {
+      return { value: await this.handler(method, request, call) };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    } finally {
+      this.incoming.delete(id);
+    }
+  }
+}
+
+/** An object whose every method is `send` with the method's name. */
+export function remoteObject<Api>(send: (method: string, args: unknown[]) => Promise<unknown>): Api {
+  const method = (_target: object, name: string | symbol): unknown =>
+    // With a `then`, awaiting the object would call it.
+    typeof name === 'string' && name !== 'then' ? (...args: unknown[]) => send(name, args) : undefined;
+  return new Proxy({}, { get: method }) as Api;
+}
+
+/** Calls a method that the other side named. What every object inherits is not offered. */
+export async function callMethod(api: object, method: string, args: unknown[]): Promise<unknown> {
+  const found: unknown = method in Object.prototype ? undefined : Reflect.get(api, method);
+  if (typeof found === 'function') return found.apply(api, args);
+  throw new RoteError('invalid_input', `The bridge offers no method "${method}".`, 'Run `rote doctor`.');
+}
