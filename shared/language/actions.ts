@@ -15,7 +15,8 @@ const ACTION_WORDS = {
   delete:
     'delete,remove,destroy,trash,löschen,entfernen,supprimer,retirer,eliminar,borrar,quitar,excluir,apagar,remover,elimina,rimuovi,verwijder,verwijderen,usuń,удалить,删除,移除,削除,삭제',
   clear: 'clear,effacer,limpiar,limpar,pulisci,wissen,wyczyść,очистить,清除,クリア',
-  rename: 'rename,umbenennen,renommer,renombrar,cambiar nombre,renomear,rinomina,hernoemen,zmień nazwę,переименовать,重命名,名前を変更,이름 바꾸기',
+  rename:
+    'rename,umbenennen,renommer,renombrar,cambiar nombre,renomear,rinomina,hernoemen,zmień nazwę,переименовать,重命名,名前を変更,이름 바꾸기',
   edit: 'edit,change,modify,pencil,bearbeiten,ändern,modifier,éditer,editar,modificar,alterar,modifica,bewerk,bewerken,wijzigen,edytuj,изменить,редактировать,编辑,修改,編集,수정,편집',
   create:
     'new,create,add,compose,plus,neu,neue,neuer,neues,neuen,erstellen,anlegen,hinzufügen,nouveau,nouvel,nouvelle,créer,ajouter,nuevo,nueva,crear,añadir,agregar,novo,nova,criar,adicionar,nuovo,nuova,crea,aggiungi,nieuw,nieuwe,toevoegen,aanmaken,nowy,nowa,nowe,dodaj,utwórz,создать,добавить,новый,новая,新建,添加,创建,新增,新規,追加,作成,추가,만들기',

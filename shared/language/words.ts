@@ -1,11 +1,19 @@
 /** One space between words, with no invisible characters or icon-font glyphs. */
 export function tidy(text: string): string {
-  return text.replace(/[\u200b\ufeff\u00ad\ue000-\uf8ff]/g, '').replace(/\s+/g, ' ').trim();
+  return text
+    .replace(/[\u200b\ufeff\u00ad\ue000-\uf8ff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 /** Lower case without accents, for comparing what people type with what pages show. */
 export function fold(text: string): string {
-  return tidy(text).normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize().toLowerCase().replaceAll('ß', 'ss');
+  return tidy(text)
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize()
+    .toLowerCase()
+    .replaceAll('ß', 'ss');
 }
 
 /** The words of a label or an identifier: `dueDate`, `due_date` and `Due date:` all give `due`, `date`. */

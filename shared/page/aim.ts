@@ -5,12 +5,21 @@ import { overlayAround } from './overlays.ts';
 import { elementOf } from './registry.ts';
 import { CONTROLS, FIELDS, nameOf } from './semantics.ts';
 
-export type Aim = { status: 'ready'; point: Point } | { status: 'gone' | 'hidden' | 'disabled' | 'moving' } | { status: 'covered'; by: string };
+export type Aim =
+  | { status: 'ready'; point: Point }
+  | { status: 'gone' | 'hidden' | 'disabled' | 'moving' }
+  | { status: 'covered'; by: string };
 
 /** Sticky bars cover different places, so each is tried. */
 const ALIGNMENTS = ['nearest', 'center', 'end', 'start'] as const;
 /** The middle first. The others miss what sits on top of a wide element. */
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] as const;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+] as const;
 
 /** Scrolls to an element and finds a point at which input reaches it. `still` also waits out one frame of movement. */
 export async function aim(ref: number, still: boolean): Promise<Aim> {
@@ -29,10 +38,14 @@ export async function aim(ref: number, still: boolean): Promise<Aim> {
     if (!still) return { status: 'ready', point: clear.point };
     const before = JSON.stringify(surface.getBoundingClientRect());
     await nextFrame();
-    return before === JSON.stringify(surface.getBoundingClientRect()) ? { status: 'ready', point: clear.point } : { status: 'moving' };
+    return before === JSON.stringify(surface.getBoundingClientRect())
+      ? { status: 'ready', point: clear.point }
+      : { status: 'moving' };
   }
   const blocker = cover && (overlayAround(cover) ?? cover);
-  return blocker ? { status: 'covered', by: clip(textOf(blocker) || nameOf(blocker), 80) || `<${blocker.localName}>` } : { status: 'hidden' };
+  return blocker
+    ? { status: 'covered', by: clip(textOf(blocker) || nameOf(blocker), 80) || `<${blocker.localName}>` }
+    : { status: 'hidden' };
 }
 
 function spotsOn(element: Element): Point[] {
@@ -40,7 +53,9 @@ function spotsOn(element: Element): Point[] {
   if (!box) return [...element.children].slice(0, 2).flatMap(spotsOn);
   const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
   const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
-  return width < 1 || height < 1 ? [] : SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+  return width < 1 || height < 1
+    ? []
+    : SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
 }
 
 function reaches(hit: Element, element: Element): boolean {
@@ -51,12 +66,27 @@ function reaches(hit: Element, element: Element): boolean {
   }
   if ((closest(hit, 'label') as HTMLLabelElement | undefined)?.control === element) return true;
   // Editors and styled fields draw placeholders and text over their real input.
-  const wrapper = ancestorsOf(element).slice(0, 3).find((ancestor) => ancestor.contains(hit));
-  const isSkin = wrapper !== undefined && !wrapper.matches('body, form') && !closest(hit, CONTROLS) && overlayAround(hit) === overlayAround(element);
+  const wrapper = ancestorsOf(element)
+    .slice(0, 3)
+    .find((ancestor) => ancestor.contains(hit));
+  const isSkin =
+    wrapper !== undefined &&
+    !wrapper.matches('body, form') &&
+    !closest(hit, CONTROLS) &&
+    overlayAround(hit) === overlayAround(element);
   return isSkin && element.matches(FIELDS) && !element.matches('[type=checkbox], [type=radio]');
 }
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
 let watch: { missed: boolean; stop: AbortController } | undefined;
 
 /** The page can shift between aiming and pressing. A press that would land elsewhere is swallowed whole. */

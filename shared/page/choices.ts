@@ -1,5 +1,18 @@
 import { fold, tidy } from '../language/words.ts';
-import { activeElement, ancestorsOf, closest, contains, isEnabled, isVisible, linesOf, queryAll, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
+import {
+  activeElement,
+  ancestorsOf,
+  closest,
+  contains,
+  isEnabled,
+  isVisible,
+  linesOf,
+  queryAll,
+  queryVisible,
+  surfaceOf,
+  textHolders,
+  textOf,
+} from './dom.ts';
 import { announceChange } from './entry.ts';
 import { elementOf, refOf } from './registry.ts';
 import { checkedState, isTextEntry, labelOf, nameOf } from './semantics.ts';
@@ -33,7 +46,9 @@ export function membersOf(element: Element): HTMLElement[] {
 export function fixedOptions(ref: number): Option[] {
   const element = elementOf(ref);
   if (element instanceof HTMLSelectElement) {
-    return [...element.options].filter(isEnabled).map((option) => ({ ref: refOf(option), text: tidy(option.label), selected: option.selected }));
+    return [...element.options]
+      .filter(isEnabled)
+      .map((option) => ({ ref: refOf(option), text: tidy(option.label), selected: option.selected }));
   }
   return (element ? membersOf(element) : []).map((member) => ({
     ref: refOf(member),
@@ -46,7 +61,8 @@ export function selectNative(ref: number, optionRefs: number[]): void {
   const select = elementOf(ref);
   if (!(select instanceof HTMLSelectElement)) return;
   select.focus();
-  for (const option of select.options) if (select.multiple || optionRefs.includes(refOf(option))) option.selected = optionRefs.includes(refOf(option));
+  for (const option of select.options)
+    if (select.multiple || optionRefs.includes(refOf(option))) option.selected = optionRefs.includes(refOf(option));
   announceChange(select);
 }
 
@@ -60,13 +76,27 @@ export function markShown(): void {
 /** The options of the popup that opened since `markShown`, by role or else by being new. */
 export function revealedOptions(triggerRef: number): Option[] {
   const trigger = elementOf(triggerRef);
-  const fresh = textHolders(document.documentElement).filter((holder) => !shownBefore.has(holder) && !holder.closest('[aria-live], [role=status], [role=tooltip]'));
-  const owned = trigger?.getAttribute('aria-controls')?.split(' ').flatMap((id) => (trigger.getRootNode() as Document).getElementById(id) ?? []) ?? [];
-  const byRole = new Set([...fresh.flatMap((holder) => closest(holder, OPTION_ROLES) ?? []), ...owned.flatMap((popup) => queryVisible(popup, OPTION_ROLES))]);
-  const options = byRole.size > 0 ? byRole : new Set(fresh.map((holder) => {
-    const item = closest(holder, OPTION_MARKUP);
-    return item && !(trigger && contains(item, trigger)) ? item : holder;
-  }));
+  const fresh = textHolders(document.documentElement).filter(
+    (holder) => !shownBefore.has(holder) && !holder.closest('[aria-live], [role=status], [role=tooltip]'),
+  );
+  const owned =
+    trigger
+      ?.getAttribute('aria-controls')
+      ?.split(' ')
+      .flatMap((id) => (trigger.getRootNode() as Document).getElementById(id) ?? []) ?? [];
+  const byRole = new Set([
+    ...fresh.flatMap((holder) => closest(holder, OPTION_ROLES) ?? []),
+    ...owned.flatMap((popup) => queryVisible(popup, OPTION_ROLES)),
+  ]);
+  const options =
+    byRole.size > 0
+      ? byRole
+      : new Set(
+          fresh.map((holder) => {
+            const item = closest(holder, OPTION_MARKUP);
+            return item && !(trigger && contains(item, trigger)) ? item : holder;
+          }),
+        );
   return [...options].filter(isEnabled).flatMap((option) => {
     // The first line names an option; the rest describes it.
     const text = linesOf(option).split('\n').map(tidy).find(Boolean);
@@ -78,14 +108,22 @@ function isPicked(option: Element): boolean {
   const box = option.querySelector(GROUP_MEMBERS);
   // In a single choice, aria-selected often follows the highlight.
   const isMultiple = option.closest('[aria-multiselectable=true]') !== null;
-  return (box && checkedState(box)) || option.ariaChecked === 'true' || option.classList.contains('checked') || (isMultiple && option.ariaSelected === 'true');
+  return (
+    (box && checkedState(box)) ||
+    option.ariaChecked === 'true' ||
+    option.classList.contains('checked') ||
+    (isMultiple && option.ariaSelected === 'true')
+  );
 }
 
 /** The text field that narrows the open popup, if it has the focus. */
 export function focusedFilter(triggerRef: number): number | undefined {
   const [active, trigger] = [activeElement(), elementOf(triggerRef)];
   if (!active || !trigger || !isTextEntry(active) || (active as HTMLInputElement).readOnly) return undefined;
-  const belongs = contains(trigger, active) || active.matches('[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]') || closest(active, '[role=listbox], [role=menu], [class*=dropdown], [class*=popover], [class*=select]');
+  const belongs =
+    contains(trigger, active) ||
+    active.matches('[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]') ||
+    closest(active, '[role=listbox], [role=menu], [class*=dropdown], [class*=popover], [class*=select]');
   return belongs ? refOf(active) : undefined;
 }
 
@@ -95,9 +133,16 @@ export function showsChoice(triggerRef: number, optionRef: number, text: string)
   if (option && isVisible(option) && isPicked(option)) return true;
   const popup = option && isVisible(option) ? option.parentElement : undefined;
   // A widget that redrew its trigger is judged by what newly shows.
-  const around = trigger ? [trigger, ...ancestorsOf(trigger).slice(0, 3)].filter((box) => !box.matches('form, body, html')) : [];
+  const around = trigger
+    ? [trigger, ...ancestorsOf(trigger).slice(0, 3)].filter((box) => !box.matches('form, body, html'))
+    : [];
   const texts = trigger
-    ? around.flatMap((box) => [linesOf(box, (inner) => inner === popup), ...[box, ...box.querySelectorAll('input')].map((input) => (input as HTMLInputElement).value ?? '')])
-    : textHolders(document.documentElement).filter((holder) => !shownBefore.has(holder)).map(textOf);
+    ? around.flatMap((box) => [
+        linesOf(box, (inner) => inner === popup),
+        ...[box, ...box.querySelectorAll('input')].map((input) => (input as HTMLInputElement).value ?? ''),
+      ])
+    : textHolders(document.documentElement)
+        .filter((holder) => !shownBefore.has(holder))
+        .map(textOf);
   return texts.some((shown) => fold(String(shown)).includes(fold(text)));
 }

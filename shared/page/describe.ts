@@ -6,7 +6,14 @@ import { matchLocator } from './matching.ts';
 import { FIELDS, labelOf, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor } from './stable.ts';
 
-const ROLE_WORDS: Record<string, string> = { textbox: 'field', searchbox: 'field', spinbutton: 'field', combobox: 'dropdown', listbox: 'list', menuitem: 'menu item' };
+const ROLE_WORDS: Record<string, string> = {
+  textbox: 'field',
+  searchbox: 'field',
+  spinbutton: 'field',
+  combobox: 'dropdown',
+  listbox: 'list',
+  menuitem: 'menu item',
+};
 
 export interface RowScope {
   element: Element;
@@ -21,14 +28,24 @@ export function describeElement(element: Element, row?: RowScope): Target {
   const isShown = surfaceOf(element) !== undefined;
   const rivalsOf = (locator: Locator): Element[] =>
     matchLocator(locator, scope, mask).filter((other) => other !== element && (!isShown || surfaceOf(other)));
-  const named = namingLocators(element, features, mask).map((locator) => ({ locator, rivals: rivalsOf(locator).length }));
+  const named = namingLocators(element, features, mask).map((locator) => ({
+    locator,
+    rivals: rivalsOf(locator).length,
+  }));
   const unique = named.filter(({ rivals }) => rivals === 0);
-  const locators = [...(unique.length > 0 ? unique : named.slice(0, 1)).map(({ locator }) => locator), structuralLocator(element, scope, isShown)];
+  const locators = [
+    ...(unique.length > 0 ? unique : named.slice(0, 1)).map(({ locator }) => locator),
+    structuralLocator(element, scope, isShown),
+  ];
   const shadow = shadowPathOf(element);
   return {
     description: describeInWords(features),
     locators: locators.sort((first, second) => rankOf(second) - rankOf(first)).slice(0, 5),
-    fingerprint: { ...features, neighbours: neighboursOf(element, mask, row?.element), twins: named[0]?.rivals || undefined },
+    fingerprint: {
+      ...features,
+      neighbours: neighboursOf(element, mask, row?.element),
+      twins: named[0]?.rivals || undefined,
+    },
     ...(shadow.length > 0 && { shadow }),
   };
 }
@@ -44,7 +61,11 @@ function namingLocators(element: Element, { role, text, attributes = {} }: Finge
   const isField = element.matches(FIELDS);
   const name = mask(nameOf(element));
   // A script-built dropdown is often named after its present value.
-  const showsValue = isField && !element.matches('input, textarea, select, [aria-label]') && name !== '' && element.textContent?.includes(name);
+  const showsValue =
+    isField &&
+    !element.matches('input, textarea, select, [aria-label]') &&
+    name !== '' &&
+    element.textContent?.includes(name);
   if (role && name && !showsValue) locators.push({ by: 'role', role, name });
   const label = isField && mask(labelOf(element));
   if (label && label !== name) locators.push({ by: 'label', text: label });
@@ -64,7 +85,9 @@ function structuralLocator(element: Element, scope: Scope, isShown: boolean): Lo
   };
   const limit = scope instanceof Element ? scope : undefined;
   const own = compoundOf(element);
-  const hasDouble = [...(element.parentNode?.children ?? [])].some((peer) => peer !== element && peer.matches(own) && (!isShown || surfaceOf(peer)));
+  const hasDouble = [...(element.parentNode?.children ?? [])].some(
+    (peer) => peer !== element && peer.matches(own) && (!isShown || surfaceOf(peer)),
+  );
   const selector = selectorFor(element, hasDouble ? own + nthOf(element) : own, fits, limit);
   return { by: selector.includes(':nth-') ? 'position' : 'css', selector };
 }

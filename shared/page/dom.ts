@@ -42,12 +42,20 @@ export function queryVisible(scope: Scope, selector: string): HTMLElement[] {
 /** Opacity does not count: styled checkboxes and hover-only controls are transparent, yet take clicks. */
 export function isVisible(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true })) {
-    return element.childElementCount > 0 && getComputedStyle(element).display === 'contents' && [...element.children].some(isVisible);
+    return (
+      element.childElementCount > 0 &&
+      getComputedStyle(element).display === 'contents' &&
+      [...element.children].some(isVisible)
+    );
   }
   const { width, height, right } = element.getBoundingClientRect();
   if (width > 1 && height > 1) return right > -500 || element.closest('[dir=rtl]') !== null;
   // A box that collapsed around floated or positioned children still shows them.
-  return element.childElementCount > 0 && getComputedStyle(element).overflow === 'visible' && [...element.children].some(isVisible);
+  return (
+    element.childElementCount > 0 &&
+    getComputedStyle(element).overflow === 'visible' &&
+    [...element.children].some(isVisible)
+  );
 }
 
 /** What a person clicks to reach the element: itself or, for a hidden checkbox or radio, its label. */
@@ -87,7 +95,14 @@ export function linesOf(element: Element, skip?: (inner: Element) => boolean): s
     if (!(node instanceof Element) || SILENT_TAGS.has(node.tagName) || skip?.(node)) continue;
     const { display, visibility } = getComputedStyle(node);
     if (display === 'none' || visibility === 'hidden') continue;
-    const gap = node.tagName === 'BR' ? '\n' : /^(inline|contents)$/.test(display) ? '' : /^(inline|table-cell)/.test(display) ? ' ' : '\n';
+    const gap =
+      node.tagName === 'BR'
+        ? '\n'
+        : /^(inline|contents)$/.test(display)
+          ? ''
+          : /^(inline|table-cell)/.test(display)
+            ? ' '
+            : '\n';
     text += gap + linesOf(node, skip) + gap;
   }
   return text;

@@ -1,23 +1,30 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { isVisible, textOf } from './dom.ts';
+import { isVisible, queryVisible, textOf } from './dom.ts';
 import { findListAgain, hasNamedRows } from './lists.ts';
 import { findDismissal } from './overlays.ts';
 import { elementOf, refOf } from './registry.ts';
 import { paragraphsOf, type Row, readDetail, readRow, rowsNamed, rowsOf } from './rows.ts';
 
 export { aim, pressMissed, throughFrame, watchPress } from './aim.ts';
-export { choiceKindOf, fixedOptions, focusedFilter, markShown, revealedOptions, selectNative, showsChoice } from './choices.ts';
-export { attachFile, beginEntry, blur, differenceFrom, focus, hasUnsavedTyping, stateOf } from './entry.ts';
+export {
+  choiceKindOf,
+  fixedOptions,
+  focusedFilter,
+  markShown,
+  revealedOptions,
+  selectNative,
+  showsChoice,
+} from './choices.ts';
+export { attachFile, beginEntry, differenceFrom, focus, hasUnsavedTyping, leaveField, stateOf } from './entry.ts';
 export { locate } from './locate.ts';
 export { isLoginPage, readNotices, validationMessages } from './notices.ts';
 export { findNextPage, scrollRows } from './paging.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
 
-export function isShown(ref: number): boolean {
-  const element = elementOf(ref);
-  return element !== undefined && isVisible(element);
+export function isAnyShown(refs: number[]): boolean {
+  return refs.map(elementOf).some((element) => element !== undefined && isVisible(element));
 }
 
 export function dismissal(): number | undefined {
@@ -40,7 +47,13 @@ export function pageText(): string {
 /** The first `most` rows that show, and how many there are. */
 export function readRows(list: List, most: number): { rows: Row[]; count: number } {
   const rows = rowsOf(list);
-  return { rows: rows.slice(0, most).map((row) => readRow(row, list.fields)).filter((row) => row[list.key] !== undefined), count: rows.length };
+  return {
+    rows: rows
+      .slice(0, most)
+      .map((row) => readRow(row, list.fields))
+      .filter((row) => row[list.key] !== undefined),
+    count: rows.length,
+  };
 }
 
 export function movedList(list: List): List | undefined {
@@ -55,4 +68,23 @@ export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
   const box = (ref && elementOf(ref)) || document.scrollingElement;
   if (to === 'target') box?.scrollIntoView({ block: 'center', behavior: 'instant' });
   else box?.scrollTo({ top: to === 'top' ? 0 : box.scrollHeight, behavior: 'instant' });
+}
+
+/** Differs whenever other rows show. */
+export function rowsDigest(list: List): string {
+  const rows = rowsOf(list);
+  return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list.fields))]);
+}
+
+export async function fetchLink(ref: number): Promise<{ url: string; text: string }> {
+  const url = elementOf(ref)?.closest('a')?.href ?? '';
+  return { url, text: await (await fetch(url)).text() };
+}
+
+export function hasFields(): boolean {
+  return document.querySelector('input, button, script[src]') !== null;
+}
+
+export function isAnyTyped(values: string[]): boolean {
+  return queryVisible(document, 'input, textarea').some((field) => values.includes((field as HTMLInputElement).value));
 }

@@ -18,13 +18,16 @@ function entryOf(ref: number): HTMLElement | undefined {
 
 export function focus(ref: number): boolean {
   const element = elementOf(ref);
-  const hasFocus = (): boolean => element !== undefined && contains(element, activeElement() ?? document.documentElement);
+  const hasFocus = (): boolean =>
+    element !== undefined && contains(element, activeElement() ?? document.documentElement);
   if (!hasFocus()) element?.focus();
   return hasFocus();
 }
 
-export function blur(): void {
-  activeElement()?.blur();
+export function leaveField(ref: number): void {
+  const field = entryOf(ref);
+  // An inline editor saves or closes when it is left, and it belongs to no form.
+  if (field?.closest('form')) field.blur();
 }
 
 /** Readies a field for the text, so that what is typed next replaces its value and goes nowhere else. */
@@ -79,9 +82,15 @@ export function stateOf(ref: number): boolean | undefined {
 export function hasUnsavedTyping(): boolean {
   return queryVisible(document, `input, textarea, ${EDITABLE}`).some((field) => {
     if (!isTextEntry(field) || (field as HTMLInputElement).readOnly) return false;
-    if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type)) return field.value !== field.defaultValue && field.type !== 'range' && field.type !== 'color';
+    if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type))
+      return field.value !== field.defaultValue && field.type !== 'range' && field.type !== 'color';
     // Frameworks copy typing into the default value, so any text may be the person's.
-    return (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : field.innerText).trim() !== '';
+    return (
+      (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+        ? field.value
+        : field.innerText
+      ).trim() !== ''
+    );
   });
 }
 
@@ -95,7 +104,9 @@ export interface Upload {
 /** Builds the file in the page, since an extension's debugger may not name files on disk. Gives the name read back. */
 export function attachFile(ref: number, { name, mimeType, content, encoding }: Upload): string | undefined {
   const element = elementOf(ref);
-  const input = element?.matches('input') ? element : ((element as HTMLLabelElement | undefined)?.control ?? element?.querySelector('input[type=file]'));
+  const input = element?.matches('input')
+    ? element
+    : ((element as HTMLLabelElement | undefined)?.control ?? element?.querySelector('input[type=file]'));
   if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
   const bytes = encoding === 'text' ? content : Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
   const transfer = new DataTransfer();

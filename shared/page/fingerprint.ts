@@ -5,7 +5,16 @@ import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, roleOf } from './semantics.
 import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
 
 /** Attributes that say what a control is for. */
-export const NAMING_ATTRIBUTES = [...TEST_IDS, 'aria-label', 'name', 'title', 'placeholder', 'data-tooltip', 'data-command', 'data-action'];
+export const NAMING_ATTRIBUTES = [
+  ...TEST_IDS,
+  'aria-label',
+  'name',
+  'title',
+  'placeholder',
+  'data-tooltip',
+  'data-command',
+  'data-action',
+];
 
 const LANDMARKS = `form, fieldset, nav, header, footer, aside, main, section, table, [role], ${DIALOGS}`;
 const NEIGHBOURS = 12;
@@ -32,7 +41,8 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
   const id = stableId(element);
   if (id) attributes.id = id;
   if (element instanceof HTMLAnchorElement && element.hasAttribute('href')) attributes.href = hrefShape(element);
-  if (element.matches('[type=radio], [type=checkbox][value], button[name]')) attributes.value = (element as HTMLInputElement).value.replace(/\d+/g, '0');
+  if (element.matches('[type=radio], [type=checkbox][value], button[name]'))
+    attributes.value = (element as HTMLInputElement).value.replace(/\d+/g, '0');
   return {
     tag: element.localName,
     role: roleOf(element) || undefined,
@@ -46,7 +56,13 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
 
 /** The end of a link without its numbers and query values, which differ from record to record. */
 function hrefShape({ pathname, hash, search }: HTMLAnchorElement): string {
-  return (pathname.split('/').filter(Boolean).slice(-1).join('/') + search.replace(/=[^&]{12,}/g, '=') + hash.slice(0, 40)).replace(/\d+/g, '0').slice(0, 120);
+  return (
+    pathname.split('/').filter(Boolean).slice(-1).join('/') +
+    search.replace(/=[^&]{12,}/g, '=') +
+    hash.slice(0, 40)
+  )
+    .replace(/\d+/g, '0')
+    .slice(0, 120);
 }
 
 export function contextOf(element: Element): string[] {
@@ -71,7 +87,9 @@ export function neighboursOf(element: Element, mask: Mask, scope?: Element): str
     if (near.length > NEIGHBOURS / 2 || ancestor === scope) break;
   }
   const from = Math.max(0, near.indexOf(element) - NEIGHBOURS / 2);
-  const others = near.slice(from, from + NEIGHBOURS + 1).filter((other) => !other.contains(element) && !element.contains(other));
+  const others = near
+    .slice(from, from + NEIGHBOURS + 1)
+    .filter((other) => !other.contains(element) && !element.contains(other));
   const names = others.map((other) => mask((other.matches(FIELDS) && labelOf(other)) || nameOf(other)).slice(0, 60));
   return [...new Set(names.filter(Boolean))];
 }

@@ -8,10 +8,17 @@ import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stabl
 const MOST_FIELDS = 8;
 /** Class words that describe looks or layout, and so make no name for a field. */
 const LAYOUT_WORDS = new Set(
-  'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div'.split(' '),
+  'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div'.split(
+    ' ',
+  ),
 );
-const KNOWN_NAMES = 'title name subject summary description status state author from to sender owner assignee date time modified updated created due price amount total size count quantity email phone tag tags category type priority number index id snippet'.split(' ');
-const namesRecord = phraseTest('title,name,subject,username,summary,titel,betreff,titre,nom,sujet,título,nombre,asunto,nome,naam,nazwa,название,имя,名称,标题,名前,タイトル');
+const KNOWN_NAMES =
+  'title name subject summary description status state author from to sender owner assignee date time modified updated created due price amount total size count quantity email phone tag tags category type priority number index id snippet'.split(
+    ' ',
+  );
+const namesRecord = phraseTest(
+  'title,name,subject,username,summary,titel,betreff,titre,nom,sujet,título,nombre,asunto,nome,naam,nazwa,название,имя,名称,标题,名前,タイトル',
+);
 
 /** What makes a field the one that people call a row by. */
 const KEY_WEIGHTS = { distinct: 4, wordy: 2, named: 2.5, heading: 2, link: 1.5, bold: 0.7, perPlace: -0.2 };
@@ -26,12 +33,20 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   const [first] = rows;
   if (!first) return undefined;
   const isTable = cellsOf(first).length > 1;
-  const texts = (isTable ? columnsOf(first) : partsOf(rows)).filter(({ field }) => rows.some((row) => readField(row, field)));
-  const ranked = texts.filter(({ field }) => field.read === 'text').map((each, place) => ({ ...each, score: keyScore(each, rows, place) }));
+  const texts = (isTable ? columnsOf(first) : partsOf(rows)).filter(({ field }) =>
+    rows.some((row) => readField(row, field)),
+  );
+  const ranked = texts
+    .filter(({ field }) => field.read === 'text')
+    .map((each, place) => ({ ...each, score: keyScore(each, rows, place) }));
   const key = ranked.sort((one, other) => other.score - one.score)[0];
   if (!key) return undefined;
-  if (!key.field.label && !namesRecord(key.field.name)) key.field.name = texts.some(({ field }) => field.name === 'title') ? 'name' : 'title';
-  const fields = [key.field, ...texts.map(({ field }) => field).filter((field) => field !== key.field)].slice(0, MOST_FIELDS);
+  if (!key.field.label && !namesRecord(key.field.name))
+    key.field.name = texts.some(({ field }) => field.name === 'title') ? 'name' : 'title';
+  const fields = [key.field, ...texts.map(({ field }) => field).filter((field) => field !== key.field)].slice(
+    0,
+    MOST_FIELDS,
+  );
   fields.push(...checkboxOf(first), ...linkOf(first, key.element));
   const taken = new Set<string>();
   for (const field of fields) {
@@ -46,24 +61,40 @@ function columnsOf(row: Element): Candidate[] {
   const headers = headersOf(row).length === cells.length ? headersOf(row) : [];
   return cells.flatMap((cell, index): Candidate[] => {
     const label = headers[index] || undefined;
-    const onlyButtons = cell.querySelector(BUTTONS) && textHolders(cell).every((holder) => holder.closest(`${BUTTONS}, a`));
+    const onlyButtons =
+      cell.querySelector(BUTTONS) && textHolders(cell).every((holder) => holder.closest(`${BUTTONS}, a`));
     if ((onlyButtons && index > 0) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
     const isCheckbox = !textOf(cell) && cell.querySelector('[type=checkbox]');
-    return isCheckbox ? [] : [{ element: cell, field: { name: snakeCase(label ?? '') || nameFor(cell, row), label, selector, read: 'text' } }];
+    return isCheckbox
+      ? []
+      : [
+          {
+            element: cell,
+            field: { name: snakeCase(label ?? '') || nameFor(cell, row), label, selector, read: 'text' },
+          },
+        ];
   });
 }
 
 function partsOf(rows: Element[]): Candidate[] {
   const parts: Candidate[] = [];
   for (const row of rows) {
-    const holders = textHolders(row).filter((holder) => /[\p{L}\p{N}]/u.test(textOf(holder)) && !isControlText(holder, row));
+    const holders = textHolders(row).filter(
+      (holder) => /[\p{L}\p{N}]/u.test(textOf(holder)) && !isControlText(holder, row),
+    );
     for (const holder of holders) {
-      const isCovered = parts.some(({ field }) => (field.selector ? queryAll(row, field.selector) : [row]).some((known) => known === holder || (known !== row && known.contains(holder))));
-      if (!isCovered && parts.length < MOST_FIELDS * 2) parts.push({ element: holder, field: fieldFor(holder, row, rows) });
+      const isCovered = parts.some(({ field }) =>
+        (field.selector ? queryAll(row, field.selector) : [row]).some(
+          (known) => known === holder || (known !== row && known.contains(holder)),
+        ),
+      );
+      if (!isCovered && parts.length < MOST_FIELDS * 2)
+        parts.push({ element: holder, field: fieldFor(holder, row, rows) });
     }
   }
-  const isConstant = ({ field }: Candidate): boolean => rows.length > 2 && new Set(rows.map((row) => String(readField(row, field)))).size === 1;
+  const isConstant = ({ field }: Candidate): boolean =>
+    rows.length > 2 && new Set(rows.map((row) => String(readField(row, field)))).size === 1;
   const telling = parts.filter((part) => !isConstant(part) || KNOWN_NAMES.includes(part.field.name));
   return telling.length > 0 ? telling : parts;
 }
@@ -71,7 +102,13 @@ function partsOf(rows: Element[]): Candidate[] {
 /** The caption of a button is no data, unless the button is the row's whole content. */
 function isControlText(holder: Element, row: Element): boolean {
   const button = closest(holder, `${BUTTONS}, [role=menu]`);
-  return button !== undefined && button !== row && row.contains(button) && textOf(button).length < 0.5 * textOf(row).length && !namesRecord(button.className);
+  return (
+    button !== undefined &&
+    button !== row &&
+    row.contains(button) &&
+    textOf(button).length < 0.5 * textOf(row).length &&
+    !namesRecord(button.className)
+  );
 }
 
 function fieldFor(holder: Element, row: Element, rows: Element[]): Field {
@@ -80,14 +117,28 @@ function fieldFor(holder: Element, row: Element, rows: Element[]): Field {
   const shown = (scope: Element, selector: string): Element[] => queryAll(scope, selector).filter(surfaceOf);
   // A class that only some rows have ("badge-red") would leave the field empty in the others.
   const place = pathOf(holder, row);
-  const own = compoundOf(holder, rows.flatMap((each) => shown(each, place).slice(0, 1)).filter((peer) => stableClasses(peer)[0] === stableClasses(holder)[0]));
+  const own = compoundOf(
+    holder,
+    rows
+      .flatMap((each) => shown(each, place).slice(0, 1))
+      .filter((peer) => stableClasses(peer)[0] === stableClasses(holder)[0]),
+  );
   const siblings = [...(holder.parentElement?.children ?? [])].filter((peer) => peer.matches(own));
-  if (/tag|label|badge|chip/i.test(holder.className) && !/status|state/i.test(holder.className) && own !== holder.localName) {
+  if (
+    /tag|label|badge|chip/i.test(holder.className) &&
+    !/status|state/i.test(holder.className) &&
+    own !== holder.localName
+  ) {
     const selector = selectorFor(holder, own, (each) => shown(row, each).includes(holder), row);
     return { name: /label/i.test(holder.className) ? 'labels' : 'tags', selector, read: 'texts' };
   }
-  const fits = (selector: string): boolean => shown(row, selector)[0] === holder && rows.every((each) => shown(each, selector).length <= 1);
-  return { name, selector: selectorFor(holder, siblings.length > 1 ? own + nthOf(holder) : own, fits, row), read: 'text' };
+  const fits = (selector: string): boolean =>
+    shown(row, selector)[0] === holder && rows.every((each) => shown(each, selector).length <= 1);
+  return {
+    name,
+    selector: selectorFor(holder, siblings.length > 1 ? own + nthOf(holder) : own, fits, row),
+    read: 'text',
+  };
 }
 
 function pathOf(element: Element, row: Element): string {
@@ -98,8 +149,17 @@ function pathOf(element: Element, row: Element): string {
 
 function nameFor(holder: Element, row: Element): string {
   if (/time/.test(holder.localName)) return 'date';
-  const near = [holder, holder.parentElement, holder.parentElement?.parentElement].filter((node): node is Element => Boolean(node) && node !== row && row.contains(node as Element));
-  const marks = near.map((node) => wordsOf([...['data-field', 'data-label', 'itemprop', ...TEST_IDS].map((name) => node.getAttribute(name) ?? ''), ...stableClasses(node)].join(' ')));
+  const near = [holder, holder.parentElement, holder.parentElement?.parentElement].filter(
+    (node): node is Element => Boolean(node) && node !== row && row.contains(node as Element),
+  );
+  const marks = near.map((node) =>
+    wordsOf(
+      [
+        ...['data-field', 'data-label', 'itemprop', ...TEST_IDS].map((name) => node.getAttribute(name) ?? ''),
+        ...stableClasses(node),
+      ].join(' '),
+    ),
+  );
   const known = marks.map((words) => words.findLast((word) => KNOWN_NAMES.includes(word))).find(Boolean);
   if (known) return known === 'index' ? 'number' : known;
   if (holder.closest(HEADINGS)) return 'title';
@@ -113,7 +173,12 @@ function nameFor(holder: Element, row: Element): string {
 
 function keyScore({ field, element }: Candidate, rows: Element[], place: number): number {
   const values = rows.map((row) => String(readField(row, field) ?? ''));
-  const has = (selector: string): number => Number(element.matches(selector) || element.querySelector(selector) !== null || element.parentElement?.matches(selector) === true);
+  const has = (selector: string): number =>
+    Number(
+      element.matches(selector) ||
+        element.querySelector(selector) !== null ||
+        element.parentElement?.matches(selector) === true,
+    );
   return (
     (KEY_WEIGHTS.distinct * new Set(values.filter(Boolean)).size) / rows.length +
     (KEY_WEIGHTS.wordy * values.filter((value) => /\p{L}{2}/u.test(value) && value.length < 150).length) / rows.length +
@@ -130,12 +195,24 @@ function checkboxOf(row: Element): Field[] {
   const picksRow = box && /select|bulk|ids?\b/i.test(`${box.className} ${box.getAttribute('name')} ${nameOf(box)}`);
   if (!box || picksRow || others.length > 0) return [];
   const column = headersOf(row)[cellsOf(row).findIndex((cell) => cell.contains(box))];
-  return [{ name: snakeCase(column ?? '') || 'checked', selector: box.matches('input') ? 'input[type=checkbox]' : '[role=checkbox], [role=switch]', read: 'checked' }];
+  return [
+    {
+      name: snakeCase(column ?? '') || 'checked',
+      selector: box.matches('input') ? 'input[type=checkbox]' : '[role=checkbox], [role=switch]',
+      read: 'checked',
+    },
+  ];
 }
 
 function linkOf(row: Element, keyElement: Element): Field[] {
   const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]');
   if (!link || /^(#?|javascript:.*)$/.test(link.getAttribute('href') ?? '')) return [];
   if (link.contains(row)) return [{ name: 'url', read: 'href' }];
-  return [{ name: 'url', selector: selectorFor(link, compoundOf(link), (selector) => queryAll(row, selector)[0] === link, row), read: 'href' }];
+  return [
+    {
+      name: 'url',
+      selector: selectorFor(link, compoundOf(link), (selector) => queryAll(row, selector)[0] === link, row),
+      read: 'href',
+    },
+  ];
 }

@@ -16,7 +16,8 @@ export interface FoundList {
 
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
-const NEVER_ROWS = 'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, [role=cell], [role=gridcell]';
+const NEVER_ROWS =
+  'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
 const MOST_LISTS = 6;
 
@@ -26,10 +27,15 @@ const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, as
 /** Groups of like siblings, the likeliest records first. */
 export function findLists(elements: Element[] = queryAll(document, '*')): FoundList[] {
   const parents = new Set(elements.flatMap((element) => element.parentNode ?? []));
-  const groups = [...parents].flatMap(groupsIn).map((rows) => ({ rows, score: scoreOf(rows) })).filter(({ score }) => score > 0);
+  const groups = [...parents]
+    .flatMap(groupsIn)
+    .map((rows) => ({ rows, score: scoreOf(rows) }))
+    .filter(({ score }) => score > 0);
   const found: FoundList[] = [];
   for (const { rows, score } of groups.sort((first, second) => second.score - first.score).slice(0, MOST_LISTS * 4)) {
-    const isPart = found.some((outer) => outer.rows.some((row) => row.contains(rows[0] as Element) || rows.some((own) => own.contains(row))));
+    const isPart = found.some((outer) =>
+      outer.rows.some((row) => row.contains(rows[0] as Element) || rows.some((own) => own.contains(row))),
+    );
     const list = isPart || found.length === MOST_LISTS ? undefined : listOf(rows);
     if (list) found.push({ list, rows: rowsOf(list), score });
   }
@@ -47,7 +53,9 @@ export function listAround(element: Element): FoundList | undefined {
 }
 
 function peersOf(row: Element): HTMLElement[] {
-  return [...(row.parentNode?.children ?? [])].filter((peer): peer is HTMLElement => peer.localName === row.localName && isVisible(peer) && !isFiller(peer));
+  return [...(row.parentNode?.children ?? [])].filter(
+    (peer): peer is HTMLElement => peer.localName === row.localName && isVisible(peer) && !isFiller(peer),
+  );
 }
 
 function groupsIn(parent: ParentNode): HTMLElement[][] {
@@ -68,12 +76,16 @@ function groupsIn(parent: ParentNode): HTMLElement[][] {
 }
 
 function looksLikeOnlyRow(element: Element): boolean {
-  const isHolder = /list|items|cards|results|feed/i.test(`${element.parentElement?.getAttribute('class')} ${element.parentElement?.id}`);
+  const isHolder = /list|items|cards|results|feed/i.test(
+    `${element.parentElement?.getAttribute('class')} ${element.parentElement?.id}`,
+  );
   return isHolder && /(item|row|card|entry)( |$)/i.test(element.getAttribute('class') ?? '');
 }
 
 function shapeOf(row: Element): string[] {
-  return queryAll(row, '*').slice(0, 60).map((inner) => `${inner.localName}.${stableClasses(inner)[0] ?? ''}`);
+  return queryAll(row, '*')
+    .slice(0, 60)
+    .map((inner) => `${inner.localName}.${stableClasses(inner)[0] ?? ''}`);
 }
 
 function scoreOf(rows: HTMLElement[]): number {
@@ -83,14 +95,27 @@ function scoreOf(rows: HTMLElement[]): number {
   const isMarkup = first.matches(ROW_MARKUP);
   const box = first.getBoundingClientRect();
   // Words in a line, and sections of the page, repeat too.
-  if (!isMarkup && (box.width < 120 || box.height > innerHeight * 0.9 || first.querySelector('table, main, h1, nav'))) return 0;
-  if (share((row) => textOf(row) !== '') < 0.7 || share(isFormRow) > 0.3 || share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5) return 0;
+  if (!isMarkup && (box.width < 120 || box.height > innerHeight * 0.9 || first.querySelector('table, main, h1, nav')))
+    return 0;
+  if (
+    share((row) => textOf(row) !== '') < 0.7 ||
+    share(isFormRow) > 0.3 ||
+    share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5
+  )
+    return 0;
   const shapes = sample.map(shapeOf);
-  const alike = shapes.slice(1).reduce((sum, shape) => sum + (shape.length === 0 && shapes[0]?.length === 0 ? 1 : overlap(shape, shapes[0] ?? [])), 0) / (shapes.length - 1 || 1);
+  const alike =
+    shapes
+      .slice(1)
+      .reduce(
+        (sum, shape) => sum + (shape.length === 0 && shapes[0]?.length === 0 ? 1 : overlap(shape, shapes[0] ?? [])),
+        0,
+      ) / (shapes.length - 1 || 1);
   if (rows.length > 1 && alike < (isMarkup ? 0.2 : 0.5)) return 0;
   const parts = Math.min(1, (textHolders(first).length + queryAll(first, 'input, button').length - 1) / 2);
   const width = Math.min(1, (first.parentElement ?? first).getBoundingClientRect().width / innerWidth / 0.6);
-  const isInline = rows.length > 1 && box.width < 160 && Math.abs(box.top - (rows[1] as Element).getBoundingClientRect().top) < 4;
+  const isInline =
+    rows.length > 1 && box.width < 160 && Math.abs(box.top - (rows[1] as Element).getBoundingClientRect().top) < 4;
   if (isInline && parts < 1) return 0;
   return (
     WEIGHTS.perDoubling * Math.min(4, Math.log2(rows.length)) +
@@ -99,7 +124,8 @@ function scoreOf(rows: HTMLElement[]): number {
     WEIGHTS.width * width +
     WEIGHTS.alike * (rows.length > 1 ? alike : 0.5) +
     WEIGHTS.main * Number(closest(first, 'main, [role=main], #main, #content') !== undefined) +
-    WEIGHTS.aside * Number(closest(first, 'aside, header, [role=complementary], [class*=sidebar]:not(body, html)') !== undefined)
+    WEIGHTS.aside *
+      Number(closest(first, 'aside, header, [role=complementary], [class*=sidebar]:not(body, html)') !== undefined)
   );
 }
 
@@ -114,11 +140,22 @@ function listOf(rows: HTMLElement[]): List | undefined {
   const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
   if (!first || !inferred) return undefined;
   // One row's id, and its classes past the first, may belong to that record alone.
-  const own = rows.length > 1 ? compoundOf(first, rows) : CSS.escape(first.localName) + stableClasses(first).slice(0, 1).map((name) => `.${CSS.escape(name)}`).join('');
+  const own =
+    rows.length > 1
+      ? compoundOf(first, rows)
+      : CSS.escape(first.localName) +
+        stableClasses(first)
+          .slice(0, 1)
+          .map((name) => `.${CSS.escape(name)}`)
+          .join('');
   const members = new Set(rows);
   const fits = (selector: string): boolean => {
     const isAnchored = selector !== own || !first.parentElement;
-    return isAnchored && selector !== `${first.parentElement?.localName} > ${first.localName}` && rowsOf({ rows: selector }).every((row) => members.has(row) || isCousin(row, first, own));
+    return (
+      isAnchored &&
+      selector !== `${first.parentElement?.localName} > ${first.localName}` &&
+      rowsOf({ rows: selector }).every((row) => members.has(row) || isCousin(row, first, own))
+    );
   };
   const fingerprint = { tag: first.localName, classes: stableClasses(first), context: contextOf(first) };
   return { rows: selectorFor(first, own, fits), ...inferred, fingerprint };
@@ -126,15 +163,24 @@ function listOf(rows: HTMLElement[]): List | undefined {
 
 /** Rows of one kind may be split over columns or groups. */
 function isCousin(row: Element, first: Element, own: string): boolean {
-  return own !== first.localName && !first.contains(row) && row.parentElement?.className === first.parentElement?.className && overlap(shapeOf(row), shapeOf(first)) > 0.6;
+  return (
+    own !== first.localName &&
+    !first.contains(row) &&
+    row.parentElement?.className === first.parentElement?.className &&
+    overlap(shapeOf(row), shapeOf(first)) > 0.6
+  );
 }
 
 /** The same list after a redesign, under its old field names. Undefined where the page has none like it. */
 export function findListAgain(lost: List): List | undefined {
   const columns = (list: List): string[] => list.fields.map((field) => field.label ?? `${field.name} ${field.read}`);
   const likeness = ({ list }: FoundList): number =>
-    0.6 * overlap(columns(list), columns(lost)) + 0.3 * overlap(list.fingerprint?.context ?? [], lost.fingerprint?.context ?? []) + 0.1 * Number(list.fingerprint?.tag === lost.fingerprint?.tag);
-  const [best, second] = findLists().map((found) => ({ found, score: likeness(found) })).sort((one, other) => other.score - one.score);
+    0.6 * overlap(columns(list), columns(lost)) +
+    0.3 * overlap(list.fingerprint?.context ?? [], lost.fingerprint?.context ?? []) +
+    0.1 * Number(list.fingerprint?.tag === lost.fingerprint?.tag);
+  const [best, second] = findLists()
+    .map((found) => ({ found, score: likeness(found) }))
+    .sort((one, other) => other.score - one.score);
   if (!best || best.score < 0.55 || best.score - (second?.score ?? 0) < 0.15) return undefined;
   const { list } = best.found;
   const fields = list.fields.map((field) => (field.name === list.key ? { ...field, name: lost.key } : field));

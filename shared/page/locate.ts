@@ -44,7 +44,9 @@ export function locate(search: Search): Located {
   const rows = rowsNamed(list, key);
   const [element] = rows;
   if (!element || rows.length > 1) {
-    const seen = rowsOf(list).slice(0, SEEN).map((row) => clip(keyOf(row, list), 60));
+    const seen = rowsOf(list)
+      .slice(0, SEEN)
+      .map((row) => clip(keyOf(row, list), 60));
     return { status: element ? 'row_ambiguous' : 'row_missing', count: rows.length, seen };
   }
   const located: Located =
@@ -60,13 +62,23 @@ function locateIn(scope: Scope, search: Search, row?: RowScope): Located {
   const mask = maskFor(row?.key);
   const isShown = (element: Element): boolean => search.hidden === true || surfaceOf(element) !== undefined;
   const matches = (locator: Locator): HTMLElement[] => matchLocator(locator, scope, mask).filter(isShown);
-  const found = target.fingerprint ? byFingerprint(search, target.fingerprint, scope, mask, matches) : byLocators(target.locators, matches);
+  const found = target.fingerprint
+    ? byFingerprint(search, target.fingerprint, scope, mask, matches)
+    : byLocators(target.locators, matches);
   const [element] = found;
   if (element && found.length === 1) {
-    return { status: 'found', ref: refOf(element), repaired: mode === 'exact' ? undefined : { target: describeElement(element, row) } };
+    return {
+      status: 'found',
+      ref: refOf(element),
+      repaired: mode === 'exact' ? undefined : { target: describeElement(element, row) },
+    };
   }
   const seen = mode === 'exact' ? [] : queryVisible(scope, CONTROLS).slice(0, 200).map(nameOf).filter(Boolean);
-  return { status: element ? 'ambiguous' : 'missing', count: found.length, seen: [...new Set(seen)].slice(-SEEN).map((name) => clip(name, 40)) };
+  return {
+    status: element ? 'ambiguous' : 'missing',
+    count: found.length,
+    seen: [...new Set(seen)].slice(-SEEN).map((name) => clip(name, 40)),
+  };
 }
 
 /** A written-out target has no fingerprint: each locator narrows what the one before it matched. */
@@ -82,31 +94,51 @@ function byLocators(locators: Locator[], matches: (locator: Locator) => HTMLElem
   return found;
 }
 
-function byFingerprint(search: Search, learned: Fingerprint, scope: Scope, mask: Mask, matches: (locator: Locator) => HTMLElement[]): HTMLElement[] {
+function byFingerprint(
+  search: Search,
+  learned: Fingerprint,
+  scope: Scope,
+  mask: Mask,
+  matches: (locator: Locator) => HTMLElement[],
+): HTMLElement[] {
   const { mode, target, commits = false } = search;
   const describe = (element: Element): Fingerprint => {
     const plain = featuresOf(element, maskFor());
     return plain.name === learned.name ? plain : featuresOf(element, mask);
   };
-  const pool = mode === 'exact' ? firstMatches(target.locators, matches) : queryAll(scope, `${CONTROLS}, ${CSS.escape(learned.tag)}`).filter((element) => search.hidden || surfaceOf(element));
+  const pool =
+    mode === 'exact'
+      ? firstMatches(target.locators, matches)
+      : queryAll(scope, `${CONTROLS}, ${CSS.escape(learned.tag)}`).filter(
+          (element) => search.hidden || surfaceOf(element),
+        );
   const scored = pool
     .map((element) => ({ element, features: describe(element) }))
     .filter(({ features }) => !isAnotherControl(learned, features, commits) && !leftItsDialog(learned, features))
     .map((each) => ({ ...each, score: similarity(learned, each.features) }))
     .sort((first, second) => second.score - first.score)
     .slice(0, 6);
-  if (mode === 'exact' && pool.length === 1 && !learned.twins) return scored.filter(({ score }) => score >= BARS.exact.score).map(({ element }) => element);
+  if (mode === 'exact' && pool.length === 1 && !learned.twins)
+    return scored.filter(({ score }) => score >= BARS.exact.score).map(({ element }) => element);
   const limit = scope instanceof Element ? scope : undefined;
   const ranked = scored
-    .map((each) => ({ ...each, score: similarity(learned, { ...each.features, neighbours: neighboursOf(each.element, mask, limit) }) }))
+    .map((each) => ({
+      ...each,
+      score: similarity(learned, { ...each.features, neighbours: neighboursOf(each.element, mask, limit) }),
+    }))
     .sort((first, second) => second.score - first.score);
   const [best] = ranked;
-  const lostTwin = learned.twins !== undefined && scored.filter(({ features }) => features.name === learned.name).length <= learned.twins;
+  const lostTwin =
+    learned.twins !== undefined &&
+    scored.filter(({ features }) => features.name === learned.name).length <= learned.twins;
   if (!best || best.score < (lostTwin ? TWIN_SCORE : BARS[mode].score)) return [];
   const close = ranked.filter(({ score }) => best.score - score < BARS[mode].lead).map(({ element }) => element);
   if (close.length === 1 || close.every((element) => isInterchangeable(element, best.element))) return [best.element];
   const last = target.locators.at(-1);
-  const placed = last && !lostTwin && pool.length === (learned.twins ?? 0) + 1 ? matches(last).filter((element) => close.includes(element)) : [];
+  const placed =
+    last && !lostTwin && pool.length === (learned.twins ?? 0) + 1
+      ? matches(last).filter((element) => close.includes(element))
+      : [];
   return placed.length === 1 ? placed : close;
 }
 
@@ -131,5 +163,11 @@ function isInterchangeable(first: Element, second: Element): boolean {
     return first.href === second.href && !/^(#?|javascript:.*)$/.test(first.getAttribute('href') ?? '');
   }
   const [one, other] = [first, second] as [HTMLButtonElement, HTMLButtonElement];
-  return one.type === 'submit' && Boolean(one.form) && one.form === other.form && one.outerHTML === other.outerHTML && !one.closest('tr, li');
+  return (
+    one.type === 'submit' &&
+    Boolean(one.form) &&
+    one.form === other.form &&
+    one.outerHTML === other.outerHTML &&
+    !one.closest('tr, li')
+  );
 }

@@ -3,8 +3,12 @@ import { phraseTest } from '../language/words.ts';
 import { ancestorsOf, queryVisible, textOf } from './dom.ts';
 import { BUTTONS, DIALOGS, nameOf } from './semantics.ts';
 
-const isAboutConsent = phraseTest('cookie,cookies,consent,privacy,tracking,datenschutz,confidentialité,privacidad,privacidade');
-const isInterruption = phraseTest("tour,welcome,what's new,newsletter,subscribe,tip,tips,getting started,onboarding,notifications,notified,survey,announcement,willkommen,bienvenue,bienvenido");
+const isAboutConsent = phraseTest(
+  'cookie,cookies,consent,privacy,tracking,datenschutz,confidentialité,privacidad,privacidade',
+);
+const isInterruption = phraseTest(
+  "tour,welcome,what's new,newsletter,subscribe,tip,tips,getting started,onboarding,notifications,notified,survey,announcement,willkommen,bienvenue,bienvenido",
+);
 const refuses = phraseTest(
   'reject,decline,refuse,deny,necessary,essential,no thanks,no thank you,not now,later,skip,ablehnen,notwendige,überspringen,später,refuser,ignorer,plus tard,rechazar,omitir,rejeitar,recusar,rifiuta,salta,weigeren,overslaan,odrzuć,отклонить,пропустить,拒绝,跳过,拒否,スキップ',
 );
@@ -26,12 +30,21 @@ export function overlayAround(element: Element): Element | undefined {
 export function findDismissal(): HTMLElement | undefined {
   const choices = queryVisible(document, `${BUTTONS}, a[href="#"], a:not([href])`).flatMap((button) => {
     const name = nameOf(button);
-    const closes = acknowledges(name) || /^[×✕✖x]$/i.test(name) || (actionOf(name) === 'close' && name.split(' ').length <= 2) || /^no$/i.test(name);
+    const closes =
+      acknowledges(name) ||
+      /^[×✕✖x]$/i.test(name) ||
+      (actionOf(name) === 'close' && name.split(' ').length <= 2) ||
+      /^no$/i.test(name);
     const rank = refuses(name) ? 2 : Number(closes);
     const overlay = rank > 0 ? overlayAround(button) : undefined;
     const text = overlay ? textOf(overlay) : '';
     const isPlainNotice = acknowledges(name) && !overlay?.querySelector('input, textarea');
-    return text.length > 0 && text.length < 2500 && (isAboutConsent(text) || isInterruption(text) || isPlainNotice) && !overlay?.querySelector('main, table') ? [{ button, rank }] : [];
+    return text.length > 0 &&
+      text.length < 2500 &&
+      (isAboutConsent(text) || isInterruption(text) || isPlainNotice) &&
+      !overlay?.querySelector('main, table')
+      ? [{ button, rank }]
+      : [];
   });
   return choices.sort((first, second) => second.rank - first.rank)[0]?.button;
 }

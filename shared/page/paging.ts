@@ -7,14 +7,18 @@ import { rowsOf } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
 
 const PAGER = '[class*=pagina i], [class*=pager i], [aria-label*=pagina i], [class*=paging i]';
-const asksForMore = phraseTest('load more,show more,view more,more results,mehr laden,mehr anzeigen,voir plus,charger plus,cargar más,ver más,加载更多,もっと見る');
+const asksForMore = phraseTest(
+  'load more,show more,view more,more results,mehr laden,mehr anzeigen,voir plus,charger plus,cargar más,ver más,加载更多,もっと見る',
+);
 
 /** The control that shows the rows after these: a next link, the next page's number, or "load more". */
 export function findNextPage(list: List): number | undefined {
   const rows = new Set<Element>(rowsOf(list));
   const [first] = rows;
   for (const scope of first ? ancestorsOf(first) : []) {
-    const controls = queryVisible(scope, `a[href], ${BUTTONS}`).filter((control) => !ancestorsOf(control).some((ancestor) => rows.has(ancestor)) && !rows.has(control));
+    const controls = queryVisible(scope, `a[href], ${BUTTONS}`).filter(
+      (control) => !ancestorsOf(control).some((ancestor) => rows.has(ancestor)) && !rows.has(control),
+    );
     const next = controls.find(isNext) ?? nextNumber(scope, controls);
     if (next) return isEnabled(next) && !next.closest('.disabled') ? refOf(next) : undefined;
   }
@@ -23,25 +27,35 @@ export function findNextPage(list: List): number | undefined {
 
 function isNext(control: HTMLElement): boolean {
   if (control.matches('[rel~=next]')) return true;
-  if ((control as HTMLButtonElement).type === 'submit' && (control as HTMLButtonElement).form?.method === 'post') return false;
+  if ((control as HTMLButtonElement).type === 'submit' && (control as HTMLButtonElement).form?.method === 'post')
+    return false;
   const label = nameOf(control) || tooltipOf(control);
   const words = wordsOf(label);
   // "Next" beside a list may also step a wizard or a calendar, but those name what comes next or say "continue".
-  const saysNext = actionOf(label) === 'next' && !/^continu/.test(words[0] ?? '') && (words.length === 1 || /page|seite|pagina|\d|older/.test(words.join(' ')));
+  const saysNext =
+    actionOf(label) === 'next' &&
+    !/^continu/.test(words[0] ?? '') &&
+    (words.length === 1 || /page|seite|pagina|\d|older/.test(words.join(' ')));
   return saysNext || asksForMore(label) || (control.closest(PAGER) !== null && /^[›>→]$/.test(label));
 }
 
 function nextNumber(scope: Element, controls: HTMLElement[]): HTMLElement | undefined {
   const numbers = queryVisible(scope, `:is(${PAGER}) *`).filter((element) => /^\d+$/.test(textOf(element)));
-  const current = numbers.find((element) => element.matches('[aria-current], .active, .current, .selected')) ?? numbers.find((element) => !element.closest('a, button') && !element.querySelector('a, button'));
-  return current && controls.find((control) => control.closest(PAGER) && textOf(control) === String(Number(textOf(current)) + 1));
+  const current =
+    numbers.find((element) => element.matches('[aria-current], .active, .current, .selected')) ??
+    numbers.find((element) => !element.closest('a, button') && !element.querySelector('a, button'));
+  return (
+    current &&
+    controls.find((control) => control.closest(PAGER) && textOf(control) === String(Number(textOf(current)) + 1))
+  );
 }
 
 /** Scrolls so that a virtual or endless list draws further rows. False when it is at its end. */
 export function scrollRows(list: List, toStart = false): boolean {
   const last = rowsOf(list).at(-1);
   if (!last) return false;
-  const scrolls = (box: Element): boolean => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY);
+  const scrolls = (box: Element): boolean =>
+    box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY);
   const box = ancestorsOf(last).find(scrolls) ?? document.scrollingElement ?? document.documentElement;
   const before = box.scrollTop;
   if (toStart) box.scrollTo({ top: 0, behavior: 'instant' });

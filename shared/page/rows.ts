@@ -24,7 +24,9 @@ export function headersOf(row: Element): string[] {
   const known = headersByParent.get(parent);
   if (known) return known;
   const table = row.closest('table, [role=table], [role=grid], [role=treegrid]');
-  const head = table?.querySelector('thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])');
+  const head = table?.querySelector(
+    'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])',
+  );
   const headers = head ? cellsOf(head).map(textOf) : [];
   headersByParent.set(parent, headers);
   queueMicrotask(() => headersByParent.delete(parent));
@@ -58,14 +60,22 @@ export function holdersOf(scope: Element, { label, selector, read }: Field): Ele
 
 function valueAfter(scope: Element, label: string): Element | undefined {
   const field = queryAll(scope, FIELDS).find((candidate) => isVisible(candidate) && labelOf(candidate) === label);
-  const term = queryVisible(scope, 'dt, th, label, strong, b').find((element) => textOf(element).replace(/\s*:$/, '') === label);
+  const term = queryVisible(scope, 'dt, th, label, strong, b').find(
+    (element) => textOf(element).replace(/\s*:$/, '') === label,
+  );
   return field ?? term?.nextElementSibling ?? undefined;
 }
 
 export function valueOfField(field: Element): string {
   if (isSecret(field)) return '';
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].filter(({ value }) => value).map(({ text }) => tidy(text)).join(', ');
-  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : (field as HTMLElement).innerText;
+  if (field instanceof HTMLSelectElement)
+    return [...field.selectedOptions]
+      .filter(({ value }) => value)
+      .map(({ text }) => tidy(text))
+      .join(', ');
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
+    ? field.value
+    : (field as HTMLElement).innerText;
 }
 
 export function readField(scope: Element, field: Field, length: number = ROW_FIELD_CHARACTERS): FieldValue | undefined {
@@ -92,12 +102,15 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
 function shownIn(holder: Element): string {
   const text = textOf(holder);
   if (text) return text;
-  const inner = holder.matches('input') ? holder : holder.querySelector('input:not([type=hidden], [type=checkbox]), select, img[alt], [aria-label]');
+  const inner = holder.matches('input')
+    ? holder
+    : holder.querySelector('input:not([type=hidden], [type=checkbox]), select, img[alt], [aria-label]');
   return inner ? (inner.matches('input, select') ? valueOfField(inner) : nameOf(inner)) : '';
 }
 
 export function paragraphsOf(element: Element): string {
-  const isFurniture = (inner: Element): boolean => inner.matches('nav, button, [role=toolbar], [role=menu], [role=navigation]');
+  const isFurniture = (inner: Element): boolean =>
+    inner.matches('nav, button, [role=toolbar], [role=menu], [role=navigation]');
   return linesOf(element, isFurniture).split('\n').map(tidy).filter(Boolean).join('\n');
 }
 

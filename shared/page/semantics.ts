@@ -4,7 +4,8 @@ import { ancestorsOf, isVisible, linesOf, queryAll, textOf } from './dom.ts';
 
 export const EDITABLE = '[contenteditable=""], [contenteditable=true], [contenteditable=plaintext-only]';
 export const FIELDS = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, ${EDITABLE}, [role=textbox], [role=searchbox], [role=combobox], [role=checkbox], [role=switch], [role=radio]`;
-export const BUTTONS = 'button, summary, input:is([type=submit], [type=button], [type=reset], [type=image]), [role=button]';
+export const BUTTONS =
+  'button, summary, input:is([type=submit], [type=button], [type=reset], [type=image]), [role=button]';
 export const CONTROLS = `${FIELDS}, ${BUTTONS}, a[href], [role=link], [role=tab], [role^=menuitem], [role=option], [role=treeitem], [onclick]`;
 export const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
 export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
@@ -21,23 +22,33 @@ export function roleOf(element: Element): string {
 /** The accessible name; for an element that has none, its placeholder, tooltip or text. */
 export function nameOf(element: Element): string {
   const isField = element.matches(FIELDS);
-  const isPlain = !isField && element.childElementCount === 0 && !element.ariaLabel && !element.hasAttribute('aria-labelledby');
+  const isPlain =
+    !isField && element.childElementCount === 0 && !element.ariaLabel && !element.hasAttribute('aria-labelledby');
   const name =
     (isPlain && textOf(element)) ||
-    tidy(computeAccessibleName(element, { hidden: !element.checkVisibility(), computedStyleSupportsPseudoElements: false })) ||
+    tidy(
+      computeAccessibleName(element, {
+        hidden: !element.checkVisibility(),
+        computedStyleSupportsPseudoElements: false,
+      }),
+    ) ||
     (isField ? element.getAttribute('placeholder') : textOf(element)) ||
     tooltipOf(element);
   return tidy(name).slice(0, NAME_LENGTH);
 }
 
 export function tooltipOf(element: Element): string {
-  const tip = [...element.attributes].find(({ name, value }) => value && /^(title|data-(.*-)?(tooltip|tip|title)(-content)?)$/.test(name));
+  const tip = [...element.attributes].find(
+    ({ name, value }) => value && /^(title|data-(.*-)?(tooltip|tip|title)(-content)?)$/.test(name),
+  );
   return tip?.value ?? '';
 }
 
 /** What a person reads as a field's label, also where the markup does not tie the two. */
 export function labelOf(field: Element): string {
-  const tied = [...((field as HTMLInputElement).labels ?? [])].map((label) => tidy(linesOf(label, (inner) => inner === field))).find(Boolean);
+  const tied = [...((field as HTMLInputElement).labels ?? [])]
+    .map((label) => tidy(linesOf(label, (inner) => inner === field)))
+    .find(Boolean);
   const label = tied || (field.matches('[aria-label], [aria-labelledby]') ? nameOf(field) : '') || looseLabelOf(field);
   return label.replace(/[\s:*]+$/, '').slice(0, NAME_LENGTH);
 }
@@ -46,10 +57,19 @@ export function labelOf(field: Element): string {
 export function looseLabelOf(field: Element): string {
   let inner = field;
   for (const wrapper of ancestorsOf(field).slice(0, 5)) {
-    const others = queryAll(wrapper, FIELDS).filter((other) => !inner.contains(other) && !other.contains(field) && isVisible(other));
+    const others = queryAll(wrapper, FIELDS).filter(
+      (other) => !inner.contains(other) && !other.contains(field) && isVisible(other),
+    );
     const before = [...wrapper.children].slice(0, Math.max(0, [...wrapper.children].indexOf(inner))).filter(isVisible);
-    const label = others.length === 0 ? (before.findLast((node) => node.matches('label, legend, th, dt')) ?? before.at(-1)) : before.at(-1);
-    const fits = label && (label.matches('label') || others.length === 0) && !label.matches(CONTROLS) && !label.querySelector(CONTROLS);
+    const label =
+      others.length === 0
+        ? (before.findLast((node) => node.matches('label, legend, th, dt')) ?? before.at(-1))
+        : before.at(-1);
+    const fits =
+      label &&
+      (label.matches('label') || others.length === 0) &&
+      !label.matches(CONTROLS) &&
+      !label.querySelector(CONTROLS);
     const text = fits && !label.matches('h1, h2') ? textOf(label) : '';
     if (text && text.length <= 40) return text;
     if (others.length > 0 || wrapper.matches('form, body')) return '';
@@ -59,15 +79,24 @@ export function looseLabelOf(field: Element): string {
 }
 
 export function isTextEntry(element: Element): boolean {
-  if (element instanceof HTMLInputElement) return !/^(checkbox|radio|file|submit|button|reset|image|hidden)$/.test(element.type);
-  return element instanceof HTMLTextAreaElement || (element as HTMLElement).isContentEditable || Boolean((element as { editContext?: unknown }).editContext);
+  if (element instanceof HTMLInputElement)
+    return !/^(checkbox|radio|file|submit|button|reset|image|hidden)$/.test(element.type);
+  return (
+    element instanceof HTMLTextAreaElement ||
+    (element as HTMLElement).isContentEditable ||
+    Boolean((element as { editContext?: unknown }).editContext)
+  );
 }
 
 /** Passwords, card data and one-time codes, whose values never leave the page. */
 export function isSecret(element: Element): boolean {
   if (!element.matches('input, textarea')) return false;
   const { type, autocomplete, name, id } = element as HTMLInputElement;
-  return type === 'password' || /password|cc-|one-time-code/.test(autocomplete) || /passw(or)?d|secret|token|api.?key|card.?n(um|o)|cv[vc]/i.test(`${name} ${id}`);
+  return (
+    type === 'password' ||
+    /password|cc-|one-time-code/.test(autocomplete) ||
+    /passw(or)?d|secret|token|api.?key|card.?n(um|o)|cv[vc]/i.test(`${name} ${id}`)
+  );
 }
 
 /** On or off, for anything that says which it is. */

@@ -3,7 +3,19 @@ import { fold, overlap, wordsOf } from '../language/words.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 
 /** Each weight follows how well a property tells controls apart, and how often it survives a release. */
-const WEIGHTS = { name: 4, testId: 4, id: 2.5, fieldName: 3, href: 2, otherAttribute: 1, role: 1, tag: 0.5, classes: 1, context: 1.5, neighbours: 1.5 };
+const WEIGHTS = {
+  name: 4,
+  testId: 4,
+  id: 2.5,
+  fieldName: 3,
+  href: 2,
+  otherAttribute: 1,
+  role: 1,
+  tag: 0.5,
+  classes: 1,
+  context: 1.5,
+  neighbours: 1.5,
+};
 
 function weightOf(attribute: string): number {
   if (attribute.startsWith('data-') && attribute !== 'data-tooltip') return WEIGHTS.testId;
@@ -42,7 +54,16 @@ export function similarity(learned: Fingerprint, found: Fingerprint): number {
   return parts.reduce((sum, [weight, likeness]) => sum + weight * likeness, 0) / total;
 }
 
-const FAMILIES: Record<string, string> = { textbox: 'text', searchbox: 'text', spinbutton: 'text', combobox: 'text', listbox: 'text', checkbox: 'toggle', switch: 'toggle', radio: 'radio' };
+const FAMILIES: Record<string, string> = {
+  textbox: 'text',
+  searchbox: 'text',
+  spinbutton: 'text',
+  combobox: 'text',
+  listbox: 'text',
+  checkbox: 'toggle',
+  switch: 'toggle',
+  radio: 'radio',
+};
 
 /** Whether the element found is some other control, however alike the rest is. */
 export function isAnotherControl(learned: Fingerprint, found: Fingerprint, commits: boolean): boolean {
@@ -57,6 +78,8 @@ export function isAnotherControl(learned: Fingerprint, found: Fingerprint, commi
   if (actionOf(before) && actionOf(now) && actionOf(before) !== actionOf(now)) return true;
   if (namesMany(before) !== namesMany(now)) return true;
   // One button often serves both ways ("Close", then "Reopen"), so a committing one must still say the same thing.
-  const saysTheSame = wordsBefore.every((word) => wordsNow.includes(word)) || (actionOf(before) !== undefined && actionOf(before) === actionOf(now));
+  const saysTheSame =
+    wordsBefore.every((word) => wordsNow.includes(word)) ||
+    (actionOf(before) !== undefined && actionOf(before) === actionOf(now));
   return commits && !saysTheSame;
 }

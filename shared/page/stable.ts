@@ -52,9 +52,15 @@ export function compoundOf(element: Element, peers: Element[] = []): string {
   const mark = marks.find(isShared);
   const tag = CSS.escape(element.localName);
   if (mark) return mark.startsWith('#') ? mark : tag + mark;
-  const classes = stableClasses(element).map((name) => `.${CSS.escape(name)}`).filter(isShared).slice(0, 3);
+  const classes = stableClasses(element)
+    .map((name) => `.${CSS.escape(name)}`)
+    .filter(isShared)
+    .slice(0, 3);
   const role = element.getAttribute('role');
-  return tag + (classes.join('') || (role && isShared(attributeSelector('role', role)) ? attributeSelector('role', role) : ''));
+  return (
+    tag +
+    (classes.join('') || (role && isShared(attributeSelector('role', role)) ? attributeSelector('role', role) : ''))
+  );
 }
 
 export function nthOf(element: Element): string {
@@ -63,14 +69,28 @@ export function nthOf(element: Element): string {
 }
 
 /** The shortest selector of stable parts, ending in `own`, that `fits`. Positions come in only where nothing else will do. */
-export function selectorFor(element: Element, own: string, fits: (selector: string) => boolean, limit?: Element): string {
+export function selectorFor(
+  element: Element,
+  own: string,
+  fits: (selector: string) => boolean,
+  limit?: Element,
+): string {
   if (fits(own)) return own;
   const chain: Element[] = [];
-  for (let node = element.parentElement; node && node !== limit && node !== document.documentElement; node = node.parentElement) chain.push(node);
+  for (
+    let node = element.parentElement;
+    node && node !== limit && node !== document.documentElement;
+    node = node.parentElement
+  )
+    chain.push(node);
   for (const [depth, ancestor] of chain.entries()) {
     const anchor = compoundOf(ancestor);
     const selector = `${anchor}${depth === 0 ? ' > ' : ' '}${own}`;
-    if ((depth === 0 || anchor !== ancestor.localName || /^(main|form|table|nav|aside)$/.test(anchor)) && fits(selector)) return selector;
+    if (
+      (depth === 0 || anchor !== ancestor.localName || /^(main|form|table|nav|aside)$/.test(anchor)) &&
+      fits(selector)
+    )
+      return selector;
   }
   let [plain, counted] = [own, own];
   for (const ancestor of chain) {

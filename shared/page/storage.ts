@@ -10,7 +10,9 @@ function settled<Result>(request: IDBRequest<Result>): Promise<Result> {
 async function databaseEntries(name: string): Promise<string[]> {
   const database = await settled(indexedDB.open(name));
   try {
-    const stores = [...database.objectStoreNames].map((store) => settled(database.transaction(store).objectStore(store).getAll(null, RECORDS_PER_STORE)));
+    const stores = [...database.objectStoreNames].map((store) =>
+      settled(database.transaction(store).objectStore(store).getAll(null, RECORDS_PER_STORE)),
+    );
     return (await Promise.all(stores)).flat().map((record) => JSON.stringify(record));
   } finally {
     database.close();
@@ -18,7 +20,9 @@ async function databaseEntries(name: string): Promise<string[]> {
 }
 
 async function entries(): Promise<string[]> {
-  const web = [localStorage, sessionStorage].flatMap((storage) => Object.entries(storage).map(([key, value]) => `${key} ${value}`));
+  const web = [localStorage, sessionStorage].flatMap((storage) =>
+    Object.entries(storage).map(([key, value]) => `${key} ${value}`),
+  );
   const databases = (await indexedDB.databases?.()) ?? [];
   return [...web, ...(await Promise.all(databases.map(({ name = '' }) => databaseEntries(name)))).flat()];
 }

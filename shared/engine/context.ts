@@ -1,0 +1,100 @@
+import engineScript from '../page/engine.gen.ts';
+import type * as EngineApi from '../page/engine.inject.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { App } from '../recipe/app.ts';
+import type { Arguments, Repair } from '../recipe/recipe.ts';
+import type { Check, Step, StepOf } from '../recipe/step.ts';
+import type { Value } from '../recipe/target.ts';
+import { parametersNeededBy } from '../recipe/walk.ts';
+import type { NativeDialog } from '../tab/dialogs.ts';
+import type { Frame } from '../tab/frame.ts';
+import type { Remote } from '../tab/page-script.ts';
+import type { Tab } from '../tab/tab.ts';
+import type { Write } from '../tab/traffic.ts';
+
+export interface RunOptions {
+  app: App;
+  args: Arguments;
+  signal: AbortSignal;
+  stepMs?: number;
+  /** The tab is guarded, so a held write counts as accepted. */
+  rehearsal?: boolean;
+}
+
+/** An element in a frame. It lasts as long as its document does. */
+export interface Handle {
+  frame: Frame;
+  ref: number;
+  /** The iframes that hold it, outermost first. */
+  through: Handle[];
+}
+
+/** The state of one pass over some steps. */
+export interface Run extends RunOptions {
+  tab: Tab;
+  stepMs: number;
+  /** Whether the recipe writes, which raises the bar for a repair. */
+  strict: boolean;
+  /** Where the present step sits in the recipe, such as `steps.2`. */
+  path: string;
+  writes: Write[];
+  repairs: Repair[];
+  /** What read and download steps found. */
+  output: Record<string, unknown>;
+  /** Filled fields, read back once more before the committing step. */
+  filled: { handle: Handle; text: string; description: string }[];
+  /** The element last acted on. */
+  touched?: Handle;
+  /** How many documents and fetches the tab had started before the last step that gave input. */
+  loadsAtInput: number;
+  /** The answer for the dialog that the present step is about to raise. */
+  answer?: StepOf<'answer_dialog'>;
+  /** Dialogs that no step expected. */
+  dialogs: NativeDialog[];
+  /** Set by the runner for a committing step. A step calls it at the last moment before its input goes out. */
+  beforeInput?: () => Promise<void>;
+}
+
+/** Starts collecting writes and answering dialogs, until the options' signal ends. */
+export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
+  const run: Run = {
+    ...options,
+    tab,
+    strict,
+    stepMs: options.stepMs ?? LIMITS.stepMs,
+    path: '',
+    writes: tab.traffic.collect(options.signal),
+    repairs: [],
+    output: {},
+    filled: [],
+    loadsAtInput: 0,
+    dialogs: [],
+  };
+  tab.dialogs.answerWith((dialog) => {
+    const { answer } = run;
+    if (dialog.type === 'beforeunload') return { accept: true };
+    if (!answer) {
+      run.dialogs.push(dialog);
+      return { accept: dialog.type === 'alert' };
+    }
+    run.answer = undefined;
+    return { accept: answer.accept, promptText: answer.value === undefined ? undefined : textOf(run, answer.value) };
+  }, options.signal);
+  return run;
+}
+
+export function inPage(frame: Frame): Remote<typeof EngineApi> {
+  return frame.use(engineScript);
+}
+
+export function resolveValue({ args }: Pick<Run, 'args'>, value: Value | boolean): unknown {
+  return typeof value === 'object' ? args[value.param] : value;
+}
+
+export function textOf(run: Pick<Run, 'args'>, value: Value): string {
+  return String(resolveValue(run, value) ?? '');
+}
+
+export function applies(part: Step | Check, args: Arguments): boolean {
+  return parametersNeededBy(part).every((name) => args[name] !== undefined);
+}

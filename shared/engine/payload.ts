@@ -1,0 +1,86 @@
+import { fold } from '../language/words.ts';
+import type { Write } from '../tab/traffic.ts';
+
+/** A write's address and body with their URL and JSON escapes undone. */
+export function plainText({ url, body }: Pick<Write, 'url' | 'body'>): string {
+  return `${url} ${body}`
+    .replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`=${escaped}`).get('') ?? escaped)
+    .replace(/\\+u([\da-f]{4})/gi, (_escape, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+}
+
+const WORDS_COMPARED = 30;
+
+/** Apps wrap, escape and re-case what is typed, so only the value's words are sought. */
+export function carries(payload: string, value: unknown): boolean {
+  const text = fold(payload);
+  const words = fold(plainText({ url: '', body: String(value).slice(0, 2000) })).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const raw = fold(String(value).slice(0, 2000)).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [words, raw].some((each) => each.slice(0, WORDS_COMPARED).every((word) => text.includes(word)));
+}
+
+/** `*` in the pattern stands for any one segment. */
+export function matchesPath(pattern: string, url: string): boolean {
+  if (!URL.canParse(url)) return pattern === '*';
+  const [expected, actual] = [pattern, new URL(url).pathname].map((path) => path.replace(/\/$/, '').split('/')) as [
+    string[],
+    string[],
+  ];
+  return (
+    pattern === '*' ||
+    (expected.length === actual.length &&
+      expected.every((segment, index) => segment === '*' || segment === actual[index]))
+  );
+}
+
+type Json = Record<string, unknown>;
+
+function parseObjects(body: string): Json[] {
+  try {
+    return [JSON.parse(body)].flat().filter((value) => typeof value === 'object' && value !== null);
+  } catch {
+    return [];
+  }
+}
+
+function wordingOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : '';
+  const { message, msg, detail } = value as Json;
+  const own = [message, msg, detail].find((text) => typeof text === 'string');
+  const parts = Object.entries(value).flatMap(([key, inner]) =>
+    wordingOf(inner) ? `${Array.isArray(value) ? '' : `${key}: `}${wordingOf(inner)}` : [],
+  );
+  return (own as string | undefined) ?? parts.join('; ');
+}
+
+const ERROR_KEYS = /^(errors?|user_?errors|error_?message|error_?msg|field_?errors|validation_?errors)$/i;
+
+function errorIn(object: Json, depth: number): string | undefined {
+  const reported = Object.entries(object).flatMap(([key, value]) =>
+    ERROR_KEYS.test(key) ? wordingOf(value) || [] : [],
+  );
+  if (reported.length > 0) return reported.join('; ');
+  const isRefusal =
+    object.ok === false ||
+    object.success === false ||
+    object.error === true ||
+    (depth === 0 && !('id' in object) && /^(error|fail|failed|failure)$/.test(String(object.status)));
+  if (isRefusal) return wordingOf(object) || 'The app reported a failure.';
+  // GraphQL and JSON-RPC put a mutation's own errors inside the data.
+  const inner = depth === 0 ? [object.data, object.result] : depth === 1 ? Object.values(object) : [];
+  return inner
+    .map((value) => (typeof value === 'object' && value !== null ? errorIn(value as Json, depth + 1) : undefined))
+    .find(Boolean);
+}
+
+/** The failure that a JSON answer reports, whatever its HTTP status. */
+export function reportedError(body: string): string | undefined {
+  return parseObjects(body)
+    .map((object) => errorIn(object, 0))
+    .find(Boolean);
+}
+
+/** The wording of an answer that is known to be a refusal. */
+export function refusalText(body: string): string {
+  const [object] = parseObjects(body);
+  return object ? (reportedError(body) ?? wordingOf(object)) : /^\s*</.test(body) ? '' : body;
+}

@@ -1,0 +1,110 @@
+import type { Aim } from '../page/aim.ts';
+import { RoteError } from '../protocol/result.ts';
+import { unlessGone } from '../tab/frame.ts';
+import { clickAt, moveMouse, type Point } from '../tab/input.ts';
+import { until } from '../tab/waiting.ts';
+import { type Handle, inPage, type Run } from './context.ts';
+
+/** The element left the page before any input reached it, so it is safe to look for it again. */
+export class ElementGone extends Error {}
+
+const OBSTACLES: Record<string, string> = { hidden: 'is not shown', disabled: 'is disabled', moving: 'keeps moving' };
+const MOST_MISSES = 3;
+
+async function aimOnce({ frame, ref, through }: Handle, still: boolean): Promise<Aim> {
+  let aimed: Aim = (await unlessGone(inPage(frame).aim(ref, still))) ?? { status: 'gone' };
+  for (const holder of through.toReversed()) {
+    if (aimed.status === 'ready') aimed = await inPage(holder.frame).throughFrame(holder.ref, aimed.point);
+  }
+  return aimed;
+}
+
+/** Waits until the element is visible, enabled, still and on top, and gives a point on it. */
+export async function aimAt(run: Run, handle: Handle, description: string, still = true): Promise<Point> {
+  let last: Aim | undefined;
+  const clearings = [dismissOverlay, leaveField];
+  const point = await until(
+    run.tab,
+    async () => {
+      run.signal.throwIfAborted();
+      last = await aimOnce(handle, still);
+      if (last.status === 'gone') throw new ElementGone(`${description} left the page.`);
+      if (last.status === 'covered') await clearings.shift()?.(run);
+      return last.status === 'ready' && last.point;
+    },
+    run.stepMs,
+  );
+  if (point) return point;
+  const obstacle = last?.status === 'covered' ? `is covered by "${last.by}"` : OBSTACLES[last?.status ?? 'hidden'];
+  throw new RoteError(
+    'state_error',
+    `Did not act: ${description} ${obstacle}.`,
+    'Deal with that in the app, or give the values that it needs, and call again.',
+  );
+}
+
+/** A field's suggestions or date picker close when it loses the focus. */
+async function leaveField({ touched }: Run): Promise<void> {
+  if (touched) await unlessGone(inPage(touched.frame).leaveField(touched.ref));
+}
+
+/** Puts away a consent banner, tour or notice. False if there is none that Rote may close. */
+export async function dismissOverlay(run: Run): Promise<boolean> {
+  const frame = run.tab.mainFrame;
+  const ref = await inPage(frame).dismissal();
+  const button = ref === undefined ? undefined : { frame, ref, through: [] };
+  const aimed =
+    button &&
+    (await until(
+      run.tab,
+      async () => {
+        const each = await aimOnce(button, true);
+        return each.status !== 'moving' && each;
+      },
+      run.stepMs,
+    ));
+  return button !== undefined && aimed?.status === 'ready' && press(run, button, aimed.point, 'left', 1);
+}
+
+async function press(
+  run: Run,
+  { frame, ref }: Handle,
+  point: Point,
+  button: 'left' | 'right',
+  clicks: number,
+): Promise<boolean> {
+  const page = inPage(frame);
+  const { documents } = run.tab;
+  await page.watchPress(ref);
+  await clickAt(run.tab, point, button, clicks);
+  // A page that is leaving took the press, and would not answer until the next one is there.
+  return run.tab.loading || run.tab.documents > documents || !(await unlessGone(page.pressMissed()));
+}
+
+export async function click(
+  run: Run,
+  handle: Handle,
+  description: string,
+  button: 'left' | 'right' = 'left',
+  clicks = 1,
+): Promise<void> {
+  for (let misses = 0; misses < MOST_MISSES; misses += 1) {
+    const point = await aimAt(run, handle, description);
+    await run.beforeInput?.();
+    if (await press(run, handle, point, button, clicks)) {
+      run.touched = handle;
+      return;
+    }
+  }
+  throw new RoteError(
+    'state_error',
+    `Did not act: ${description} moves away from the pointer.`,
+    'Call again once the page is at rest.',
+  );
+}
+
+export async function hover(run: Run, handle: Handle, description: string): Promise<Point> {
+  const point = await aimAt(run, handle, description);
+  await moveMouse(run.tab, point);
+  return point;
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { RoteError } from '../../protocol/result.ts';
+import type { StepOf } from '../../recipe/step.ts';
+import { inPage, type Run, resolveValue } from '../context.ts';
+import { onTarget } from './on-target.ts';
+
+const fileSchema = z.object({
+  name: z.string().min(1),
+  mime_type: z.string().optional(),
+  text: z.string().optional(),
+  base64: z.base64().optional(),
+});
+
+export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
+  const file = fileSchema.safeParse(resolveValue(run, step.value)).data;
+  const content = file?.base64 ?? file?.text;
+  if (!file || content === undefined)
+    throw new RoteError(
+      'invalid_input',
+      'The file has no name or no content.',
+      'Give {name, text} or {name, base64}, and optionally mime_type.',
+    );
+  await onTarget(
+    run,
+    step,
+    async ({ frame, ref }, description) => {
+      await run.beforeInput?.();
+      const encoding = file.base64 === undefined ? 'text' : 'base64';
+      const attached = await inPage(frame).attachFile(ref, {
+        name: file.name,
+        mimeType: file.mime_type ?? '',
+        content,
+        encoding,
+      });
+      if (attached !== file.name)
+        throw new RoteError(
+          'readback_mismatch',
+          `${description} did not take the file.`,
+          'Learn the app again in repair mode.',
+        );
+    },
+    true,
+  );
+}
+
+export async function download(run: Run, step: StepOf<'download'>): Promise<void> {
+  run.output.file = await onTarget(run, step, ({ frame, ref }) => inPage(frame).fetchLink(ref));
+}

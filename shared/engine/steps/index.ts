@@ -1,0 +1,113 @@
+import { RoteError } from '../../protocol/result.ts';
+import type { Step, StepOf } from '../../recipe/step.ts';
+import { describeStep } from '../../recipe/wording.ts';
+import { pressKey } from '../../tab/input.ts';
+import { settle, until } from '../../tab/waiting.ts';
+import { applies, inPage, type Run, textOf } from '../context.ts';
+import { find, lookExactly } from '../find.ts';
+import { click, hover } from '../pointer.ts';
+import { openView } from '../view.ts';
+import { download, upload } from './files.ts';
+import { fill } from './fill.ts';
+import { onTarget } from './on-target.ts';
+import { read } from './read.ts';
+import { select } from './select.ts';
+import { setChecked } from './set-checked.ts';
+
+const PERFORMERS: { [Kind in Step['do']]: (run: Run, step: StepOf<Kind>) => Promise<unknown> } = {
+  open: (run, step) => openView(run, step.url),
+  click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description)),
+  double_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'left', 2)),
+  right_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'right')),
+  hover: (run, step) => onTarget(run, step, (handle, description) => hover(run, handle, description)),
+  fill,
+  select,
+  set_checked: setChecked,
+  press,
+  drag,
+  upload,
+  download,
+  scroll,
+  wait_for: waitFor,
+  answer_dialog: awaitDialog,
+  read,
+};
+
+const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'answer_dialog']);
+
+/** Performs the steps whose parameters are given. `before` runs ahead of each one. */
+export async function performSteps(run: Run, steps: Step[], before?: (step: Step) => Promise<void>): Promise<void> {
+  const given = [...steps.entries()].filter(([, step]) => applies(step, run.args));
+  for (const [place, [index, step]] of given.entries()) {
+    run.signal.throwIfAborted();
+    run.path = `steps.${index}`;
+    // A dialog blocks the input that raised it, so its answer must be ready first.
+    const next = given[place + 1]?.[1];
+    if (next?.do === 'answer_dialog') run.answer = next;
+    if (!PASSIVE.has(step.do)) run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
+    await before?.(step);
+    await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);
+  }
+}
+
+async function press(run: Run, step: StepOf<'press'>): Promise<void> {
+  const { target } = step;
+  if (target) {
+    await onTarget(run, { ...step, target }, async (handle, description) => {
+      if (!(await inPage(handle.frame).focus(handle.ref))) {
+        throw new RoteError(
+          'state_error',
+          `Did not press ${step.key}: ${description} does not take the focus.`,
+          'Call again once the page is at rest.',
+        );
+      }
+      run.touched = handle;
+    });
+  }
+  await run.beforeInput?.();
+  await pressKey(run.tab, step.key);
+  // A key may rightly empty the field, as Enter does in a tag input.
+  run.filled = run.filled.filter(({ handle }) => handle.ref !== run.touched?.ref);
+}
+
+async function drag(run: Run, step: StepOf<'drag'>): Promise<void> {
+  const destination = await find(run, step.to, { slot: 'to', commits: step.commits });
+  const from = await onTarget(run, step, (handle, description) => hover(run, handle, description));
+  await run.beforeInput?.();
+  await run.tab.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...from, button: 'left', clickCount: 1 });
+  const to = await hover(run, destination, step.to.description);
+  await run.tab.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...to, button: 'left', clickCount: 1 });
+}
+
+async function scroll(run: Run, step: StepOf<'scroll'>): Promise<void> {
+  const handle = step.target && (await find(run, step.target, { slot: 'target' }));
+  await inPage(handle?.frame ?? run.tab.mainFrame).scrollTo(step.to, handle?.ref);
+  await settle(run.tab, run.stepMs);
+}
+
+async function waitFor(run: Run, step: StepOf<'wait_for'>): Promise<void> {
+  const { target, text, gone = false } = step;
+  if (target && !gone) return void (await find(run, target, { slot: 'target' }));
+  if (!target && text === undefined) return void (await settle(run.tab, run.stepMs));
+  const isThere = async (): Promise<boolean> =>
+    target
+      ? (await lookExactly(run, target)) !== undefined
+      : (await inPage(run.tab.mainFrame).countText(textOf(run, text ?? ''))) > 0;
+  if (await until(run.tab, async () => (await isThere()) !== gone, run.stepMs)) return;
+  throw new RoteError(
+    'timeout',
+    `Gave up after ${run.stepMs / 1000} s: ${describeStep(step)}.`,
+    'Look at the page in the app.',
+  );
+}
+
+async function awaitDialog(run: Run): Promise<void> {
+  // An app that writes without asking has stopped asking, which is no failure.
+  const writes = run.writes.length;
+  if (await until(run.tab, () => run.answer === undefined || run.writes.length > writes, run.stepMs)) return;
+  throw new RoteError(
+    'timeout',
+    'The app showed no dialog to answer.',
+    'If the app has changed, learn it again in repair mode.',
+  );
+}

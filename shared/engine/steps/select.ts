@@ -1,0 +1,172 @@
+import { fold, tidy } from '../../language/words.ts';
+import type { Option } from '../../page/choices.ts';
+import { clip } from '../../protocol/limits.ts';
+import { RoteError } from '../../protocol/result.ts';
+import type { StepOf } from '../../recipe/step.ts';
+import { unlessGone } from '../../tab/frame.ts';
+import { pressKey } from '../../tab/input.ts';
+import { settle, until } from '../../tab/waiting.ts';
+import { type Handle, inPage, type Run, resolveValue } from '../context.ts';
+import { aimAt, click, ElementGone } from '../pointer.ts';
+import { typeInto } from './fill.ts';
+import { onTarget } from './on-target.ts';
+
+/** Longer than the usual debounce of a search-as-you-type. */
+const DEBOUNCE_MS = 700;
+/** Long enough for a popup's closing animation. */
+const CLOSING_MS = 350;
+
+export async function select(run: Run, step: StepOf<'select'>): Promise<void> {
+  const values = [resolveValue(run, step.value)].flat().map(String);
+  const isDone = await onTarget(run, step, async (handle, description) => {
+    const kind = await inPage(handle.frame).choiceKindOf(handle.ref);
+    if (kind !== 'popup') await chooseFixed(run, handle, values, kind, description);
+    return kind !== 'popup';
+  });
+  for (const value of isDone ? [] : values) {
+    await onTarget(run, step, (handle, description) => chooseFromPopup(run, handle, value, description));
+  }
+}
+
+/** The one option with this text, in any letter case if none has it exactly. */
+function pick(options: Option[], value: string, description: string): Option | undefined {
+  const exact = options.filter(({ text }) => text === tidy(value));
+  const matches = exact.length > 0 ? exact : options.filter(({ text }) => fold(text) === fold(value));
+  if (matches.length < 2) return matches[0];
+  throw new RoteError(
+    'ambiguous_target',
+    `${matches.length} options of ${description} are named "${value}".`,
+    'Rote does not guess between them. Rename one in the app.',
+  );
+}
+
+function noSuchOption(options: Option[], value: string, description: string): RoteError {
+  const offered = options
+    .slice(0, 20)
+    .map(({ text }) => `"${clip(text, 50)}"`)
+    .join(', ');
+  return new RoteError(
+    'invalid_input',
+    `"${value}" is not an option of ${description}.`,
+    offered ? `It offers ${offered}.` : 'Give the exact text of an option.',
+  );
+}
+
+function notTaken(value: string, description: string): RoteError {
+  return new RoteError(
+    'readback_mismatch',
+    `After choosing "${value}", ${description} does not show it.`,
+    'The app may not allow this choice here.',
+  );
+}
+
+async function chooseFixed(
+  run: Run,
+  handle: Handle,
+  values: string[],
+  kind: 'native' | 'group',
+  description: string,
+): Promise<void> {
+  const page = inPage(handle.frame);
+  const offersAll = async (): Promise<Option[] | false> => {
+    const now = await page.fixedOptions(handle.ref);
+    return values.every((value) => pick(now, value, description)) && now;
+  };
+  // One dropdown's options may be loading in answer to another's choice.
+  const options =
+    (await offersAll()) ||
+    ((await settle(run.tab, run.stepMs, CLOSING_MS)) && (await offersAll())) ||
+    (await page.fixedOptions(handle.ref));
+  const wanted = values.map((value) => {
+    const option = pick(options, value, description);
+    if (!option) throw noSuchOption(options, value, description);
+    return option.ref;
+  });
+  if (kind === 'native') {
+    await aimAt(run, handle, description, false);
+    await run.beforeInput?.();
+    await page.selectNative(handle.ref, wanted);
+    run.touched = handle;
+  } else {
+    for (const option of options.filter(({ ref, selected }) => wanted.includes(ref) && !selected))
+      await click(run, { ...handle, ref: option.ref }, `"${option.text}"`);
+    // Ticking a radio has cleared the others; checkboxes are cleared here.
+    for (const option of (await page.fixedOptions(handle.ref)).filter(
+      ({ ref, selected }) => selected && !wanted.includes(ref),
+    )) {
+      await click(run, { ...handle, ref: option.ref }, `"${option.text}"`);
+    }
+  }
+  const now = (await unlessGone(page.fixedOptions(handle.ref))) ?? [];
+  if (now.some(({ ref, selected }) => wanted.includes(ref) && !selected))
+    throw notTaken(values.join(', '), description);
+}
+
+/** Opens a script-built dropdown and gives the options that appear. */
+export async function openPopup(
+  run: Run,
+  trigger: Handle,
+  description: string,
+  isEnough: (options: Option[]) => boolean,
+): Promise<Option[]> {
+  await inPage(trigger.frame).markShown();
+  await click({ ...run, beforeInput: undefined }, trigger, description);
+  return awaitOptions(run, trigger, isEnough, CLOSING_MS);
+}
+
+async function awaitOptions(
+  run: Run,
+  { frame, ref }: Handle,
+  isEnough: (options: Option[]) => boolean,
+  patienceMs: number,
+): Promise<Option[]> {
+  let options: Option[] = [];
+  let idleSince = Date.now();
+  await until(
+    run.tab,
+    async () => {
+      options = await inPage(frame).revealedOptions(ref);
+      if (run.tab.traffic.busy) idleSince = Date.now();
+      return isEnough(options) || Date.now() - idleSince > patienceMs;
+    },
+    run.stepMs,
+  );
+  return options;
+}
+
+async function chooseFromPopup(run: Run, trigger: Handle, value: string, description: string): Promise<void> {
+  const page = inPage(trigger.frame);
+  const hasValue = (options: Option[]): boolean => pick(options, value, description) !== undefined;
+  const offered = await openPopup(run, trigger, description, hasValue);
+  let options = offered;
+  const filter = hasValue(options) ? undefined : await page.focusedFilter(trigger.ref);
+  if (filter) await typeInto({ ...run, beforeInput: undefined }, { ...trigger, ref: filter }, value, description);
+  for (let redraws = 0; redraws < 3; redraws += 1) {
+    if (!hasValue(options)) options = await awaitOptions(run, trigger, hasValue, DEBOUNCE_MS);
+    const option = pick(options, value, description);
+    if (!option) break;
+    try {
+      if (!option.selected) await click(run, { ...trigger, ref: option.ref }, `"${option.text}"`);
+    } catch (error) {
+      if (!(error instanceof ElementGone)) throw error;
+      options = [];
+      continue;
+    }
+    const shows = async (): Promise<boolean> =>
+      (await unlessGone(page.showsChoice(trigger.ref, option.ref, option.text))) ?? true;
+    if (!(await until(run.tab, shows, run.stepMs / 5))) throw notTaken(value, description);
+    return closePopup(run, trigger, options, description);
+  }
+  await closePopup(run, trigger, offered, description);
+  throw noSuchOption(offered, value, description);
+}
+
+/** A multiple choice stays open, and some widgets apply it only on closing. */
+export async function closePopup(run: Run, trigger: Handle, options: Option[], description: string): Promise<void> {
+  const isClosed = async (): Promise<boolean> =>
+    !(await unlessGone(inPage(trigger.frame).isAnyShown(options.map(({ ref }) => ref))));
+  if (await until(run.tab, isClosed, CLOSING_MS)) return;
+  await pressKey(run.tab, 'Escape');
+  if (await until(run.tab, isClosed, CLOSING_MS)) return;
+  if (await inPage(trigger.frame).isAnyShown([trigger.ref])) await click(run, trigger, description);
+}

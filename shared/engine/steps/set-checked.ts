@@ -1,0 +1,66 @@
+import { RoteError } from '../../protocol/result.ts';
+import type { StepOf } from '../../recipe/step.ts';
+import type { Target } from '../../recipe/target.ts';
+import { describeTarget } from '../../recipe/wording.ts';
+import { unlessGone } from '../../tab/frame.ts';
+import { until } from '../../tab/waiting.ts';
+import { inPage, type Run, resolveValue } from '../context.ts';
+import { lookExactly } from '../find.ts';
+import { click } from '../pointer.ts';
+import { onTarget } from './on-target.ts';
+
+export async function setChecked(run: Run, step: StepOf<'set_checked'>): Promise<void> {
+  const wanted = String(resolveValue(run, step.value)) === 'true';
+  if (step.whenOn) return setByLabel(run, step, step.whenOn, wanted);
+  await onTarget(run, step, async (handle, description) => {
+    const page = inPage(handle.frame);
+    const state = await page.stateOf(handle.ref);
+    if (state === undefined)
+      throw new RoteError(
+        'state_error',
+        `Did not act: ${description} does not say whether it is on.`,
+        'Learn the app again in repair mode.',
+      );
+    if (state === wanted) return;
+    await click(run, handle, description);
+    const hasTurned = async (): Promise<boolean> => {
+      // A redrawn control is looked up again; one whose row has left the view is judged by the outcome check.
+      const redrawn = async (): Promise<boolean | undefined> => {
+        const again = await lookExactly(run, step.target);
+        return again && inPage(again.frame).stateOf(again.ref);
+      };
+      return ((await unlessGone(page.stateOf(handle.ref))) ?? (await redrawn()) ?? wanted) === wanted;
+    };
+    if (!isHeld(run) && !(await until(run.tab, async () => isHeld(run) || hasTurned(), run.stepMs)))
+      throw notTurned(description, wanted);
+  });
+}
+
+async function setByLabel(run: Run, step: StepOf<'set_checked'>, whenOn: Target, wanted: boolean): Promise<void> {
+  const [from, to] = wanted ? [step.target, whenOn] : [whenOn, step.target];
+  await until(
+    run.tab,
+    async () => !run.tab.loading && ((await lookExactly(run, from)) ?? lookExactly(run, to)),
+    run.stepMs / 2,
+  );
+  if ((await lookExactly(run, to)) && !(await lookExactly(run, from))) return;
+  await onTarget({ ...run, repairs: [] }, { ...step, target: from }, (handle, description) =>
+    click(run, handle, description),
+  );
+  // The other label may be a guess, so the toggle has turned once the label that was clicked is gone.
+  const hasTurned = async (): Promise<boolean> => isHeld(run) || (!run.tab.loading && !(await lookExactly(run, from)));
+  if (!(await until(run.tab, hasTurned, run.stepMs))) throw notTurned(describeTarget(from), wanted);
+}
+
+/** A server that never got the write cannot turn the toggle. */
+function isHeld(run: Run): boolean {
+  return run.writes.some(({ state, method }) => state === 'held' && method !== 'STORAGE');
+}
+
+function notTurned(description: string, wanted: boolean): RoteError {
+  return new RoteError(
+    'readback_mismatch',
+    `After the click, ${description} is not ${wanted ? 'on' : 'off'}.`,
+    'Look at the record in the app.',
+  );
+}

@@ -1,0 +1,83 @@
+import { RoteError } from '../protocol/result.ts';
+import { originOf } from '../recipe/app.ts';
+import { expandUrl, variablesOf } from '../recipe/url-template.ts';
+import { unlessGone } from '../tab/frame.ts';
+import { navigate, settle, until } from '../tab/waiting.ts';
+import { inPage, type Run } from './context.ts';
+
+export function signInNeeded({ app }: Pick<Run, 'app'>): RoteError {
+  return new RoteError(
+    'auth_required',
+    `${app.displayName} asks for a sign-in.`,
+    `Sign in at ${app.url} in the browser where it was learned, then call again.`,
+  );
+}
+
+export async function isAtLogin({ tab }: Pick<Run, 'tab'>): Promise<boolean> {
+  return (await unlessGone(inPage(tab.mainFrame).isLoginPage())) ?? false;
+}
+
+/** The path and hash route, which say what a page shows. */
+function placeOf(address: string): string {
+  const { pathname, hash } = new URL(address);
+  return `${pathname.replace(/\/$/, '')}/${hash.replace(/^#!?\/?|\?.*/g, '')}`.replace(/\/$/, '').toLowerCase();
+}
+
+/** Loads a view and proves that it is the one asked for, not a login page, an error page or another record. */
+export async function openView(run: Run, template: string): Promise<void> {
+  const { tab } = run;
+  const url = expandUrl(originOf(run.app), template, run.args);
+  const hasArrived = (): boolean =>
+    `${placeOf(tab.url)}/`.startsWith(`${placeOf(url)}/`) && new URL(tab.url).origin === originOf(run.app);
+  await navigate(tab, url, run.stepMs);
+  if (!hasArrived() || (await isAtLogin(run))) {
+    await awaitSignOn(run);
+    // A sign-on often ends on the app's home page instead of the one asked for.
+    if (!hasArrived()) await navigate(tab, url, run.stepMs);
+  }
+  const status = tab.traffic.documentStatus ?? 200;
+  if (status === 401) throw signInNeeded(run);
+  // Static hosts answer an app's deep links with the app itself and a 404, so only a named record makes that an error.
+  const names = variablesOf(template).filter((name) => run.args[name] !== undefined);
+  if (status >= 400 && (status !== 404 || names.length > 0 || !(await inPage(tab.mainFrame).hasFields()))) {
+    throw new RoteError(
+      status === 404 && names.length > 0 ? 'invalid_input' : 'state_error',
+      `${url} answered with status ${status}.`,
+      names.length > 0 ? `Check ${names.join(', ')}.` : 'Open it in the browser to see why.',
+    );
+  }
+  if (!hasArrived() && !keepsValues(run, template)) {
+    const [notice] = await inPage(tab.mainFrame).readNotices([]);
+    throw new RoteError(
+      'state_error',
+      `${url} led to ${tab.url}.${notice ? ` The app says: ${notice.text}` : ''}`,
+      'The record may not exist.',
+    );
+  }
+}
+
+/** An app may move a page, so long as the new address still names the same record. */
+function keepsValues({ tab, args }: Run, template: string): boolean {
+  const segments = placeOf(tab.url).split('/');
+  const named = variablesOf(template.replace(/\?[^#]*/g, '')).map((name) =>
+    encodeURIComponent(String(args[name])).toLowerCase(),
+  );
+  return named.every((value) => segments.includes(value));
+}
+
+/** Waits through redirects without acting. It gives up where the page comes to rest on a login form or another origin. */
+async function awaitSignOn(run: Run): Promise<void> {
+  const { tab } = run;
+  const isHome = (): boolean => URL.canParse(tab.url) && new URL(tab.url).origin === originOf(run.app);
+  const rest = await until(
+    tab,
+    async () => {
+      const { documents } = tab;
+      if (!(await settle(tab, run.stepMs, 150)) || tab.documents > documents) return undefined;
+      if (await isAtLogin(run)) return 'login';
+      return isHome() && 'home';
+    },
+    run.stepMs,
+  );
+  if (rest !== 'home') throw signInNeeded(run);
+}
