@@ -1,5 +1,6 @@
 import { clip } from '../protocol/limits.ts';
-import { type Fingerprint, type Locator, rankOf, type Target } from '../recipe/target.ts';
+import { rankOf } from '../recipe/rank.ts';
+import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
 import { queryAll, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';
 import { matchLocator } from './matching.ts';

@@ -88,7 +88,7 @@ export function hasUnsavedTyping(): boolean {
     return (
       (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
         ? field.value
-        : field.innerText
+        : field.textContent
       ).trim() !== ''
     );
   });

@@ -1,6 +1,7 @@
 import { overlap } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
-import { type Fingerprint, type List, type Locator, rankOf, type Target } from '../recipe/target.ts';
+import { rankOf } from '../recipe/rank.ts';
+import type { Fingerprint, List, Locator, Target } from '../recipe/target.ts';
 import { describeElement, type RowScope } from './describe.ts';
 import { queryAll, queryVisible, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, neighboursOf } from './fingerprint.ts';

@@ -73,9 +73,7 @@ export function valueOfField(field: Element): string {
       .filter(({ value }) => value)
       .map(({ text }) => tidy(text))
       .join(', ');
-  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
-    ? field.value
-    : (field as HTMLElement).innerText;
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : paragraphsOf(field);
 }
 
 export function readField(scope: Element, field: Field, length: number = ROW_FIELD_CHARACTERS): FieldValue | undefined {
