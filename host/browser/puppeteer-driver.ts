@@ -1,10 +1,13 @@
 import { type Browser, type CDPSession, CDPSessionEvent, type Connection as RootConnection } from 'puppeteer-core';
-import type { Connection, ConnectionListener, Driver, TabInfo } from '../../shared/driver/driver.ts';
+import type { Connection, ConnectionListener, Driver, Entries, TabInfo } from '../../shared/driver/driver.ts';
+import { exchangeSessionStorage } from '../../shared/driver/session-storage.ts';
 import { messageOf, RoteError } from '../../shared/protocol/result.ts';
+import { Watchdog } from './watchdog.ts';
 
 /** Speaks plain CDP and never makes a puppeteer `Page`, which would enable domains that slow every load. */
 export function createPuppeteerDriver(browser: Browser): Driver {
-  const own = new Set<string>();
+  const own = new Map<string, string | undefined>();
+  const watchdog = new Watchdog(browser.wsEndpoint());
   let root: Promise<CDPSession> | undefined;
   const browserSession = async (): Promise<CDPSession> => {
     if (!browser.connected) throw new RoteError('browser_unavailable', 'The browser has closed.', 'Call again.');
@@ -12,7 +15,7 @@ export function createPuppeteerDriver(browser: Browser): Driver {
     return root;
   };
 
-  return {
+  const driver: Driver = {
     async listTabs(): Promise<TabInfo[]> {
       const { targetInfos } = await (await browserSession()).send('Target.getTargets');
       return targetInfos
@@ -24,21 +27,33 @@ export function createPuppeteerDriver(browser: Browser): Driver {
           // CDP does not tell which tab is in front.
           active: false,
           own: own.has(targetId) || own.has(openerId ?? ''),
+          key: own.get(targetId),
           opener: openerId,
         }));
     },
 
-    async openTab(): Promise<string> {
+    async openTab(key?: string): Promise<string> {
       const session = await browserSession();
       const { targetId } = await session.send('Target.createTarget', { url: 'about:blank', background: true });
-      own.add(targetId);
+      own.set(targetId, key);
       return targetId;
+    },
+
+    async openGuardedTab(): Promise<string> {
+      const id = await driver.openTab();
+      await watchdog.watch(id).catch(async (error: unknown) => {
+        await driver.closeTab(id);
+        throw error;
+      });
+      return id;
     },
 
     async closeTab(id: string): Promise<void> {
       own.delete(id);
+      if (!browser.connected) return watchdog.forget(id);
       // A tab that is already gone is as good as closed.
       await (await browserSession()).send('Target.closeTarget', { targetId: id }).catch(() => undefined);
+      watchdog.forget(id);
     },
 
     async showTab(id: string): Promise<void> {
@@ -48,7 +63,21 @@ export function createPuppeteerDriver(browser: Browser): Driver {
     async attach(id: string, listener: ConnectionListener): Promise<Connection> {
       return connect(await browserSession(), id, listener);
     },
+
+    async sessionStorage(id: string, origin: string, changes: Entries = {}): Promise<Entries | undefined> {
+      const connection = await driver.attach(id, { event: (): void => {}, closed: (): void => {} });
+      try {
+        const { result } = await connection.send('Runtime.evaluate', {
+          expression: `(${exchangeSessionStorage})(...${JSON.stringify([origin, changes])})`,
+          returnByValue: true,
+        });
+        return result.value ?? undefined;
+      } finally {
+        await connection.detach();
+      }
+    },
   };
+  return driver;
 }
 
 async function connect(root: CDPSession, targetId: string, listener: ConnectionListener): Promise<Connection> {

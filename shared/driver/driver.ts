@@ -6,6 +6,8 @@ export type CommandResult<Name extends Command> = ProtocolMapping.Commands[Name]
 export type EventName = keyof ProtocolMapping.Events;
 export type EventParams<Name extends EventName> = ProtocolMapping.Events[Name][0];
 
+export type Entries = Record<string, string>;
+
 export interface TabInfo {
   id: string;
   url: string;
@@ -13,6 +15,8 @@ export interface TabInfo {
   active: boolean;
   /** Opened by Rote, not by the person. */
   own: boolean;
+  /** What Rote opened it for, as given to `openTab`. */
+  key?: string;
   opener?: string;
 }
 
@@ -36,9 +40,13 @@ export interface Connection {
 export interface Driver {
   listTabs(): Promise<TabInfo[]>;
   /** Opens a blank tab in the background. */
-  openTab(): Promise<string>;
+  openTab(key?: string): Promise<string>;
+  /** Opens a blank tab for a rehearsal. It sends no write, and is closed, once Rote loses hold of it in any way. */
+  openGuardedTab(): Promise<string>;
   closeTab(id: string): Promise<void>;
   /** Brings a tab to the front. Only for something the person asked to see or must do, such as signing in. */
   showTab(id: string): Promise<void>;
   attach(id: string, listener: ConnectionListener): Promise<Connection>;
+  /** Sets `changes` in a tab's `sessionStorage` and gives all of it, or undefined if the tab is not on `origin`. */
+  sessionStorage(id: string, origin: string, changes?: Entries): Promise<Entries | undefined>;
 }

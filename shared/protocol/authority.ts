@@ -31,6 +31,12 @@ export interface Authority {
   allowedOrigins(): Promise<string[]>;
   allowOrigin(origin: string): Promise<void>;
   recordCall(app: string, record: CallRecord): Promise<void>;
+  /** Notes that the call with this key is about to write. The note outlives any process. */
+  markWrite(app: string, key: string): Promise<void>;
+  /** The call's outcome is known. */
+  clearWrite(app: string, key: string): Promise<void>;
+  /** When the call was marked, in epoch milliseconds, if that was never cleared. */
+  unsettledWrite(app: string, key: string): Promise<number | undefined>;
 }
 
 /** Asks the person where the caller could not: in the side panel. Resolves false when `signal` ends the wait. */

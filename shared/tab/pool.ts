@@ -12,18 +12,29 @@ export class TabPool {
   private readonly ownTabs = new Map<string, string>();
   private readonly queues = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly driver: Driver) {}
+  constructor(
+    private readonly driver: Driver,
+    private readonly idleMs: number = IDLE_DETACH_MS,
+  ) {}
+
+  /** Whether work is running or waiting on the tab. */
+  isBusy(id: string): boolean {
+    return this.queues.has(`tab ${id}`);
+  }
 
   withTab<Result>(id: string, work: Work<Result>): Promise<Result> {
     return this.enqueue(`tab ${id}`, async () => {
       const known = this.attached.get(id);
       clearTimeout(known?.idle);
+      this.attached.delete(id);
       const tab = known && !known.tab.closed.aborted ? known.tab : await Tab.attach(this.driver, id);
       this.attached.set(id, { tab });
       try {
         return await work(tab);
       } finally {
-        this.attached.set(id, { tab, idle: setTimeout(() => this.release(id), IDLE_DETACH_MS) });
+        if (this.attached.has(id)) {
+          this.attached.set(id, { tab, idle: setTimeout(() => this.release(id), this.idleMs) });
+        }
       }
     });
   }
@@ -31,11 +42,29 @@ export class TabPool {
   /** Works in Rote's own background tab for `key`, opening one if there is none. */
   withOwnTab<Result>(key: string, work: Work<Result>): Promise<Result> {
     return this.enqueue(`own ${key}`, async () => {
-      const known = this.ownTabs.get(key);
-      const isOpen = known && (await this.driver.listTabs()).some(({ id }) => id === known);
-      const id = isOpen ? known : await this.driver.openTab();
-      this.ownTabs.set(key, id);
-      return this.withTab(id, work);
+      const known = (await this.driver.listTabs()).find((tab) => tab.key === key)?.id;
+      let started = false;
+      const run = (id: string): Promise<Result> => {
+        this.ownTabs.set(key, id);
+        return this.withTab(id, async (tab) => {
+          started = true;
+          try {
+            return await work(tab);
+          } finally {
+            // A tab that crashed or threw the debugger off would do the same to the next call.
+            if (tab.closed.aborted) await this.driver.closeTab(id);
+          }
+        });
+      };
+      if (known) {
+        try {
+          return await run(known);
+        } catch (error) {
+          if (started) throw error;
+          await this.driver.closeTab(known);
+        }
+      }
+      return run(await this.driver.openTab(key));
     });
   }
 
@@ -54,10 +83,10 @@ export class TabPool {
   }
 
   private enqueue<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.queues.get(key) ?? Promise.resolve()).then(work);
-    const tail: Promise<unknown> = result
-      .catch(() => undefined)
-      .then(() => this.queues.get(key) === tail && this.queues.delete(key));
+    const result = (this.queues.get(key) ?? Promise.resolve()).then(work).finally(() => {
+      if (this.queues.get(key) === tail) this.queues.delete(key);
+    });
+    const tail: Promise<unknown> = result.catch(() => undefined);
     this.queues.set(key, tail);
     return result;
   }

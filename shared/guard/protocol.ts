@@ -1,0 +1,25 @@
+/** The function through which a guarded page reports. It exists only in documents that load while Rote is attached. */
+export const BINDING = '__roteRehearsal';
+
+/**
+ * Ends the fragment of a POST that only reads. A fragment never reaches the server, but the browser's own rules can
+ * match it, so they may block every other POST of the tab without knowing any app.
+ */
+export const READ_PASS = '~rote-read';
+
+export interface GuardSettings {
+  /** Names this rehearsal's private storage and channels. */
+  id: string;
+  /** Counts resets. Private storage of an earlier round is dropped. */
+  round: number;
+}
+
+export type GuardReport =
+  | { kind: 'write'; method: string; url: string; body: string; navigation: boolean }
+  | { kind: 'popup' | 'download'; url: string }
+  /** A renewed login in `sessionStorage`, which the person's tab needs too. */
+  | { kind: 'login'; origin: string; key: string; value: string };
+
+export function withPass(url: string): string {
+  return `${url}${url.includes('#') ? '' : '#'}${READ_PASS}`;
+}
