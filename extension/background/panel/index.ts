@@ -1,6 +1,34 @@
+import browser from 'webextension-polyfill';
 import type { AskPerson } from '../../../shared/protocol/authority.ts';
+import { callMethod } from '../../../shared/protocol/bridge/peer.ts';
+import { toFailure } from '../../../shared/protocol/result.ts';
 import type { Background } from '../background.ts';
+import type { PanelReply, PanelRequest } from './api.ts';
+import { Jobs } from './jobs.ts';
+import { createCommands, createQueries } from './methods.ts';
+import { announceChange } from './publish.ts';
+import { Questions } from './questions.ts';
 
-export function startPanel(_background: Background): AskPerson {
-  return async (): Promise<boolean> => false;
+/** Serves the popup and the side panel. */
+export function startPanel(background: Background): AskPerson {
+  const questions = new Questions();
+  const methods = { ...createQueries(background), ...createCommands(background, new Jobs(), questions) };
+
+  async function reply({ method, args }: PanelRequest): Promise<PanelReply> {
+    try {
+      return { value: await callMethod(methods, method, args) };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    }
+  }
+
+  browser.runtime.onMessage.addListener((message: unknown, sender: browser.Runtime.MessageSender) => {
+    const request = message as PanelRequest | undefined;
+    const isOwnPage = sender.url?.startsWith(browser.runtime.getURL(''));
+    // These methods approve tools and answer questions. A content script has its page's URL, and gets no reply.
+    return request?.to === 'panel' && isOwnPage ? reply(request) : undefined;
+  });
+  background.host.onStateChanged(announceChange);
+  background.host.onLibraryChanged(announceChange);
+  return (question, signal): Promise<boolean> => questions.ask(question, signal);
 }

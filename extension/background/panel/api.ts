@@ -1,0 +1,94 @@
+import type { Policy } from '../../../shared/protocol/authority.ts';
+import type { Question } from '../../../shared/protocol/call.ts';
+import type { LearnMode, LearnProgress } from '../../../shared/protocol/learning.ts';
+import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
+import type { Failure, ToolResult } from '../../../shared/protocol/result.ts';
+import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
+import type { HostState } from '../host-port.ts';
+
+export interface LearnOrder {
+  url: string;
+  mode: LearnMode;
+  /** The stored app that is being learned again. */
+  app?: string;
+  /** Go on from the checkpoint, if there is one. */
+  resume?: boolean;
+  /** Ids of the dangerous controls that the person has allowed. */
+  allow?: string[];
+}
+
+/** Long work that goes on whether or not a panel is open. An origin has one job at a time. */
+export interface Job {
+  id: string;
+  origin: string;
+  title: string;
+  status: 'running' | 'stopping' | 'done' | 'failed';
+  /** The stored app that it works on. Learning a new app sets it at the end. */
+  app?: string;
+  order?: LearnOrder;
+  phase?: LearnProgress['phase'];
+  message: string;
+  fraction?: number;
+  drafts: Pick<Recipe, 'id' | 'name' | 'description' | 'risk'>[];
+  /** What the person should know about a job that is done. */
+  remark?: string;
+  failure?: Failure;
+}
+
+export interface PendingQuestion extends Question {
+  id: string;
+}
+
+/** What the worker publishes in `storage.session`, which content scripts cannot read. */
+export interface LiveState {
+  jobs: Job[];
+  questions: PendingQuestion[];
+  /** Changes whenever a query may have a new answer. */
+  revision: string;
+}
+
+export interface Site {
+  host: HostState;
+  stored?: StoredApp;
+  /** The number of drafts that unfinished learning had found. Absent when there is none to go on from. */
+  checkpointDrafts?: number;
+}
+
+export interface Overview extends Awaited<ReturnType<Library['listApps']>> {
+  origins: string[];
+  profile: string;
+}
+
+export interface PanelQueries {
+  site(url: string): Promise<Site>;
+  overview(): Promise<Overview>;
+}
+
+export interface PanelCommands
+  extends Pick<Library, 'editDraft' | 'removeDrafts' | 'removeTool' | 'removeApp' | 'revokeOrigin'> {
+  /** This and `validate` resolve once their job has started. */
+  learn(order: LearnOrder): Promise<void>;
+  validate(app: string): Promise<void>;
+  /** Stops a job that is running, and forgets one that has ended. */
+  endJob(id: string): Promise<void>;
+  approve(app: string, approvals: Approval[]): Promise<void>;
+  setPolicy(app: string, tool: string, policy: Policy): Promise<unknown>;
+  rehearseDraft(app: string, id: string, args: Arguments): Promise<ToolResult>;
+  runTool(app: string, id: string, args: Arguments): Promise<ToolResult>;
+  answer(question: string, yes: boolean): Promise<void>;
+}
+
+export interface PanelRequest {
+  to: 'panel';
+  method: string;
+  args: unknown[];
+}
+
+export interface PanelReply {
+  value?: unknown;
+  failure?: Failure;
+}
+
+export function isActive({ status }: Job): boolean {
+  return status === 'running' || status === 'stopping';
+}

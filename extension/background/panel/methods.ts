@@ -1,0 +1,75 @@
+import type { Approval } from '../../../shared/protocol/library.ts';
+import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
+import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
+import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
+import type { Background } from '../background.ts';
+import type { LearnOrder, Overview, PanelCommands, PanelQueries, Site } from './api.ts';
+import type { Jobs } from './jobs.ts';
+import { personCall, personTab } from './person.ts';
+import type { Questions } from './questions.ts';
+import { learning, validation } from './work.ts';
+
+export function createQueries({ host, library, profile }: Background): PanelQueries {
+  return {
+    async site(url: string): Promise<Site> {
+      const state = await host.connect();
+      if (state.status !== 'connected') return { host: state };
+      const [stored, checkpoint] = await Promise.all([library.findApp(url), library.findCheckpoint(url)]);
+      return { host: state, stored, checkpointDrafts: checkpoint?.drafts.length };
+    },
+
+    async overview(): Promise<Overview> {
+      return { ...(await library.listApps()), origins: await library.allowedOrigins(), profile: await profile() };
+    },
+  };
+}
+
+export function createCommands(background: Background, jobs: Jobs, questions: Questions): PanelCommands {
+  const { service, library } = background;
+
+  async function validate(name: string, notices: string[] = []): Promise<void> {
+    const stored = { ...(await library.getApp(name)), notices };
+    const about = { origin: originOf(stored.app), title: `Validating ${stored.app.displayName}`, app: name };
+    await jobs.start(about, validation(background, stored));
+  }
+
+  return {
+    editDraft: library.editDraft,
+    removeDrafts: library.removeDrafts,
+    removeTool: library.removeTool,
+    removeApp: library.removeApp,
+    revokeOrigin: library.revokeOrigin,
+    setPolicy: library.setPolicy,
+    validate,
+    endJob: (id: string): Promise<void> => jobs.end(id),
+    answer: async (id: string, yes: boolean): Promise<void> => questions.answer(id, yes),
+
+    learn(order: LearnOrder): Promise<void> {
+      const { origin, host } = parseWebUrl(order.url);
+      const title = `${order.mode === 'repair' ? 'Repairing' : 'Learning'} ${host}`;
+      return jobs.start({ origin, title, app: order.app, order }, learning(background, order));
+    },
+
+    async approve(name: string, approvals: Approval[]): Promise<void> {
+      const { notices } = await library.approve(name, approvals);
+      await validate(name, notices);
+    },
+
+    async rehearseDraft(name: string, id: string, args: Arguments): Promise<ToolResult> {
+      const { app, drafts } = await library.getApp(name);
+      const sourceTab = await personTab(background, app.url);
+      return service.rehearseRecipe({ app, recipe: recipeWithId(drafts, id), args, sourceTab }, personCall());
+    },
+
+    async runTool(name: string, id: string, args: Arguments): Promise<ToolResult> {
+      const { app, tools } = await library.getApp(name);
+      return service.runTool({ app, recipe: recipeWithId(tools, id), args }, personCall());
+    },
+  };
+}
+
+function recipeWithId(holders: { recipe: Recipe }[], id: string): Recipe {
+  const holder = holders.find(({ recipe }) => recipe.id === id);
+  if (holder) return holder.recipe;
+  throw new RoteError('invalid_input', `${id} has been removed.`, 'Look at the list again.');
+}

@@ -1,0 +1,73 @@
+import { type JSX, render } from 'preact';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import { isActive } from '../background/panel/api.ts';
+import { Header, HostProblem } from '../ui/header.tsx';
+import { Badge, Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
+import { LearnCard } from '../ui/learn-card.tsx';
+import { QuestionList } from '../ui/question-list.tsx';
+import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { useActiveTab } from '../ui/use-active-tab.ts';
+import { count } from '../ui/words.ts';
+import { useLiveState, useSite } from '../ui/worker.ts';
+
+function Popup(): JSX.Element {
+  const tab = useActiveTab();
+  const { value: site, failure } = useSite(tab?.url);
+  const { jobs, questions } = useLiveState();
+  const job = jobs.find((each) => isActive(each) && tab?.url.startsWith(`${each.origin}/`));
+
+  async function openPanel(): Promise<void> {
+    if (!tab) return;
+    await chrome.sidePanel.open({ windowId: tab.windowId });
+    window.close();
+  }
+
+  return (
+    <>
+      <Header host={site?.host}>
+        <Button kind="quiet" onClick={openPanel}>
+          Open side panel
+        </Button>
+      </Header>
+      <main>
+        <QuestionList questions={questions} />
+        <HostProblem host={site?.host} />
+        <FailureNotice failure={failure} />
+        {job && (
+          <Notice tone="good" title={job.title}>
+            <p>Follow or stop it in the side panel.</p>
+          </Notice>
+        )}
+        {tab && site && !job && <LearnCard url={tab.url} title={tab.title} site={site} onStart={openPanel} />}
+        {site?.stored && <LearnedTools stored={site.stored} onReview={openPanel} />}
+      </main>
+    </>
+  );
+}
+
+function LearnedTools({ stored: { tools, drafts }, onReview }: { stored: StoredApp; onReview(): void }): JSX.Element {
+  const review = drafts.length > 0 && (
+    <Button kind="quiet" onClick={onReview}>
+      Review {count(drafts.length, 'draft')}
+    </Button>
+  );
+  return (
+    <Section title="Learned tools" aside={review}>
+      {tools.length === 0 ? (
+        <p class="muted">None is approved yet.</p>
+      ) : (
+        <ul class="list compact">
+          {tools.map(({ recipe, policy }) => (
+            <li key={recipe.id} class="row" title={recipe.description}>
+              <span class="name grow truncate">{recipe.name}</span>
+              {policy !== 'allow' && <Badge>{policy}</Badge>}
+              <RiskBadge risk={recipe.risk} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+render(<Popup />, document.body);

@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import type { Job } from '../background/panel/api.ts';
+import { Badge, FailureNotice, Notice, Section } from '../ui/kit.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { commands } from '../ui/worker.ts';
+import { ConfirmButton } from './confirm-button.tsx';
+import { DraftReview } from './draft-review.tsx';
+import { awaitsReview } from './health.ts';
+import { RecentCalls } from './recent-calls.tsx';
+import { Report } from './report.tsx';
+import { SkippedControls } from './skipped-controls.tsx';
+import { ToolItem } from './tool-item.tsx';
+
+interface AppViewProps {
+  stored: StoredApp;
+  /** The id of this browser profile. */
+  profile: string;
+  /** A job is running on the app's origin. */
+  busy: boolean;
+  job?: Job;
+}
+
+export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Element {
+  const { app, version, tools, drafts } = stored;
+  const removal = useAction();
+  const heading = useRef<HTMLHeadingElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: not on a tick, or the list would move under the pointer
+  const draftsLead = useMemo(
+    () => awaitsReview(stored),
+    [stored.pending?.mode, drafts.map(({ recipe }) => recipe.id).join()],
+  );
+  useEffect(() => {
+    window.scrollTo(0, 0);
+    heading.current?.focus({ preventScroll: true });
+  }, []);
+
+  const review = drafts.length > 0 && <DraftReview stored={stored} busy={busy} leads={draftsLead} />;
+  return (
+    <>
+      <div>
+        <div class="row">
+          <h2 class="grow truncate" ref={heading} tabIndex={-1}>
+            {app.displayName || app.name}
+          </h2>
+          {version && <Badge>version {version}</Badge>}
+        </div>
+        <p class="muted small truncate">
+          {app.name} · {new URL(app.url).host}
+        </p>
+      </div>
+      {stored.profile && stored.profile !== profile && (
+        <Notice tone="warn" title="Learned in another browser profile">
+          <p>Agents run its tools there. Trying or validating them here uses the account that is signed in here.</p>
+        </Notice>
+      )}
+      {draftsLead && review}
+      {tools.length > 0 && (
+        <>
+          {!busy && <Report stored={stored} />}
+          <Section title="Tools">
+            <ul class="list">
+              {tools.map((tool) => (
+                <ToolItem key={tool.recipe.id} stored={stored} tool={tool} />
+              ))}
+            </ul>
+          </Section>
+          <RecentCalls apps={[stored]} />
+        </>
+      )}
+      {!draftsLead && review}
+      <SkippedControls stored={stored} busy={busy} allowed={job?.order?.allow ?? []} />
+      <div class="row actions">
+        <ConfirmButton label="Remove this app" onConfirm={() => removal.run(() => commands.removeApp(app.name))} />
+      </div>
+      <FailureNotice failure={removal.failure} />
+    </>
+  );
+}

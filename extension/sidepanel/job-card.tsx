@@ -1,0 +1,66 @@
+import type { JSX } from 'preact';
+import { isActive, type Job } from '../background/panel/api.ts';
+import { Button, Notice, Prose, Spinner } from '../ui/kit.tsx';
+import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { count } from '../ui/words.ts';
+import { commands } from '../ui/worker.ts';
+
+export function JobCard({ job }: { job: Job }): JSX.Element | null {
+  if (isActive(job)) return <RunningJob job={job} />;
+  const title = job.failure?.error ?? job.remark;
+  if (!title) return null;
+  return (
+    <Notice tone={job.failure ? 'bad' : 'plain'} title={title}>
+      {job.failure && <Prose text={job.failure.hint} />}
+      <div class="row actions">
+        <Button kind="quiet" onClick={() => commands.endJob(job.id)}>
+          Dismiss
+        </Button>
+      </div>
+    </Notice>
+  );
+}
+
+function RunningJob({ job }: { job: Job }): JSX.Element {
+  return (
+    <section class="stack">
+      <div class="card stack">
+        <div class="row">
+          <Spinner />
+          <h2 class="grow truncate">{job.title}</h2>
+          <Button disabled={job.status === 'stopping'} onClick={() => commands.endJob(job.id)}>
+            {job.status === 'stopping' ? 'Stopping…' : 'Stop'}
+          </Button>
+        </div>
+        <progress aria-label={job.title} value={job.fraction ?? 0} />
+        {job.phase === 'signing_in' ? (
+          <Notice tone="warn" title="Sign in to the app">
+            <p>Rote has reached a sign-in page. It goes on by itself once you are in, and never sees your password.</p>
+          </Notice>
+        ) : (
+          <p class="muted small truncate">{job.message}</p>
+        )}
+      </div>
+      {job.order && (
+        <h3 class="section-title" aria-live="polite">
+          {job.drafts.length > 0
+            ? `${count(job.drafts.length, 'draft')} so far`
+            : 'Drafts appear here as Rote finds them'}
+        </h3>
+      )}
+      {job.drafts.length > 0 && (
+        <ul class="list compact arriving">
+          {job.drafts.map(({ id, name, description, risk }) => (
+            <li key={id}>
+              <div class="row">
+                <span class="name grow truncate">{name}</span>
+                <RiskBadge risk={risk} />
+              </div>
+              <p class="muted small truncate">{description}</p>
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

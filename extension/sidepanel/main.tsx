@@ -1,0 +1,88 @@
+import { type JSX, render } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import { originOf } from '../../shared/recipe/app.ts';
+import { isActive, type Job, type Overview, type Site } from '../background/panel/api.ts';
+import { Header, HostProblem } from '../ui/header.tsx';
+import { Button, FailureNotice } from '../ui/kit.tsx';
+import { LearnCard } from '../ui/learn-card.tsx';
+import { QuestionList } from '../ui/question-list.tsx';
+import { useActiveTab } from '../ui/use-active-tab.ts';
+import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
+import { AppView } from './app-view.tsx';
+import { awaitsReview } from './health.ts';
+import { JobCard } from './job-card.tsx';
+import { LibraryView } from './library-view.tsx';
+
+function SidePanel(): JSX.Element {
+  const tab = useActiveTab();
+  const { value: site, failure: siteFailure } = useSite(tab?.url);
+  const isConnected = site?.host.status === 'connected';
+  const { value: overview, failure } = useOverview(isConnected);
+  const { jobs, questions } = useLiveState();
+  const [opened, open] = useOpenedApp(jobs, overview, site);
+  const busyOrigins = jobs.filter(isActive).map(({ origin }) => origin);
+  const isTabBusy = busyOrigins.some((origin) => tab?.url.startsWith(`${origin}/`));
+
+  return (
+    <>
+      <Header host={site?.host}>
+        {opened && (
+          <Button kind="quiet" onClick={() => open(undefined)}>
+            All apps
+          </Button>
+        )}
+      </Header>
+      <main>
+        <QuestionList questions={questions} />
+        <HostProblem host={site?.host} />
+        <FailureNotice failure={siteFailure ?? (isConnected ? failure : undefined)} />
+        {jobs.map((job) => (
+          <JobCard key={job.id} job={job} />
+        ))}
+        {opened && overview ? (
+          <AppView
+            key={`${opened.app.name} ${opened.version}`}
+            stored={opened}
+            profile={overview.profile}
+            busy={busyOrigins.includes(originOf(opened.app))}
+            job={jobs.find((job) => job.app === opened.app.name)}
+          />
+        ) : (
+          <>
+            {tab && site && !isTabBusy && <LearnCard url={tab.url} title={tab.title} site={site} />}
+            {overview && <LibraryView overview={overview} onOpen={open} />}
+          </>
+        )}
+      </main>
+    </>
+  );
+}
+
+/** The app on show: the person's choice, else the one that learning has just ended on, else one that awaits review. */
+function useOpenedApp(
+  jobs: Job[],
+  overview: Overview | undefined,
+  site: Site | undefined,
+): [StoredApp | undefined, (name: string | undefined) => void] {
+  const [choice, setChoice] = useState<{ name?: string; after: string }>();
+  const latest = jobs.at(-1);
+  // A choice holds until learning starts or ends.
+  const moment = latest?.order ? `${latest.id} ${isActive(latest)}` : (choice?.after ?? '');
+  const setName = (name: string | undefined): void => setChoice({ name, after: moment });
+
+  function suggestion(apps: StoredApp[]): string | undefined {
+    if (latest?.order && latest.status !== 'done') return undefined;
+    if (choice) return latest?.app;
+    const here = site?.stored?.drafts.length ? site.stored : undefined;
+    return (here ?? apps.find(awaitsReview))?.app.name;
+  }
+
+  const name = choice?.after === moment ? choice.name : overview && suggestion(overview.apps);
+  useEffect(() => {
+    if (overview && choice?.after !== moment) setName(name);
+  });
+  return [overview?.apps.find(({ app }) => app.name === name), setName];
+}
+
+render(<SidePanel />, document.body);

@@ -1,0 +1,110 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import { type Failure, toFailure } from '../../shared/protocol/result.ts';
+import { parseWebUrl } from '../../shared/recipe/app.ts';
+import type { LearnOrder, Site } from '../background/panel/api.ts';
+import { Button, FailureNotice, Notice } from './kit.tsx';
+import { useAction } from './use-action.ts';
+import { count } from './words.ts';
+import { commands } from './worker.ts';
+
+const MODES: Record<LearnMode, { label: string; does: string }> = {
+  fresh: { label: 'Fresh', does: 'Explores from nothing. Your tools stay until you approve the new ones.' },
+  extend: { label: 'Extend', does: 'Keeps your tools and looks for new ones.' },
+  repair: { label: 'Repair', does: 'Tests each tool and mends what the app has moved.' },
+  separate: { label: 'Separate', does: 'Makes a second, independent set of tools.' },
+};
+
+interface LearnCardProps {
+  url: string;
+  title: string;
+  site: Site;
+  /** Called during the click that starts learning. */
+  onStart?(): void;
+}
+
+export function LearnCard({ url, title, site, onStart }: LearnCardProps): JSX.Element {
+  const { stored, checkpointDrafts, host } = site;
+  const [chosen, setChosen] = useState<LearnMode>('extend');
+  const action = useAction();
+  const refusal = whyNotLearnable(url);
+  if (refusal) {
+    return (
+      <Notice title="Rote cannot learn this page">
+        <p>
+          {refusal.error} {refusal.hint}
+        </p>
+      </Notice>
+    );
+  }
+
+  function start(order: Omit<LearnOrder, 'url' | 'app'>): void {
+    void action.run(() => commands.learn({ ...order, url, app: stored?.app.name }));
+    onStart?.();
+  }
+
+  const disabled = host.status !== 'connected';
+  return (
+    <section class="card stack">
+      <div>
+        <h2 class="truncate">{stored?.app.displayName || title || new URL(url).host}</h2>
+        <p class="muted small truncate">{new URL(url).host}</p>
+      </div>
+      {stored?.version && <ModeChoice mode={chosen} onChange={setChosen} />}
+      <Button
+        kind="primary"
+        wide
+        busy={action.busy}
+        disabled={disabled}
+        aria-describedby="caveat"
+        onClick={() => start({ mode: stored?.version ? chosen : 'fresh' })}
+      >
+        Learn this app
+      </Button>
+      {checkpointDrafts !== undefined && (
+        <Button disabled={disabled || action.busy} onClick={() => start({ mode: modeToGoOn(stored), resume: true })}>
+          Go on from where it stopped ({count(checkpointDrafts, 'draft')})
+        </Button>
+      )}
+      <FailureNotice failure={action.failure} />
+      <p class="muted small" id="caveat">
+        {LEARNING_CAVEAT} Learning also lets agents use this site.
+      </p>
+    </section>
+  );
+}
+
+/** More learning joins the drafts that wait, and replaces tools only if those drafts were going to. */
+export function modeToGoOn(stored: StoredApp | undefined): LearnMode {
+  return !stored?.version || stored.pending?.mode === 'fresh' ? 'fresh' : 'extend';
+}
+
+function ModeChoice({ mode, onChange }: { mode: LearnMode; onChange(mode: LearnMode): void }): JSX.Element {
+  return (
+    <fieldset class="stack tight" aria-describedby="mode-does">
+      <legend class="visually-hidden">How to learn it again</legend>
+      <div class="segments">
+        {LEARN_MODES.map((each) => (
+          <label key={each}>
+            <input type="radio" name="mode" value={each} checked={each === mode} onChange={() => onChange(each)} />
+            {MODES[each].label}
+          </label>
+        ))}
+      </div>
+      <p class="small" id="mode-does">
+        {MODES[mode].does}
+      </p>
+    </fieldset>
+  );
+}
+
+function whyNotLearnable(url: string): Failure | undefined {
+  try {
+    parseWebUrl(url || 'about:blank');
+    return undefined;
+  } catch (error) {
+    return toFailure(error);
+  }
+}
