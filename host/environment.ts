@@ -39,6 +39,10 @@ export function readEnvironment(variables: Variables = process.env): Environment
   };
 }
 
+export function usesExtension({ remoteBrowser, browserMode, dataMode }: Environment): boolean {
+  return !remoteBrowser && browserMode === 'visible' && dataMode === 'user';
+}
+
 /** An MCP client's configuration is not a shell, so it hands over `~` and quotes as they were typed. */
 const TILDE = /^~(?=$|[/\\])/;
 

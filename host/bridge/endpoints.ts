@@ -38,7 +38,7 @@ export type Endpoint = z.infer<typeof endpointSchema>;
 const knownProfileSchema = z.object({ formatVersion: z.literal(1), profile: z.string(), browserPid: z.int() });
 export type KnownProfile = z.infer<typeof knownProfileSchema>;
 
-export function runFolder(home: string): string {
+function runFolder(home: string): string {
   return join(home, 'run');
 }
 
@@ -69,11 +69,16 @@ export function removeEndpoint(home: string, { id, address }: Endpoint): void {
 }
 
 export function rememberProfile(home: string, profile: string, browserPid: number): void {
-  writeRecord(home, `${encodeURIComponent(profile)}.profile.json`, { formatVersion: 1, profile, browserPid });
+  writeRecord(home, profileFile(profile), { formatVersion: 1, profile, browserPid });
 }
 
 export function listKnownProfiles(home: string): KnownProfile[] {
   return readRecords(home, '.profile.json', knownProfileSchema);
+}
+
+export function forgetProfiles(home: string): void {
+  for (const { profile } of listKnownProfiles(home))
+    rmSync(join(runFolder(home), profileFile(profile)), { force: true });
 }
 
 export function isRunning(pid: number): boolean {
@@ -82,6 +87,10 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+function profileFile(profile: string): string {
+  return `${encodeURIComponent(profile)}.profile.json`;
 }
 
 function privateRunFolder(home: string): string {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { chunked } from '../../shared/protocol/bridge/chunks.ts';
 import {
   LIBRARY,
+  OWN_PROFILE_VARIABLE,
   ROTE_PROFILE,
   VERSION,
   versionMismatch,
@@ -14,9 +15,6 @@ import { openStore } from '../store/store.ts';
 import { rememberProfile } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
 import { offerBrowser } from './socket-server.ts';
-
-/** `rote open` sets this on its browser, whose native hosts inherit it. */
-export const OWN_PROFILE_VARIABLE = 'ROTE_OWN_PROFILE';
 
 const helloSchema = z.object({ version: z.string().max(40), profile: z.string().max(64) });
 

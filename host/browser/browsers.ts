@@ -4,7 +4,7 @@ import { RoteError } from '../../shared/protocol/result.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import { type Endpoint, isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
 import { type Link, Links } from '../bridge/links.ts';
-import { type Environment, readEnvironment } from '../environment.ts';
+import { type Environment, readEnvironment, usesExtension } from '../environment.ts';
 import type { BrowserHandle } from './handle.ts';
 import { ProfileInUse } from './launch.ts';
 import { linkedBrowser } from './linked-browser.ts';
@@ -62,12 +62,10 @@ export class Browsers {
   async forUrl(url?: string): Promise<BrowserHandle> {
     const named = this.namedByEnvironment();
     if (named) return named;
-    const isPersonal = (profile: string): boolean => profile !== ROTE_PROFILE;
     const open = await this.links.list(({ kind }) => kind === 'extension');
     const links = open.length > 0 ? open : await this.reconnected(isPersonal);
     if (links.length === 0) {
-      if (!listKnownProfiles(this.environment.home).some(({ profile }) => isPersonal(profile)))
-        return this.persistent();
+      if (!this.expectsExtension()) return this.persistent();
       throw new RoteError(
         'browser_unavailable',
         'The browser that has the Rote extension is not running.',
@@ -85,8 +83,7 @@ export class Browsers {
 
   /** The person's running browser that has a tab on the URL's origin, if there is exactly one. Starts nothing. */
   async withTabOn(url: string): Promise<BrowserHandle | undefined> {
-    const { remoteBrowser, dataMode, browserMode } = this.environment;
-    if (remoteBrowser || dataMode === 'sandbox' || browserMode === 'headless') return undefined;
+    if (!usesExtension(this.environment)) return undefined;
     const [chosen, rival] = await showing(await this.links.list(({ kind }) => kind === 'extension'), url);
     return chosen && !rival ? linkedBrowser(chosen) : undefined;
   }
@@ -94,6 +91,12 @@ export class Browsers {
   /** A headless browser with no logins, kept warm. A remote browser wins over it, as over every mode. */
   sandbox(): Promise<BrowserHandle> {
     return this.start(this.environment.remoteBrowser ? 'remote' : 'sandbox', false);
+  }
+
+  /** Whether calls go to the person's own browser, because the extension has been seen there. */
+  expectsExtension(): boolean {
+    const { environment } = this;
+    return usesExtension(environment) && listKnownProfiles(environment.home).some(({ profile }) => isPersonal(profile));
   }
 
   /** The kinds of browser that this process is driving now. */
@@ -156,6 +159,10 @@ export class Browsers {
     this.local.set(key, starting);
     return starting;
   }
+}
+
+function isPersonal(profile: string): boolean {
+  return profile !== ROTE_PROFILE;
 }
 
 async function showing(links: Link[], url: string): Promise<Link[]> {

@@ -23,8 +23,8 @@ const UNWANTED_DEFAULTS = [
 
 export interface StartedBrowser {
   browser: Browser;
-  /** Closes a launched browser and removes its temporary profile, or lets go of a remote one. */
-  close(): Promise<void>;
+  /** Closes a launched browser and removes its temporary profile, or lets go of a remote one. `tidy` runs first. */
+  close(tidy?: () => Promise<void>): Promise<void>;
 }
 
 export interface LaunchOptions {
@@ -100,7 +100,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
     );
   }
   const launched = browser;
-  return { browser, close: (): Promise<void> => closeOrKill(launched).then(removeProfile) };
+  return { browser, close: afterTidying(() => closeOrKill(launched).then(removeProfile)) };
 }
 
 export async function connectBrowser(address: string): Promise<StartedBrowser> {
@@ -110,7 +110,7 @@ export async function connectBrowser(address: string): Promise<StartedBrowser> {
     const connecting = puppeteer.connect({ browserWSEndpoint, defaultViewport: null });
     if (!(await settlesWithin(connecting, CONNECT_MS))) throw new Error(`no answer in ${CONNECT_MS / 1000} s`);
     const browser = await connecting;
-    return { browser, close: (): Promise<void> => browser.disconnect() };
+    return { browser, close: afterTidying(() => browser.disconnect()) };
   } catch (error) {
     // Only the host is named: a browser farm's address often holds its key.
     const reason = messageOf(Reflect.get(Object(error), 'cause') ?? Reflect.get(Object(error), 'error') ?? error);
@@ -159,6 +159,14 @@ function makeTemporaryProfile(): string {
     if (owner && !isRunning(owner)) rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => undefined);
   }
   return mkdtempSync(join(tmpdir(), `${SANDBOX_FOLDER}${process.pid}-`));
+}
+
+/** A browser that hangs cannot be tidied, and must be closed all the same. */
+function afterTidying(close: () => Promise<void>): StartedBrowser['close'] {
+  return async (tidy?: () => Promise<void>): Promise<void> => {
+    if (tidy) await settlesWithin(tidy(), CLOSE_MS);
+    await close();
+  };
 }
 
 async function closeOrKill(browser: Browser): Promise<void> {

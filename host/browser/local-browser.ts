@@ -39,8 +39,7 @@ export async function startLocalBrowser(
   let closing: Promise<void> | undefined;
 
   function close(): Promise<void> {
-    withdraw?.();
-    closing ??= tabs.close().finally(started.close);
+    closing ??= started.close(() => tabs.close()).finally(() => withdraw?.());
     return closing;
   }
 

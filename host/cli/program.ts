@@ -1,7 +1,11 @@
 import { Command } from 'commander';
 import { VERSION } from '../../shared/protocol/bridge/messages.ts';
 import { appCommands } from './app-commands.ts';
+import { doctorCommand } from './doctor.ts';
+import { openCommand } from './open.ts';
 import { serveCommand } from './serve.ts';
+import { setupCommand } from './setup.ts';
+import { uninstallCommand } from './uninstall.ts';
 
 export function createProgram(): Command {
   const program = new Command('rote')
@@ -9,6 +13,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const addCommand of [serveCommand, ...appCommands]) addCommand(program);
+  for (const addCommand of [setupCommand, openCommand, serveCommand, ...appCommands, doctorCommand, uninstallCommand])
+    addCommand(program);
   return program;
 }

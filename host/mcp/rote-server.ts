@@ -2,11 +2,18 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { VERSION } from '../../shared/protocol/bridge/messages.ts';
 import type { Log } from '../log.ts';
 import type { RoteContext, Toolset } from './definition.ts';
+import { healthCheck } from './health-check.ts';
+import { learnedTools } from './learned-tools.ts';
+import { listApps } from './list-apps.ts';
 import { createMcpServer } from './server.ts';
 import { teachToolset } from './teach/index.ts';
 import { webMcpToolset } from './webmcp/index.ts';
 
-export const ROTE_TOOLSETS: Toolset[] = [teachToolset, webMcpToolset];
+export const ROTE_TOOLSETS: Toolset[] = [
+  { tools: [listApps, healthCheck], sources: [learnedTools] },
+  teachToolset,
+  webMcpToolset,
+];
 
 /** Clients cut instructions at 2 kB. */
 export const INSTRUCTIONS = `Rote works in web apps, in the person's own browser. To do something on a site, take the first of these that fits:

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { lock } from 'proper-lockfile';
 import { DIST } from '../../host/package-paths.ts';
 import { ROOT } from '../root.ts';
 import { buildHost } from './host.ts';
@@ -12,12 +13,23 @@ const STAMP = join(DIST, '.sources');
 
 /** Builds everything into dist/, unless it was built from these very sources. */
 export async function buildAll(): Promise<void> {
-  await buildPageScripts();
-  const sources = await fingerprintSources();
-  if (sources === (await readFile(STAMP, 'utf8').catch(() => undefined))) return;
-  await rm(STAMP, { force: true });
-  await Promise.all([buildHost(DIST).then(() => buildRuntime(DIST)), buildExtension()]);
-  await writeFile(STAMP, sources);
+  await mkdir(DIST, { recursive: true });
+  // Test files that run side by side each ask for a build.
+  const release = await lock(DIST, {
+    lockfilePath: `${STAMP}.lock`,
+    stale: 30_000,
+    retries: { retries: 600, factor: 1, minTimeout: 250 },
+  });
+  try {
+    const sources = await fingerprintSources();
+    if (sources === (await readFile(STAMP, 'utf8').catch(() => undefined))) return;
+    await rm(STAMP, { force: true });
+    await buildPageScripts();
+    await Promise.all([buildHost(DIST).then(() => buildRuntime(DIST)), buildExtension()]);
+    await writeFile(STAMP, sources);
+  } finally {
+    await release();
+  }
 }
 
 async function buildExtension(): Promise<void> {

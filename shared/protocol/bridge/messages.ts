@@ -7,6 +7,9 @@ export const NATIVE_HOST_NAME = 'dev.rote.host';
 /** The id of Rote's persistent profile, whether the extension or puppeteer drives it. */
 export const ROTE_PROFILE = 'rote';
 
+/** `rote open` sets this on its browser, whose native hosts inherit it. */
+export const OWN_PROFILE_VARIABLE = 'ROTE_OWN_PROFILE';
+
 /** The extension's first request. */
 export interface Hello {
   version: string;

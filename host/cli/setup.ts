@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { RoteError, toFailure } from '../../shared/protocol/result.ts';
+import type { KnownBrowser } from '../browser/known-browsers.ts';
+import { resolveTypedPath, roteHome } from '../environment.ts';
+import { clientInstructions } from '../install/client-command.ts';
+import { browserNamed, installedBrowsers } from '../install/locations.ts';
+import { EXTENSION_FOLDER } from '../package-paths.ts';
+
+export function setupCommand(program: Command): void {
+  program
+    .command('setup')
+    .description('Register the native host, and show how to load the extension and add Rote to an MCP client')
+    .option('--browser <name>', 'chrome, chromium, edge or brave (default: each that is installed)', parseBrowser)
+    .option('--user-data-dir <dir>', 'for a browser that is started with this --user-data-dir', resolveTypedPath)
+    .action(setup);
+}
+
+async function setup({ browser, userDataDir }: { browser?: KnownBrowser; userDataDir?: string }): Promise<void> {
+  const { Installation } = await import('../install/installation.ts');
+  const home = roteHome();
+  const installation = new Installation(home);
+  const browsers = browser ? [browser] : installedBrowsers(installation.machine);
+  if (!userDataDir && browsers.length === 0) {
+    throw new RoteError(
+      'browser_unavailable',
+      'Looked for Chrome, Chromium, Edge and Brave, and found none.',
+      'Install one, or name yours with --browser.',
+    );
+  }
+  const locations = await (userDataDir ? installation.registerInProfile(userDataDir) : installation.register(browsers));
+  console.log(`Registered the native host for ${userDataDir ?? browsers.map(({ title }) => title).join(', ')}:
+${locations.map((location) => `  ${location}`).join('\n')}
+
+Load the extension: open chrome://extensions, turn on Developer mode, click "Load unpacked" and choose
+  ${EXTENSION_FOLDER}
+
+${clientInstructions(home)}
+
+Then run \`rote doctor\` to check every link.`);
+}
+
+function parseBrowser(typed: string): KnownBrowser {
+  try {
+    return browserNamed(typed);
+  } catch (error) {
+    throw new InvalidArgumentError(toFailure(error).hint);
+  }
+}
