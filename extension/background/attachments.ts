@@ -1,4 +1,5 @@
 import type { Connection, ConnectionListener } from '../../shared/driver/driver.ts';
+import { Queues } from '../../shared/tab/queues.ts';
 import { explainDetach, explainRefusal } from './debugger-errors.ts';
 
 const PROTOCOL_VERSION = '1.3';
@@ -6,7 +7,7 @@ const PROTOCOL_VERSION = '1.3';
 /** Chrome gives an extension one attachment per tab. Connections to the same tab share it, and the last one ends it. */
 export class Attachments {
   private readonly listeners = new Map<number, Set<ConnectionListener>>();
-  private readonly changes = new Map<number, Promise<unknown>>();
+  private readonly changes = new Queues<number>();
 
   constructor(onLost: (tabId: number) => void) {
     chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, name, params) => {
@@ -29,7 +30,7 @@ export class Attachments {
   }
 
   async connect(tabId: number, listener: ConnectionListener): Promise<Connection> {
-    const sharing = await this.inTurn(tabId, async () => {
+    const sharing = await this.changes.run(tabId, async () => {
       if (!this.listeners.has(tabId)) await attach(tabId);
       const listeners = (this.listeners.get(tabId) ?? new Set()).add(listener);
       this.listeners.set(tabId, listeners);
@@ -52,21 +53,12 @@ export class Attachments {
         }
       },
       detach: (): Promise<void> =>
-        this.inTurn(tabId, async () => {
+        this.changes.run(tabId, async () => {
           if (!isOpen() || !sharing.delete(listener) || sharing.size > 0) return;
           this.listeners.delete(tabId);
           await chrome.debugger.detach({ tabId }).catch(() => undefined);
         }),
     };
-  }
-
-  private inTurn<Result>(tabId: number, change: () => Promise<Result>): Promise<Result> {
-    const result = (this.changes.get(tabId) ?? Promise.resolve()).then(change);
-    const tail: Promise<unknown> = result
-      .catch(() => undefined)
-      .then(() => this.changes.get(tabId) === tail && this.changes.delete(tabId));
-    this.changes.set(tabId, tail);
-    return result;
   }
 }
 

@@ -7,6 +7,9 @@ export const BINDING = '__roteRehearsal';
  */
 export const READ_PASS = '~rote-read';
 
+/** Names the symbol under which a guarded page offers `renewalsDone()` and `discard()`. */
+export const GUARD = 'rote:guard';
+
 export interface GuardSettings {
   /** Names this rehearsal's private storage and channels. */
   id: string;
@@ -22,4 +25,8 @@ export type GuardReport =
 
 export function withPass(url: string): string {
   return `${url}${url.includes('#') ? '' : '#'}${READ_PASS}`;
+}
+
+export function withoutPass(url: string): string {
+  return url.endsWith(READ_PASS) ? url.slice(0, -READ_PASS.length).replace(/#$/, '') : url;
 }

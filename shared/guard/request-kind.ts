@@ -1,19 +1,212 @@
+import {
+  classifyGraphQl,
+  classifyProcedure,
+  hasWritingWord,
+  type RequestKind,
+  readingOf,
+  worstOf,
+} from './operations.ts';
+import { isWritingFrame } from './socket-frames.ts';
+import { isRecord, parseJson, wordSet, wordsOf } from './words.ts';
+
+export { isWritingFrame, type RequestKind };
+
 export interface OutgoingRequest {
   method: string;
   url: string;
   body: string;
 }
 
-/** `session` keeps the person signed in, such as a token refresh. It changes none of their data. */
-export type RequestKind = 'read' | 'write' | 'session';
-
-const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-
-export function classifyRequest({ method }: OutgoingRequest): RequestKind {
-  return READING_METHODS.has(method.toUpperCase()) ? 'read' : 'write';
+interface Parsed {
+  url: URL;
+  /** Lower case, with no closing slash or file extension. */
+  path: string;
+  segments: string[];
+  body: string;
+  json: unknown;
+  /** The body's top-level fields. */
+  fields: Record<string, unknown>;
+  /** What the query and the body name as their operation, as in `?action=delete`. */
+  operations: string[];
 }
 
-/** Whether a WebSocket frame may change data. Heartbeats do not. */
-export function isWritingFrame(payload: string): boolean {
-  return !/^(\d*|ping|pong)$/i.test(payload);
+/** Gives a kind, or leaves the request to the next rule. */
+type Rule = (request: Parsed) => RequestKind | undefined | false;
+
+const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const OPERATION_FIELD = /^(_?action|_?method|op|operation|cmd|command|do|task|act|intent)$/i;
+const ID = /^(\d+|[\da-f-]{16,})$/i;
+
+const SIGN_OUT =
+  /^(log|sign)[_-]?(out|off)$|^(end[_-]?session|abmelden|ausloggen|deconnexion|cerrar[_-]?sesion|uitloggen|wyloguj)$/i;
+/** Verbs that act at once in a link. `edit` and `new` are absent because they lead to a form. */
+const ACTING_VERBS = wordSet(`
+  delete del remove destroy trash purge toggle complete uncomplete done undone undo star unstar like unlike upvote
+  downvote vote follow unfollow unsubscribe approve reject cancel close reopen enable disable activate deactivate
+  publish unpublish unarchive restore revoke mark clear shutdown restart duplicate`);
+/** These double as the names of views (`/trash`, `?action=done`), so they act only on a record. */
+const VIEW_NAMES = wordSet('trash done complete star like vote follow close restore mark publish');
+const FORGERY_TOKEN = /csrf|xsrf|nonce|sesskey|authenticity/i;
+
+const TELEMETRY_HOST = /(^|[.-])(analytics|telemetry|ingest|intake|rum)[.-]/;
+const TELEMETRY_PATH =
+  /\/(telemetry|analytics|rum|beacon|envelope|csp-reports?|web-vitals|vitals|pageviews?|[gjr]\/collect|v1\/traces)(\/(v\d|events?|collect|track|batch))*$/;
+const RENEWAL_PATH =
+  /\/((o?auth\d?|jwt|token|session|login|users?)[/_-](refresh|renew|keep-?alive)|(refresh|renew)[/_-]?(access[_-]?)?(token|session|jwt)|auth[/_-]token)$|^(\/api)?(\/v\d+)?\/refresh$/;
+const SIGN_ON_FIELD = /^(SAMLRe(sponse|quest)|id_token|wresult|refresh_?token)$/i;
+
+/** Names in a request for rows. Such a request says which rows it wants, and holds no content. */
+const QUERY_WORDS = wordSet(`
+  q query search term keyword keywords filter filters where page pagination offset skip cursor start limit size take per
+  count length sort sorting order by direction dir asc desc columns fields include draw from to after before
+  csrf xsrf csrfmiddlewaretoken authenticity token num number index no current`);
+const POSITION = /^(page(_?(no|num|number|index))?|offset|skip|cursor|start(_?row)?)$/i;
+const PAGE_SIZE = /^(limit|take|length|size|per_?page|page_?size|end_?row)$/i;
+const WRITING_STATEMENT =
+  /\b(insert\s+into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+(table|database|index|view))\b/i;
+
+/** In order. A GET that no rule claims is a read. */
+const GET_RULES: Record<string, Rule> = {
+  'signs out': ({ segments, operations, url }) =>
+    [...segments.slice(-2), ...operations, ...url.searchParams.keys()].some((part) => SIGN_OUT.test(part)) && 'write',
+  'stands in for another method': ({ url }) =>
+    /^(post|put|patch|delete)$/i.test(url.searchParams.get('_method') ?? '') && 'write',
+  'is a GraphQL mutation': ({ url }) =>
+    classifyGraphQl({ query: url.searchParams.get('query') }) === 'write' && 'write',
+  'renews the login': ({ path }) => RENEWAL_PATH.test(path) && 'session',
+  'names an acting operation': (request) =>
+    request.operations.some((name) => acts(name, namesRecord(request))) && 'write',
+  'has a flag such as ?delete=7': ({ url }) =>
+    [...url.searchParams].some(([key, value]) => /^(del|delete|remove|toggle)(_?id)?$/i.test(key) && ID.test(value)) &&
+    'write',
+  'has an acting verb in its path': (request) => {
+    const { segments, url } = request;
+    // By convention, `/items/7/delete/` with its closing slash is a page that asks first.
+    if (/\/delete\/$/.test(url.pathname)) return false;
+    const name = segments.findLast((segment) => !ID.test(segment)) ?? '';
+    const words = wordsOf(name);
+    // A longer name is an article's slug, and another extension than a script's is a file.
+    if (words.length > 3 || name.includes('.')) return false;
+    return (namesRecord(request) || words.includes('all')) && acts(name, true) && 'write';
+  },
+  'needs a forgery token': ({ url, operations, segments }) =>
+    [...url.searchParams.keys()].some((key) => FORGERY_TOKEN.test(key)) &&
+    [...operations, segments.at(-1) ?? ''].some((name) => acts(name, true) || /^(save|update|move|set)/i.test(name)) &&
+    'write',
+};
+
+/** In order. A POST that no rule claims is a write. */
+const POST_RULES: Record<string, Rule> = {
+  'signs out': ({ segments }) => segments.some((segment) => SIGN_OUT.test(segment)) && 'write',
+  'carries socket frames': ({ url, body }) => url.searchParams.has('EIO') && (isWritingFrame(body) ? 'write' : 'read'),
+  'is GraphQL': ({ json, fields, path, body }) => {
+    const messages = Array.isArray(json)
+      ? json
+      : [fields.query || fields.operationName ? fields : /graphql|gql/.test(path) && { query: body }];
+    const kinds = messages.map(classifyGraphQl);
+    return kinds.some(Boolean) && worstOf(kinds.map((kind) => kind ?? 'write'));
+  },
+  'reports on the visit': ({ url, path }) =>
+    (TELEMETRY_PATH.test(path) || (TELEMETRY_HOST.test(url.hostname) && /collect|event|track|batch/.test(path))) &&
+    'telemetry',
+  'holds a password': ({ fields }) => Object.keys(fields).some((key) => /passw|passcode|pwd/i.test(key)) && 'write',
+  'renews the login': ({ path, fields }) => {
+    if (/^(refresh_token|authorization_code)$/.test(String(fields.grant_type))) return 'session';
+    if (/settings|api[_-]?(key|token)|revoke|integration/.test(path)) return false;
+    const keys = Object.keys(fields);
+    const isSignOn = keys.some((key) => SIGN_ON_FIELD.test(key)) || ('code' in fields && 'state' in fields);
+    const atLogin =
+      /auth|token|session|login|signin|sso|saml|oidc|acs|callback|refresh/.test(path) || 'SAMLResponse' in fields;
+    return (RENEWAL_PATH.test(path) || (isSignOn && atLogin)) && 'session';
+  },
+  'holds a statement that writes': ({ body, fields }) =>
+    [body, ...Object.values(fields)].some((text) => typeof text === 'string' && WRITING_STATEMENT.test(text)) &&
+    'write',
+  'names its procedure': ({ json, operations }) => {
+    const calls = (Array.isArray(json) ? json : [json]).filter((call) => isRecord(call) && 'jsonrpc' in call);
+    // Some servers take every call as `call`, with the real name inside.
+    const names = calls.map(({ method, params }) => String((method === 'call' && params?.method) || method));
+    const named = names.length > 0 ? names : operations;
+    return named.length > 0 && worstOf(named.map(classifyProcedure));
+  },
+  'was sent by a button that writes': ({ fields }) =>
+    Object.keys(fields).some((key) => /^_?(save|delete|remove|create|add|update)(_|[A-Z]|$)/.test(key)) && 'write',
+  'has a path that reads': ({ segments, fields, body }) => {
+    const name = segments.at(-1) ?? '';
+    const parent = wordsOf(segments.at(-2) ?? '');
+    if (parent.includes('saved') || wordsOf(name).join(' ') === 'search history') return 'write';
+    const reading = readingOf(name.split(/[.:]/).at(-1) ?? '');
+    // A name or a title is how a search gets saved.
+    const isKept = 'query' in fields && ('name' in fields || 'title' in fields);
+    if (reading === 'verb') return !isKept && (parent.length !== 1 || !acts(parent.join(), false)) && 'read';
+    const asksForRows =
+      Object.keys(fields).length > 0 ? Object.keys(fields).every(isQueryField) : /^(\{\})?$/.test(body);
+    return reading === 'noun' && /list|filter|results/i.test(name) && (asksForRows || isPaged(fields)) && 'read';
+  },
+  'asks for a page of rows': ({ fields, path }) =>
+    isPaged(fields) &&
+    Object.keys(fields).every(isQueryField) &&
+    !/setting|preference|config|state|view/.test(path) &&
+    !hasWritingWord(wordsOf(path.split('/').at(-1) ?? '')) &&
+    'read',
+};
+
+/** Tells reads from writes by more than the method. Whatever is in doubt and not a GET counts as a write. */
+export function classifyRequest({ method, url, body }: OutgoingRequest): RequestKind {
+  const verb = method.toUpperCase();
+  // WebDAV's ways to read, and HTTP's own.
+  if (/^(OPTIONS|PROPFIND|REPORT|SEARCH|QUERY)$/.test(verb)) return 'read';
+  const otherwise = READING_METHODS.has(verb) ? 'read' : 'write';
+  if (!/^https?:/i.test(url) || !URL.canParse(url)) return otherwise;
+  if (otherwise === 'write' && verb !== 'POST') return 'write';
+  const request = parse(new URL(url), body);
+  for (const rule of Object.values(verb === 'POST' ? POST_RULES : GET_RULES)) {
+    const kind = rule(request);
+    if (kind) return kind;
+  }
+  return otherwise;
+}
+
+/** The top-level fields of a JSON, URL-encoded or multipart body. */
+export function fieldsOf(body: string, json: unknown = parseJson(body)): Record<string, unknown> {
+  if (json !== undefined) return isRecord(json) ? json : {};
+  if (body.startsWith('--')) {
+    const parts = body.matchAll(/; name="([^"]*)"\r\n\r\n([^\r]*)/g);
+    return Object.fromEntries([...parts].map(([, name, value]) => [name, value]));
+  }
+  return /^[^\s=]+=/.test(body) ? Object.fromEntries(new URLSearchParams(body)) : {};
+}
+
+function parse(url: URL, body: string): Parsed {
+  const bare = url.pathname.replace(/(\.(php|aspx?|ashx|jsp|do|cgi|json|html?))?\/*$/i, '');
+  const json = parseJson(body);
+  const fields = fieldsOf(body, json);
+  const operations = [...url.searchParams, ...Object.entries(fields)]
+    .filter(([key, value]) => OPERATION_FIELD.test(key) && typeof value === 'string' && value !== '')
+    .map(([, value]) => String(value));
+  return { url, path: bare.toLowerCase(), segments: bare.split('/').filter(Boolean), body, json, fields, operations };
+}
+
+function acts(name: string, onRecord: boolean): boolean {
+  const words = wordsOf(name);
+  if (words.some((word) => /^(confirm\w*|form|dialog|modal|preview|list|get)$/.test(word))) return false;
+  return [words[0] ?? '', words.at(-1) ?? ''].some(
+    (word) => ACTING_VERBS.has(word) && (onRecord || !VIEW_NAMES.has(word)),
+  );
+}
+
+function namesRecord({ segments, url }: Parsed): boolean {
+  return (
+    segments.slice(-2).some((segment) => ID.test(segment)) ||
+    [...url.searchParams.keys()].some((key) => /(^|_)id$|Id$|^(post|item)$/.test(key))
+  );
+}
+
+function isQueryField(key: string): boolean {
+  return wordsOf(key.replace(/\[.*/, '')).every((word) => QUERY_WORDS.has(word));
+}
+
+function isPaged(fields: Record<string, unknown>): boolean {
+  const keys = Object.keys(fields);
+  return keys.some((key) => POSITION.test(key)) && keys.some((key) => PAGE_SIZE.test(key));
 }

@@ -10,6 +10,8 @@ export interface Runtime {
   /** `personal` holds the person's logins, so an agent needs an allowed origin there. */
   browser: 'personal' | 'sandbox' | 'remote';
   askPerson?: AskPerson;
+  /** The addresses of a host name. An extension cannot look them up. */
+  lookup?(hostname: string): Promise<string[]>;
   /** Replaces the default deadline of a step. */
   stepMs?: number;
 }

@@ -1,14 +1,75 @@
+import { checkArguments } from '../engine/arguments.ts';
+import { runRecipe } from '../engine/run.ts';
 import type { Call } from '../protocol/call.ts';
-import type { ToolResult } from '../protocol/result.ts';
-import type { App } from '../recipe/app.ts';
-import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
+import type { Repair } from '../recipe/recipe.ts';
+import { applyRepairs } from '../recipe/repairs.ts';
+import { Queues } from '../tab/queues.ts';
+import { authorize } from '../trust/authorize.ts';
+import type { Runtime } from './runtime.ts';
+import { TabChoice } from './tab-choice.ts';
+import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
+
+export interface RunToolRequest extends ToolRequest {
+  /** For a script's call: it runs in a tab of its own, and the client's current tab stays. */
+  aside?: boolean;
+}
 
 export interface ToolService {
   /** Runs an approved tool. Failures are results, not rejections. */
-  runTool(request: { app: App; recipe: Recipe; args: Arguments }, call: Call): Promise<ToolResult>;
+  runTool(request: RunToolRequest, call: Call): Promise<ToolResult>;
 }
 
-export function createToolService(_runtime: Runtime): ToolService {
-  return {} as ToolService;
+export function createToolService(runtime: Runtime): ToolService {
+  const { authority, tabs, stepMs } = runtime;
+  const choice = new TabChoice(runtime);
+  /** Identical writes take turns, or the second would take the first one's mark for a lost outcome. */
+  const identical = new Queues<string>();
+
+  async function run(given: RunToolRequest, call: Call, found: Repair[]): Promise<ToolResult> {
+    const { app, aside = false } = given;
+    const args = checkArguments(given.recipe, given.args);
+    const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args }, call);
+    const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };
+
+    const perform = async (onCommit?: () => Promise<void>): Promise<ToolResult> => {
+      const report = await choice.run(request, aside, (tab, inPlace) => {
+        if (call.signal.aborted) {
+          throw new RoteError('state_error', 'The call was cancelled before it started.', 'Call again if it is still wanted.');
+        }
+        if (!aside) tabs.setCurrentTab(call.client, tab.id);
+        return runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, onCommit });
+      });
+      found.push(...report.repairs);
+      return report.result;
+    };
+    if (request.recipe.risk === 'safe') return perform();
+    const key = writeKey(request);
+    // A parameter of the app's own that is named `repeat` says nothing about calling twice.
+    const repeat = given.args.repeat === true && !('repeat' in args);
+    return identical.run(key, () => writeOnce(authority, { app: app.name, key, repeat }, perform));
+  }
+
+  return {
+    async runTool(request: RunToolRequest, call: Call): Promise<ToolResult> {
+      const started = new Date();
+      const repairs: Repair[] = [];
+      const result = await run(request, call, repairs).catch(toFailure);
+      // These never reached the page, and say nothing of the tool's health.
+      if (!result.success && /^(invalid_input|not_approved)$/.test(result.category)) return result;
+      const recorded = authority
+        .recordCall(request.app.name, {
+          tool: request.recipe.name,
+          at: started.toISOString(),
+          milliseconds: Date.now() - started.getTime(),
+          success: result.success,
+          ...(!result.success && { category: result.category }),
+          ...(repairs.length > 0 && { repairs }),
+        })
+        .catch(() => undefined);
+      // The next call must find the repair. Nothing else in the record is worth waiting for.
+      if (repairs.length > 0) await recorded;
+      return result;
+    },
+  };
 }

@@ -1,8 +1,10 @@
-import type { Driver } from '../driver/driver.ts';
+import type { Driver, TabInfo } from '../driver/driver.ts';
+import { Queues } from './queues.ts';
 import { Tab } from './tab.ts';
 
 /** Long enough to span an agent's run of calls, short enough that the debugging bar goes away. */
 const IDLE_DETACH_MS = 15_000;
+const REMEMBERED_CLIENTS = 200;
 
 type Work<Result> = (tab: Tab) => Promise<Result>;
 
@@ -10,7 +12,8 @@ type Work<Result> = (tab: Tab) => Promise<Result>;
 export class TabPool {
   private readonly attached = new Map<string, { tab: Tab; idle?: ReturnType<typeof setTimeout> }>();
   private readonly ownTabs = new Map<string, string>();
-  private readonly queues = new Map<string, Promise<unknown>>();
+  private readonly queues = new Queues<string>();
+  private readonly currentTabs = new Map<string, string>();
 
   constructor(
     private readonly driver: Driver,
@@ -22,8 +25,21 @@ export class TabPool {
     return this.queues.has(`tab ${id}`);
   }
 
+  /** Each client has one current tab, which its next page tool acts in. */
+  setCurrentTab(client: string, id: string): void {
+    this.currentTabs.delete(client);
+    this.currentTabs.set(client, id);
+    const [oldest = ''] = this.currentTabs.keys();
+    if (this.currentTabs.size > REMEMBERED_CLIENTS) this.currentTabs.delete(oldest);
+  }
+
+  async currentTab(client: string): Promise<TabInfo | undefined> {
+    const current = this.currentTabs.get(client);
+    return current ? (await this.driver.listTabs()).find(({ id }) => id === current) : undefined;
+  }
+
   withTab<Result>(id: string, work: Work<Result>): Promise<Result> {
-    return this.enqueue(`tab ${id}`, async () => {
+    return this.queues.run(`tab ${id}`, async () => {
       const known = this.attached.get(id);
       clearTimeout(known?.idle);
       this.attached.delete(id);
@@ -41,7 +57,7 @@ export class TabPool {
 
   /** Works in Rote's own background tab for `key`, opening one if there is none. */
   withOwnTab<Result>(key: string, work: Work<Result>): Promise<Result> {
-    return this.enqueue(`own ${key}`, async () => {
+    return this.queues.run(`own ${key}`, async () => {
       const known = (await this.driver.listTabs()).find((tab) => tab.key === key)?.id;
       let started = false;
       const run = (id: string): Promise<Result> => {
@@ -80,14 +96,5 @@ export class TabPool {
     this.attached.delete(id);
     clearTimeout(entry?.idle);
     await entry?.tab.detach();
-  }
-
-  private enqueue<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.queues.get(key) ?? Promise.resolve()).then(work).finally(() => {
-      if (this.queues.get(key) === tail) this.queues.delete(key);
-    });
-    const tail: Promise<unknown> = result.catch(() => undefined);
-    this.queues.set(key, tail);
-    return result;
   }
 }

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { findBrowser } from '../../host/browser/find-browser.ts';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { createPuppeteerDriver } from '../../host/browser/puppeteer-driver.ts';
 import type { Driver } from '../../shared/driver/driver.ts';
@@ -22,7 +22,7 @@ export interface TestBrowser {
 
 export async function launchBrowser(options: LaunchOptions = {}): Promise<TestBrowser> {
   const browser = await puppeteer.launch({
-    executablePath: process.env.CHROME_PATH ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: await findBrowser(),
     defaultViewport: null,
     ...options,
     args: [...TEST_BROWSER_ARGS, ...(options.args ?? [])],

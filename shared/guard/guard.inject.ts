@@ -1,0 +1,46 @@
+import { guardChannels } from './page/channels.ts';
+import { guardCookies } from './page/cookies.ts';
+import { guardDevice } from './page/device.ts';
+import { guardFetch } from './page/fetch.ts';
+import { guardFiles } from './page/files.ts';
+import { guardIndexedDb } from './page/indexed-db.ts';
+import { guardNavigation } from './page/navigation.ts';
+import { Overlay } from './page/overlay.ts';
+import { PrivateSpace } from './page/private-space.ts';
+import { renewalsDone } from './page/renewal.ts';
+import { guardSockets } from './page/sockets.ts';
+import { guardWebStorage } from './page/web-storage.ts';
+import { guardXhr } from './page/xhr.ts';
+import { GUARD, type GuardSettings } from './protocol.ts';
+
+/**
+ * Runs in the page's own world and in its workers, before any of their code. What it replaces stays replaced when
+ * the debugger goes away.
+ */
+export function install(settings: GuardSettings): void {
+  if (Symbol.for(GUARD) in globalThis) return;
+  const space = new PrivateSpace(settings);
+  Object.defineProperty(globalThis, Symbol.for(GUARD), { value: { renewalsDone, discard: () => space.discard() } });
+  guardFetch();
+  guardXhr();
+  guardSockets();
+  guardIndexedDb(space);
+  guardFiles(space);
+  guardChannels(space.name);
+  if (typeof document === 'undefined') return;
+  guardNavigation();
+  guardDevice();
+  const stores = storesOfWindow();
+  if (!stores) return;
+  guardWebStorage(stores, (name) => new Overlay(stores.sessionStorage, space.name, name));
+  guardCookies(new Overlay(stores.sessionStorage, space.name, 'cookie'));
+}
+
+/** A sandboxed frame has no storage, and asking for it throws. */
+function storesOfWindow(): Record<'localStorage' | 'sessionStorage', Storage> | undefined {
+  try {
+    return { localStorage, sessionStorage };
+  } catch {
+    return undefined;
+  }
+}

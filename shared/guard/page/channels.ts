@@ -1,0 +1,66 @@
+import { isLoginName } from '../login-words.ts';
+import { patch, patchGetter, prototypeOf, refuse } from './patch.ts';
+
+const CONNECT = 'rote:connect';
+
+/** Cuts the ways to the person's other tabs. Within the rehearsal they go on working. */
+export function guardChannels(space: string): void {
+  const prefix = `${space}:`;
+  patchGetter(BroadcastChannel.prototype, 'name', (name) => name.replace(prefix, ''));
+  globalThis.BroadcastChannel = new Proxy(BroadcastChannel, {
+    construct: (target, [name], newTarget): object => Reflect.construct(target, [prefix + name], newTarget),
+  });
+
+  // The app's tabs still take turns to renew the login, but a rehearsal neither waits for their leader nor unseats it.
+  patch(prototypeOf('LockManager'), 'request', (original, _self, name, ...rest) =>
+    original(isLoginName(String(name)) ? name : prefix + name, ...rest),
+  );
+
+  // A service worker is shared with those tabs, and would write on the page's behalf.
+  patch(prototypeOf('ServiceWorker'), 'postMessage', () => undefined);
+  patch(
+    prototypeOf<ServiceWorkerContainer>('ServiceWorkerContainer'),
+    'register',
+    async (_original, container) => (await container.getRegistration()) ?? refuse(),
+  );
+  patch(prototypeOf('ServiceWorkerRegistration'), 'unregister', async () => true);
+  patch(prototypeOf('ServiceWorkerRegistration'), 'showNotification', async () => undefined);
+  patch(prototypeOf('PushSubscription'), 'unsubscribe', async () => true);
+  for (const [owner, method] of [
+    ['SyncManager', 'register'],
+    ['PeriodicSyncManager', 'register'],
+    ['BackgroundFetchManager', 'fetch'],
+    ['PushManager', 'subscribe'],
+  ] as const) {
+    patch(prototypeOf(owner), method, refuse);
+  }
+
+  if (typeof document === 'undefined') actAsSharedWorker();
+  else Object.assign(globalThis, { SharedWorker: privateSharedWorker() });
+}
+
+/** A shared worker's script runs in a dedicated worker, which is this tab's alone and is guarded like it. */
+function privateSharedWorker(): unknown {
+  return class SharedWorker extends EventTarget {
+    readonly port: MessagePort;
+
+    constructor(url: string | URL, options?: string | WorkerOptions) {
+      super();
+      const { port1, port2 } = new MessageChannel();
+      this.port = port1;
+      new Worker(url, typeof options === 'string' ? { name: options } : options).postMessage(CONNECT, [port2]);
+    }
+  };
+}
+
+function actAsSharedWorker(): void {
+  // Scripts assign to it bare, which in strict mode needs it to exist.
+  Object.assign(globalThis, { onconnect: null });
+  addEventListener('message', (event) => {
+    if (event.data !== CONNECT) return;
+    event.stopImmediatePropagation();
+    const connect = new MessageEvent('connect', { ports: [...event.ports], source: event.ports[0] });
+    Reflect.get(globalThis, 'onconnect')?.(connect);
+    dispatchEvent(connect);
+  });
+}

@@ -1,0 +1,170 @@
+import type { Driver } from '../driver/driver.ts';
+import { exchangeSession, findSession, seedSession } from '../tab/session-login.ts';
+import { Tab } from '../tab/tab.ts';
+import { within } from '../tab/waiting.ts';
+import guard from './guard.gen.ts';
+import { INTERCEPTED, interceptRequests } from './intercept.ts';
+import { BINDING, GUARD, type GuardReport, type GuardSettings } from './protocol.ts';
+
+const RENEWAL_MS = 5000;
+const DISCARD_MS = 1000;
+
+/** A tab whose writes are held back. They arrive through `tab.traffic` in the state `held`. */
+export interface Rehearsal {
+  /** Blank at first, and guarded from its first load. */
+  tab: Tab;
+  /** URLs that the page tried to open in another tab or program. */
+  popups: string[];
+  /** URLs that the page tried to save as files. */
+  downloads: string[];
+  /** Forgets the private changes to storage, from the next load on. */
+  reset(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** `sourceTab` is the person's tab on the app, whose `sessionStorage` may hold the login. */
+export async function openRehearsal(
+  driver: Driver,
+  { url, sourceTab }: { url: string; sourceTab?: string },
+): Promise<Rehearsal> {
+  const [session, id] = await Promise.all([
+    findSession(driver, new URL(url).origin, sourceTab),
+    driver.openGuardedTab(),
+  ]);
+  try {
+    const tab = await Tab.attach(driver, id);
+    tab.closed.addEventListener('abort', () => driver.closeTab(id).catch(() => undefined));
+    const rehearsal = new GuardedTab(driver, tab, (origin, key, value) =>
+      session?.origin === origin ? exchangeSession(driver, session, { [key]: value }) : undefined,
+    );
+    // Scripts run in the order they were added, and the guard must find the login in place.
+    if (session) await seedSession(tab, session);
+    await rehearsal.arm();
+    return rehearsal;
+  } catch (error) {
+    await driver.closeTab(id);
+    throw error;
+  }
+}
+
+class GuardedTab implements Rehearsal {
+  readonly popups: string[] = [];
+  readonly downloads: string[] = [];
+  private readonly settings: GuardSettings = {
+    id: `${Date.now().toString(36)}_${crypto.randomUUID().slice(0, 8)}`,
+    round: 0,
+  };
+  private script?: string;
+  private isRenewing = false;
+  private handedBack?: Promise<unknown>;
+
+  constructor(
+    private readonly driver: Driver,
+    readonly tab: Tab,
+    private readonly handBackLogin: (origin: string, key: string, value: string) => Promise<unknown> | undefined,
+  ) {}
+
+  async arm(): Promise<void> {
+    const { tab } = this;
+    tab.traffic.guarded = true;
+    tab.on('Runtime.bindingCalled', ({ name, payload }) => name === BINDING && this.receive(JSON.parse(payload)));
+    interceptRequests(
+      tab,
+      (report) => this.receive(report),
+      () => {
+        this.isRenewing = true;
+      },
+    );
+    tab.prepareSessions(async (sessionId, { type }) => {
+      if (type === 'iframe') await this.armFrame(sessionId);
+      if (type === 'worker') await this.armWorker(sessionId);
+    });
+    this.script = await this.armFrame();
+  }
+
+  async reset(): Promise<void> {
+    const identifier = this.script ?? '';
+    await this.finishRenewal();
+    this.settings.round += 1;
+    // Added before the old one goes, so that no document loads unguarded in between.
+    this.script = await this.addScript();
+    await this.tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+  }
+
+  /** The tab goes first. Detaching from it would lift the guard. */
+  async close(): Promise<void> {
+    await this.finishRenewal();
+    await this.callGuard('discard', DISCARD_MS);
+    await this.driver.closeTab(this.tab.id);
+    const { closed } = this.tab;
+    if (!closed.aborted) await within(new Promise((resolve) => closed.addEventListener('abort', resolve)), RENEWAL_MS);
+  }
+
+  private get source(): string {
+    return `${guard.source}.install(${JSON.stringify(this.settings)})`;
+  }
+
+  private async addScript(sessionId?: string): Promise<string> {
+    return (await this.tab.send('Page.addScriptToEvaluateOnNewDocument', { source: this.source }, sessionId))
+      .identifier;
+  }
+
+  private async armFrame(sessionId?: string): Promise<string> {
+    const { tab } = this;
+    const [script] = await Promise.all([
+      this.addScript(sessionId),
+      this.addBinding(sessionId),
+      tab.send('Fetch.enable', { patterns: INTERCEPTED }, sessionId),
+      tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId),
+      tab.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId),
+    ]);
+    return script;
+  }
+
+  private async armWorker(sessionId: string): Promise<void> {
+    await Promise.all([
+      this.addBinding(sessionId),
+      this.tab.send('Runtime.evaluate', { expression: this.source }, sessionId),
+      // A worker may start workers of its own.
+      this.tab.send(
+        'Target.setAutoAttach',
+        { autoAttach: true, waitForDebuggerOnStart: true, flatten: true },
+        sessionId,
+      ),
+    ]);
+  }
+
+  private addBinding(sessionId?: string): Promise<unknown> {
+    return Promise.all([
+      this.tab.send('Runtime.enable', undefined, sessionId),
+      this.tab.send('Runtime.addBinding', { name: BINDING }, sessionId),
+    ]);
+  }
+
+  private receive(report: GuardReport): void {
+    if (report.kind === 'write') {
+      const { method, url, body, navigation } = report;
+      this.tab.traffic.report({ method, url, body, navigation, state: 'held' });
+    } else if (report.kind === 'login') {
+      this.handedBack = this.handBackLogin(report.origin, report.key, report.value);
+    } else {
+      (report.kind === 'popup' ? this.popups : this.downloads).push(report.url);
+      this.tab.stir();
+    }
+  }
+
+  private async finishRenewal(): Promise<void> {
+    if (!this.isRenewing) return;
+    this.isRenewing = false;
+    await this.callGuard('renewalsDone', RENEWAL_MS);
+    await this.handedBack;
+  }
+
+  /** The page may be blank, gone, or stuck in a dialog. */
+  private async callGuard(method: 'renewalsDone' | 'discard', patienceMs: number): Promise<void> {
+    const expression = `globalThis[Symbol.for('${GUARD}')]?.${method}()`;
+    await within(this.tab.send('Runtime.evaluate', { expression, awaitPromise: true }), patienceMs).catch(
+      () => undefined,
+    );
+  }
+}

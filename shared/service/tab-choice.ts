@@ -1,0 +1,88 @@
+import { canBorrow } from '../engine/borrow.ts';
+import type { RunReport } from '../engine/run.ts';
+import { originOf } from '../recipe/app.ts';
+import { expandUrl, isSameView } from '../recipe/url-template.ts';
+import { holdsLogin, withSession } from '../tab/session-login.ts';
+import type { Tab } from '../tab/tab.ts';
+import { within } from '../tab/waiting.ts';
+import type { Runtime } from './runtime.ts';
+import type { ToolRequest } from './write-ledger.ts';
+
+/** A tab of the person's that takes longer to answer is frozen or shows a dialog. */
+const ANSWER_MS = 3000;
+/** The same, for one that is first finishing other calls. */
+const TURN_MS = 15_000;
+
+export type RunIn = (tab: Tab, inPlace: boolean) => Promise<RunReport>;
+
+/** Picks the tab for a call: the person's where that is safe, and otherwise Rote's own. */
+export class TabChoice {
+  private readonly unanswering = new Set<string>();
+  /** Own tabs on apps that keep no login in `sessionStorage`, for as long as they stay attached. */
+  private readonly needNoSession = new WeakSet<Tab>();
+  /** For each app that keeps its data in the browser, the tab that changed it last. */
+  private readonly lastWriters = new Map<string, string>();
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** `aside` keeps to a second own tab, for a caller that is holding the first or the person's. */
+  async run(request: ToolRequest, aside: boolean, runIn: RunIn): Promise<RunReport> {
+    const { app, recipe } = request;
+    const noting: RunIn = async (tab, inPlace) => {
+      const report = await runIn(tab, inPlace);
+      if (recipe.view.local && report.committed) this.lastWriters.set(app.name, tab.id);
+      return report;
+    };
+    // A page that a server rendered may be long out of date, so only a write starts from it.
+    const mayBorrow = !aside && (recipe.risk !== 'safe' || recipe.view.local);
+    const borrowed = mayBorrow ? await this.inPersonsTab(request, noting) : undefined;
+    if (borrowed && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
+    return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, noting);
+  }
+
+  private async inPersonsTab(request: ToolRequest, runIn: RunIn): Promise<RunReport | undefined> {
+    const { app, recipe, args } = request;
+    const { driver, tabs } = this.runtime;
+    const view = expandUrl(originOf(app), recipe.view.url, args);
+    const onView = (await driver.listTabs()).filter(({ id, own, url }) => !own && isSameView(url, view) && !this.unanswering.has(id));
+    const id = (onView.find(({ active }) => active) ?? onView[0])?.id;
+    if (!id) return undefined;
+
+    let state: 'asking' | 'running' | 'given up' = 'asking';
+    const patience = tabs.isBusy(id) ? TURN_MS : ANSWER_MS;
+    const attempt = tabs
+      .withTab(id, async (tab) => {
+        if (!(await canBorrow(tab, request)) || state === 'given up') return undefined;
+        state = 'running';
+        // A page that missed another tab's change would show old data, and save it over the new.
+        const isCurrent = (this.lastWriters.get(app.name) ?? id) === id;
+        if (!isCurrent) this.lastWriters.set(app.name, id);
+        return runIn(tab, isCurrent);
+      })
+      // Rote's own tab may well work where this one cannot be attached.
+      .catch((error: unknown) => (state === 'running' ? Promise.reject(error) : undefined))
+      .finally(() => this.unanswering.delete(id));
+    const hasEnded = await within(attempt.then(() => true), patience);
+    if (hasEnded || state !== 'asking') return attempt;
+    state = 'given up';
+    this.unanswering.add(id);
+    return undefined;
+  }
+
+  private inOwnTab({ app }: ToolRequest, key: string, runIn: RunIn): Promise<RunReport> {
+    const { driver, tabs } = this.runtime;
+    return tabs.withOwnTab(key, async (tab) => {
+      const quick = this.needNoSession.has(tab) ? await runIn(tab, false) : undefined;
+      if (quick && !failedUntouched(quick, 'auth_required')) return quick;
+      return withSession(driver, tab, originOf(app), async (session) => {
+        if (session && holdsLogin(session)) this.needNoSession.delete(tab);
+        else this.needNoSession.add(tab);
+        return quick && !session ? quick : runIn(tab, false);
+      });
+    });
+  }
+}
+
+function failedUntouched({ result, writes, committed }: RunReport, category: string): boolean {
+  return !result.success && result.category === category && !committed && writes.length === 0;
+}
