@@ -1,0 +1,1 @@
+import '../../shared/webmcp/interceptor.inject.ts';

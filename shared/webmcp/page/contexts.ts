@@ -1,0 +1,74 @@
+import { announce, createRegistry, knownTools, type ModelContext } from './registry.ts';
+import { createShim } from './shim.ts';
+import type { PageTool } from './tool.ts';
+
+const watched = new WeakSet<ModelContext>();
+/** The contexts that are not Rote's and may hold tools from before they were watched. */
+const foreign = new Set<ModelContext>();
+
+/** Gives the page both spellings of the API, leaving alone any that it already has. */
+export function provideContexts(): void {
+  for (const owner of [document, navigator]) {
+    if (owner.modelContext) continue;
+    let context = createShim(owner === document);
+    watched.add(context);
+    // On the prototype and configurable, so that an origin trial or a library can still put its own in place.
+    Object.defineProperty((owner === document ? Document : Navigator).prototype, 'modelContext', {
+      configurable: true,
+      enumerable: true,
+      get: (): ModelContext => context,
+      set(replacement: ModelContext): void {
+        context = replacement;
+        watchContexts();
+      },
+    });
+  }
+  watchContexts();
+}
+
+/** Records what is registered from now on with any context that has appeared, and keeps it working as it did. */
+export function watchContexts(): void {
+  for (const context of [document.modelContext, navigator.modelContext]) {
+    if (typeof context !== 'object' || !context || watched.has(context)) continue;
+    watched.add(context);
+    foreign.add(context);
+    context.addEventListener?.('toolchange', announce);
+    for (const [method, record] of Object.entries(createRegistry()) as [string, (...args: unknown[]) => void][]) {
+      const original = Reflect.get(context, method);
+      if (typeof original !== 'function') continue;
+      const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
+        const result = Reflect.apply(target, self, args);
+        // A refusal is the page's to handle, through the result it gets.
+        Promise.resolve(result)
+          .then(() => record(...args))
+          .catch(() => undefined);
+        return result;
+      };
+      Reflect.set(context, method, new Proxy(original, { apply }));
+    }
+    announce();
+  }
+}
+
+/** Every tool of this document, with those that only another context knows of. */
+export async function allTools(): Promise<PageTool[]> {
+  watchContexts();
+  const unseen: PageTool[] = [];
+  for (const context of foreign) {
+    try {
+      for (const listed of (await context.getTools?.()) ?? []) {
+        if ((listed.window ?? window) !== window) continue;
+        // The browser takes an object where the libraries take JSON text.
+        const isNative = `${context.executeTool}`.includes('[native code]');
+        const execute: PageTool['execute'] = async (args, { signal }) =>
+          context.executeTool?.(listed, isNative ? args : JSON.stringify(args), { signal });
+        unseen.push({ ...listed, execute });
+      }
+    } catch {
+      // The browser refuses to list where its permissions policy forbids tools.
+    }
+  }
+  const tools = knownTools();
+  for (const tool of unseen) if (!tools.some(({ name }) => name === tool.name)) tools.push(tool);
+  return tools;
+}
