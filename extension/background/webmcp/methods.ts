@@ -1,0 +1,64 @@
+import type { Call } from '../../../shared/protocol/call.ts';
+import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
+import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import { isWished } from '../../../shared/webmcp/choose.ts';
+import { pinnedName } from '../../../shared/webmcp/pinned-name.ts';
+import type { Background } from '../background.ts';
+import type { SiteToolMethods, TabTools } from './messages.ts';
+import { toolsInTab } from './tab-tools.ts';
+
+const byPerson: Call = {
+  client: 'side panel',
+  by: 'person',
+  signal: new AbortController().signal,
+  progress: (): void => undefined,
+  ask: async (): Promise<undefined> => undefined,
+};
+
+export function createMethods({ service, library }: Background): SiteToolMethods {
+  return {
+    async list({ tabId }): Promise<TabTools> {
+      // A page's tools can be listed and tried with no host.
+      const [tools, { url = '' }, pins = [], allowed] = await Promise.all([
+        toolsInTab(tabId),
+        chrome.tabs.get(tabId),
+        library.pinnedTools().catch(() => undefined),
+        library.allowedOrigins().catch(() => undefined),
+      ]);
+      const pinned = pins.map((pin) => ({
+        origin: pin.origin,
+        name: pin.name,
+        url: pin.url,
+        mcpName: pinnedName(pin),
+      }));
+      return { tools, pinned, isAllowed: allowed?.some((origin) => url.startsWith(`${origin}/`)) };
+    },
+
+    async try({ tabId, ...wish }): Promise<ToolResult> {
+      const result = await service.callSiteTool(
+        { ...wish, url: (await pageOf(tabId)).href, tabId: String(tabId) },
+        byPerson,
+      );
+      if (!result?.success) return result as ToolResult;
+      return { success: true, answer: result.answer };
+    },
+
+    async pin({ tabId, ...wish }): Promise<void> {
+      const page = await pageOf(tabId);
+      const tool = (await toolsInTab(tabId)).find((candidate) => isWished(wish, candidate));
+      if (!tool || tool.schemaError) {
+        throw new RoteError('state_error', 'The page no longer offers this tool.', 'Reload the page and try again.');
+      }
+      const { origin, name, description, inputSchema } = tool;
+      for (const used of new Set([page.origin, origin])) await library.allowOrigin(used);
+      await library.pinTool({ url: page.href, origin, name, description, inputSchema });
+    },
+
+    unpin: ({ origin, name }): Promise<void> => library.unpinTool(origin, name),
+    allow: ({ origin }): Promise<void> => library.allowOrigin(origin),
+  };
+}
+
+async function pageOf(tabId: number): Promise<URL> {
+  return parseWebUrl((await chrome.tabs.get(tabId)).url ?? '');
+}
