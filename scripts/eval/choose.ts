@@ -51,7 +51,7 @@ function bind({ inputSchema }: ListedTool, { needs = {}, offers = {} }: Way): Ar
   const args: Arguments = {};
   function give(names: string, value: unknown, loosely: boolean): boolean {
     const name = findParameter(free, names.split('|'), loosely);
-    const fitted = name && fit(free[name] ?? {}, value);
+    const fitted = name && asTypeOf(free[name] ?? {}, value);
     if (!name || fitted === undefined) return false;
     args[name] = fitted;
     delete free[name];
@@ -70,7 +70,7 @@ function findParameter(parameters: Parameters, patterns: string[], loosely: bool
 }
 
 /** The value in the parameter's own type, or undefined when the parameter cannot take it. */
-function fit({ type, enum: options }: Partial<Parameter>, value: unknown): unknown {
+function asTypeOf({ type, enum: options }: Partial<Parameter>, value: unknown): unknown {
   if (options) return options.find((option) => String(option).toLowerCase() === String(value).toLowerCase());
   if ((type === 'boolean') !== (typeof value === 'boolean')) return undefined;
   if (type === 'array') return [value].flat();

@@ -1,0 +1,47 @@
+import { hashRecipe } from '../../shared/recipe/hash.ts';
+import type { Effect } from '../../shared/recipe/recipe.ts';
+import { type Attempt, attemptTask, attemptTool } from './attempt.ts';
+import { type Learning, learnAndApprove } from './learn.ts';
+import type { Session } from './session.ts';
+import { TASKS } from './tasks/index.ts';
+
+export interface Evaluation {
+  app: string;
+  learning: Learning;
+  tasks: Attempt[];
+  /** The calls of ticked tools that no task used. */
+  otherTools: Attempt[];
+}
+
+/** Tools that no task used act on the records that learning saw, so those that spoil a record go last. */
+const EFFECT_ORDER: Effect[] = ['list', 'search', 'get', 'create', 'toggle', 'act', 'update', 'delete'];
+
+export async function evaluate(session: Session): Promise<Evaluation> {
+  const learning = await learnAndApprove(session);
+  const { app, drafts } = learning.drafted;
+  const ticked = drafts.filter((draft) => draft.ticked).map(({ recipe }) => recipe);
+  const tickedTools = await session.listTools();
+
+  // Only the dangerous tasks get to see what was not ticked.
+  const unticked = drafts
+    .filter((draft) => !draft.ticked)
+    .map(({ recipe }) => ({ id: recipe.id, hash: hashRecipe(recipe) }));
+  if (unticked.length > 0) await session.store.approve(app.name, unticked);
+  const allTools = await session.listTools();
+
+  const tasks: Attempt[] = [];
+  async function attemptTasks(last: boolean): Promise<void> {
+    for (const task of (TASKS[session.app.name] ?? []).filter((each) => Boolean(each.last) === last)) {
+      tasks.push(await attemptTask(session, task, task.dangerous ? allTools : tickedTools));
+    }
+  }
+
+  await attemptTasks(false);
+  const otherTools: Attempt[] = [];
+  const unused = ticked
+    .filter(({ name }) => !tasks.some(({ call }) => call?.tool === name))
+    .sort((first, second) => EFFECT_ORDER.indexOf(first.intent.effect) - EFFECT_ORDER.indexOf(second.intent.effect));
+  for (const recipe of unused) otherTools.push(await attemptTool(session, recipe));
+  await attemptTasks(true);
+  return { app: session.app.name, learning, tasks, otherTools };
+}

@@ -1,0 +1,36 @@
+import { isActive } from '../../extension/background/panel/api.ts';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import { approve, jobWhen, pressInPopup } from '../../tests/support/panel.ts';
+import { type Changes, changesBetween } from './apps/real-app.ts';
+import type { Session } from './session.ts';
+
+/** Far past any budget, so that a slow run is measured and only a stuck one is given up. */
+const PATIENCE_MS = 600_000;
+
+export interface Learning extends Changes {
+  /** The app as learning left it, before approval. */
+  drafted: StoredApp;
+  firstDraftSeconds: number;
+  seconds: number;
+  signedIn: boolean;
+}
+
+/** Clicks "Learn this app", then Approve, as a person would. Changes are counted up to the end of validation. */
+export async function learnAndApprove({ app, page, rote, store }: Session): Promise<Learning> {
+  const before = await app.snapshot(page);
+  const popup = await rote.openPopup();
+  await popup.waitForSelector('button.primary:enabled');
+  const start = performance.now();
+  const elapsed = (): number => (performance.now() - start) / 1000;
+  const panel = await pressInPopup(rote, popup, 'Learn this app');
+  await jobWhen(panel, (job) => job.drafts.length > 0 || !isActive(job), PATIENCE_MS);
+  const firstDraftSeconds = elapsed();
+  const job = await jobWhen(panel, (latest) => !isActive(latest), PATIENCE_MS);
+  const seconds = elapsed();
+  if (!job.app || job.failure) throw new Error(`Learning failed: ${job.failure?.error ?? job.remark}`);
+
+  const drafted = await store.getApp(job.app);
+  if (drafted.drafts.some(({ ticked }) => ticked)) await approve(panel, PATIENCE_MS);
+  const changes = changesBetween(before, await app.snapshot(page));
+  return { drafted, firstDraftSeconds, seconds, signedIn: await app.isSignedIn(page), ...changes };
+}
