@@ -9,6 +9,7 @@ import { RiskBadge } from '../ui/recipe-badges.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
 import { count } from '../ui/words.ts';
 import { useLiveState, useSite } from '../ui/worker.ts';
+import { PopupSiteTools } from '../webmcp-ui/popup-site-tools.tsx';
 
 function Popup(): JSX.Element {
   const tab = useActiveTab();
@@ -40,6 +41,7 @@ function Popup(): JSX.Element {
         )}
         {tab && site && !job && <LearnCard url={tab.url} title={tab.title} site={site} onStart={openPanel} />}
         {site?.stored && <LearnedTools stored={site.stored} onReview={openPanel} />}
+        {tab && <PopupSiteTools tabId={tab.id} url={tab.url} />}
       </main>
     </>
   );

@@ -9,6 +9,7 @@ import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
 import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
+import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
 import { AppView } from './app-view.tsx';
 import { awaitsReview } from './health.ts';
 import { JobCard } from './job-card.tsx';
@@ -51,6 +52,7 @@ function SidePanel(): JSX.Element {
         ) : (
           <>
             {tab && site && !isTabBusy && <LearnCard url={tab.url} title={tab.title} site={site} />}
+            {tab && <PanelSiteTools tabId={tab.id} url={tab.url} />}
             {overview && <LibraryView overview={overview} onOpen={open} />}
           </>
         )}
