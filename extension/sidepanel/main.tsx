@@ -8,6 +8,7 @@ import { Button, FailureNotice } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
+import { count } from '../ui/words.ts';
 import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
 import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
 import { AppView } from './app-view.tsx';
@@ -28,10 +29,16 @@ function SidePanel(): JSX.Element {
   return (
     <>
       <Header host={site?.host}>
-        {opened && (
-          <Button kind="quiet" onClick={() => open(undefined)}>
-            All apps
+        {questions.length > 0 ? (
+          <Button kind="primary" onClick={() => window.scrollTo(0, 0)}>
+            {count(questions.length, 'question')}
           </Button>
+        ) : (
+          opened && (
+            <Button kind="quiet" onClick={() => open(undefined)}>
+              All apps
+            </Button>
+          )
         )}
       </Header>
       <main>
