@@ -4,7 +4,7 @@ import { LIMITS } from '../protocol/limits.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Repair } from '../recipe/recipe.ts';
 import type { Check, Step, StepOf } from '../recipe/step.ts';
-import type { Value } from '../recipe/target.ts';
+import type { Target, Value } from '../recipe/target.ts';
 import { parametersNeededBy } from '../recipe/walk.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import type { Frame } from '../tab/frame.ts';
@@ -29,6 +29,16 @@ export interface Handle {
   through: Handle[];
 }
 
+export interface Filled {
+  handle: Handle;
+  target: Target;
+  text: string;
+  description: string;
+  /** The tab's count of documents when it was typed. */
+  documents: number;
+  clickedSince?: boolean;
+}
+
 /** The state of one pass over some steps. */
 export interface Run extends RunOptions {
   tab: Tab;
@@ -42,17 +52,28 @@ export interface Run extends RunOptions {
   /** What read and download steps found. */
   output: Record<string, unknown>;
   /** Filled fields, read back once more before the committing step. */
-  filled: { handle: Handle; text: string; description: string }[];
+  filled: Filled[];
+  /** Texts typed into password and card fields, which no result may repeat. */
+  secrets: Set<string>;
   /** The element last acted on. */
   touched?: Handle;
   /** How many documents and fetches the tab had started before the last step that gave input. */
   loadsAtInput: number;
-  /** The answer for the dialog that the present step is about to raise. */
-  answer?: StepOf<'answer_dialog'>;
-  /** Dialogs that no step expected. */
+  writesAtInput: number;
+  /** The answers for the dialogs that the present step is about to raise. */
+  answers: StepOf<'answer_dialog'>[];
+  /** Alerts, and the questions that no step expected. */
   dialogs: NativeDialog[];
   /** Set by the runner for a committing step. A step calls it at the last moment before its input goes out. */
   beforeInput?: () => Promise<void>;
+  /** The present step makes the change, whether or not it is marked so. */
+  committing?: boolean;
+  /** Set by the runner. A step calls it once it has found what it will act on or read. */
+  beforeAct?: (isRepaired: boolean) => Promise<void>;
+  /** Set by the runner. A long step calls it to show that the page still answers. */
+  onProgress?: () => void;
+  /** Set by the runner for a write: the rows whose names are known to be unique in all pages of their list. */
+  uniqueRows?: Map<string, { exactCase: boolean }>;
 }
 
 /** Starts collecting writes and answering dialogs, until the options' signal ends. */
@@ -67,17 +88,17 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     repairs: [],
     output: {},
     filled: [],
+    secrets: new Set(),
     loadsAtInput: 0,
+    writesAtInput: 0,
+    answers: [],
     dialogs: [],
   };
   tab.dialogs.answerWith((dialog) => {
-    const { answer } = run;
     if (dialog.type === 'beforeunload') return { accept: true };
-    if (!answer) {
-      run.dialogs.push(dialog);
-      return { accept: dialog.type === 'alert' };
-    }
-    run.answer = undefined;
+    const answer = run.answers.shift();
+    if (!answer || dialog.type === 'alert') run.dialogs.push(dialog);
+    if (!answer) return { accept: dialog.type === 'alert' };
     return { accept: answer.accept, promptText: answer.value === undefined ? undefined : textOf(run, answer.value) };
   }, options.signal);
   return run;

@@ -4,15 +4,17 @@ import { unlessGone } from '../tab/frame.ts';
 import { clickAt, moveMouse, type Point } from '../tab/input.ts';
 import { until } from '../tab/waiting.ts';
 import { type Handle, inPage, type Run } from './context.ts';
+import { followPopups } from './popups.ts';
 
 /** The element left the page before any input reached it, so it is safe to look for it again. */
 export class ElementGone extends Error {}
 
 const OBSTACLES: Record<string, string> = { hidden: 'is not shown', disabled: 'is disabled', moving: 'keeps moving' };
 const MOST_MISSES = 3;
+const MOST_OVERLAYS = 3;
 
-async function aimOnce({ frame, ref, through }: Handle, still: boolean): Promise<Aim> {
-  let aimed: Aim = (await unlessGone(inPage(frame).aim(ref, still))) ?? { status: 'gone' };
+export async function aimOnce({ frame, ref, through }: Handle, still: boolean, evenCovered = false): Promise<Aim> {
+  let aimed: Aim = (await unlessGone(inPage(frame).aim(ref, still, evenCovered))) ?? { status: 'gone' };
   for (const holder of through.toReversed()) {
     if (aimed.status === 'ready') aimed = await inPage(holder.frame).throughFrame(holder.ref, aimed.point);
   }
@@ -22,23 +24,31 @@ async function aimOnce({ frame, ref, through }: Handle, still: boolean): Promise
 /** Waits until the element is visible, enabled, still and on top, and gives a point on it. */
 export async function aimAt(run: Run, handle: Handle, description: string, still = true): Promise<Point> {
   let last: Aim | undefined;
-  const clearings = [dismissOverlay, leaveField];
+  let dismissals = 0;
+  let hasLeft = false;
   const point = await until(
     run.tab,
     async () => {
       run.signal.throwIfAborted();
       last = await aimOnce(handle, still);
       if (last.status === 'gone') throw new ElementGone(`${description} left the page.`);
-      if (last.status === 'covered') await clearings.shift()?.(run);
+      if (last.status === 'covered') {
+        if (dismissals < MOST_OVERLAYS && (await dismissOverlay(run))) dismissals += 1;
+        else if (!hasLeft) await leaveField(run);
+        hasLeft = true;
+      }
       return last.status === 'ready' && last.point;
     },
     run.stepMs,
   );
   if (point) return point;
   const obstacle = last?.status === 'covered' ? `is covered by "${last.by}"` : OBSTACLES[last?.status ?? 'hidden'];
+  // A form often says beside a field why its button is disabled.
+  const notices = last?.status === 'disabled' ? await inPage(handle.frame).readNotices([]) : [];
+  const reason = notices.find(({ tone }) => tone === 'error');
   throw new RoteError(
     'state_error',
-    `Did not act: ${description} ${obstacle}.`,
+    `Did not act: ${description} ${obstacle}.${reason ? ` The app says: ${reason.text}` : ''}`,
     'Deal with that in the app, or give the values that it needs, and call again.',
   );
 }
@@ -72,11 +82,17 @@ async function press(
   point: Point,
   button: 'left' | 'right',
   clicks: number,
+  withMod = false,
 ): Promise<boolean> {
   const page = inPage(frame);
   const { documents } = run.tab;
+  followPopups(run);
   await page.watchPress(ref);
-  await clickAt(run.tab, point, button, clicks);
+  // The browser routes input to a cross-site frame by where it was last painted, which lags behind a scroll.
+  const hasArrived = (): Promise<boolean> => moveMouse(run.tab, point).then(() => page.isPointedAt());
+  if (frame.sessionId && !(await until(run.tab, hasArrived, run.stepMs / MOST_MISSES))) return false;
+  run.signal.throwIfAborted();
+  await clickAt(run.tab, point, button, clicks, withMod);
   // A page that is leaving took the press, and would not answer until the next one is there.
   return run.tab.loading || run.tab.documents > documents || !(await unlessGone(page.pressMissed()));
 }
@@ -87,11 +103,12 @@ export async function click(
   description: string,
   button: 'left' | 'right' = 'left',
   clicks = 1,
+  withMod = false,
 ): Promise<void> {
   for (let misses = 0; misses < MOST_MISSES; misses += 1) {
     const point = await aimAt(run, handle, description);
     await run.beforeInput?.();
-    if (await press(run, handle, point, button, clicks)) {
+    if (await press(run, handle, point, button, clicks, withMod)) {
       run.touched = handle;
       return;
     }

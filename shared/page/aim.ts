@@ -2,7 +2,7 @@ import { clip } from '../protocol/limits.ts';
 import type { Point } from '../tab/input.ts';
 import { ancestorsOf, closest, contains, elementAt, isEnabled, nextFrame, surfaceOf, textOf } from './dom.ts';
 import { overlayAround } from './overlays.ts';
-import { elementOf } from './registry.ts';
+import { elementOf, isAsFound } from './registry.ts';
 import { CONTROLS, FIELDS, nameOf } from './semantics.ts';
 
 export type Aim =
@@ -22,9 +22,9 @@ const SPOTS = [
 ] as const;
 
 /** Scrolls to an element and finds a point at which input reaches it. `still` also waits out one frame of movement. */
-export async function aim(ref: number, still: boolean): Promise<Aim> {
+export async function aim(ref: number, still: boolean, evenCovered = false): Promise<Aim> {
   const element = elementOf(ref);
-  if (!element) return { status: 'gone' };
+  if (!element || !isAsFound(element)) return { status: 'gone' };
   const surface = surfaceOf(element);
   if (!surface) return { status: 'hidden' };
   if (!isEnabled(element)) return { status: 'disabled' };
@@ -32,7 +32,7 @@ export async function aim(ref: number, still: boolean): Promise<Aim> {
   for (const block of [undefined, ...ALIGNMENTS]) {
     if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     const spots = spotsOn(surface).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
-    const clear = spots.find(({ hit }) => hit && reaches(hit, element));
+    const clear = spots.find(({ hit }) => hit && (evenCovered || reaches(hit, element)));
     cover = spots[0]?.hit ?? cover;
     if (!clear) continue;
     if (!still) return { status: 'ready', point: clear.point };
@@ -58,7 +58,7 @@ function spotsOn(element: Element): Point[] {
     : SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
 }
 
-function reaches(hit: Element, element: Element): boolean {
+export function reaches(hit: Element, element: Element): boolean {
   if (contains(element, hit)) {
     // A button inside a row or a card is another control.
     const inner = closest(hit, 'button, a[href], input:is([type=checkbox], [type=radio], [type=submit])');
@@ -75,48 +75,6 @@ function reaches(hit: Element, element: Element): boolean {
     !closest(hit, CONTROLS) &&
     overlayAround(hit) === overlayAround(element);
   return isSkin && element.matches(FIELDS) && !element.matches('[type=checkbox], [type=radio]');
-}
-
-const PRESS_EVENTS = [
-  'pointerdown',
-  'mousedown',
-  'pointerup',
-  'mouseup',
-  'click',
-  'auxclick',
-  'dblclick',
-  'contextmenu',
-];
-let watch: { missed: boolean; stop: AbortController } | undefined;
-
-/** The page can shift between aiming and pressing. A press that would land elsewhere is swallowed whole. */
-export function watchPress(ref: number): void {
-  watch?.stop.abort();
-  const current = { missed: false, stop: new AbortController() };
-  let judged = false;
-  watch = current;
-  const element = elementOf(ref);
-  const judge = (event: Event): void => {
-    if (!event.isTrusted) return;
-    const hit = judged ? undefined : elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY);
-    if (!judged) current.missed = !hit || !element || !reaches(hit, element);
-    judged = true;
-    if (!current.missed) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal: current.stop.signal });
-  // If Rote is cut off, the person must get their clicks back.
-  setTimeout(() => current.stop.abort(), 5000);
-  // The steps go on in this tab, so a link that would open another opens here.
-  const link = element?.closest('a[target=_blank]');
-  link?.removeAttribute('target');
-  current.stop.signal.addEventListener('abort', () => link?.setAttribute('target', '_blank'));
-}
-
-export function pressMissed(): boolean {
-  watch?.stop.abort();
-  return watch?.missed ?? false;
 }
 
 /** Carries a point from inside an iframe out to this document, if nothing here covers it. */

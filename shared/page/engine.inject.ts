@@ -1,12 +1,13 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { isVisible, queryVisible, textOf } from './dom.ts';
+import { isVisible, linesOf, queryVisible } from './dom.ts';
 import { findListAgain, hasNamedRows } from './lists.ts';
 import { findDismissal } from './overlays.ts';
 import { elementOf, refOf } from './registry.ts';
 import { paragraphsOf, type Row, readDetail, readRow, rowsNamed, rowsOf } from './rows.ts';
+import { EDITABLE } from './semantics.ts';
 
-export { aim, pressMissed, throughFrame, watchPress } from './aim.ts';
+export { aim, throughFrame } from './aim.ts';
 export {
   choiceKindOf,
   fixedOptions,
@@ -16,10 +17,24 @@ export {
   selectNative,
   showsChoice,
 } from './choices.ts';
-export { attachFile, beginEntry, differenceFrom, focus, hasUnsavedTyping, leaveField, stateOf } from './entry.ts';
+export { copiedText, pasteText } from './code-editor.ts';
+export { nextFrame } from './dom.ts';
+export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
+export {
+  attachFile,
+  beginEntry,
+  compareEntry,
+  focus,
+  hasUnsavedTyping,
+  inspectEntry,
+  leaveField,
+  stateOf,
+} from './entry.ts';
 export { locate } from './locate.ts';
+export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { isLoginPage, readNotices, validationMessages } from './notices.ts';
 export { findNextPage, scrollRows } from './paging.ts';
+export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
 
@@ -32,8 +47,9 @@ export function dismissal(): number | undefined {
   return button && refOf(button);
 }
 
+/** How often the page shows a text, apart from where it is being typed. */
 export function countText(text: string): number {
-  return fold(textOf(document.documentElement)).split(fold(text)).length - 1;
+  return fold(linesOf(document.documentElement, (inner) => inner.matches(EDITABLE))).split(fold(text)).length - 1;
 }
 
 export function countRows(list: List, key: string): number {
@@ -74,11 +90,6 @@ export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
 export function rowsDigest(list: List): string {
   const rows = rowsOf(list);
   return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list.fields))]);
-}
-
-export async function fetchLink(ref: number): Promise<{ url: string; text: string }> {
-  const url = elementOf(ref)?.closest('a')?.href ?? '';
-  return { url, text: await (await fetch(url)).text() };
 }
 
 export function hasFields(): boolean {

@@ -1,26 +1,38 @@
-import { activeElement, contains, queryAll, queryVisible } from './dom.ts';
+import { tidy } from '../language/words.ts';
+import { CODE_EDITORS, isInCodeEditor } from './code-editor.ts';
+import { activeElement, ancestorsOf, closest, contains, queryAll, queryVisible } from './dom.ts';
+import { isLoginPage } from './notices.ts';
+import { keepInTab } from './press.ts';
 import { elementOf } from './registry.ts';
 import { valueOfField } from './rows.ts';
 import { checkedState, EDITABLE, isSecret, isTextEntry } from './semantics.ts';
 
-/** `keys` is a native field with its text selected; `editor` needs select-all first; `set` has been given its value. */
-export type Entry = 'keys' | 'editor' | 'set' | 'readonly' | 'unfocused' | 'not_a_field' | 'single_line';
+/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `set` has its value. */
+export type Entry = 'keys' | 'editor' | 'code' | 'set' | 'readonly' | 'unfocused';
+type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long' | 'wrong_format';
 
+/** Typing follows the focus at once; if Rote is cut off before it, the person must get their keys back. */
+const TYPING_MS = 1000;
 /** These take no typed text in a fixed format: their picker's layout follows the person's locale. */
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 
 function entryOf(ref: number): HTMLElement | undefined {
   const element = elementOf(ref);
   if (!element || isTextEntry(element)) return element;
-  const inner = queryAll(element, `input, textarea, ${EDITABLE}`).filter(isTextEntry);
+  const scope = closest(element, CODE_EDITORS) ?? element;
+  const inner = queryAll(scope, `input, textarea, [role=textbox], ${EDITABLE}`).filter(
+    (field) => isTextEntry(field) && field.ariaHidden !== 'true' && field.checkVisibility(),
+  );
   return inner.length === 1 ? inner[0] : undefined;
 }
 
 export function focus(ref: number): boolean {
   const element = elementOf(ref);
   const hasFocus = (): boolean =>
-    element !== undefined && contains(element, activeElement() ?? document.documentElement);
-  if (!hasFocus()) element?.focus();
+    element !== undefined &&
+    contains(closest(element, CODE_EDITORS) ?? element, activeElement() ?? document.documentElement);
+  if (!hasFocus()) (entryOf(ref) ?? element)?.focus();
+  if (element) keepInTab(element);
   return hasFocus();
 }
 
@@ -30,12 +42,30 @@ export function leaveField(ref: number): void {
   if (field?.closest('form')) field.blur();
 }
 
+/** What stands against typing the text, found without touching the field. */
+export function inspectEntry(ref: number, text: string): { problem?: EntryProblem; secret?: boolean } {
+  const field = entryOf(ref);
+  if (!field) return { problem: elementOf(ref) ? 'not_a_field' : 'gone' };
+  return { problem: problemWith(field, text), secret: isSecret(field) };
+}
+
+function problemWith(field: HTMLElement, text: string): EntryProblem | undefined {
+  // An app may draw its login form long after the page has loaded, and "Email" is a field of both.
+  if (window === top && isLoginPage()) return 'login';
+  const { maxLength = -1, type } = field as HTMLInputElement;
+  if (maxLength >= 0 && type !== 'number' && text.replaceAll('\r\n', '\n').length > maxLength) return 'too_long';
+  if (!(field instanceof HTMLInputElement)) return undefined;
+  if (/[\r\n]/.test(text)) return 'single_line';
+  if (!PICKED_TYPES.test(type) && type !== 'number') return undefined;
+  const trial = Object.assign(field.cloneNode() as HTMLInputElement, { value: text });
+  return holds(trial, text) ? undefined : 'wrong_format';
+}
+
 /** Readies a field for the text, so that what is typed next replaces its value and goes nowhere else. */
 export function beginEntry(ref: number, text: string): Entry {
   const field = entryOf(ref);
-  if (!field) return 'not_a_field';
+  if (!field) return 'unfocused';
   if ((field as HTMLInputElement).readOnly) return 'readonly';
-  if (field instanceof HTMLInputElement && /[\r\n]/.test(text)) return 'single_line';
   field.focus();
   if (activeElement() !== field) return 'unfocused';
   if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type)) {
@@ -43,31 +73,47 @@ export function beginEntry(ref: number, text: string): Entry {
     announceChange(field);
     return 'set';
   }
+  if (isInCodeEditor(field)) return 'code';
+  keepTypingIn(field);
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return 'editor';
   field.select();
   return 'keys';
+}
+
+let typing: AbortController | undefined;
+
+/** A late autofocus must not carry the text into another field. */
+function keepTypingIn(field: Element): void {
+  typing?.abort();
+  typing = new AbortController();
+  const signal = AbortSignal.any([typing.signal, AbortSignal.timeout(TYPING_MS)]);
+  const judge = (event: Event): void => {
+    if (!contains(field, activeElement() ?? document.documentElement)) event.preventDefault();
+  };
+  addEventListener('beforeinput', judge, { capture: true, once: true, signal });
 }
 
 export function announceChange(field: Element): void {
   for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
-/** Undefined when the field holds the text or has left the page; otherwise what it holds. */
-export function differenceFrom(ref: number, text: string): string | undefined {
+/** True when the field holds the text, false when it has left the page, and otherwise what it holds. */
+export function compareEntry(ref: number, text: string): string | boolean {
   const field = entryOf(ref);
-  if (!field) return undefined;
+  if (!field) return false;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    return holds(field, text) ? undefined : isSecret(field) ? '(hidden)' : field.value;
+    return holds(field, text) || (isSecret(field) ? '(hidden)' : field.value);
   }
-  // An editor turns line breaks into blocks, so only the characters between them can be compared.
+  // A rich editor turns line breaks into blocks, so any white space counts as one space.
   const shown = valueOfField(field);
-  const bare = (value: string): string => value.replace(/[\s\u200b\ufeff]/g, '');
-  return bare(shown) === bare(text) ? undefined : shown;
+  return tidy(shown) === tidy(text) || shown;
 }
 
 function holds({ type, value }: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {
   if (value === text.replace(/\r\n?/g, '\n')) return true;
   if (type === 'number' || type === 'range') return value !== '' && Number(value) === Number(text);
+  if (/time/.test(type))
+    return value.replace(/(:\d\d):00$/, '$1') === text.replace(' ', 'T').replace(/(:\d\d):00$/, '$1');
   if (type === 'tel') return value.replace(/\D/g, '') === text.replace(/\D/g, '');
   return /^(color|email|url)$/.test(type) && value.toLowerCase() === text.trim().toLowerCase();
 }
@@ -104,9 +150,7 @@ export interface Upload {
 /** Builds the file in the page, since an extension's debugger may not name files on disk. Gives the name read back. */
 export function attachFile(ref: number, { name, mimeType, content, encoding }: Upload): string | undefined {
   const element = elementOf(ref);
-  const input = element?.matches('input')
-    ? element
-    : ((element as HTMLLabelElement | undefined)?.control ?? element?.querySelector('input[type=file]'));
+  const input = element && ((element as HTMLLabelElement).control ?? fileInputAt(element));
   if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
   const bytes = encoding === 'text' ? content : Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
   const transfer = new DataTransfer();
@@ -115,4 +159,12 @@ export function attachFile(ref: number, { name, mimeType, content, encoding }: U
   const attached = input.files[0]?.name;
   announceChange(input);
   return attached;
+}
+
+/** The element itself, or the one file input that a drop zone or a "Browse" button stands for. */
+function fileInputAt(element: Element): Element | undefined {
+  if (element.matches('input[type=file]')) return element;
+  const near = [element, ...ancestorsOf(element).slice(0, 2)].map((box) => queryAll(box, 'input[type=file]'));
+  const inputs = near.find(({ length }) => length > 0);
+  return inputs?.length === 1 ? inputs[0] : undefined;
 }

@@ -38,3 +38,15 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 export function adoptClosedRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) if (root.ownerDocument === document) registry.closedRoots.set(root.host, root);
 }
+
+const expectations = new WeakMap<Element, () => boolean>();
+
+/** A framework reuses an element for another record, so what made it the right one is asked again before each input. */
+export function expectOf(element: Element, holds: (() => boolean) | undefined): void {
+  if (holds) expectations.set(element, holds);
+  else expectations.delete(element);
+}
+
+export function isAsFound(element: Element): boolean {
+  return expectations.get(element)?.() ?? true;
+}

@@ -7,7 +7,16 @@ export interface Point {
   y: number;
 }
 
-const MODIFIER_BITS: Record<string, number> = { alt: 1, control: 2, ctrl: 2, meta: 4, cmd: 4, shift: 8 };
+const MODIFIER_BITS: Record<string, number> = {
+  alt: 1,
+  option: 1,
+  control: 2,
+  ctrl: 2,
+  meta: 4,
+  cmd: 4,
+  command: 4,
+  shift: 8,
+};
 const SHIFT = 8;
 
 const KEY_CODES: Record<string, number> = {
@@ -29,6 +38,18 @@ const KEY_CODES: Record<string, number> = {
   ContextMenu: 93,
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
+const ALIASES = new Map(
+  Object.entries({
+    esc: 'Escape',
+    return: 'Enter',
+    del: 'Delete',
+    ' ': 'Space',
+    up: 'ArrowUp',
+    down: 'ArrowDown',
+    left: 'ArrowLeft',
+    right: 'ArrowRight',
+  }),
+);
 const KEY_TEXT: Record<string, string> = { Enter: '\r', Space: ' ' };
 
 export async function moveMouse(tab: Tab, point: Point): Promise<void> {
@@ -36,11 +57,18 @@ export async function moveMouse(tab: Tab, point: Point): Promise<void> {
 }
 
 /** The events go out together: CDP keeps their order, and a lone move would wait for the next frame. */
-export async function clickAt(tab: Tab, point: Point, button: 'left' | 'right' = 'left', clicks = 1): Promise<void> {
+export async function clickAt(
+  tab: Tab,
+  point: Point,
+  button: 'left' | 'right' = 'left',
+  clicks = 1,
+  withMod = false,
+): Promise<void> {
+  const modifiers = withMod ? modBit(tab) : 0;
   const sent = [moveMouse(tab, point)];
   for (let clickCount = 1; clickCount <= clicks; clickCount += 1) {
     for (const type of ['mousePressed', 'mouseReleased'] as const) {
-      sent.push(tab.send('Input.dispatchMouseEvent', { type, ...point, button, clickCount }));
+      sent.push(tab.send('Input.dispatchMouseEvent', { type, ...point, button, clickCount, modifiers }));
     }
   }
   await Promise.all(sent);
@@ -50,12 +78,28 @@ export async function insertText(tab: Tab, text: string): Promise<void> {
   await tab.send('Input.insertText', { text });
 }
 
+function modBit(tab: Tab): number | undefined {
+  return MODIFIER_BITS[tab.isMac ? 'meta' : 'control'];
+}
+
+/** Editors handle the chord themselves; on macOS the browser's own handling needs the command. */
+export async function selectAll(tab: Tab): Promise<void> {
+  const key = { key: 'a', code: 'KeyA', windowsVirtualKeyCode: 65, modifiers: modBit(tab) };
+  await Promise.all([
+    tab.send('Input.dispatchKeyEvent', { ...key, type: 'rawKeyDown', commands: ['selectAll'] }),
+    tab.send('Input.dispatchKeyEvent', { ...key, type: 'keyUp' }),
+  ]);
+}
+
 /** Presses a key or a chord such as `Control+s`. With `silent`, the key types nothing. */
 export async function pressKey(tab: Tab, chord: string, silent = false): Promise<void> {
   const parts = chord.split(/\+(?!$)/);
-  const key = describeKey(parts.pop() ?? '');
+  const last = parts.pop() ?? '';
+  // People write Control+S for the key that a page knows as "s", and as "S" only with Shift.
+  const isShifted = parts.some((name) => /^shift$/i.test(name));
+  const key = describeKey(parts.length === 0 ? last : isShifted ? last.toUpperCase() : last.toLowerCase());
   const held = parts.map((name) => (/^mod$/i.test(name) ? (tab.isMac ? 'meta' : 'control') : name.toLowerCase()));
-  if (!key || held.some((name) => !MODIFIER_BITS[name])) {
+  if (!key || held.some((name) => !Object.hasOwn(MODIFIER_BITS, name))) {
     throw new RoteError(
       'invalid_input',
       `"${chord}" is not a key.`,
@@ -73,7 +117,9 @@ export async function pressKey(tab: Tab, chord: string, silent = false): Promise
 function describeKey(
   typed: string,
 ): { key: string; code?: string; windowsVirtualKeyCode?: number; text?: string } | undefined {
-  const name = Object.keys(KEY_CODES).find((known) => known.toLowerCase() === typed.toLowerCase());
+  const name =
+    ALIASES.get(typed.toLowerCase()) ??
+    Object.keys(KEY_CODES).find((known) => known.toLowerCase() === typed.toLowerCase());
   if (name)
     return {
       key: name === 'Space' ? ' ' : name,

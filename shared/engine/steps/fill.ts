@@ -1,12 +1,15 @@
+import { wordsOf } from '../../language/words.ts';
+import type { Entry } from '../../page/entry.ts';
 import { clip } from '../../protocol/limits.ts';
 import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import { unlessGone } from '../../tab/frame.ts';
-import { insertText, pressKey } from '../../tab/input.ts';
-import type { Tab } from '../../tab/tab.ts';
+import { insertText, pressKey, selectAll } from '../../tab/input.ts';
 import { until } from '../../tab/waiting.ts';
-import { type Handle, inPage, type Run, textOf } from '../context.ts';
-import { aimAt, click } from '../pointer.ts';
+import { type Filled, type Handle, inPage, type Run, textOf } from '../context.ts';
+import { lookExactly } from '../find.ts';
+import { aimAt, click, ElementGone } from '../pointer.ts';
+import { signInNeeded } from '../view.ts';
 import { onTarget } from './on-target.ts';
 
 const REFUSALS = {
@@ -14,6 +17,8 @@ const REFUSALS = {
   not_a_field: ['state_error', 'takes no text'],
   unfocused: ['state_error', 'does not take the focus'],
   single_line: ['invalid_input', 'takes one line, and the value has several'],
+  too_long: ['invalid_input', 'takes fewer characters than the value has'],
+  wrong_format: ['invalid_input', 'does not take a value of this form'],
 } as const;
 /** A controlled field shows its value within a render or two. */
 const READ_BACK_MS = 500;
@@ -22,16 +27,23 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
   const text = textOf(run, step.value);
   await onTarget(run, step, async (handle, description) => {
     await aimAt(run, handle, description, false);
-    await typeInto(run, handle, text, description);
-    await readBack(run, handle, text, description);
-    run.filled = [...run.filled.filter((field) => field.handle.ref !== handle.ref), { handle, text, description }];
+    const field = { handle, text, description, target: step.target, documents: run.tab.documents };
+    const entry = await typeInto(run, handle, text, description);
     run.touched = handle;
+    if (entry === 'code') return readBackCode(run, field);
+    await readBack(run, field);
+    run.filled = [...run.filled.filter((other) => other.handle.ref !== handle.ref), field];
   });
 }
 
-export async function typeInto(run: Run, handle: Handle, text: string, description: string): Promise<void> {
+export async function typeInto(run: Run, handle: Handle, text: string, description: string): Promise<Entry> {
   const { tab } = run;
   const page = inPage(handle.frame);
+  const { problem, secret } = await page.inspectEntry(handle.ref, text);
+  if (secret) run.secrets.add(text);
+  if (problem === 'gone') throw new ElementGone(`${description} left the page.`);
+  if (problem === 'login') throw signInNeeded(run);
+  if (problem) throw refusal(problem, description);
   await run.beforeInput?.();
   // Keys go to the focused frame, which only a click changes across sites.
   if (handle.frame.sessionId) await click(run, handle, description);
@@ -40,54 +52,89 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
     await click(run, handle, description);
     entry = await page.beginEntry(handle.ref, text);
   }
-  if (entry === 'set') return;
-  if (entry !== 'keys' && entry !== 'editor') {
-    const [category, problem] = REFUSALS[entry];
-    throw new RoteError(
-      category,
-      `Did not type: ${description} ${problem}.`,
-      'Check the value, and the state of the record in the app.',
-    );
-  }
-  if (entry === 'editor') await selectAll(tab);
-  // Older widgets look at a field only when a key goes up.
-  if (text)
+  if (entry === 'unfocused' || entry === 'readonly') throw refusal(entry, description);
+  if (entry === 'set') return entry;
+  if (entry !== 'keys') await selectAll(tab);
+  if (!text) await pressKey(tab, 'Backspace');
+  else if (entry === 'code') await page.pasteText(text);
+  else {
+    // Older widgets look at a field only when a key goes up.
     await Promise.all([
       insertText(tab, text),
       tab.send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' }),
     ]);
-  else await pressKey(tab, 'Backspace');
+  }
+  return entry;
 }
 
-/** Editors handle the chord themselves; on macOS the browser's own handling needs the command. */
-async function selectAll(tab: Tab): Promise<void> {
-  const key = { key: 'a', code: 'KeyA', windowsVirtualKeyCode: 65, modifiers: tab.isMac ? 4 : 2 };
-  await tab.send('Input.dispatchKeyEvent', { ...key, type: 'rawKeyDown', commands: ['selectAll'] });
-  await tab.send('Input.dispatchKeyEvent', { ...key, type: 'keyUp' });
+function refusal(problem: keyof typeof REFUSALS, description: string): RoteError {
+  const [category, words] = REFUSALS[problem];
+  return new RoteError(
+    category,
+    `Did not type: ${description} ${words}.`,
+    'Check the value, and the state of the record in the app.',
+  );
 }
 
-async function readBack(run: Run, { frame, ref }: Handle, text: string, description: string): Promise<void> {
-  let shown: string | undefined;
-  const holdsText = async (): Promise<boolean> => {
-    shown = await unlessGone(inPage(frame).differenceFrom(ref, text));
-    return shown === undefined;
-  };
-  if (await until(run.tab, holdsText, READ_BACK_MS)) return;
-  throw new RoteError(
+function mismatch({ description }: Filled, shown: string): RoteError {
+  return new RoteError(
     'readback_mismatch',
-    `After typing, ${description} holds "${clip(shown ?? '', 120)}".`,
+    `After typing, ${description} holds "${clip(shown, 120)}".`,
     'The field limits or reformats its value. Give one that it accepts.',
   );
+}
+
+/** What the field holds in place of its text. A field that was drawn anew is followed; one that is gone has no say. */
+async function differenceIn(run: Run, field: Filled): Promise<string | undefined> {
+  const compare = ({ frame, ref }: Handle): Promise<string | boolean | undefined> =>
+    unlessGone(inPage(frame).compareEntry(ref, field.text));
+  if (run.tab.documents > field.documents) return undefined;
+  let compared = await compare(field.handle);
+  if (compared === false) {
+    field.handle = (await unlessGone(lookExactly(run, field.target))) ?? field.handle;
+    compared = await compare(field.handle);
+  }
+  return typeof compared === 'string' ? compared : undefined;
+}
+
+async function readBack(run: Run, field: Filled): Promise<void> {
+  let shown: string | undefined;
+  const holdsText = async (): Promise<boolean> => {
+    shown = await differenceIn(run, field);
+    return shown === undefined;
+  };
+  if (!(await until(run.tab, holdsText, READ_BACK_MS))) throw mismatch(field, shown ?? '');
+}
+
+async function readBackCode(run: Run, field: Filled): Promise<void> {
+  const lines = (text: string): string => text.replace(/\r\n?/g, '\n');
+  let shown = '';
+  const holdsText = async (): Promise<boolean> => {
+    await selectAll(run.tab);
+    shown = lines(await inPage(field.handle.frame).copiedText());
+    // With nothing selected, an editor copies its one empty line.
+    return shown === lines(field.text) || (field.text === '' && shown === '\n');
+  };
+  if (!(await until(run.tab, holdsText, READ_BACK_MS * 4))) throw mismatch(field, shown);
+  // Left selected, the text would be replaced by the next key.
+  await pressKey(run.tab, 'ArrowRight');
 }
 
 /** A re-render can put a field's old value back after it was read. Such a field is filled once more. */
 export async function confirmFills(run: Run): Promise<void> {
   const filled = run.filled.splice(0);
-  const differences = await Promise.all(
-    filled.map(({ handle, text }) => unlessGone(inPage(handle.frame).differenceFrom(handle.ref, text))),
-  );
-  for (const { handle, text, description } of filled.filter((_field, index) => differences[index] !== undefined)) {
-    await typeInto(run, handle, text, description);
-    await readBack(run, handle, text, description);
+  const differences = await Promise.all(filled.map((field) => differenceIn(run, field)));
+  for (const [index, field] of filled.entries()) {
+    const shown = differences[index];
+    if (shown === undefined || (await wasTaken(field, shown))) continue;
+    await typeInto(run, field.handle, field.text, field.description);
+    await readBack(run, field);
   }
+}
+
+/** The app has tidied the text's case or punctuation, or an "Add" button has moved it out of the field. */
+async function wasTaken({ handle, text, clickedSince }: Filled, shown: string): Promise<boolean> {
+  const bare = (value: string): string => wordsOf(value.replace(/[.,]0+$/, '')).join('');
+  if (shown !== '') return bare(text) !== '' && bare(shown) === bare(text);
+  return clickedSince === true && (await inPage(handle.frame).countText(text)) > 0;
 }

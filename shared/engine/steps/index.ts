@@ -6,13 +6,16 @@ import { settle, until } from '../../tab/waiting.ts';
 import { applies, inPage, type Run, textOf } from '../context.ts';
 import { find, lookExactly } from '../find.ts';
 import { click, hover } from '../pointer.ts';
+import { followPopups } from '../popups.ts';
 import { openView } from '../view.ts';
-import { download, upload } from './files.ts';
+import { download } from './download.ts';
+import { drag } from './drag.ts';
 import { fill } from './fill.ts';
 import { onTarget } from './on-target.ts';
 import { read } from './read.ts';
 import { select } from './select.ts';
 import { setChecked } from './set-checked.ts';
+import { upload } from './upload.ts';
 
 const PERFORMERS: { [Kind in Step['do']]: (run: Run, step: StepOf<Kind>) => Promise<unknown> } = {
   open: (run, step) => openView(run, step.url),
@@ -42,12 +45,21 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
     run.signal.throwIfAborted();
     run.path = `steps.${index}`;
     // A dialog blocks the input that raised it, so its answer must be ready first.
-    const next = given[place + 1]?.[1];
-    if (next?.do === 'answer_dialog') run.answer = next;
-    if (!PASSIVE.has(step.do)) run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
+    if (step.do !== 'answer_dialog') run.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
+    if (!PASSIVE.has(step.do)) {
+      run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
+      run.writesAtInput = run.writes.length;
+    }
     await before?.(step);
     await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);
+    if (step.do === 'click') for (const field of run.filled) field.clickedSince = true;
   }
+}
+
+/** The answers that come before any other step. */
+export function leadingAnswers(steps: Step[]): StepOf<'answer_dialog'>[] {
+  const [first, ...rest] = steps;
+  return first?.do === 'answer_dialog' ? [first, ...leadingAnswers(rest)] : [];
 }
 
 async function press(run: Run, step: StepOf<'press'>): Promise<void> {
@@ -65,18 +77,10 @@ async function press(run: Run, step: StepOf<'press'>): Promise<void> {
     });
   }
   await run.beforeInput?.();
+  followPopups(run);
   await pressKey(run.tab, step.key);
   // A key may rightly empty the field, as Enter does in a tag input.
   run.filled = run.filled.filter(({ handle }) => handle.ref !== run.touched?.ref);
-}
-
-async function drag(run: Run, step: StepOf<'drag'>): Promise<void> {
-  const destination = await find(run, step.to, { slot: 'to', commits: step.commits });
-  const from = await onTarget(run, step, (handle, description) => hover(run, handle, description));
-  await run.beforeInput?.();
-  await run.tab.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...from, button: 'left', clickCount: 1 });
-  const to = await hover(run, destination, step.to.description);
-  await run.tab.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...to, button: 'left', clickCount: 1 });
 }
 
 async function scroll(run: Run, step: StepOf<'scroll'>): Promise<void> {
@@ -101,10 +105,10 @@ async function waitFor(run: Run, step: StepOf<'wait_for'>): Promise<void> {
   );
 }
 
-async function awaitDialog(run: Run): Promise<void> {
+async function awaitDialog(run: Run, step: StepOf<'answer_dialog'>): Promise<void> {
   // An app that writes without asking has stopped asking, which is no failure.
-  const writes = run.writes.length;
-  if (await until(run.tab, () => run.answer === undefined || run.writes.length > writes, run.stepMs)) return;
+  const isOver = (): boolean => !run.answers.includes(step) || run.writes.length > run.writesAtInput;
+  if (await until(run.tab, isOver, run.stepMs)) return;
   throw new RoteError(
     'timeout',
     'The app showed no dialog to answer.',

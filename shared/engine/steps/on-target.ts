@@ -1,7 +1,8 @@
+import { RoteError } from '../../protocol/result.ts';
 import type { Target } from '../../recipe/target.ts';
 import { describeTarget } from '../../recipe/wording.ts';
 import type { Handle, Run } from '../context.ts';
-import { find } from '../find.ts';
+import { type FindOptions, find } from '../find.ts';
 import { ElementGone } from '../pointer.ts';
 
 const MOST_REDRAWS = 4;
@@ -11,14 +12,23 @@ export async function onTarget<Result>(
   run: Run,
   step: { target: Target; commits?: boolean },
   act: (handle: Handle, description: string) => Promise<Result>,
-  hidden = false,
+  options: FindOptions = {},
 ): Promise<Result> {
-  for (let redraws = 0; ; redraws += 1) {
-    const handle = await find(run, step.target, { commits: step.commits, slot: 'target', hidden });
+  const description = describeTarget(step.target);
+  for (let redraws = 0; redraws <= MOST_REDRAWS; redraws += 1) {
+    const repairs = run.repairs.length;
+    const commits = step.commits || run.committing;
+    const handle = await find(run, step.target, { commits, slot: 'target', ...options });
+    await run.beforeAct?.(run.repairs.length > repairs);
     try {
-      return await act(handle, describeTarget(step.target));
+      return await act(handle, description);
     } catch (error) {
-      if (!(error instanceof ElementGone) || redraws === MOST_REDRAWS) throw error;
+      if (!(error instanceof ElementGone)) throw error;
     }
   }
+  throw new RoteError(
+    'state_error',
+    `Did not act: the page keeps redrawing ${description}.`,
+    'Call again once the page is at rest.',
+  );
 }

@@ -31,7 +31,7 @@ export async function setChecked(run: Run, step: StepOf<'set_checked'>): Promise
       };
       return ((await unlessGone(page.stateOf(handle.ref))) ?? (await redrawn()) ?? wanted) === wanted;
     };
-    if (!isHeld(run) && !(await until(run.tab, async () => isHeld(run) || hasTurned(), run.stepMs)))
+    if (!(await until(run.tab, async () => leftToOutcome(run) || hasTurned(), run.stepMs)))
       throw notTurned(description, wanted);
   });
 }
@@ -44,17 +44,24 @@ async function setByLabel(run: Run, step: StepOf<'set_checked'>, whenOn: Target,
     run.stepMs / 2,
   );
   if ((await lookExactly(run, to)) && !(await lookExactly(run, from))) return;
-  await onTarget({ ...run, repairs: [] }, { ...step, target: from }, (handle, description) =>
-    click(run, handle, description),
-  );
+  // Whatever its place in the recipe, the control must still say which way it turns.
+  await onTarget(run, { target: from, commits: true }, (handle, description) => click(run, handle, description), {
+    slot: wanted ? 'target' : 'whenOn',
+  });
   // The other label may be a guess, so the toggle has turned once the label that was clicked is gone.
-  const hasTurned = async (): Promise<boolean> => isHeld(run) || (!run.tab.loading && !(await lookExactly(run, from)));
+  const hasTurned = async (): Promise<boolean> =>
+    leftToOutcome(run) || (!run.tab.loading && !(await lookExactly(run, from)));
   if (!(await until(run.tab, hasTurned, run.stepMs))) throw notTurned(describeTarget(from), wanted);
 }
 
-/** A server that never got the write cannot turn the toggle. */
-function isHeld(run: Run): boolean {
-  return run.writes.some(({ state, method }) => state === 'held' && method !== 'STORAGE');
+/** A write that was held back or turned down cannot turn the toggle, and the outcome check knows more about it. */
+function leftToOutcome(run: Run): boolean {
+  return run.writes
+    .slice(run.writesAtInput)
+    .some(
+      ({ state, method, status = 200 }) =>
+        (state === 'held' && method !== 'STORAGE') || (run.committing && status >= 400),
+    );
 }
 
 function notTurned(description: string, wanted: boolean): RoteError {

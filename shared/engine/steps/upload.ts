@@ -8,7 +8,12 @@ const fileSchema = z.object({
   name: z.string().min(1),
   mime_type: z.string().optional(),
   text: z.string().optional(),
-  base64: z.base64().optional(),
+  // Encoders wrap their lines, and browsers put a `data:` prefix first.
+  base64: z
+    .string()
+    .transform((text) => text.replace(/^data:[^,]*,|\s/g, ''))
+    .refine((text) => !/[^A-Za-z\d+/=]|=[^=]/.test(text))
+    .optional(),
 });
 
 export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
@@ -17,13 +22,14 @@ export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
   if (!file || content === undefined)
     throw new RoteError(
       'invalid_input',
-      'The file has no name or no content.',
+      'The file has no name, no content, or content that is not base64.',
       'Give {name, text} or {name, base64}, and optionally mime_type.',
     );
   await onTarget(
     run,
     step,
-    async ({ frame, ref }, description) => {
+    async (handle, description) => {
+      const { frame, ref } = handle;
       await run.beforeInput?.();
       const encoding = file.base64 === undefined ? 'text' : 'base64';
       const attached = await inPage(frame).attachFile(ref, {
@@ -32,6 +38,7 @@ export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
         content,
         encoding,
       });
+      run.touched = handle;
       if (attached !== file.name)
         throw new RoteError(
           'readback_mismatch',
@@ -39,10 +46,6 @@ export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
           'Learn the app again in repair mode.',
         );
     },
-    true,
+    { hidden: true },
   );
-}
-
-export async function download(run: Run, step: StepOf<'download'>): Promise<void> {
-  run.output.file = await onTarget(run, step, ({ frame, ref }) => inPage(frame).fetchLink(ref));
 }

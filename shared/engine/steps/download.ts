@@ -1,0 +1,94 @@
+import type { Protocol } from 'devtools-protocol';
+import { messageOf, RoteError } from '../../protocol/result.ts';
+import type { StepOf } from '../../recipe/step.ts';
+import { unlessGone } from '../../tab/frame.ts';
+import type { Tab } from '../../tab/tab.ts';
+import { until } from '../../tab/waiting.ts';
+import { type Handle, inPage, type Run } from '../context.ts';
+import { type Download, readDownload } from '../downloaded-file.ts';
+import { intercept } from '../interception.ts';
+import { click } from '../pointer.ts';
+import { onTarget } from './on-target.ts';
+
+type Caught = Download | { error: string };
+
+/** Clicks, and takes the file before the browser can save it among the person's downloads. */
+export async function download(run: Run, step: StepOf<'download'>): Promise<void> {
+  await onTarget(run, step, async (handle, description) => {
+    const caught = await catchFile(run, handle, description);
+    if (caught === 'held') return;
+    if (!caught) {
+      throw new RoteError(
+        'timeout',
+        `No file came within ${run.stepMs / 1000} s of clicking ${description}.`,
+        'Try the download in the app.',
+      );
+    }
+    if ('error' in caught || caught.status >= 400) {
+      const problem = 'error' in caught ? caught.error : `status ${caught.status}`;
+      throw new RoteError('state_error', `The download failed: ${problem}.`, 'Try the download in the app.');
+    }
+    run.output.file = caught.file;
+  });
+}
+
+async function catchFile(run: Run, handle: Handle, description: string): Promise<Caught | 'held' | undefined> {
+  const { tab } = run;
+  const page = inPage(handle.frame);
+  const ended = new AbortController();
+  const writes = run.writes.length;
+  let served: Caught | undefined;
+  const take = async (paused: Protocol.Fetch.RequestPausedEvent): Promise<boolean> => {
+    if (!isFile(paused)) return false;
+    served = await takeResponse(tab, paused).catch((error: unknown) => ({ error: messageOf(error) }));
+    tab.stir();
+    return true;
+  };
+  try {
+    // A rehearsal's guard has the interception to itself.
+    if (!tab.traffic.guarded)
+      await intercept(tab, { resourceType: 'Document', requestStage: 'Response' }, take, ended.signal);
+    await page.watchDownloads(tab.traffic.guarded, run.stepMs * 2);
+    await click(run, handle, description);
+    const isHeld = (): boolean =>
+      run.writes.slice(writes).some(({ state, method }) => state === 'held' && method !== 'STORAGE');
+    return await until(
+      tab,
+      async () => served ?? (tab.loading ? undefined : await page.caughtDownload()) ?? (isHeld() && 'held'),
+      run.stepMs,
+    );
+  } finally {
+    ended.abort();
+    await unlessGone(page.stopDownloads());
+  }
+}
+
+function headersOf({ responseHeaders = [] }: Protocol.Fetch.RequestPausedEvent): Pick<Headers, 'get'> {
+  return { get: (sought) => responseHeaders.find(({ name }) => name.toLowerCase() === sought)?.value ?? null };
+}
+
+function isFile(paused: Protocol.Fetch.RequestPausedEvent): boolean {
+  const { responseStatusCode: status } = paused;
+  const headers = headersOf(paused);
+  if (status === undefined || status === 204 || (status >= 300 && status < 400)) return false;
+  const isAttached = /^attachment/i.test(headers.get('content-disposition') ?? '');
+  return status >= 400 || isAttached || !/html/i.test(headers.get('content-type') ?? '');
+}
+
+async function takeResponse(tab: Tab, paused: Protocol.Fetch.RequestPausedEvent): Promise<Download> {
+  const { requestId, request, responseStatusCode: status = 200 } = paused;
+  const { stream: handle } = await tab.send('Fetch.takeResponseBodyAsStream', { requestId });
+  let isOver = false;
+  try {
+    return await readDownload({ url: request.url, status, headers: headersOf(paused) }, async () => {
+      if (isOver) return undefined;
+      const { data, eof, base64Encoded } = await tab.send('IO.read', { handle, size: 1 << 19 });
+      isOver = eof;
+      return base64Encoded ? Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)) : new TextEncoder().encode(data);
+    });
+  } finally {
+    // With no content, the page stays where it is.
+    await tab.send('Fetch.fulfillRequest', { requestId, responseCode: 204, body: '' });
+    await tab.send('IO.close', { handle });
+  }
+}

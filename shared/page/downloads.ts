@@ -1,0 +1,46 @@
+import { type Download, readDownload } from '../engine/downloaded-file.ts';
+
+interface NavigateEvent extends Event {
+  destination: { url: string; sameDocument: boolean };
+  downloadRequest: string | null;
+  formData: FormData | null;
+}
+
+let caught: Download | { error: string } | undefined;
+let watching: AbortController | undefined;
+
+/**
+ * Takes the file of a `download` link, or one that a script built, before the browser saves it. With `everyLink`, any
+ * page that is asked for counts as the file.
+ */
+export function watchDownloads(everyLink: boolean, milliseconds: number): void {
+  stopDownloads();
+  caught = undefined;
+  watching = new AbortController();
+  const take = (event: Event): void => {
+    const { destination, downloadRequest, formData } = event as NavigateEvent;
+    const isLink = everyLink && !destination.sameDocument && !formData;
+    if (downloadRequest === null && !/^(blob|data):/.test(destination.url) && !isLink) return;
+    event.preventDefault();
+    // At once, since a script revokes its blob's address right after the click.
+    void fetch(destination.url)
+      .then((response) => readResponse(response, downloadRequest ?? ''))
+      .catch((error: Error) => ({ error: error.message }))
+      .then((result) => (caught = result));
+  };
+  const signal = AbortSignal.any([watching.signal, AbortSignal.timeout(milliseconds)]);
+  (window as unknown as { navigation: EventTarget }).navigation.addEventListener('navigate', take, { signal });
+}
+
+function readResponse({ url, status, headers, body }: Response, name: string): Promise<Download> {
+  const reader = body?.getReader();
+  return readDownload({ url, status, headers, name }, async () => (await reader?.read())?.value);
+}
+
+export function caughtDownload(): typeof caught {
+  return caught;
+}
+
+export function stopDownloads(): void {
+  watching?.abort();
+}

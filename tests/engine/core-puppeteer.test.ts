@@ -1,0 +1,4 @@
+import { coreTests } from './core.ts';
+import { Bench } from './harness.ts';
+
+coreTests(new Bench());
