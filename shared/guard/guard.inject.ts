@@ -1,4 +1,4 @@
-import { guardChannels } from './page/channels.ts';
+import { guardChannels, guardLocks } from './page/channels.ts';
 import { guardCookies } from './page/cookies.ts';
 import { guardDevice } from './page/device.ts';
 import { guardFetch } from './page/fetch.ts';
@@ -25,15 +25,41 @@ export function install(settings: GuardSettings): void {
   guardXhr();
   guardSockets();
   guardIndexedDb(space);
-  guardFiles(space);
   guardChannels(space.name);
-  if (typeof document === 'undefined') return;
+  const guardSecureFeatures = (): void => {
+    guardFiles(space);
+    guardLocks(space.name);
+  };
+  if (typeof document === 'undefined') {
+    beforeSecureFeatures(guardSecureFeatures);
+    return;
+  }
+  guardSecureFeatures();
   guardNavigation();
   guardDevice();
   const stores = storesOfWindow();
   if (!stores) return;
   guardWebStorage(stores, (name) => new Overlay(stores.sessionStorage, space.name, name));
   guardCookies(new Overlay(stores.sessionStorage, space.name, 'cookie'));
+}
+
+/** A worker is given what only secure contexts have after the guard has run, so `prepare` waits for their first use. */
+function beforeSecureFeatures(prepare: () => void): void {
+  const ways = [
+    [navigator, 'storage'],
+    [navigator, 'locks'],
+    [globalThis, 'caches'],
+  ] as const;
+  for (const [owner, name] of isSecureContext ? ways : []) {
+    Object.defineProperty(owner, name, {
+      configurable: true,
+      get(): unknown {
+        for (const way of ways) Reflect.deleteProperty(way[0], way[1]);
+        prepare();
+        return Reflect.get(owner, name);
+      },
+    });
+  }
 }
 
 /** A sandboxed frame has no storage, and asking for it throws. */

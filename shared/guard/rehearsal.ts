@@ -122,9 +122,9 @@ class GuardedTab implements Rehearsal {
   }
 
   private async armWorker(sessionId: string): Promise<void> {
-    await Promise.all([
-      this.addBinding(sessionId),
+    const [{ exceptionDetails }] = await Promise.all([
       this.tab.send('Runtime.evaluate', { expression: this.source }, sessionId),
+      this.addBinding(sessionId),
       // A worker may start workers of its own.
       this.tab.send(
         'Target.setAutoAttach',
@@ -132,6 +132,8 @@ class GuardedTab implements Rehearsal {
         sessionId,
       ),
     ]);
+    // A worker that the guard failed in would write freely.
+    if (exceptionDetails) await this.driver.closeTab(this.tab.id);
   }
 
   private addBinding(sessionId?: string): Promise<unknown> {

@@ -11,11 +11,6 @@ export function guardChannels(space: string): void {
     construct: (target, [name], newTarget): object => Reflect.construct(target, [prefix + name], newTarget),
   });
 
-  // The app's tabs still take turns to renew the login, but a rehearsal neither waits for their leader nor unseats it.
-  patch(prototypeOf('LockManager'), 'request', (original, _self, name, ...rest) =>
-    original(isLoginName(String(name)) ? name : prefix + name, ...rest),
-  );
-
   // A service worker is shared with those tabs, and would write on the page's behalf.
   patch(prototypeOf('ServiceWorker'), 'postMessage', () => undefined);
   patch(
@@ -37,6 +32,13 @@ export function guardChannels(space: string): void {
 
   if (typeof document === 'undefined') actAsSharedWorker();
   else Object.assign(globalThis, { SharedWorker: privateSharedWorker() });
+}
+
+/** The app's tabs still take turns to renew the login, but a rehearsal neither waits for their leader nor unseats it. */
+export function guardLocks(space: string): void {
+  patch(prototypeOf('LockManager'), 'request', (original, _self, name, ...rest) =>
+    original(isLoginName(String(name)) ? name : `${space}:${name}`, ...rest),
+  );
 }
 
 /** A shared worker's script runs in a dedicated worker, which is this tab's alone and is guarded like it. */

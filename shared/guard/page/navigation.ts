@@ -9,9 +9,10 @@ interface NavigateEvent extends Event {
   downloadRequest: string | null;
 }
 
-const { submit } = HTMLFormElement.prototype;
+// This module is also loaded in workers, which have no DOM.
+const { submit } = globalThis.HTMLFormElement?.prototype ?? {};
 // A field named "getAttribute" or "action" hides the form's own member of that name.
-const { getAttribute, setAttribute, removeAttribute } = Element.prototype;
+const { getAttribute, setAttribute, removeAttribute } = globalThis.Element?.prototype ?? {};
 
 /** Holds form posts and links that act, and keeps the page from opening tabs, downloads and other programs. */
 export function guardNavigation(): void {
@@ -39,7 +40,7 @@ export function guardNavigation(): void {
     [EventTarget.prototype, 'dispatchEvent'],
   ] as const) {
     patch(owner as HTMLElement, method, (original, self, ...args) => {
-      if (self instanceof HTMLAnchorElement && !self.isConnected) self.addEventListener('click', onClick);
+      if (self instanceof HTMLAnchorElement && !self.isConnected) self.addEventListener('click', onClick, true);
       return original(...args);
     });
   }
@@ -155,7 +156,12 @@ function afterPage(event: Event, decide: () => unknown): void {
       node.addEventListener(event.type, onPass, { capture, signal: listening.signal });
     }
   }
-  const { stopImmediatePropagation } = event;
+  const { stopPropagation, stopImmediatePropagation, currentTarget: root } = event;
+  // Listeners that are added to the node being visited do not run on this visit.
+  event.stopPropagation = (): void => {
+    stopPropagation.call(event);
+    if (event.currentTarget === root) finish();
+  };
   event.stopImmediatePropagation = (): void => {
     stopImmediatePropagation.call(event);
     finish();

@@ -25,11 +25,14 @@ const { databases, deleteDatabase } = IDBFactory.prototype;
 export class PrivateSpace {
   readonly name: string;
   readonly connections = new Set<IDBDatabase>();
-  private readonly buckets: Buckets | undefined = Reflect.get(navigator, 'storageBuckets');
   private opened?: Promise<Bucket | undefined>;
 
   constructor(private readonly settings: GuardSettings) {
     this.name = `rote-${settings.id}-${settings.round}`;
+  }
+
+  private get buckets(): Buckets | undefined {
+    return Reflect.get(navigator, 'storageBuckets');
   }
 
   bucket(): Promise<Bucket | undefined> {
