@@ -3,7 +3,7 @@ import type { CallRecord, Policy } from '../../shared/protocol/authority.ts';
 import type { Approval, ValidationReport } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
-import type { Recipe } from '../../shared/recipe/recipe.ts';
+import type { Recipe, Repair } from '../../shared/recipe/recipe.ts';
 import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
 import type { ApprovedTool, Pending, State } from './schemas.ts';
 
@@ -46,11 +46,14 @@ export function withCall(state: State, record: CallRecord): State {
   const { repairs = [] } = record;
   const tools = state.tools.map((tool) => {
     if (tool.recipe.name !== record.tool || !record.success) return tool;
-    const kept = tool.repairs.filter(({ path }) => !repairs.some((repair) => repair.path === path));
     const confidence = { ...tool.recipe.confidence, proof: 'verified' } as const;
-    return { ...tool, repairs: [...kept, ...repairs], recipe: { ...tool.recipe, confidence } };
+    return { ...tool, repairs: mergeRepairs(tool.repairs, repairs), recipe: { ...tool.recipe, confidence } };
   });
   return { ...state, tools, recentCalls: [record, ...state.recentCalls].slice(0, RECENT_CALLS) };
+}
+
+export function mergeRepairs(earlier: Repair[], later: Repair[]): Repair[] {
+  return [...earlier.filter(({ path }) => !later.some((repair) => repair.path === path)), ...later];
 }
 
 export function toolNamed(state: State, name: string): ApprovedTool {
@@ -77,7 +80,9 @@ function approveOne(state: State, pending: Pending, { id, hash, ...edit }: Appro
   const earlier = toolWithId(state, id);
   const approvedHash = hashRecipe(recipe);
   const repairs = earlier?.hash === approvedHash ? earlier.repairs : [];
-  return { recipe, hash: approvedHash, policy: policyFor(recipe, earlier), repairs, wording };
+  const latest = Math.max(-1, ...keptTools(state, pending.mode).map((tool) => tool.round));
+  const round = pending.mode !== 'fresh' && earlier ? earlier.round : latest + 1;
+  return { recipe, hash: approvedHash, policy: policyFor(recipe, earlier), repairs, round, wording };
 }
 
 function policyFor({ risk }: Recipe, earlier: ApprovedTool | undefined): Policy {

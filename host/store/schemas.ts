@@ -14,6 +14,8 @@ export const approvedToolSchema = z.object({
   hash: z.string(),
   policy: z.enum(POLICIES),
   repairs: z.array(repairSchema),
+  /** Tools that were first approved together share a round. Later rounds have higher numbers. */
+  round: z.int().default(0),
   wording: wordingSchema.default({}),
 });
 export type ApprovedTool = z.infer<typeof approvedToolSchema>;

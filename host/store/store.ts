@@ -8,6 +8,7 @@ import type { Approval, Library, StoredApp, ValidationReport } from '../../share
 import { messageOf } from '../../shared/protocol/result.ts';
 import { type App, isInApp } from '../../shared/recipe/app.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
+import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { type CallStore, openCalls } from './calls.ts';
@@ -34,6 +35,8 @@ export interface Store extends Library, CallStore, DraftStore, WriteMarks {
   listTools(): Promise<ListedTool[]>;
   /** Calls the listener after a change by any process, at times more than once. It keeps no process alive. */
   watch(listener: (topic: Topic) => void, signal: AbortSignal): void;
+  /** Writes the generated files again. `force` also replaces hand-edited ones, after copying them aside. */
+  regenerate(app: string, force: boolean): Promise<StoredApp>;
   /** Resolves once everything this process has asked to be written is. */
   settled(): Promise<void>;
 }
@@ -45,16 +48,18 @@ export function openStore(folder: string): Store {
   const getApp = async (name: string): Promise<StoredApp> => toStoredApp(home, await readState(home, name));
 
   /** Replacing `state.json` is the change. The server and the catalogue follow from it. */
-  async function publish(state: State): Promise<string[]> {
+  async function publish(state: State, force: boolean = false): Promise<string[]> {
+    const files = state.version ? await renderServerFiles(home, state) : undefined;
     await writeState(home, state);
+    const notices = files ? await writeServerFiles(home, state.app.name, files, force) : [];
     await writeCatalogue(home);
-    return [];
+    return notices;
   }
 
-  function update(name: string, change: (state: State) => State): Promise<StoredApp> {
+  function update(name: string, change: (state: State) => State, force: boolean = false): Promise<StoredApp> {
     return changes.make('apps', async () => {
       const state = change(await readState(home, name));
-      return toStoredApp(home, state, await publish(state));
+      return toStoredApp(home, state, await publish(state, force));
     });
   }
 
@@ -69,6 +74,7 @@ export function openStore(folder: string): Store {
     settled: (): Promise<void> => changes.settled(),
     saveCheckpoint: (checkpoint: Checkpoint): Promise<void> =>
       changes.make('calls', () => saveCheckpoint(home, checkpoint)),
+    regenerate: (name: string, force: boolean): Promise<StoredApp> => update(name, (state) => state, force),
     findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
 
     async listApps(): ReturnType<Library['listApps']> {

@@ -1,11 +1,18 @@
+import { createLearnService } from '../learn/service.ts';
 import type { Call } from '../protocol/call.ts';
 import type { Learned } from '../protocol/learning.ts';
 import type { StoredApp, ValidationReport } from '../protocol/library.ts';
-import type { ToolResult } from '../protocol/result.ts';
+import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { Runtime } from '../service/runtime.ts';
 import type { ToolService } from '../service/tool-service.ts';
+import { authorize } from '../trust/authorize.ts';
+import { Bench } from './bench.ts';
+import { isBroken, repairedDrafts } from './repair.ts';
+import { reportOn } from './report.ts';
+import { freshArguments, trialArguments } from './trial-arguments.ts';
+import { type Findings, type RunLive, Trials } from './trials.ts';
 
 /** A `StoredApp` will do. `sourceTab` is the person's tab, for a login kept in its `sessionStorage`. */
 export type AppUnderTest = Pick<StoredApp, 'app' | 'tools' | 'unexplored'> & { sourceTab?: string };
@@ -19,9 +26,66 @@ export interface ValidationService {
   /** Runs every tool and then the test task. Store the report with `saveValidation`. */
   validateApp(request: AppUnderTest & { live?: boolean }, call: Call): Promise<ValidationReport>;
   /** Tests each tool and drafts it again with mended targets. Store the drafts with `saveLearned` in `repair` mode. */
-  repairApp(request: AppUnderTest, call: Call): Promise<Learned>;
+  repairApp(request: AppUnderTest & { budgetSeconds?: number }, call: Call): Promise<Learned>;
 }
 
-export function createValidationService(_runtime: Runtime, _tools: ToolService): ValidationService {
-  return {} as ValidationService;
+export function createValidationService(runtime: Runtime, toolService: ToolService): ValidationService {
+  async function tryTools(request: AppUnderTest, call: Call, runLive?: RunLive): Promise<Findings> {
+    const { app, tools } = request;
+    if (tools.length === 0) {
+      throw new RoteError('state_error', `${app.name} has no approved tools.`, `Run \`rote approve ${app.name}\`.`);
+    }
+    await authorize(runtime, { kind: 'teach', url: app.url }, call);
+    const findings = await Bench.use(runtime, request, call, (bench) => new Trials(bench, runLive).run(tools));
+    // An expired login says nothing about the tools, so it must not count against them.
+    const results = findings.trials.map(({ result }) => result);
+    const signedOut = results.find((result) => !result.success && result.category === 'auth_required');
+    if (signedOut?.success === false && !results.some(({ success }) => success)) throw RoteError.from(signedOut);
+    return findings;
+  }
+
+  async function rehearse(
+    request: Parameters<ValidationService['rehearseRecipe']>[0],
+    call: Call,
+  ): Promise<ToolResult> {
+    const { app, recipe } = request;
+    const asked =
+      recipe.risk === 'dangerous' ? ({ kind: 'control', label: recipe.name } as const) : ({ kind: 'teach' } as const);
+    await authorize(runtime, { ...asked, url: app.url }, call);
+    return Bench.use(runtime, request, call, async (bench) => {
+      const args = request.args ?? (await trialArguments(bench, recipe, [])) ?? freshArguments(recipe);
+      const { result, writes } = await bench.run(recipe, args);
+      const held = writes.map(({ method, url }) => `${method} ${url.replace(/\?.*/, '')}`);
+      return recipe.risk === 'safe' ? result : { ...result, rehearsed: true, held_back: [...new Set(held)] };
+    });
+  }
+
+  return {
+    rehearseRecipe: (request, call): Promise<ToolResult> => rehearse(request, call).catch(toFailure),
+
+    async validateApp({ live, ...request }, call): Promise<ValidationReport> {
+      const { app, tools, unexplored } = request;
+      const runLive = (name: string, args: Arguments): Promise<ToolResult> => {
+        const recipe = tools.find((tool) => tool.recipe.name === name)?.recipe as Recipe;
+        return toolService.runTool({ app, recipe, args, aside: true }, call);
+      };
+      if (live)
+        await authorize(runtime, { kind: 'live', url: app.url, what: 'create, change and delete test records' }, call);
+      return reportOn(tools, await tryTools(request, call, live ? runLive : undefined), unexplored);
+    },
+
+    async repairApp({ budgetSeconds, ...request }, call): Promise<Learned> {
+      const started = Date.now();
+      const { app, sourceTab } = request;
+      const { trials } = await tryTools(request, call);
+      const explored = trials.some(isBroken)
+        ? await createLearnService(runtime).learn(
+            { url: app.url, name: app.name, sourceTab, budgetSeconds },
+            // Its drafts and checkpoints are not the repair's.
+            { ...call, progress: ({ message, fraction }): void => call.progress({ message, fraction }) },
+          )
+        : undefined;
+      return repairedDrafts(app, trials, explored, (Date.now() - started) / 1000);
+    },
+  };
 }

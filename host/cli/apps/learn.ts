@@ -1,0 +1,98 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { type Checkpoint, LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../../shared/protocol/learning.ts';
+import type { StoredApp } from '../../../shared/protocol/library.ts';
+import { LIMITS } from '../../../shared/protocol/limits.ts';
+import { RoteError } from '../../../shared/protocol/result.ts';
+import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import { findKnownApp, learnApp, MODE_MEANINGS } from '../../lifecycle/learn.ts';
+import { type CommandContext, withContext } from '../command.ts';
+import { type ApprovalOptions, decideOnDrafts } from './approve.ts';
+import { askLine, confirm, hasTerminal, personCall, say, table } from './terminal.ts';
+import { counted } from './views.ts';
+
+interface Options extends ApprovalOptions {
+  name?: string;
+  mode?: LearnMode;
+  budget?: number;
+  resume?: boolean;
+}
+
+const LONGEST_BUDGET_SECONDS = 86_400;
+
+export function learnCommand(program: Command): void {
+  program
+    .command('learn')
+    .description('Explore an app without changing its data, and draft tools for it')
+    .argument('<url>', 'a page of the app')
+    .option('--name <app>', 'what to call the app')
+    .option('--mode <mode>', `for an app that is already learned: ${LEARN_MODES.join(', ')}`, parseMode)
+    .option('--budget <seconds>', `how long to explore (default: ${LIMITS.learningSeconds})`, parseSeconds)
+    .option('--approve <all|a,b>', 'approve these drafts without asking; "all" leaves out the dangerous')
+    .option('--resume', 'go on from where unfinished learning stopped')
+    .option('--no-register', 'leave ./.mcp.json alone')
+    .option('--json', 'print the result as JSON')
+    .action((url: string, options: Options) =>
+      withContext((context) => learn(context, parseWebUrl(url).href, options)),
+    );
+}
+
+async function learn(context: CommandContext, url: string, options: Options): Promise<void> {
+  const { name, budget: budgetSeconds } = options;
+  const known = await findKnownApp(context.store, url, name);
+  const mode = options.mode ?? (known?.version && hasTerminal() ? await askMode(known, context.signal) : undefined);
+  const resume = mode === 'repair' ? undefined : await offerCheckpoint(context, url, options);
+  const call = personCall(context.signal);
+  if (mode || !known?.version) say(LEARNING_CAVEAT);
+  const waitForLogin = hasTerminal() ? undefined : false;
+  const { stored, unfinished } = await learnApp(
+    context,
+    { url, name, mode, budgetSeconds, resume, waitForLogin },
+    call,
+  );
+  if (unfinished)
+    say(`Learning ended early: ${unfinished}`, `To go on from there, run \`rote learn ${url} --resume\`.`);
+  if (stored.drafts.length === 0 && !stored.version) {
+    throw new RoteError(
+      'state_error',
+      `Found nothing to make a tool of at ${url}.`,
+      'Start from a page with a list or a form, or record a tool in the side panel.',
+    );
+  }
+  await decideOnDrafts(context, stored, options);
+}
+
+async function askMode({ app, version }: StoredApp, signal: AbortSignal): Promise<LearnMode | undefined> {
+  say(`This app is already learned, as ${app.name} ${version}.`);
+  say(...table(LEARN_MODES.map((mode, index) => [`  ${index + 1}`, mode, MODE_MEANINGS[mode]])));
+  for (;;) {
+    const answer = (await askLine('Mode > ', signal))?.toLowerCase();
+    const mode = LEARN_MODES.find((each, index) => answer === each || answer === `${index + 1}`);
+    if (mode || answer === undefined) return mode;
+  }
+}
+
+async function offerCheckpoint(
+  { store, signal }: CommandContext,
+  url: string,
+  options: Options,
+): Promise<Checkpoint | undefined> {
+  const checkpoint = await store.findCheckpoint(url);
+  if (!checkpoint || options.resume) return checkpoint;
+  const found = `Earlier learning of this app stopped with ${counted(checkpoint.drafts.length, 'draft')}.`;
+  if (hasTerminal() && options.approve === undefined)
+    return (await confirm(`${found} Go on from there?`, signal)) ? checkpoint : undefined;
+  say(`${found} Starting again; --resume would go on from there.`);
+  return undefined;
+}
+
+function parseMode(typed: string): LearnMode {
+  const mode = LEARN_MODES.find((each) => each === typed.trim().toLowerCase());
+  if (mode) return mode;
+  throw new InvalidArgumentError(`Allowed choices are ${LEARN_MODES.join(', ')}.`);
+}
+
+function parseSeconds(typed: string): number {
+  const seconds = Number(typed.trim().replace(/\s*s$/i, ''));
+  if (seconds > 0 && seconds <= LONGEST_BUDGET_SECONDS) return seconds;
+  throw new InvalidArgumentError(`A budget is a number of seconds, up to ${LONGEST_BUDGET_SECONDS}.`);
+}

@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { POLICIES } from '../../shared/protocol/authority.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { appSchema } from '../../shared/recipe/app.ts';
+import { recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
+import { urlPatternOf } from '../store/catalogue.ts';
+import { FORMAT_VERSION, readStored, readText } from '../store/json-file.ts';
+import type { State } from '../store/schemas.ts';
+
+/** Where the next manifest waits until `commands.mjs` has been replaced. */
+export const STAGED_MANIFEST = 'manifest.next.json';
+
+const operationSchema = z
+  .looseObject({ policy: z.enum(POLICIES), repairs: z.array(repairSchema) })
+  .transform(({ policy, repairs, ...recipe }) => ({ policy, repairs, recipe: recipe as z.input<typeof recipeSchema> }))
+  .pipe(z.object({ policy: z.enum(POLICIES), repairs: z.array(repairSchema), recipe: recipeSchema }));
+
+const manifestSchema = z.object({
+  name: z.string(),
+  version: z.string(),
+  targetApp: z.object(appSchema.shape),
+  profile: z.string().optional(),
+  commandsHash: z.string(),
+  operations: z.array(operationSchema),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function hashText(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+export function renderManifest({ app, version, profile, tools, approvedAt }: State, commands: string): object {
+  return {
+    name: `${app.name}-mcp`,
+    version,
+    formatVersion: FORMAT_VERSION,
+    description: `MCP tools for ${app.displayName}`,
+    targetApp: { ...app, urlPattern: urlPatternOf(app) },
+    profile,
+    commandsHash: hashText(commands),
+    operations: tools.map(({ recipe: { sample: _sample, ...recipe }, policy, repairs }) => ({
+      ...recipe,
+      policy,
+      repairs,
+    })),
+    generatedAt: approvedAt,
+  };
+}
+
+/** The manifest that belongs to `commands.mjs`, also where an update was killed between the two files. */
+export async function readManifest(folder: string): Promise<Manifest> {
+  const staged = await readStored(join(folder, STAGED_MANIFEST), manifestSchema);
+  if (staged && staged.commandsHash === hashText((await readText(join(folder, 'commands.mjs'))) ?? '')) return staged;
+  const manifest = await readStored(join(folder, 'manifest.json'), manifestSchema);
+  if (manifest) return manifest;
+  throw new RoteError('state_error', `${folder} has no manifest.json.`, 'Copy the whole server folder.');
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { DIST } from '../package-paths.ts';
+import { readText } from '../store/json-file.ts';
+
+const NAMES = [
+  'index.mjs',
+  'runtime.mjs',
+  'script-helpers.mjs',
+  'commands.mjs.tpl',
+  'README.md.tpl',
+  'test-task.md.tpl',
+] as const;
+export type Templates = Record<(typeof NAMES)[number], string>;
+
+export async function loadTemplates(): Promise<Templates> {
+  const read = async (name: string): Promise<[string, string]> => {
+    const path = join(DIST, 'templates', name);
+    const text = await readText(path);
+    if (text === undefined) throw new RoteError('state_error', `${path} is missing.`, 'Run `npm run build`.');
+    return [name, text];
+  };
+  return Object.fromEntries(await Promise.all(NAMES.map(read))) as Templates;
+}

@@ -1,0 +1,37 @@
+import type { Call } from '../../shared/protocol/call.ts';
+import type { StoredApp, ValidationReport } from '../../shared/protocol/library.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import type { RoteContext } from '../mcp/definition.ts';
+
+/** Tries every approved tool, stores the report and writes `test-task.md`. */
+export async function validateApp(
+  { store, browsers }: RoteContext,
+  name: string,
+  { live }: { live?: boolean },
+  call: Call,
+): Promise<StoredApp & { validation: ValidationReport }> {
+  const stored = requireTools(await store.getApp(name));
+  const { app, tools, unexplored } = stored;
+  const { service } = await browsers.forApp(stored);
+  const validation = await service.validateApp({ app, tools, unexplored, live }, call);
+  return { ...(await store.saveValidation(name, validation)), validation };
+}
+
+export function requireTools(stored: StoredApp): StoredApp {
+  if (stored.tools.length > 0) return stored;
+  const { name } = stored.app;
+  throw new RoteError(
+    'not_approved',
+    `${name} has no approved tools.`,
+    `Approve its drafts with \`rote approve ${name}\`.`,
+  );
+}
+
+export function requirePassing({ app, validation }: StoredApp): void {
+  if (validation?.passing) return;
+  throw new RoteError(
+    'state_error',
+    `${app.name} is failing validation, so it is not registered.`,
+    `Mend it with \`rote learn ${app.url} --mode repair\`, or drop a tool with \`rote remove ${app.name} TOOL\`.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { checkArguments } from '../engine/arguments.ts';
+import { type RunReport, runRecipe } from '../engine/run.ts';
+import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
+import type { Call } from '../protocol/call.ts';
+import { toFailure } from '../protocol/result.ts';
+import type { App } from '../recipe/app.ts';
+import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import type { Runtime } from '../service/runtime.ts';
+
+/** One guarded tab in which recipes are tried. What they store in the browser lasts until `forget`. */
+export class Bench {
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly rehearsal: Rehearsal,
+    readonly app: App,
+    readonly call: Call,
+  ) {}
+
+  static async use<Result>(
+    runtime: Runtime,
+    { app, sourceTab }: { app: App; sourceTab?: string },
+    call: Call,
+    work: (bench: Bench) => Promise<Result>,
+  ): Promise<Result> {
+    const rehearsal = await openRehearsal(runtime.driver, { url: app.url, sourceTab });
+    try {
+      return await work(new Bench(runtime, rehearsal, app, call));
+    } finally {
+      await rehearsal.close();
+    }
+  }
+
+  /** Rejects only when the tab is lost, after which no result would say anything about a tool. */
+  async run(recipe: Recipe, given: Arguments): Promise<RunReport> {
+    const { app, call, runtime, rehearsal } = this;
+    const run = async (): Promise<RunReport> => {
+      const args = checkArguments(recipe, given);
+      return runRecipe(rehearsal.tab, {
+        app,
+        recipe,
+        args,
+        signal: call.signal,
+        stepMs: runtime.stepMs,
+        rehearsal: true,
+      });
+    };
+    const report = await run().catch((error: unknown) => ({
+      result: toFailure(error),
+      repairs: [],
+      writes: [],
+      committed: false,
+    }));
+    rehearsal.tab.closed.throwIfAborted();
+    return report;
+  }
+
+  forget(): Promise<void> {
+    return this.rehearsal.reset();
+  }
+}

@@ -1,0 +1,60 @@
+import type { ScenarioStep, Tool, ToolValidation, ValidationReport } from '../protocol/library.ts';
+import { clip } from '../protocol/limits.ts';
+import type { Confidence } from '../recipe/recipe.ts';
+import { applyRepairs } from '../recipe/repairs.ts';
+import { scoreOf } from './confidence.ts';
+import { PASS_RATE } from './pass-rate.ts';
+import { planScenario } from './scenario.ts';
+import type { Findings, Trial } from './trials.ts';
+
+const LOW_CONFIDENCE = 0.6;
+const ERROR_LENGTH = 400;
+
+export function confidenceAfter({ recipe, how, result, repairs }: Trial): Confidence {
+  if (how === 'skipped') return recipe.confidence;
+  const earned = how === 'live' || recipe.confidence.proof === 'verified' ? 'verified' : 'rehearsed';
+  const proof = result.success ? earned : 'unproven';
+  return { ...recipe.confidence, proof, score: scoreOf(applyRepairs(recipe, repairs), proof) };
+}
+
+export function reportOn(
+  tools: Tool[],
+  { trials, warnings, leftovers }: Findings,
+  unexplored: string[],
+): ValidationReport {
+  const ran = trials.filter(({ how }) => how !== 'skipped');
+  const passRate = ran.length > 0 ? ran.filter(({ result }) => result.success).length / ran.length : 1;
+  const planned = planScenario(tools).map(({ name }) => name);
+  return {
+    at: new Date().toISOString(),
+    passing: passRate >= PASS_RATE,
+    passRate,
+    tools: trials.map((trial): ToolValidation => ({ ...outcomeOf(trial), confidence: confidenceAfter(trial).score })),
+    warnings: [...(ran.length > 0 ? [] : ['No tool could be tried.']), ...trials.flatMap(warningsAbout), ...warnings],
+    leftovers,
+    unexplored,
+    scenario: trials
+      .filter(({ recipe }) => planned.includes(recipe.name))
+      .map((trial): ScenarioStep => ({ ...outcomeOf(trial), args: trial.args })),
+  };
+}
+
+function outcomeOf({ recipe, how, result }: Trial): Omit<ToolValidation, 'confidence'> {
+  return {
+    tool: recipe.name,
+    passed: result.success,
+    how,
+    ...(!result.success && { error: clip(result.error, ERROR_LENGTH) }),
+  };
+}
+
+function warningsAbout(trial: Trial): string[] {
+  const { recipe, result, repairs } = trial;
+  const { score } = confidenceAfter(trial);
+  return [
+    ...(result.success && score < LOW_CONFIDENCE ? [`${recipe.name} has low confidence (${score.toFixed(2)}).`] : []),
+    ...(repairs.length > 0
+      ? [`${recipe.name} had to search for its targets. Learning in repair mode saves them.`]
+      : []),
+  ];
+}

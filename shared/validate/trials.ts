@@ -1,0 +1,205 @@
+import type { Tool, ToolValidation } from '../protocol/library.ts';
+import { RoteError, type ToolResult } from '../protocol/result.ts';
+import type { Arguments, Recipe, Repair } from '../recipe/recipe.ts';
+import { applyRepairs } from '../recipe/repairs.ts';
+import type { Bench } from './bench.ts';
+import {
+  argumentsNaming,
+  handleOf,
+  listReadBy,
+  markersIn,
+  mentions,
+  type RecordHandle,
+  rowsIn,
+  variablesFrom,
+} from './records.ts';
+import { chainsOf } from './scenario.ts';
+import { freshArguments, trialArguments } from './trial-arguments.ts';
+
+export interface Trial {
+  /** With the repairs that were known before. */
+  recipe: Recipe;
+  how: ToolValidation['how'];
+  args: Arguments;
+  result: ToolResult;
+  repairs: Repair[];
+}
+
+export interface Findings {
+  trials: Trial[];
+  warnings: string[];
+  leftovers: string[];
+}
+
+/** Runs an approved tool for real. */
+export type RunLive = (name: string, args: Arguments) => Promise<ToolResult>;
+
+/** A record that this validation made. Its markers occur in no other. */
+interface OwnRecord extends RecordHandle {
+  markers: string[];
+  madeBy: string;
+}
+
+/**
+ * Tries every tool once, a chain at a time. With `runLive`, records are created for real, then changed and deleted
+ * again. A write to anything that was there before is always rehearsed.
+ */
+export class Trials {
+  private readonly findings: Findings = { trials: [], warnings: [], leftovers: [] };
+  private readonly seen: RecordHandle[] = [];
+  private own: OwnRecord[] = [];
+  private chain: Recipe[] = [];
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly runLive?: RunLive,
+  ) {}
+
+  async run(tools: Tool[]): Promise<Findings> {
+    const { call } = this.bench;
+    const chains = chainsOf(tools.map((tool) => ({ ...tool, recipe: applyRepairs(tool.recipe, tool.repairs) })));
+    const count = chains.flat().length;
+    try {
+      for (const chain of chains) {
+        this.chain = chain;
+        await this.bench.forget();
+        for (const recipe of chain) {
+          call.progress({ message: `Trying ${recipe.name}`, fraction: this.findings.trials.length / count });
+          this.findings.trials.push(await this.try(recipe));
+          if (call.signal.aborted) throw new RoteError('state_error', 'Validation was cancelled.', 'Run it again.');
+        }
+        await this.cleanUp();
+      }
+    } catch (error) {
+      this.abandon();
+      if (error instanceof Error)
+        error.message += this.findings.leftovers.map((each) => ` Left behind: ${each}`).join('');
+      throw error;
+    }
+    return this.findings;
+  }
+
+  private async try(recipe: Recipe): Promise<Trial> {
+    const { effect } = recipe.intent;
+    const record = this.own.find((each) => effect !== 'create' && argumentsNaming(recipe, each));
+    if (record && (recipe.risk !== 'dangerous' || effect === 'delete') && effect !== 'act')
+      return this.onOwn(recipe, record);
+    if (recipe.risk === 'dangerous') return skipped(recipe, 'It is dangerous, so it is never tried unasked.');
+    if (this.runLive) await this.bench.forget();
+    const args = await trialArguments(this.bench, recipe, this.seen);
+    if (!args) return skipped(recipe, 'The app has no record to try it on.');
+    if (this.runLive && effect === 'create' && markersIn(args).length > 0) return this.create(recipe, args);
+    if (this.runLive && recipe.risk !== 'safe') {
+      this.findings.warnings.push(
+        `${recipe.name} was only rehearsed, since it would change data that was there before.`,
+      );
+    }
+    const { result, repairs } = await this.bench.run(recipe, args);
+    const list = listReadBy(recipe);
+    if (list) this.seen.push(...rowsIn(result).map((row) => handleOf(row, list)));
+    return { recipe, how: recipe.risk === 'safe' ? 'live' : 'rehearsed', args, result, repairs };
+  }
+
+  private async live(recipe: Recipe, args: Arguments): Promise<Trial> {
+    const result = await (this.runLive as RunLive)(recipe.name, args);
+    return { recipe, how: 'live', args, result, repairs: [] };
+  }
+
+  private async create(recipe: Recipe, args: Arguments): Promise<Trial> {
+    const trial = await this.live(recipe, args);
+    if (!mayHaveWritten(trial.result)) return trial;
+    const markers = markersIn(args);
+    const record = { markers, madeBy: recipe.name, key: markers[0], urls: [] };
+    this.own.push(record);
+    await this.readBack(record, markers, trial);
+    return trial;
+  }
+
+  private async onOwn(recipe: Recipe, record: OwnRecord): Promise<Trial> {
+    const trial = await this.live(recipe, { ...freshArguments(recipe), ...argumentsNaming(recipe, record) });
+    if (recipe.risk === 'safe' || !mayHaveWritten(trial.result)) return trial;
+    if (recipe.intent.effect === 'delete') {
+      const isThere = (await this.lookUp(record, record.markers)) === 'found';
+      if (isThere) return trial.result.success ? contradicted(trial, 'the record is still there') : trial;
+      if (trial.result.success) this.own = this.own.filter((other) => other !== record);
+      return trial;
+    }
+    const written = markersIn(trial.args).filter((marker) => !record.markers.includes(marker));
+    record.markers.push(...written);
+    if (written.length > 0) await this.readBack(record, written, trial);
+    return trial;
+  }
+
+  private async readBack(record: OwnRecord, markers: string[], { recipe, result }: Trial): Promise<void> {
+    const found = await this.lookUp(record, markers, typeof result.url === 'string' ? result.url : undefined);
+    if (found === 'found' || !result.success) return;
+    const reason = found === 'missing' ? 'no reading tool shows it' : 'there is no tool to read it with';
+    this.findings.warnings.push(`What ${recipe.name} wrote was not read back: ${reason}.`);
+  }
+
+  /** Looks for the markers with the chain's reading tools, and notes how the record is named now. */
+  private async lookUp(
+    record: OwnRecord,
+    markers: string[],
+    landedOn?: string,
+  ): Promise<'found' | 'missing' | 'unreadable'> {
+    const readers = this.chain.filter(({ risk, returns }) => risk === 'safe' && returns === 'read');
+    await this.bench.forget();
+    for (const reader of readers) {
+      const list = listReadBy(reader);
+      const urls = record.urls.length > 0 || !landedOn ? record.urls : [landedOn];
+      const args = reader.intent.effect === 'get' ? variablesFrom(reader, urls) : searchArguments(reader, markers);
+      const { result } = (args && (await this.bench.run(reader, args))) ?? {};
+      if (!result?.success) continue;
+      const row = rowsIn(result).find((each) => mentions(each, markers));
+      if (reader.intent.effect === 'get' && mentions(result.item, markers)) record.urls = urls;
+      else if (row && list && reader.intent.effect !== 'get') {
+        const { key, urls: links } = handleOf(row, list);
+        // A key without a marker could be that of a person's own record too.
+        Object.assign(record, { key: mentions(key, record.markers) ? key : record.key, urls: links });
+      } else continue;
+      return 'found';
+    }
+    return readers.length > 0 ? 'missing' : 'unreadable';
+  }
+
+  /** A chain with two ways to create and one to delete has a record left. */
+  private async cleanUp(): Promise<void> {
+    const worked = this.findings.trials.filter(({ result }) => result.success).map(({ recipe }) => recipe);
+    const inverses = this.chain.filter((recipe) => recipe.intent.effect === 'delete' && worked.includes(recipe));
+    for (const record of [...this.own]) {
+      const inverse = inverses.find((recipe) => argumentsNaming(recipe, record));
+      if (inverse) await this.onOwn(inverse, record);
+    }
+    this.abandon();
+  }
+
+  private abandon(): void {
+    for (const { key, madeBy, urls } of this.own.splice(0)) {
+      this.findings.leftovers.push(`"${key}", made by ${madeBy}${urls[0] ? `, at ${urls[0]}` : ''}.`);
+    }
+  }
+}
+
+function searchArguments(reader: Recipe, [marker]: string[]): Arguments {
+  const args = freshArguments(reader);
+  const { properties } = reader.parameters;
+  const isTerm = (name: string): boolean =>
+    properties[name]?.type === 'string' && !properties[name].enum && properties[name].default === undefined;
+  const term = reader.intent.effect === 'search' ? Object.keys(args).findLast(isTerm) : undefined;
+  return term ? { ...args, [term]: marker } : args;
+}
+
+function mayHaveWritten(result: ToolResult): boolean {
+  return result.success || result.category === 'outcome_unknown';
+}
+
+function contradicted(trial: Trial, finding: string): Trial {
+  const error = `It reported success, but ${finding}.`;
+  return { ...trial, result: { success: false, error, category: 'readback_mismatch', hint: 'Learn the app again.' } };
+}
+
+function skipped(recipe: Recipe, error: string): Trial {
+  const result = { success: false, error, category: 'state_error', hint: 'Try it yourself with `rote call`.' } as const;
+  return { recipe, how: 'skipped', args: {}, result, repairs: [] };
+}
