@@ -1,6 +1,7 @@
 import { fold } from '../language/words.ts';
-import { aim, pressMissed, watchPress } from '../page/aim.ts';
+import { aim } from '../page/aim.ts';
 import { isVisible, queryAll, queryVisible, type Scope, textOf } from '../page/dom.ts';
+import { pressMissed, watchPress } from '../page/press.ts';
 import { refOf } from '../page/registry.ts';
 import { CONTROLS, nameOf, roleOf } from '../page/semantics.ts';
 import { clip } from '../protocol/limits.ts';
