@@ -34,6 +34,7 @@ export interface ScriptService {
 }
 
 const SCRIPT_MS = 120_000;
+const FROZEN_MS = 500;
 const MOST_SIGNALS = 20;
 
 export function createScriptService(runtime: Runtime, tools: ToolService): ScriptService {
@@ -101,8 +102,7 @@ export function createScriptService(runtime: Runtime, tools: ToolService): Scrip
       const result = await abortable(runWithSignals(tab, request, { ...call, signal }), signal);
       return { success: true, result, url: tab.url };
     } catch (error) {
-      // A script in an endless loop would keep its page frozen.
-      if (signal.aborted) await within(tab.send('Runtime.terminateExecution'), stepMs).catch(() => undefined);
+      if (signal.aborted) await thaw(tab).catch(() => undefined);
       throw error;
     } finally {
       clearTimeout(timer);
@@ -158,6 +158,12 @@ async function dismissingDialogs(tab: Tab, work: () => Promise<ToolResult>): Pro
   const result = await work().catch(toFailure);
   working.abort();
   return dismissed.length > 0 ? { ...result, dismissed_dialogs: dismissed } : result;
+}
+
+/** A script in an endless loop would keep its page frozen. A page that answers is left to its own work. */
+async function thaw(tab: Tab): Promise<void> {
+  if (await within(tab.send('Runtime.evaluate', { expression: '0' }), FROZEN_MS)) return;
+  await within(tab.send('Runtime.terminateExecution'), LIMITS.stepMs);
 }
 
 function signInError(app: App): RoteError {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createInterface } from 'node:readline/promises';
+import { createInterface } from 'node:readline';
 import type { Call, Progress, Question } from '../../../shared/protocol/call.ts';
 import { clip } from '../../../shared/protocol/limits.ts';
 
@@ -46,14 +46,19 @@ export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 
+/** Lines that were pasted together wait here for their prompts. */
+const typed: string[] = [];
+
 /** One typed line, or undefined after Ctrl-C or Ctrl-D. */
 export async function askLine(prompt: string, signal: AbortSignal): Promise<string | undefined> {
-  if (signal.aborted) return undefined;
-  const reader = createInterface({ input: process.stdin, output: process.stderr, signal });
-  const closed = new Promise<undefined>((resolve) => reader.once('close', () => resolve(undefined)));
-  const answer = await Promise.race([reader.question(plain(prompt)).catch(() => undefined), closed]);
-  reader.close();
-  return answer?.trim();
+  if (typed.length === 0 && !signal.aborted && !process.stdin.readableEnded) {
+    // Open only while asking, because it takes Ctrl-C away from the rest of the program.
+    const reader = createInterface({ input: process.stdin, output: process.stderr, prompt: plain(prompt), signal });
+    reader.on('line', (line) => typed.push(line)).prompt();
+    await new Promise((resolve) => reader.once('line', resolve).once('close', resolve));
+    reader.close();
+  }
+  return signal.aborted ? undefined : typed.shift()?.trim();
 }
 
 export async function confirm(text: string, signal: AbortSignal): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { ToolResult } from '../../../shared/protocol/result.ts';
+import { authorize } from '../../../shared/trust/authorize.ts';
 import { readText } from '../../store/json-file.ts';
 import { defineTool, type ToolContext, type ToolDefinition } from '../definition.ts';
 import type { GeneratedServer } from './generated-server.ts';
@@ -71,6 +72,12 @@ optional __followUp expression that gives the result. It runs only where the ser
   quotesPage: true,
   async run({ script }, { server, call }: Context): Promise<ToolResult> {
     const enabled = process.env.ROTE_ALLOW_SCRIPTS?.trim() === '1';
+    // Asked here as well, so that no browser is started for a refusal.
+    await authorize(
+      { authority: server.authority, browser: 'sandbox' },
+      { kind: 'script', url: server.app.url, enabled },
+      call,
+    );
     const request = {
       app: server.app,
       script,

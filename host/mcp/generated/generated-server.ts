@@ -19,6 +19,8 @@ import { type Commands, callCommand, isEdited, recipeOf } from './commands.ts';
 /** The app, tools and browser of one `server/` folder, which may be a copy on a machine that has no Rote. */
 export class GeneratedServer {
   readonly app: App;
+  /** Decides in a browser that this process drives. Whoever can edit the folder may change what its tools do. */
+  readonly authority: Authority;
   private readonly store: Store;
   private readonly browsers: Browsers;
   private readonly currentManifest: () => Promise<Manifest | undefined>;
@@ -34,7 +36,8 @@ export class GeneratedServer {
   ) {
     this.app = manifest.targetApp;
     this.store = openStore(environment.home);
-    this.browsers = openBrowsers({ authority: this.authority(), environment });
+    this.authority = this.createAuthority();
+    this.browsers = openBrowsers({ authority: this.authority, environment });
     const read = cachedByFile(() => readManifest(folder));
     this.currentManifest = (): Promise<Manifest | undefined> => read(join(folder, 'manifest.json'));
   }
@@ -92,8 +95,7 @@ export class GeneratedServer {
     return stored && originOf(stored.app) === originOf(this.app) ? stored : undefined;
   }
 
-  /** Decides in a browser that this process drives. Whoever can edit the folder may change what its tools do. */
-  private authority(): Authority {
+  private createAuthority(): Authority {
     const { markWrite, clearWrite, unsettledWrite } = this.store;
     const origins = [originOf(this.app)];
     return {

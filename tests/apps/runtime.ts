@@ -1,0 +1,14 @@
+import type { Store } from '../../host/store/store.ts';
+import type { Driver } from '../../shared/driver/driver.ts';
+import type { Call } from '../../shared/protocol/call.ts';
+import { createBrowserService } from '../../shared/service/browser-service.ts';
+import { TabPool } from '../../shared/tab/pool.ts';
+
+export function serviceOn(driver: Driver, store: Store, stepMs?: number) {
+  const tabs = new TabPool(driver);
+  return { tabs, service: createBrowserService({ driver, tabs, authority: store, browser: 'sandbox', stepMs }) };
+}
+
+export function callBy(by: Call['by'], signal = new AbortController().signal): Call {
+  return { client: 'test', by, signal, progress: () => undefined, ask: async () => undefined };
+}
