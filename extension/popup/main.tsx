@@ -2,6 +2,7 @@ import { type JSX, render } from 'preact';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { isActive } from '../background/panel/api.ts';
 import { Header, HostProblem } from '../ui/header.tsx';
+import { awaitsReview } from '../ui/health.ts';
 import { Badge, Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
@@ -47,8 +48,9 @@ function Popup(): JSX.Element {
   );
 }
 
-function LearnedTools({ stored: { tools, drafts }, onReview }: { stored: StoredApp; onReview(): void }): JSX.Element {
-  const review = drafts.length > 0 && (
+function LearnedTools({ stored, onReview }: { stored: StoredApp; onReview(): void }): JSX.Element {
+  const { tools, drafts } = stored;
+  const review = awaitsReview(stored) && (
     <Button kind="quiet" onClick={onReview}>
       Review {count(drafts.length, 'draft')}
     </Button>

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import type { Overview } from '../background/panel/api.ts';
+import { awaitsReview, troubleOf } from '../ui/health.ts';
 import { Badge, Button, Empty, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
-import { awaitsReview, troubleOf } from './health.ts';
 import { RecentCalls } from './recent-calls.tsx';
 
 export function LibraryView({ overview, onOpen }: { overview: Overview; onOpen(app: string): void }): JSX.Element {

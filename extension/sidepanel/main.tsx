@@ -4,6 +4,7 @@ import type { StoredApp } from '../../shared/protocol/library.ts';
 import { originOf } from '../../shared/recipe/app.ts';
 import { isActive, type Job, type Overview, type Site } from '../background/panel/api.ts';
 import { Header, HostProblem } from '../ui/header.tsx';
+import { awaitsReview } from '../ui/health.ts';
 import { Button, FailureNotice } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
@@ -12,7 +13,6 @@ import { count } from '../ui/words.ts';
 import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
 import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
 import { AppView } from './app-view.tsx';
-import { awaitsReview } from './health.ts';
 import { JobCard } from './job-card.tsx';
 import { LibraryView } from './library-view.tsx';
 
@@ -83,8 +83,7 @@ function useOpenedApp(
   function suggestion(apps: StoredApp[]): string | undefined {
     if (latest?.order && latest.status !== 'done') return undefined;
     if (choice) return latest?.app;
-    const here = site?.stored?.drafts.length ? site.stored : undefined;
-    return (here ?? apps.find(awaitsReview))?.app.name;
+    return [site?.stored ?? [], apps].flat().find(awaitsReview)?.app.name;
   }
 
   const name = choice?.after === moment ? choice.name : overview && suggestion(overview.apps);

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { POLICIES, type Policy } from '../../shared/protocol/authority.ts';
 import type { StoredApp, Tool } from '../../shared/protocol/library.ts';
+import { troubleOf } from '../ui/health.ts';
 import { Badge, FailureNotice } from '../ui/kit.tsx';
 import { ConfidenceBadge, RiskBadge } from '../ui/recipe-badges.tsx';
 import { SchemaForm } from '../ui/schema-form.tsx';
@@ -9,7 +10,6 @@ import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
 import { ConfirmButton } from './confirm-button.tsx';
 import { Drawers } from './drawers.tsx';
-import { troubleOf } from './health.ts';
 import { Bullets, ParameterNames, RecipeSteps } from './recipe-details.tsx';
 
 const POLICY_LABELS: Record<Policy, string> = { allow: 'Allow', ask: 'Ask', off: 'Off' };
