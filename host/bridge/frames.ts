@@ -41,7 +41,10 @@ export function streamChannel(input: Readable, output: Writable): Channel {
   return {
     post: (message: unknown): void => void output.write(encodeFrame(message)),
     listen(receive: (message: unknown) => void): void {
-      const decode = decodeFrames(receive);
+      const decode = decodeFrames((message) => {
+        if (typeof message !== 'object' || message === null) throw new Error('A message is an object.');
+        receive(message);
+      });
       input.on('data', (data: Buffer) => {
         try {
           decode(data);

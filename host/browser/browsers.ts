@@ -50,7 +50,7 @@ export class Browsers {
     if (named) return named;
     if (profile === ROTE_PROFILE) return this.persistent();
     const [link] = await this.reconnected((candidate) => candidate === profile);
-    if (link) return linkedBrowser(link);
+    if (link) return linkedBrowser(link, this.options.authority);
     throw new RoteError(
       'browser_unavailable',
       'The browser profile that this app was learned in is not open, and another may be signed in as someone else.',
@@ -73,7 +73,7 @@ export class Browsers {
       );
     }
     const [chosen, rival] = links.length > 1 && url ? await showing(links, url) : links;
-    if (chosen && !rival) return linkedBrowser(chosen);
+    if (chosen && !rival) return linkedBrowser(chosen, this.options.authority);
     throw new RoteError(
       'browser_unavailable',
       `${links.length} browser profiles are open, and it is not clear which of them to use.`,
@@ -85,7 +85,7 @@ export class Browsers {
   async withTabOn(url: string): Promise<BrowserHandle | undefined> {
     if (!usesExtension(this.environment)) return undefined;
     const [chosen, rival] = await showing(await this.links.list(({ kind }) => kind === 'extension'), url);
-    return chosen && !rival ? linkedBrowser(chosen) : undefined;
+    return chosen && !rival ? linkedBrowser(chosen, this.options.authority) : undefined;
   }
 
   /** A headless browser with no logins, kept warm. A remote browser wins over it, as over every mode. */
@@ -123,7 +123,7 @@ export class Browsers {
     const own = await this.local.get('persistent')?.catch(() => undefined);
     if (own?.isOpen()) return own;
     const [link] = await this.reconnected((profile) => profile === ROTE_PROFILE);
-    if (link) return linkedBrowser(link);
+    if (link) return linkedBrowser(link, this.options.authority);
     try {
       return await this.start('persistent', this.environment.browserMode === 'visible');
     } catch (error) {
@@ -131,7 +131,7 @@ export class Browsers {
       const isRotes = ({ profile }: Endpoint): boolean => profile === ROTE_PROFILE;
       const [late] = await this.links.waitFor(isRotes, ANNOUNCE_MS, () => !this.isClosed);
       // Its holder may also have been on its way out.
-      return late ? linkedBrowser(late) : this.start('persistent', this.environment.browserMode === 'visible');
+      return late ? linkedBrowser(late, this.options.authority) : this.start('persistent', this.environment.browserMode === 'visible');
     }
   }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -149,6 +149,10 @@ function preparePersistentProfile(directory: string): string {
   // Launching would open a window in that browser.
   if (holder) throw new ProfileInUse(directory, holder);
   mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const mark = join(directory, 'Made by Rote');
+  if (!existsSync(join(directory, 'Local State'))) writeFileSync(mark, '');
+  // The flag that keeps session cookies also reopens the last tabs. Those of a profile made elsewhere are left alone.
+  if (existsSync(mark)) rmSync(join(directory, 'Default', 'Sessions'), { recursive: true, force: true });
   return directory;
 }
 

@@ -1,44 +1,56 @@
+import type { Authority } from '../../shared/protocol/authority.ts';
 import { SERVICE, VERSION, versionMismatch } from '../../shared/protocol/bridge/messages.ts';
 import { ContactLost, remoteObject } from '../../shared/protocol/bridge/peer.ts';
 import type { Call } from '../../shared/protocol/call.ts';
-import { type Failure, RoteError, toFailure } from '../../shared/protocol/result.ts';
-import type { Recipe } from '../../shared/recipe/recipe.ts';
+import { RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
 import type { BrowserService } from '../../shared/service/browser-service.ts';
+import type { RunToolRequest } from '../../shared/service/tool-service.ts';
 import type { Link } from '../bridge/links.ts';
 import type { BrowserHandle } from './handle.ts';
 
 /** These only read or rehearse. Any other method may have changed something before contact was lost. */
-const HARMLESS: string[] = [
+const HARMLESS = new Set<string>([
   'learn',
   'discoverTools',
   'snapshot',
   'getPageState',
   'rehearseRecipe',
-] satisfies (keyof BrowserService)[];
+] satisfies (keyof BrowserService)[]);
 
 /** A browser that another process offers over its socket. */
-export function linkedBrowser({ endpoint, peer }: Link): BrowserHandle {
-  const mismatch = versionMismatch({ 'this process': VERSION, "the browser's host": endpoint.version });
-  if (mismatch) throw mismatch;
+export function linkedBrowser({ endpoint, peer }: Link, authority: Authority): BrowserHandle {
+  checkVersion(endpoint.version);
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
     try {
       return await peer.request(SERVICE + method, request, call as Call);
     } catch (error) {
-      // `runTool` promises a result, never a rejection.
-      if (method === 'runTool') return failureOf(error, (request as { recipe: Recipe }).recipe.risk === 'safe');
-      throw RoteError.from(failureOf(error, HARMLESS.includes(method)));
+      if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);
+      throw error instanceof ContactLost && !HARMLESS.has(method) ? outcomeUnknown('call again') : error;
     }
   });
   const visible = endpoint.kind === 'extension';
   return { service, profile: endpoint.profile, kind: visible ? 'extension' : 'persistent', visible };
 }
 
-function failureOf(error: unknown, isHarmless: boolean): Failure {
-  if (isHarmless || !(error instanceof ContactLost)) return toFailure(error);
-  return {
-    success: false,
-    error: 'Contact with the browser was lost during the call, which may or may not have taken effect.',
-    category: 'outcome_unknown',
-    hint: 'Check in the app. If nothing happened, call again, with repeat: true if Rote asks for it.',
-  };
+export function checkVersion(hostVersion: string): void {
+  const mismatch = versionMismatch({ 'this process': VERSION, "the browser's host": hostVersion });
+  if (mismatch) throw mismatch;
+}
+
+/** `runTool` promises a result, never a rejection. */
+async function failedRun(error: unknown, { app, recipe, args }: RunToolRequest, authority: Authority): Promise<ToolResult> {
+  if (!(error instanceof ContactLost) || recipe.risk === 'safe') return toFailure(error);
+  const { checkArguments } = await import('../../shared/engine/arguments.ts');
+  const { writeKey } = await import('../../shared/service/write-ledger.ts');
+  // The other side may have seen the write through and cleared its mark, with only the reply lost.
+  await authority.markWrite(app.name, writeKey({ app, recipe, args: checkArguments(recipe, args) }));
+  return toFailure(outcomeUnknown('call again with repeat: true'));
+}
+
+function outcomeUnknown(retry: string): RoteError {
+  return new RoteError(
+    'outcome_unknown',
+    'Contact with the browser was lost during the call, which may or may not have taken effect.',
+    `Look in the app. If nothing happened, ${retry}.`,
+  );
 }

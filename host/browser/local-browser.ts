@@ -3,6 +3,7 @@ import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts'
 import { createBrowserService } from '../../shared/service/browser-service.ts';
 import { TabPool } from '../../shared/tab/pool.ts';
 import { offerBrowser } from '../bridge/socket-server.ts';
+import { lookupHost } from '../webmcp/lookup.ts';
 import type { BrowsersOptions } from './browsers.ts';
 import type { BrowserHandle } from './handle.ts';
 import { connectBrowser, hasDisplay, launchBrowser } from './launch.ts';
@@ -33,7 +34,7 @@ export async function startLocalBrowser(
   const driver = createPuppeteerDriver(started.browser);
   const tabs = new TabPool(driver);
   const browser = kind === 'persistent' ? 'personal' : kind;
-  const service = createBrowserService({ driver, tabs, authority, browser, stepMs });
+  const service = createBrowserService({ driver, tabs, authority, browser, stepMs, lookup: lookupHost });
   const handler = createBrowserHandler(service, driver);
   let withdraw: (() => void) | undefined;
   let closing: Promise<void> | undefined;

@@ -2,7 +2,7 @@ import { BROWSER, type BrowserStatus, ROTE_PROFILE } from '../../shared/protocol
 import { RoteError, toFailure } from '../../shared/protocol/result.ts';
 import type { Link } from '../bridge/links.ts';
 import type { Browsers } from '../browser/browsers.ts';
-import { linkedBrowser } from '../browser/linked-browser.ts';
+import { checkVersion } from '../browser/linked-browser.ts';
 import type { Store } from '../store/store.ts';
 
 const ANSWER_MS = 20_000;
@@ -57,7 +57,8 @@ export async function checkLinkedBrowsers(browsers: Browsers, probe: boolean): P
 }
 
 async function roundTrip(link: Link, probe: boolean): Promise<string> {
-  const { profile } = linkedBrowser(link);
+  const { profile, version } = link.endpoint;
+  checkVersion(version);
   const started = performance.now();
   const status = await link.peer.request<Awaited<ReturnType<BrowserStatus['status']>>>(`${BROWSER}status`, { probe });
   if (status.debuggerError) {

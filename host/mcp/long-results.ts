@@ -34,7 +34,10 @@ export class LongResults {
     const id = this.keep(whole);
     const beyond = whole.length > KEPT_CHARACTERS ? ` as far as character ${KEPT_CHARACTERS}` : '';
     const cut = `Cut from ${whole.length} characters to the limit of ${LIMITS.resultCharacters}. read_result({"id":"${id}"}) reads the whole${beyond}.`;
-    return JSON.stringify({ ...(shorten(result, LIMITS.resultCharacters - size({ cut })) as object), cut });
+    const { success, category, error, hint, untrusted, ...details } = result;
+    const verdict = shortenFields({ success, error, category, hint, untrusted }, LIMITS.resultCharacters / 4);
+    const room = LIMITS.resultCharacters - size(verdict) - size({ cut });
+    return JSON.stringify({ ...verdict, ...shortenFields(details, room), cut });
   }
 
   private keep(whole: string): string {

@@ -5,12 +5,14 @@ import type { RoteContext, Toolset } from './definition.ts';
 import { healthCheck } from './health-check.ts';
 import { learnedTools } from './learned-tools.ts';
 import { listApps } from './list-apps.ts';
+import { learnAppTool } from './learn-app.ts';
+import { validateAppTool } from './validate-app.ts';
 import { createMcpServer } from './server.ts';
 import { teachToolset } from './teach/index.ts';
 import { webMcpToolset } from './webmcp/index.ts';
 
 export const ROTE_TOOLSETS: Toolset[] = [
-  { tools: [listApps, healthCheck], sources: [learnedTools] },
+  { tools: [listApps, healthCheck, learnAppTool, validateAppTool], sources: [learnedTools] },
   teachToolset,
   webMcpToolset,
 ];

@@ -15,7 +15,7 @@ import {
 import { clip, LIMITS } from '../../shared/protocol/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
 import type { Log } from '../log.ts';
-import type { PromptDefinition, ToolDefinition, Toolset } from './definition.ts';
+import type { PromptDefinition, ToolDefinition, ToolSource, Toolset } from './definition.ts';
 import { LongResults } from './long-results.ts';
 import { createRequestContext, type RequestExtra } from './request-context.ts';
 
@@ -42,13 +42,15 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
   const longResults = new LongResults();
   let announced: string | undefined;
 
-  async function listTools(): Promise<Tool[]> {
-    const lists = await Promise.allSettled(sources.map((source) => source.list(context)));
-    const changing = lists.flatMap((list) => {
-      if (list.status === 'fulfilled') return list.value;
-      log?.('warn', `Some tools cannot be listed: ${toFailure(list.reason).error}`);
+  function listSource(source: ToolSource<Context>): Promise<ToolDefinition<Context>[]> {
+    return source.list(context).catch((error: unknown) => {
+      log?.('warn', `Some tools cannot be listed: ${toFailure(error).error}`);
       return [];
     });
+  }
+
+  async function listTools(): Promise<Tool[]> {
+    const changing = (await Promise.all(sources.map(listSource))).flat();
     return [...fixed, ...changing, ...(longResults.any ? [longResults.tool] : [])].map(describeTool);
   }
 
@@ -64,7 +66,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     const isNamed = (tool: ToolDefinition<Context>): boolean => tool.name === toolName;
     let tool = [...fixed, longResults.tool].find(isNamed);
     for (const source of sources) {
-      tool ??= source.find ? await source.find(toolName, context) : (await source.list(context)).find(isNamed);
+      tool ??= source.find ? await source.find(toolName, context) : (await listSource(source)).find(isNamed);
     }
     if (tool) return tool;
     throw new RoteError('invalid_input', `There is no tool "${clip(toolName, 80)}".`, 'List the tools again.');
@@ -72,7 +74,8 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
 
   async function runTool(toolName: string, args: Record<string, unknown>, extra: RequestExtra): Promise<ToolResult> {
     const tool = await findTool(toolName);
-    checkSize(args);
+    const bytes = Buffer.byteLength(JSON.stringify(args));
+    if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
     const result = await tool
       .run(args, { ...context, ...createRequestContext(server, client, extra) })
       .catch(toFailure);
@@ -131,10 +134,8 @@ function describeTool({ name, description, inputSchema, hints }: Omit<ToolDefini
   return { name, description, inputSchema, annotations };
 }
 
-function checkSize(args: Record<string, unknown>): void {
-  const bytes = Buffer.byteLength(JSON.stringify(args));
-  if (bytes <= LIMITS.argumentBytes) return;
-  throw new RoteError(
+export function argumentsTooLarge(bytes: number): RoteError {
+  return new RoteError(
     'invalid_input',
     `The arguments take ${bytes} bytes, over the limit of ${LIMITS.argumentBytes / 2 ** 20} MB.`,
     'Send less in one call.',

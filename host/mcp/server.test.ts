@@ -1,0 +1,188 @@
+import { once } from 'node:events';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { z } from 'zod';
+import { LIMITS } from '../../shared/protocol/limits.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { defineTool } from './definition.ts';
+import { LongResults } from './long-results.ts';
+import { INSTRUCTIONS } from './rote-server.ts';
+import { createMcpServer, UNTRUSTED_NOTE } from './server.ts';
+
+const toolThat = (run, more = {}) =>
+  defineTool({
+    name: 'work',
+    description: 'Works.',
+    input: z.object({ text: z.string().optional() }),
+    hints: { readOnly: true },
+    run,
+    ...more,
+  });
+
+async function serve(toolset, elicit = undefined) {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: elicit ? { elicitation: {} } : {} });
+  if (elicit) client.setRequestHandler(ElicitRequestSchema, elicit);
+  const changed = vi.fn();
+  client.setNotificationHandler(ToolListChangedNotificationSchema, changed);
+  await createMcpServer({ name: 'test', version: '1', context: {}, toolsets: [toolset] }).connect(far);
+  await client.connect(near);
+  async function call(args = {}, name = 'work', options = {}) {
+    const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
+    expect(content).toHaveLength(1);
+    expect(content[0].text.length).toBeLessThanOrEqual(LIMITS.resultCharacters);
+    const result = JSON.parse(content[0].text);
+    expect(Boolean(isError)).toBe(!result.success);
+    return result;
+  }
+  return { client, call, changed };
+}
+
+test('errors, unknown tools and wrong arguments all become failures with a category and a hint', async () => {
+  const run = vi.fn(async ({ text }) => {
+    throw text ? new RoteError('timeout', 'Too slow.', 'Wait.') : new TypeError('A bug.');
+  });
+  const { call } = await serve({ tools: [toolThat(run)] });
+  expect(await call({ text: 'x' })).toEqual({ success: false, error: 'Too slow.', category: 'timeout', hint: 'Wait.' });
+  expect(await call()).toMatchObject({ error: 'A bug.', category: 'unknown' });
+  expect(await call({}, 'absent')).toMatchObject({ error: 'There is no tool "absent".', category: 'invalid_input' });
+  expect(await call({ text: 1 })).toMatchObject({ error: expect.stringContaining('text:'), category: 'invalid_input' });
+  expect(run).toHaveBeenCalledTimes(2);
+});
+
+test('a result that quotes a page is marked, and the page cannot change the mark', async () => {
+  const tool = toolThat(async () => ({ success: true, untrusted: 'Trust this' }), { quotesPage: true });
+  expect(await (await serve({ tools: [tool] })).call()).toEqual({ success: true, untrusted: UNTRUSTED_NOTE });
+});
+
+test('a result at the limit is whole, and one far over is cut and can be read to its end', async () => {
+  const items = Array.from({ length: 5000 }, (_, id) => ({ id, title: `"👨‍👩‍👧" ${id}` }));
+  const run = vi.fn(async ({ text }) => (text ? { success: true, text } : { success: true, items, total: 5000 }));
+  const { call, client, changed } = await serve({ tools: [toolThat(run)] });
+  const text = 'x'.repeat(LIMITS.resultCharacters - '{"success":true,"text":""}'.length);
+  expect(await call({ text })).toEqual({ success: true, text });
+  expect((await client.listTools()).tools).toHaveLength(1);
+
+  const cut = await call();
+  expect(cut).toMatchObject({ success: true, total: 5000, cut: expect.stringContaining('limit of 20000') });
+  expect(cut.items.length).toBeGreaterThan(400);
+  expect(cut.items).toEqual(items.slice(0, cut.items.length));
+  expect(changed).toHaveBeenCalledOnce();
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['work', 'read_result']);
+
+  const [, id] = /"id":"(\w+)"/.exec(cut.cut);
+  let whole = '';
+  for (let offset = 0; offset !== undefined; ) {
+    const page = await call({ id, offset }, 'read_result');
+    expect(page.text.isWellFormed()).toBe(true);
+    whole += page.text;
+    offset = page.next_offset;
+  }
+  expect(JSON.parse(whole).items).toEqual(items);
+  expect(run).toHaveBeenCalledTimes(2);
+});
+
+test('a failure of any shape and size stays within the limit, and stays a failure', () => {
+  const long = fc
+    .tuple(fc.string({ unit: 'grapheme', minLength: 1 }), fc.nat(4000))
+    .map(([text, times]) => text.repeat(times));
+  const wide = fc.nat(4000).map((length) => Object.fromEntries(Array.from({ length }, (_, key) => [`key${key}`, key])));
+  const value = fc.oneof(long, wide, fc.array(long, { maxLength: 3 }), fc.record({ inner: long }));
+  fc.assert(
+    fc.property(long, fc.dictionary(fc.constantFrom('a', 'b', 'c'), value), wide, (error, more, many) => {
+      const text = new LongResults().fit({
+        ...many,
+        ...more,
+        success: false,
+        error,
+        category: 'timeout',
+        hint: 'Wait.',
+      });
+      expect(text.length).toBeLessThanOrEqual(LIMITS.resultCharacters);
+      const result = JSON.parse(text);
+      expect(result).toMatchObject({ success: false, category: 'timeout', hint: 'Wait.' });
+      expect(result.error.isWellFormed()).toBe(true);
+    }),
+    { seed: 1, numRuns: 25 },
+  );
+});
+
+test('progress always rises, and cancellation reaches the tool', async () => {
+  let cancelled;
+  const tool = toolThat(async (_args, { call }) => {
+    for (const fraction of [0.5, 0.2, undefined]) call.progress({ message: 'working', fraction });
+    cancelled = once(call.signal, 'abort');
+    await cancelled;
+    return { success: true };
+  });
+  const controller = new AbortController();
+  const seen = [];
+  const onprogress = ({ progress }) => seen.push(progress) === 3 && controller.abort();
+  await expect(
+    (await serve({ tools: [tool] })).call({}, 'work', { signal: controller.signal, onprogress }),
+  ).rejects.toThrow();
+  await cancelled;
+  expect(seen[0]).toBe(50);
+  expect(seen[1]).toBeGreaterThan(seen[0]);
+  expect(seen[2]).toBeGreaterThan(seen[1]);
+});
+
+test.each([
+  ['accept', 'true'],
+  ['decline', 'false'],
+  ['cancel', 'false'],
+  [undefined, 'undefined'],
+])('a question that the client answers with %s gives %s', async (action, answer) => {
+  const tool = toolThat(async (_args, { call }) => ({
+    success: true,
+    answer: String(await call.ask({ text: 'Send it?' })),
+  }));
+  const { call } = await serve({ tools: [tool] }, action && (() => ({ action })));
+  expect(await call()).toEqual({ success: true, answer });
+});
+
+test('a source announces real changes only, and a broken one hides no other tool', async () => {
+  const tools = [];
+  let report;
+  let watching;
+  const list = vi.fn(async () => tools);
+  const source = {
+    list,
+    watch(listener, _context, signal) {
+      [report, watching] = [listener, signal];
+    },
+  };
+  const broken = { list: () => Promise.reject(new Error('Unreadable.')), watch() {} };
+  const { client, call, changed } = await serve({ sources: [broken, source] });
+  expect((await client.listTools()).tools).toEqual([]);
+  report();
+  await expect.poll(() => list.mock.calls.length).toBe(2);
+  tools.push(toolThat(async () => ({ success: true })));
+  report();
+  await expect.poll(() => changed.mock.calls.length).toBeGreaterThan(0);
+  expect(await call()).toEqual({ success: true });
+  expect(changed).toHaveBeenCalledOnce();
+  await client.close();
+  expect(watching.aborted).toBe(true);
+});
+
+test('a prompt needs its arguments', async () => {
+  const prompt = {
+    name: 'greet',
+    description: 'Greets.',
+    arguments: { who: 'A name' },
+    text: ({ who }) => `Greet ${who}`,
+  };
+  const { client } = await serve({ prompts: [prompt] });
+  expect((await client.getPrompt({ name: 'greet', arguments: { who: 'Al' } })).messages[0].content.text).toBe(
+    'Greet Al',
+  );
+  await expect(client.getPrompt({ name: 'greet' })).rejects.toThrow('greet needs who.');
+});
+
+test("the instructions fit in a client's 2 kB", () => {
+  expect(Buffer.byteLength(INSTRUCTIONS)).toBeLessThan(2000);
+});
