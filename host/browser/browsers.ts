@@ -131,7 +131,9 @@ export class Browsers {
       const isRotes = ({ profile }: Endpoint): boolean => profile === ROTE_PROFILE;
       const [late] = await this.links.waitFor(isRotes, ANNOUNCE_MS, () => !this.isClosed);
       // Its holder may also have been on its way out.
-      return late ? linkedBrowser(late, this.options.authority) : this.start('persistent', this.environment.browserMode === 'visible');
+      return late
+        ? linkedBrowser(late, this.options.authority)
+        : this.start('persistent', this.environment.browserMode === 'visible');
     }
   }
 

@@ -38,7 +38,11 @@ export function checkVersion(hostVersion: string): void {
 }
 
 /** `runTool` promises a result, never a rejection. */
-async function failedRun(error: unknown, { app, recipe, args }: RunToolRequest, authority: Authority): Promise<ToolResult> {
+async function failedRun(
+  error: unknown,
+  { app, recipe, args }: RunToolRequest,
+  authority: Authority,
+): Promise<ToolResult> {
   if (!(error instanceof ContactLost) || recipe.risk === 'safe') return toFailure(error);
   const { checkArguments } = await import('../../shared/engine/arguments.ts');
   const { writeKey } = await import('../../shared/service/write-ledger.ts');

@@ -35,7 +35,9 @@ export const learnAppTool = defineTool({
       mode: outcome.mode,
       drafts: drafts.map(summarise),
       ...(pending?.removes.length && { removes: pending.removes }),
-      skipped_as_dangerous: [...new Set(skipped.filter(({ dangerous }) => dangerous).map(({ label }) => clip(label, 60)))],
+      skipped_as_dangerous: [
+        ...new Set(skipped.filter(({ dangerous }) => dangerous).map(({ label }) => clip(label, 60))),
+      ],
       ...(outcome.unfinished && { unfinished: `${outcome.unfinished} Call again with resume: true to go on.` }),
       next:
         drafts.length > 0

@@ -3,12 +3,12 @@ import { VERSION } from '../../shared/protocol/bridge/messages.ts';
 import type { Log } from '../log.ts';
 import type { RoteContext, Toolset } from './definition.ts';
 import { healthCheck } from './health-check.ts';
+import { learnAppTool } from './learn-app.ts';
 import { learnedTools } from './learned-tools.ts';
 import { listApps } from './list-apps.ts';
-import { learnAppTool } from './learn-app.ts';
-import { validateAppTool } from './validate-app.ts';
 import { createMcpServer } from './server.ts';
 import { teachToolset } from './teach/index.ts';
+import { validateAppTool } from './validate-app.ts';
 import { webMcpToolset } from './webmcp/index.ts';
 
 export const ROTE_TOOLSETS: Toolset[] = [

@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { lock } from 'proper-lockfile';
 import { DIST } from '../../host/package-paths.ts';
 import { ROOT } from '../root.ts';
@@ -32,14 +34,13 @@ export async function buildAll(): Promise<void> {
   }
 }
 
+/** In a process of its own, whose output is shown only on failure: the plugin prints harmless warnings at any level. */
 async function buildExtension(): Promise<void> {
-  const { build } = await import('vite');
-  // Vite takes its mode from NODE_ENV, which a test runner sets.
-  const { NODE_ENV } = process.env;
-  process.env.NODE_ENV = 'production';
-  const { default: config } = await import('../../vite.config.ts');
-  await build({ ...config, root: ROOT, configFile: false });
-  if (NODE_ENV) process.env.NODE_ENV = NODE_ENV;
+  const vite = join(ROOT, 'node_modules', 'vite', 'bin', 'vite.js');
+  await promisify(execFile)(process.execPath, [vite, 'build'], {
+    cwd: ROOT,
+    env: { ...process.env, NODE_ENV: 'production' },
+  });
 }
 
 async function fingerprintSources(): Promise<string> {

@@ -72,12 +72,15 @@ export async function launchExtension(options: ExtensionOptions = {}): Promise<E
   const find = (isIt: (target: Target) => boolean) =>
     browser.waitForTarget((target) => target.url().startsWith(`chrome-extension://${EXTENSION_ID}/`) && isIt(target));
   const page = async (name: string) => (await find((target) => target.url().includes(`/${name}/index.html`))).asPage();
-  const worker = async () => (await (await find((target) => target.type() === 'service_worker')).worker()) as WebWorker;
+  // A worker can be reached a moment before its script has run, and an ended one is listed for a moment longer.
+  const worker = () =>
+    until('the service worker', async () => {
+      const found = await (await find((target) => target.type() === 'service_worker')).worker().catch(() => undefined);
+      return (await found?.evaluate('chrome.alarms.onAlarm.hasListeners()').catch(() => false)) ? found : undefined;
+    }) as Promise<WebWorker>;
   const readProfile = async () =>
     (await worker()).evaluate(async () => (await chrome.storage.local.get('profile')).profile as string);
-  // The worker can be reached a moment before `chrome` is there.
-  const profile =
-    options.host === false ? '' : await until('the profile id', () => readProfile().catch(() => undefined));
+  const profile = options.host === false ? '' : await until('the profile id', readProfile);
   const endpoint = () =>
     until('the native host', async () => listEndpoints(home).find((found) => found.profile === profile));
   if (profile) await endpoint();

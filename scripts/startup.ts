@@ -1,0 +1,47 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { ensureBuilt } from '../tests/support/built.ts';
+import { installLedger, LEDGER_RECIPES } from '../tests/support/ledger.ts';
+import { connectMcp, makeHome } from '../tests/support/mcp.ts';
+import { listProcesses } from '../tests/support/processes.ts';
+
+// Times `rote serve` from being started to its answer to `tools/list`, and reads its memory once it is idle.
+
+const APPS = 50;
+const TOOLS_PER_APP = 15;
+const RUNS = 9;
+const IDLE_MS = 1000;
+const TARGETS = { milliseconds: 400, megabytes: 100 };
+
+const recipes = Array.from({ length: TOOLS_PER_APP / LEDGER_RECIPES.length }, (_, copy) =>
+  LEDGER_RECIPES.map((recipe) => ({ ...recipe, id: `${recipe.id}_${copy}`, name: `${recipe.name}_${copy}` })),
+).flat();
+const median = (values: number[]): number =>
+  values.toSorted((first, second) => first - second)[values.length >> 1] ?? Number.NaN;
+
+await ensureBuilt();
+const home = makeHome();
+try {
+  for (let app = 0; app < APPS; app++) {
+    await installLedger(home.path, `http://app-${app}.localhost/`, { profile: 'rote', name: `app-${app}`, recipes });
+  }
+  const times: number[] = [];
+  const sizes: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    const started = performance.now();
+    const mcp = await connectMcp({ home: home.path });
+    const names = await mcp.toolNames();
+    times.push(performance.now() - started);
+    await delay(IDLE_MS);
+    sizes.push(listProcesses().find(({ pid }) => pid === mcp.pid)?.megabytes ?? Number.NaN);
+    await mcp.close();
+    if (names.length < APPS * TOOLS_PER_APP) throw new Error(`Only ${names.length} tools were listed.`);
+  }
+  console.log(`${APPS} apps of ${TOOLS_PER_APP} tools, median of ${RUNS} starts`);
+  console.log(
+    `tools/list answered after ${median(times).toFixed(0)} ms (fastest ${Math.min(...times).toFixed(0)}, target ${TARGETS.milliseconds})`,
+  );
+  console.log(`idle at ${median(sizes).toFixed(0)} MB resident (target ${TARGETS.megabytes})`);
+  if (!(median(times) <= TARGETS.milliseconds && median(sizes) < TARGETS.megabytes)) process.exitCode = 1;
+} finally {
+  home.remove();
+}
