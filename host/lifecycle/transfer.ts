@@ -6,6 +6,7 @@ import { RoteError } from '../../shared/protocol/result.ts';
 import { type App, appSchema, originOf, parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Draft, recipeSchema } from '../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../shared/recipe/repairs.ts';
+import { scoreOf } from '../../shared/validate/confidence.ts';
 import { checkFormatVersion, conform, FORMAT_VERSION, parseJson, readText, unlessMissing } from '../store/json-file.ts';
 import type { Store } from '../store/store.ts';
 import { parseAppName } from './app-name.ts';
@@ -56,7 +57,7 @@ export async function importApp(
   // What the file says of its own proof was not seen here.
   const drafts = exported.recipes.map(
     (recipe): Draft => ({
-      recipe: { ...recipe, confidence: { ...recipe.confidence, proof: 'unproven' } },
+      recipe: { ...recipe, confidence: { score: scoreOf(recipe, 'unproven'), proof: 'unproven', evidence: [] } },
       ticked: recipe.risk !== 'dangerous',
       source: 'imported',
     }),

@@ -4,6 +4,7 @@ import type { Approval, ValidationReport } from '../../shared/protocol/library.t
 import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import type { Recipe, Repair } from '../../shared/recipe/recipe.ts';
+import { proofAfter } from '../../shared/validate/confidence.ts';
 import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
 import type { ApprovedTool, Pending, State } from './schemas.ts';
 
@@ -35,8 +36,7 @@ export function withValidation(state: State, validation: ValidationReport): Stat
     const result = validation.tools.find((entry) => entry.tool === tool.recipe.name);
     if (!result || result.how === 'skipped') return tool;
     const { proof: before, evidence } = tool.recipe.confidence;
-    const earned = result.how === 'live' || before === 'verified' ? 'verified' : 'rehearsed';
-    const confidence = { score: result.confidence, proof: result.passed ? earned : 'unproven', evidence } as const;
+    const confidence = { score: result.confidence, proof: proofAfter(before, result), evidence };
     return { ...tool, recipe: { ...tool.recipe, confidence } };
   });
   return { ...state, tools, validation };

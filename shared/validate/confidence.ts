@@ -1,3 +1,4 @@
+import type { ToolValidation } from '../protocol/library.ts';
 import { rankOf, TOP_RANK } from '../recipe/rank.ts';
 import type { Confidence, Recipe } from '../recipe/recipe.ts';
 import type { Target } from '../recipe/target.ts';
@@ -13,4 +14,13 @@ export function scoreOf({ steps }: Pick<Recipe, 'steps'>, proof: Confidence['pro
     locators.length > 0 ? Math.max(...locators.map(rankOf)) / TOP_RANK : 1;
   const weakest = Math.min(1, ...steps.flatMap(targetsOf).map(quality));
   return Number((EVIDENCE_SHARE * EVIDENCE[proof] + (1 - EVIDENCE_SHARE) * weakest).toFixed(2));
+}
+
+/** A rehearsal takes nothing from a real success, and a failure takes everything. */
+export function proofAfter(
+  before: Confidence['proof'],
+  { how, passed }: Pick<ToolValidation, 'how' | 'passed'>,
+): Confidence['proof'] {
+  if (!passed) return 'unproven';
+  return how === 'live' || before === 'verified' ? 'verified' : 'rehearsed';
 }

@@ -2,7 +2,7 @@ import type { ScenarioStep, Tool, ToolValidation, ValidationReport } from '../pr
 import { clip } from '../protocol/limits.ts';
 import type { Confidence } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
-import { scoreOf } from './confidence.ts';
+import { proofAfter, scoreOf } from './confidence.ts';
 import { PASS_RATE } from './pass-rate.ts';
 import { planScenario } from './scenario.ts';
 import type { Findings, Trial } from './trials.ts';
@@ -12,8 +12,7 @@ const ERROR_LENGTH = 400;
 
 export function confidenceAfter({ recipe, how, result, repairs }: Trial): Confidence {
   if (how === 'skipped') return recipe.confidence;
-  const earned = how === 'live' || recipe.confidence.proof === 'verified' ? 'verified' : 'rehearsed';
-  const proof = result.success ? earned : 'unproven';
+  const proof = proofAfter(recipe.confidence.proof, { how, passed: result.success });
   return { ...recipe.confidence, proof, score: scoreOf(applyRepairs(recipe, repairs), proof) };
 }
 

@@ -57,6 +57,7 @@ export async function askLine(prompt: string, signal: AbortSignal): Promise<stri
     reader.on('line', (line) => typed.push(line)).prompt();
     await new Promise((resolve) => reader.once('line', resolve).once('close', resolve));
     reader.close();
+    if (typed.length === 0) say('');
   }
   return signal.aborted ? undefined : typed.shift()?.trim();
 }
