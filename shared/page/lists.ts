@@ -48,8 +48,13 @@ export function listAround(element: Element): FoundList | undefined {
   const known = findLists().find(({ rows }) => holds(rows));
   if (known) return known;
   const row = closest(element, ROW_MARKUP);
-  const list = row && !closest(row, FURNITURE) && listOf(peersOf(row));
-  return list ? { list, rows: rowsOf(list), score: 0 } : undefined;
+  return row && !closest(row, FURNITURE) ? listOfPeers(row) : undefined;
+}
+
+/** The list that a known row makes with the like elements beside it. */
+export function listOfPeers(row: Element): FoundList | undefined {
+  const list = listOf(peersOf(row));
+  return list && { list, rows: rowsOf(list), score: 0 };
 }
 
 function peersOf(row: Element): HTMLElement[] {

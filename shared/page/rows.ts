@@ -1,5 +1,6 @@
 import { fold, tidy } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
+import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { hasOwnText, isVisible, linesOf, queryAll, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
@@ -84,7 +85,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'texts':
       return holders.slice(0, 20).map((each) => clip(textOf(each), length));
     case 'href':
-      return (holder.closest('a') ?? holder.querySelector('a'))?.href;
+      return partOf((holder.closest('a') ?? holder.querySelector('a'))?.href, field.part);
     case 'checked':
       return checkedState(holder) ?? checkedState(holder.querySelector(FIELDS) ?? holder);
     case 'value':
@@ -94,6 +95,11 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'text':
       return clip(length > ROW_FIELD_CHARACTERS ? paragraphsOf(holder) : shownIn(holder), length);
   }
+}
+
+function partOf(href: string | undefined, part: Field['part']): string | undefined {
+  if (!href || part === undefined) return href;
+  return typeof part === 'string' ? (queryOf(href).get(part) ?? undefined) : segmentsOf(href)[part];
 }
 
 /** A cell may say what it holds by an icon or an input alone. */

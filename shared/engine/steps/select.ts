@@ -7,8 +7,9 @@ import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run, resolveValue } from '../context.ts';
-import { aimAt, click, ElementGone } from '../pointer.ts';
+import { click, ElementGone } from '../pointer.ts';
 import { typeInto } from './fill.ts';
+import { chooseNative } from './native-select.ts';
 import { onTarget } from './on-target.ts';
 
 /** Longer than the usual debounce of a search-as-you-type. */
@@ -83,10 +84,7 @@ async function chooseFixed(
     return option.ref;
   });
   if (kind === 'native') {
-    await aimAt(run, handle, description, false);
-    await run.beforeInput?.();
-    await page.selectNative(handle.ref, wanted);
-    run.touched = handle;
+    await chooseNative(run, handle, wanted, description);
   } else {
     for (const option of options.filter(({ ref, selected }) => wanted.includes(ref) && !selected))
       await click(run, { ...handle, ref: option.ref }, `"${option.text}"`);
@@ -114,7 +112,7 @@ export async function openPopup(
   return awaitOptions(run, trigger, isEnough, CLOSING_MS);
 }
 
-async function awaitOptions(
+export async function awaitOptions(
   run: Run,
   { frame, ref }: Handle,
   isEnough: (options: Option[]) => boolean,

@@ -1,0 +1,97 @@
+import { checkArguments } from '../engine/arguments.ts';
+import { runRecipe } from '../engine/run.ts';
+import { clip } from '../protocol/limits.ts';
+import { messageOf } from '../protocol/result.ts';
+import { hashData } from '../recipe/hash.ts';
+import type { Draft, Recipe } from '../recipe/recipe.ts';
+import { sampleArguments } from '../recipe/sample.ts';
+import { scoreOf } from '../validate/confidence.ts';
+import type { Exploration } from './exploration.ts';
+import { inferTools, type Proposal } from './infer/index.ts';
+import type { Probe } from './probes/probe.ts';
+
+const MOST_TICKED = 30;
+const MOST_DRAFTS = 60;
+/** Below this, a tool is offered but left for the person to choose. */
+const TICKED_WORTH = 0.33;
+
+/** A replay holds for every recipe that does the same, whatever it has come to be called. */
+export function replayKey({ view, steps, outcome }: Recipe): string {
+  return hashData([view.url, steps, outcome]).slice(0, 16);
+}
+
+export function proposalsOf(exploration: Exploration): Proposal[] {
+  return inferTools(exploration, (recipe) => Boolean(exploration.replays[replayKey(recipe)]?.error)).slice(
+    0,
+    MOST_DRAFTS,
+  );
+}
+
+function deservesTick({ recipe, candidate }: Proposal): boolean {
+  return recipe.risk !== 'dangerous' && !candidate.unproven && candidate.worth >= TICKED_WORTH;
+}
+
+/** The proposals that would be ticked, and have not been replayed yet. */
+export function awaitingReplay(exploration: Exploration): Proposal[] {
+  const standing = proposalsOf(exploration).filter(
+    (proposal) => deservesTick(proposal) && !exploration.replays[replayKey(proposal.recipe)]?.error,
+  );
+  return standing.slice(0, MOST_TICKED).filter(({ recipe }) => !exploration.replays[replayKey(recipe)]);
+}
+
+/** The drafts as they stand, best first. */
+export function draftsOf(exploration: Exploration): Draft[] {
+  let ticks = 0;
+  const drafts = proposalsOf(exploration).map((proposal): Draft => {
+    const { recipe } = proposal;
+    const replay = exploration.replays[replayKey(recipe)];
+    if (replay) {
+      const proof = replay.error ? 'unproven' : recipe.risk === 'safe' ? 'verified' : 'rehearsed';
+      const note = replay.error
+        ? `Its replay failed: ${replay.error}`
+        : recipe.risk === 'safe'
+          ? 'Replayed for real'
+          : 'Replayed with other values';
+      recipe.confidence = { score: scoreOf(recipe, proof), proof, evidence: [...recipe.confidence.evidence, note] };
+    }
+    const ticked = deservesTick(proposal) && !replay?.error && ticks < MOST_TICKED;
+    ticks += Number(ticked);
+    return { recipe, ticked, source: 'explored' };
+  });
+  return drafts.sort((first, second) => Number(second.ticked) - Number(first.ticked));
+}
+
+/** Replays a draft with other values: a read for real, a write in rehearsal. It gives what went wrong, if anything did. */
+export async function replay(
+  { bench, exploration }: Probe,
+  { recipe, candidate }: Proposal,
+): Promise<string | undefined> {
+  const { setup } = candidate.place;
+  if (setup) await bench.goTo(candidate.place);
+  else await bench.rehearsal.reset();
+  bench.forget();
+  try {
+    const args = checkArguments(recipe, { ...sampleArguments(recipe, 7), ...candidate.variation });
+    const options = {
+      app: exploration.app,
+      recipe,
+      args,
+      signal: bench.run.signal,
+      rehearsal: true,
+      inPlace: Boolean(setup),
+      stepMs: bench.run.stepMs * 2,
+    };
+    const { result } = await runRecipe(bench.tab, options);
+    if (!result.success) return clip(result.error, 200);
+    if (result.changed === false) return 'it found nothing to change';
+    const returned = JSON.stringify(result.items ?? []);
+    const missing = candidate.expects?.find((key) => !returned.includes(JSON.stringify(key.slice(0, 60)).slice(1, -1)));
+    const isUnfiltered =
+      candidate.effect === 'search' &&
+      Number(result.total) > (candidate.expects?.length ?? 0) &&
+      (candidate.expects?.length ?? 0) < 10;
+    return missing === undefined && !isUnfiltered ? undefined : 'it returned other rows than the page showed';
+  } catch (error) {
+    return clip(messageOf(error), 200);
+  }
+}

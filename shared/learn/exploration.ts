@@ -1,0 +1,99 @@
+import type { Control } from '../page/scan/page-map.ts';
+import type { ExplorationLog } from '../protocol/learning.ts';
+import type { App } from '../recipe/app.ts';
+import { hashData } from '../recipe/hash.ts';
+import type { Step } from '../recipe/step.ts';
+import type { List } from '../recipe/target.ts';
+import type { Flow, Observation, Place } from './observation.ts';
+import type { Routes } from './routes.ts';
+
+interface JobBase {
+  place: Place;
+  /** Best first. */
+  priority: number;
+  label: string;
+}
+
+export interface ViewJob extends JobBase {
+  kind: 'view';
+}
+
+export interface ControlJob extends JobBase {
+  kind: 'control';
+  /** Leads to where the control shows. */
+  flow: Flow;
+  step: Step;
+  control?: Control;
+  /** The list whose rows may change, and the control's like beside it, should it turn out to be a filter. */
+  watched?: List;
+  group?: { list: List; labels: string[] };
+  /** Why it is dangerous, where the person has allowed it. */
+  danger?: string;
+}
+
+export interface FormJob extends JobBase {
+  kind: 'form' | 'search';
+  flow: Flow;
+  /** Which of the place's forms. */
+  signature: string;
+}
+
+export type Job = ViewJob | ControlJob | FormJob;
+
+/** All that learning knows so far. It is JSON, so that a checkpoint can hold it. */
+export interface Exploration {
+  format: 1;
+  app: App;
+  routes: Routes;
+  jobs: Job[];
+  /** How often each view or control has been met. */
+  seen: Record<string, number>;
+  observations: Observation[];
+  /** Writes that the app sends with no one asking. */
+  background: string[];
+  /** By `replayKey`. */
+  replays: Record<string, { error?: string }>;
+  log: ExplorationLog;
+}
+
+/** A checkpoint in another format only costs starting again. */
+export function resumable(state: unknown): Exploration | undefined {
+  return (state as Exploration | undefined)?.format === 1 ? structuredClone(state as Exploration) : undefined;
+}
+
+/** The app gets its name once its first page has been seen. */
+export function newExploration(url: string): Exploration {
+  const app: App = { name: 'app', displayName: new URL(url).host, url, basePath: '/', frameOrigins: [] };
+  const log = { views: [], probes: [], operations: [], skipped: [], unexplored: [], seconds: 0 };
+  return {
+    format: 1,
+    app,
+    routes: { start: app.url, names: {} },
+    jobs: [],
+    seen: {},
+    observations: [],
+    background: [],
+    replays: {},
+    log,
+  };
+}
+
+/** Counts a meeting, and gives how many there were before it. */
+export function meet({ seen }: Exploration, key: string): number {
+  const before = seen[key] ?? 0;
+  seen[key] = before + 1;
+  return before;
+}
+
+export function controlId(key: string): string {
+  return hashData(key).slice(0, 10);
+}
+
+/** Staying on a page that is already loaded saves a load. */
+const SAME_PAGE_BONUS = 12;
+
+export function takeJob({ jobs }: Exploration, loadedUrl: string | undefined): Job | undefined {
+  const worth = (job: Job): number => job.priority + (job.place.url === loadedUrl ? SAME_PAGE_BONUS : 0);
+  const best = jobs.reduce((top, job, index) => (worth(job) > worth(jobs[top] as Job) ? index : top), 0);
+  return jobs.splice(best, 1)[0];
+}

@@ -1,0 +1,46 @@
+import { carries, plainText } from '../engine/payload.ts';
+import type { Write } from '../tab/traffic.ts';
+import type { Flow, HeldWrite } from './observation.ts';
+
+const OPERATION =
+  /["&](?:operationName|method|action|op|type|cmd|event)"?[:=]\s*"?([\w./:-]{2,60})|mutation\s*\{?\s*(\w+)/;
+
+/** The same for every write of one operation. */
+export function signatureOf({ method, url, body }: Pick<Write, 'method' | 'url' | 'body'>): string {
+  const operation = method === 'STORAGE' ? undefined : OPERATION.exec(`&${body.slice(0, 2000)}`);
+  return `${method} ${url.replace(/\?.*/, '')} ${operation?.[1] ?? operation?.[2] ?? ''}`.trim();
+}
+
+/** The parameters that were typed, whose markers can be traced in a write. */
+export function typedParameters({ steps }: Pick<Flow, 'steps'>): string[] {
+  return steps.flatMap((step) =>
+    (step.do === 'fill' || step.do === 'answer_dialog') && typeof step.value === 'object' ? step.value.param : [],
+  );
+}
+
+/** The writes that a flow caused, without those that the app sends by itself. */
+export function ownWrites(writes: Write[], flow: Flow, background: string[]): HeldWrite[] {
+  const typed = typedParameters(flow);
+  const held = writes.map((write): HeldWrite => {
+    const payload = plainText(write);
+    const { method, url, navigation } = write;
+    return {
+      method,
+      url,
+      navigation,
+      signature: signatureOf(write),
+      carries: typed.filter((name) => carries(payload, flow.args[name])),
+    };
+  });
+  return held.filter(
+    (write) =>
+      write.method === 'STORAGE' ||
+      write.navigation ||
+      write.carries.length > 0 ||
+      !background.includes(write.signature),
+  );
+}
+
+export function reachesServer({ method }: Pick<HeldWrite, 'method'>): boolean {
+  return method !== 'STORAGE';
+}

@@ -1,0 +1,70 @@
+import { parse } from 'tldts';
+import { wordsOf } from '../language/words.ts';
+import type { PageMap } from '../page/scan/page-map.ts';
+import { clip } from '../protocol/limits.ts';
+import type { App } from '../recipe/app.ts';
+import { isIdentifier } from './routes.ts';
+
+/** Host labels that say nothing of the app. */
+const PLAIN_LABELS = new Set(['www', 'app', 'web', 'my', 'm']);
+/** The share of a page's own links that must lie under a path for it to be the app's base. */
+const BASE_SHARE = 0.85;
+
+type Page = Pick<PageMap, 'url' | 'title' | 'siteName' | 'scripts'> & { links: string[] };
+
+function slug(text: string): string {
+  return wordsOf(text)
+    .filter((word) => /^[a-z\d]+$/.test(word))
+    .slice(0, 4)
+    .join('-')
+    .slice(0, 40)
+    .replace(/-$/, '');
+}
+
+/** Titles run from the page to the site, unless the last part is a tag line. */
+function ownName({ title, siteName }: Page): string {
+  const parts = title.split(/\s+[-–—|·•:»]\s+/).map((part) => part.replace(/^\(\d+\)\s*/, '').trim());
+  const names = parts.filter((part) => /\p{L}/u.test(part) && wordsOf(part).length <= 3 && part !== 'localhost');
+  return siteName || (names.at(-1) ?? parts[0] ?? '');
+}
+
+/** Names an app and finds its base path, from the page where learning starts. */
+export function identifyApp(page: Page, chosenName?: string): App {
+  const url = new URL(page.url);
+  const { domainWithoutSuffix, subdomain, isIcann, isPrivate } = parse(url.hostname, { allowPrivateDomains: true });
+  const labels = (subdomain ?? '')
+    .split('.')
+    .filter((label) => label && !PLAIN_LABELS.has(label))
+    .reverse();
+  const fromHost = isIcann || isPrivate ? slug([domainWithoutSuffix, ...labels].join(' ')) : '';
+  const displayName = clip(ownName(page) || url.host, 120);
+  const name = slug(chosenName ?? '') || fromHost || slug(displayName) || slug(url.host) || 'app';
+  return { name, displayName, url: page.url, basePath: basePathOf(page), frameOrigins: [] };
+}
+
+function basePathOf({ url, links, scripts }: Page): string {
+  const { origin, pathname } = new URL(url);
+  const pathsOf = (addresses: string[]): string[] => [
+    ...new Set(
+      addresses
+        .map((each) => new URL(each))
+        .filter((each) => each.origin === origin)
+        .map((each) => `${each.pathname}/`),
+    ),
+  ];
+  const elsewhere = pathsOf(links).filter((path) => path !== `${pathname}/`);
+  // A page with few links is told apart from its neighbours on one host by where its scripts live.
+  const evidence = elsewhere.length >= 3 ? elsewhere : pathsOf(scripts);
+  const share = elsewhere.length >= 3 ? BASE_SHARE : 0.5;
+  let base = '/';
+  for (const segment of pathname.split('/').slice(1, -1)) {
+    const deeper = `${base}${segment}/`;
+    const isSingleFolder =
+      evidence.length === 0 && !isIdentifier(segment) && elsewhere.length === 0 && /\/(index\.\w+)?$/.test(pathname);
+    const holdsMost = evidence.filter((path) => path.startsWith(deeper)).length >= Math.max(1, evidence.length * share);
+    // Links alone vouch for one level: deeper ones are sections of the app.
+    if (isIdentifier(segment) || !(holdsMost || isSingleFolder) || (base !== '/' && evidence === elsewhere)) break;
+    base = deeper;
+  }
+  return base;
+}

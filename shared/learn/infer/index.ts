@@ -1,0 +1,79 @@
+import type { Category, Effect, Recipe } from '../../recipe/recipe.ts';
+import { recipeSchema } from '../../recipe/recipe.ts';
+import { scoreOf } from '../../validate/confidence.ts';
+import { reachesServer } from '../held-writes.ts';
+import { actionTools, toggleTools } from './actions.ts';
+import { type Candidate, type Knowledge, observed, type ToolKind } from './candidate.ts';
+import { detailTools } from './details.ts';
+import { formTools } from './forms.ts';
+import { listTools, searchTools } from './lists.ts';
+
+const KINDS: ToolKind[] = [listTools, searchTools, detailTools, formTools, toggleTools, actionTools];
+
+const CATEGORIES: Record<Effect, Category> = {
+  list: 'data_retrieval',
+  search: 'data_retrieval',
+  get: 'data_retrieval',
+  create: 'data_entry',
+  update: 'content_editing',
+  toggle: 'content_editing',
+  delete: 'content_editing',
+  act: 'workflow',
+};
+
+export interface Proposal {
+  recipe: Recipe;
+  candidate: Candidate;
+}
+
+/** One tool per intent, the most wanted first. A candidate that `hasFailed` gives way to another of its name. */
+export function inferTools(knowledge: Knowledge, hasFailed: (recipe: Recipe) => boolean = () => false): Proposal[] {
+  const rehearsed = observed(knowledge, 'write').filter(({ unproven }) => !unproven);
+  const isLocal = rehearsed.length > 0 && !rehearsed.some(({ writes }) => writes.some(reachesServer));
+  const proposals = KINDS.flatMap((kind) => kind(knowledge)).flatMap((candidate) => {
+    const recipe = recipeSchema.safeParse(recipeOf(candidate, isLocal)).data;
+    return recipe ? [{ recipe, candidate, rank: candidate.worth * (hasFailed(recipe) ? 0.01 : 1) }] : [];
+  });
+  const chosen: Proposal[] = [];
+  for (const { recipe, candidate } of proposals.sort((first, second) => second.rank - first.rank)) {
+    const isTaken = chosen.some(
+      (other) =>
+        other.recipe.name === recipe.name || (candidate.identity && other.candidate.identity === candidate.identity),
+    );
+    if (!isTaken) chosen.push({ recipe, candidate });
+  }
+  return chosen;
+}
+
+function recipeOf(candidate: Candidate, isLocal: boolean): Recipe {
+  const { name, description, effect, entity, risk, url, properties, required, steps, outcome, sample, unproven } =
+    candidate;
+  const proof = unproven ? 'unproven' : 'rehearsed';
+  const takesValues = steps.some((step) => 'value' in step);
+  return {
+    id: name,
+    name,
+    description: description.slice(0, 1000),
+    kind: risk === 'safe' ? 'query' : takesValues ? 'parameterised' : steps.length > 1 ? 'multi_step' : 'single_action',
+    category: CATEGORIES[effect],
+    intent: { effect, entity },
+    risk,
+    parameters: { type: 'object', properties, required },
+    view: { url, ...(isLocal && { local: true }) },
+    steps,
+    outcome,
+    returns: risk === 'safe' ? 'read' : 'change',
+    confidence: {
+      score: scoreOf({ steps }, 'unproven'),
+      proof,
+      evidence: [
+        unproven
+          ? 'Drafted from the markup and never activated'
+          : risk === 'safe'
+            ? 'Seen while exploring'
+            : 'Rehearsed with its write held back',
+      ],
+    },
+    sample,
+  };
+}

@@ -1,0 +1,59 @@
+import { segmentsOf } from '../../recipe/address.ts';
+import { reachesServer } from '../held-writes.ts';
+import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
+import type { WriteObservation } from '../observation.ts';
+import { isIdentifier } from '../routes.ts';
+import { type Address, addressOf, type Candidate, entityOf, type Knowledge } from './candidate.ts';
+import { mainWrite, outcomeOf } from './outcome.ts';
+import { rowParameters } from './rows.ts';
+
+export interface WriteTool extends Omit<Candidate, 'name' | 'description' | 'effect' | 'entity'> {
+  address: Address;
+  /** The kind of record that it acts on: its row's, its page's, or the place's around the page. */
+  subject?: string;
+  /** What the list on its page, and the address that it writes to, call their records. */
+  clues: Clue[];
+}
+
+/** What forms, actions and toggles have in common. */
+export function writeTool(knowledge: Knowledge, observation: WriteObservation): WriteTool {
+  const { place, flow, danger, unproven } = observation;
+  const address = addressOf(knowledge, place);
+  const write = mainWrite(observation);
+  const sample = { ...address.sample, ...flow.args };
+  const outcome = outcomeOf(observation, { ...sample, record: place.record });
+  const segments =
+    write && reachesServer(write) && URL.canParse(write.url)
+      ? segmentsOf(write.url).filter((each) => !isIdentifier(each) && !Object.values(sample).includes(each))
+      : [];
+  const listed = knowledge.observations.find(
+    (each) => each.kind === 'list' && each.primary && each.place.url === place.url,
+  );
+  const [first] = outcome;
+  // One endpoint may serve every operation, so the path alone identifies a write only where it has several parts.
+  const operation =
+    first?.check === 'request' && first.path.split('/').length > 2 && !unproven
+      ? `${write?.method} ${first.path} ${write?.signature.split(' ')[2] ?? ''}`
+      : undefined;
+  const { row } = flow;
+  return {
+    address,
+    subject: row ? entityOf(row.clues) : address.record ? entityOf(place.clues) : undefined,
+    clues: [
+      ...(listed?.kind === 'list' ? listed.clues : place.clues),
+      ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
+    ],
+    risk: danger ? 'dangerous' : 'cautious',
+    url: address.url,
+    properties: { ...rowParameters(flow), ...address.properties },
+    required: [...flow.required, ...address.required],
+    steps: flow.steps,
+    outcome,
+    sample,
+    variation: row?.other && !observation.state ? { [row.list.key]: row.other } : undefined,
+    worth: place.weight * 0.93 ** Math.max(0, flow.labels.length - 2) * (danger ? 0.3 : 1),
+    identity: operation,
+    unproven,
+    place,
+  };
+}

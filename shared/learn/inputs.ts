@@ -1,0 +1,157 @@
+import { actionOf } from '../language/actions.ts';
+import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import type { InputField } from '../page/scan/page-map.ts';
+import { clip } from '../protocol/limits.ts';
+import type { Parameter } from '../recipe/recipe.ts';
+import { examplesOf } from './link-filters.ts';
+import { isIdentifier } from './routes.ts';
+
+/** Names that every tool, or every list, has a use for. */
+const RESERVED = new Set(['repeat', 'limit', 'offset']);
+const PROMPT_WORDS = new Set(
+  'enter type your the a an please here optional select choose available write leave id ids input field txt new add'.split(
+    ' ',
+  ),
+);
+const COMMON_NAMES = [
+  'title',
+  'name',
+  'subject',
+  'description',
+  'body',
+  'content',
+  'comment',
+  'message',
+  'tag',
+  'tags',
+  'text',
+  'note',
+];
+const MOST_ENUM_OPTIONS = 25;
+
+const FORMAT_BY_TYPE: Record<string, string> = {
+  email: 'email',
+  url: 'uri',
+  date: 'date',
+  'datetime-local': 'local-date-time',
+  time: 'local-time',
+  month: 'month',
+  week: 'week',
+  color: 'color',
+  tel: 'phone',
+  numeric: 'numeric',
+};
+/** A plain text field whose name says that it wants more than any text. */
+const FORMAT_BY_WORD: [string, (text: string) => boolean][] = [
+  ['email', phraseTest('email,e mail')],
+  ['date', phraseTest('date,deadline,birthday,datum,fecha')],
+  ['color', phraseTest('color,colour')],
+  ['phone', phraseTest('phone,telephone,tel,telefon')],
+  ['uri', phraseTest('url,website,homepage')],
+  ['numeric', phraseTest('price,amount,quantity,qty,cost,preis,betrag,menge,prix,precio')],
+];
+const FORMAT_NOTES: Record<string, string> = {
+  date: 'YYYY-MM-DD',
+  'local-date-time': 'YYYY-MM-DDTHH:MM',
+  'local-time': 'HH:MM',
+  month: 'YYYY-MM',
+  week: 'YYYY-Www',
+  color: '#rrggbb',
+};
+
+export const namesTags: (text: string) => boolean = phraseTest('tag,tags,keywords,schlagworte,étiquettes,etiquetas');
+
+function shortName(text: string): string {
+  const words = wordsOf(text.replace(/\(.*\)/, '')).filter((word) => !PROMPT_WORDS.has(word));
+  return words.length <= 3 && !text.trim().endsWith('?') ? snakeCase(words.join(' ')) : '';
+}
+
+/** A field's parameter name: its label where that is short, else what its markup calls it. */
+export function parameterName(field: InputField, taken: string[], fallback: string): string {
+  const fromMarkup = shortName(field.name.replace(/^.*\[(\w+)\](\[\])?$/, '$1'));
+  const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
+    (word) => COMMON_NAMES.find((name) => word === name || (name.length > 3 && word.startsWith(name))) ?? [],
+  );
+  const label = field.label === field.placeholder && fromMarkup ? '' : shortName(field.label);
+  const name =
+    label || fromMarkup || shortName(field.placeholder) || common[0] || snakeCase(field.label, 3) || fallback;
+  const isTaken = (candidate: string): boolean => taken.includes(candidate) || RESERVED.has(candidate);
+  return unusedName(isTaken(name) ? `new_${name}` : name, isTaken);
+}
+
+/** Options with plain values are part of the app; those with ids are its data, and change. */
+function areFixed(options: NonNullable<InputField['options']>): boolean {
+  const isCounted =
+    options.every(({ value }) => isIdentifier(value)) && !options.every(({ value, text }) => value === text);
+  return (
+    options.length <= MOST_ENUM_OPTIONS &&
+    !isCounted &&
+    new Set(options.map(({ text }) => text)).size === options.length
+  );
+}
+
+/** The JSON Schema for a field. `offered` are the options that its popup showed. */
+export function parameterFor(field: InputField, offered: string[] = []): Parameter {
+  const label = clip(field.label || field.placeholder || field.name, 80);
+  switch (field.kind) {
+    case 'toggle':
+      return { type: 'boolean', description: label };
+    case 'file':
+      return {
+        type: 'object',
+        description: `${label || 'A file'}: {name, text} or {name, base64}`,
+        required: ['name'],
+        properties: {
+          name: { type: 'string' },
+          mime_type: { type: 'string' },
+          text: { type: 'string' },
+          base64: { type: 'string' },
+        },
+      };
+    case 'choice': {
+      const texts = field.options?.map(({ text }) => text) ?? offered;
+      const isFixed = field.options !== undefined && areFixed(field.options);
+      const one: Parameter = isFixed ? { type: 'string', enum: texts } : { type: 'string' };
+      const description = isFixed ? label : `${label || 'An option'}, by name, ${examplesOf(texts)}`;
+      return field.multiple ? { type: 'array', items: one, description } : { ...one, description };
+    }
+    case 'text': {
+      const { minimum, maximum, maxLength } = field.limits;
+      if (/^(number|range)$/.test(field.type))
+        return {
+          type: 'number',
+          description: label,
+          ...(minimum !== undefined && { minimum }),
+          ...(maximum !== undefined && { maximum }),
+        };
+      const format =
+        FORMAT_BY_TYPE[field.type] ??
+        (field.multiline
+          ? undefined
+          : FORMAT_BY_WORD.find(([, says]) =>
+              says(`${field.name} ${field.label} ${/date/.test(field.hint) ? field.hint : ''}`),
+            )?.[0]);
+      const note = format && FORMAT_NOTES[format];
+      return {
+        type: 'string',
+        description: note ? `${label}, as ${note}` : label,
+        ...(format && { format }),
+        ...(maxLength && { maxLength }),
+      };
+    }
+  }
+}
+
+const choosesNothing = phraseTest(
+  'none,no,not set,nothing,select,choose,loading,searching,results,keine,aucun,ninguno',
+);
+
+/** An option that is a real value, and harmless to rehearse. The last is least likely to be a heading or "none". */
+export function optionToTry(options: { text: string; selected: boolean }[]): string | undefined {
+  const isValue = ({ text }: { text: string }): boolean =>
+    /[\p{L}\p{N}]/u.test(text) &&
+    !choosesNothing(text) &&
+    !/^(delete|clear|wipe|create|logout|run|send|pay|cancel)$/.test(actionOf(text) ?? '');
+  const distinct = options.filter(({ text }) => options.filter((other) => other.text === text).length === 1);
+  return distinct.findLast((option) => !option.selected && isValue(option))?.text;
+}

@@ -1,0 +1,229 @@
+import { actionOf } from '../../language/actions.ts';
+import type { Control, Form } from '../../page/scan/page-map.ts';
+import type { Step } from '../../recipe/step.ts';
+import type { Target } from '../../recipe/target.ts';
+import { type ControlJob, meet } from '../exploration.ts';
+import { reachesServer, typedParameters } from '../held-writes.ts';
+import { clickByText } from '../link-filters.ts';
+import type { Flow, WriteObservation } from '../observation.ts';
+import { isSearchField, listClues, planControl, planView } from '../plan.ts';
+import { assessControl, wordingOf } from '../risk.ts';
+import { viewKey } from '../routes.ts';
+import { stateName, swapOf } from '../toggles.ts';
+import { act, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
+import { rehearseForm } from './form.ts';
+import type { Probe } from './probe.ts';
+import { trySearch } from './search.ts';
+
+/** Covers a dialog's fade, or a request sent from a short timer. */
+const SLOW_REACTION_MS = 350;
+const MOST_MENU_ITEMS = 40;
+
+interface Before {
+  keys: string[];
+  classes: string[];
+}
+
+/** Activates one control and follows what comes of it: a write, a form, a confirmation, a filter, a page or a menu. */
+export async function exploreControl(probe: Probe, job: ControlJob): Promise<string> {
+  const { bench, exploration } = probe;
+  const { place, flow, step, control, watched } = job;
+  await bench.goTo(place);
+  await bench.perform(flow.steps, flow.args);
+  const rowState = async (): Promise<Before> => ({
+    keys: watched ? await bench.page.rowKeys(watched) : [],
+    classes: flow.row ? await bench.page.rowClasses(flow.row.list, flow.row.key) : [],
+  });
+  const before = await rowState();
+  const label = control
+    ? wordingOf(control)
+        .replace(flow.row?.key ?? /^$/, '')
+        .trim()
+    : '';
+  const isDeleting = actionOf(label) === 'delete';
+  let effect = await act(probe, flow, step, label, !control ? 0 : isDeleting ? LATE_WRITE_MS : SLOW_REACTION_MS);
+
+  const form = formIn(effect);
+  // An editor may save a draft as it opens, so a form counts for more than a write.
+  if (form && !effect.url) {
+    const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
+    if (
+      meet(
+        exploration,
+        `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label}`,
+      ) > 0
+    )
+      return 'a form already seen';
+    if (!isSearch) return rehearseForm(probe, place, effect.flow, form, job.danger);
+    if (/^(search|filter)$/.test(actionOf(label) ?? ''))
+      return trySearch(probe, place, effect.flow, form, await bench.scan());
+  }
+  const confirm = confirmationIn(effect, label);
+  const confirmTarget = confirm && (await bench.describe(confirm.ref, place, flow));
+  if (confirm && confirmTarget) {
+    const { risk, reason } = assessControl({ ...confirm, warnings: [] }, true);
+    if (risk === 'dangerous' && !job.danger) return `a confirmation that is dangerous: ${reason}`;
+    effect = await act(
+      probe,
+      effect.flow,
+      { do: 'click', target: confirmTarget, commits: true },
+      wordingOf(confirm),
+      LATE_WRITE_MS,
+    );
+  }
+
+  const after = effect.url && effect.writes.length > 0 ? before : await rowState();
+  const rowsChanged = String(after.keys) !== String(before.keys);
+  const isToggle = control?.kind === 'toggle';
+  // Browser storage also remembers what is open or selected, so there a write must show in the records.
+  const isStored =
+    effect.writes.length > 0 &&
+    !effect.url &&
+    (isDeleting ||
+      (flow.row
+        ? rowsChanged || (isToggle && effect.fresh.controls.length <= 1)
+        : typedParameters(effect.flow).length > 0));
+  if ((control || typedParameters(effect.flow).length > 0) && (effect.writes.some(reachesServer) || isStored)) {
+    const rowGone =
+      flow.row !== undefined && (isDeleting || (rowsChanged && !after.keys.includes(flow.row.key))) && !isToggle;
+    const inputs = typedParameters(effect.flow);
+    const prompted = inputs.length > 0 ? { title: '', prefilled: flow.row !== undefined, inputs } : undefined;
+    const observation: WriteObservation = {
+      kind: 'write',
+      place,
+      flow: effect.flow,
+      writes: effect.writes,
+      rowGone,
+      danger: job.danger,
+      form: prompted,
+    };
+    const changed = [...after.classes, ...before.classes].filter(
+      (name) => after.classes.includes(name) !== before.classes.includes(name),
+    );
+    const settled =
+      control && effect.flow.steps.at(-1) === step ? asToggle(observation, control, label, changed) : observation;
+    exploration.observations.push({ ...settled, flow: committing(settled.flow) });
+    bench.forget();
+    return `a write: ${effect.writes.map(({ signature }) => signature).join(', ')}`;
+  }
+  if (job.group && rowsChanged && isFilter(job, before, after, effect)) {
+    const { list, labels } = job.group;
+    const parameter = {
+      type: 'string' as const,
+      description: 'Which rows to show',
+      ...(labels.some((text) => /\d/.test(text)) ? {} : { enum: labels }),
+    };
+    if (parameter.enum)
+      exploration.observations.push({
+        kind: 'filter',
+        place,
+        filter: { name: 'filter', parameter, steps: [clickByText(list, 'filter', 'the filter')] },
+      });
+    bench.forget();
+    return 'a filter';
+  }
+  if (effect.url) {
+    planView(probe, place, flow, effect.url, label || (flow.row?.key ?? ''));
+    return `a way to ${effect.url}`;
+  }
+  return followRevealed(probe, job, effect);
+}
+
+function formIn({ fresh }: Effect): Form | undefined {
+  const isEntry = ({ fields, buttons }: Form): boolean =>
+    fields.some(({ kind }) => kind === 'text' || kind === 'file') || chooseSubmit(buttons) !== undefined;
+  return fresh.forms.filter(isEntry).sort((first, second) => second.fields.length - first.fields.length)[0];
+}
+
+/** A few buttons that appeared with a way out among them ask "are you sure?". */
+function confirmationIn({ fresh, writes, url }: Effect, label: string): Control | undefined {
+  const buttons = fresh.controls.filter(({ shown, href }) => shown && !href);
+  const hasWayOut = buttons.some((button) => actionOf(wordingOf(button)) === 'cancel' || /^no\b/i.test(button.label));
+  const asks = buttons.length <= 5 && (hasWayOut || buttons.some(({ inDialog }) => inDialog));
+  return asks && label && !url && !writes.some(reachesServer) ? chooseSubmit(buttons, label) : undefined;
+}
+
+/** Filters leave some of the same rows, and the page where it was. */
+function isFilter({ group }: ControlJob, before: Before, after: Before, { fresh }: Effect): boolean {
+  const isSubset = after.keys.every((key) => before.keys.includes(key));
+  return (
+    (group?.labels.length ?? 0) <= 8 &&
+    after.keys.length < before.keys.length + 1 &&
+    fresh.forms.length === 0 &&
+    (isSubset
+      ? after.keys.length > 0 || fresh.controls.length === 0
+      : after.keys.length > 0 && fresh.controls.every(({ inChrome }) => !inChrome))
+  );
+}
+
+/** A checkbox, or a button that swaps its label, becomes a step that sets a state instead of flipping it. */
+function asToggle(
+  observation: WriteObservation,
+  control: Control,
+  label: string,
+  changedClasses: string[],
+): WriteObservation {
+  const { flow } = observation;
+  const { target } = flow.steps.at(-1) as { target: Target };
+  const swap = control.checked === undefined ? swapOf(target) : undefined;
+  if (control.kind !== 'toggle' && !swap) return observation;
+  const state = swap?.state ?? stateName(label, changedClasses, control.hint);
+  const value = { param: state };
+  const step: Step = swap
+    ? {
+        do: 'set_checked',
+        value,
+        target: swap.turnsOn ? target : swap.other,
+        whenOn: swap.turnsOn ? swap.other : target,
+      }
+    : { do: 'set_checked', value, target };
+  return {
+    ...observation,
+    state,
+    rowGone: false,
+    flow: {
+      ...flow,
+      steps: [...flow.steps.slice(0, -1), step],
+      args: { ...flow.args, [state]: swap ? swap.turnsOn : !control.checked },
+      parameters: { ...flow.parameters, [state]: { type: 'boolean', default: true, description: 'False undoes it' } },
+    },
+  };
+}
+
+async function followRevealed(
+  probe: Probe,
+  { place, step, control }: ControlJob,
+  { flow, fresh }: Effect,
+): Promise<string> {
+  const { bench, exploration } = probe;
+  const detail =
+    flow.row && step.do !== 'hover' && step.do !== 'right_click'
+      ? await bench.page.detailOfPanel(flow.row.key)
+      : undefined;
+  if (detail) exploration.observations.push({ kind: 'detail', place, flow, fields: detail.fields });
+  // A tab may bring a list of its own.
+  const isKnown = (rows: string): boolean =>
+    exploration.observations.some((each) => each.kind === 'list' && each.list.rows === rows);
+  const [list] =
+    control && !flow.row && control.kind !== 'opener' ? fresh.lists.filter((each) => !isKnown(each.list.rows)) : [];
+  if (list && control) {
+    const clues = listClues(list, [{ text: control.label, weight: 3 }]);
+    exploration.observations.push({
+      kind: 'list',
+      place,
+      flow,
+      list: list.list,
+      rows: list.rows,
+      score: list.score,
+      primary: false,
+      clues,
+    });
+  }
+  const items = fresh.controls.slice(0, MOST_MENU_ITEMS);
+  // The engine points at a row by itself when its control is hidden.
+  const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
+  // Ticking a row reveals actions on every ticked row, and the person may have ticked others.
+  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : 1);
+  for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
+  return detail ? 'a record panel' : `${items.length} more controls`;
+}

@@ -1,0 +1,129 @@
+import { frameBehind } from '../../engine/find.ts';
+import { actionOf } from '../../language/actions.ts';
+import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { isInApp, originOf } from '../../recipe/app.ts';
+import { meet } from '../exploration.ts';
+import { linkFilters } from '../link-filters.ts';
+import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
+import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
+import { listClues, planPage } from '../plan.ts';
+import { wordingOf } from '../risk.ts';
+import { noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
+import type { Probe } from './probe.ts';
+
+/** Opens a view, notes what it shows, and queues what it offers. */
+export async function exploreView(probe: Probe, planned: Place): Promise<string> {
+  const { exploration, bench } = probe;
+  const { routes } = exploration;
+  const plannedKey = viewKey(routes, planned.url);
+  const suffix = planned.frames || planned.setup ? ` ${planned.frames?.length} ${Boolean(planned.setup)}` : '';
+  if (meet(exploration, `view ${plannedKey}${suffix}`) > 0) return 'a view already seen';
+  await bench.goTo(planned);
+  const status = bench.tab.traffic.documentStatus ?? 200;
+  if (!isInApp(exploration.app, bench.tab.url) || (status >= 400 && planned.weight < 1))
+    return `nothing: status ${status} at ${bench.tab.url}`;
+  const landedKey = viewKey(routes, bench.tab.url);
+  // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
+  const isRedirected = landedKey !== plannedKey && !landedKey.startsWith(plannedKey);
+  if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
+  await bench.revealHidden();
+  const map = await bench.scan({ record: planned.record });
+  if (map.isLogin) return 'a login page';
+  noteNamedLinks(routes, map.namedLinks);
+  for (const { rows } of map.lists)
+    noteRowLinks(
+      routes,
+      rows.flatMap(({ url }) => (typeof url === 'string' && isInApp(exploration.app, url) ? url : [])),
+    );
+  const url = isRedirected ? bench.tab.url : planned.url;
+  meet(exploration, `view ${viewKey(routes, url)}`);
+  const place: Place = {
+    ...planned,
+    url,
+    heading: map.heading,
+    clues: [...planned.clues, ...pageClues(probe, { ...planned, url }, map)],
+  };
+  const route = routeFor(routes, url);
+  const grades = ['semantic', 'structural', 'text'].map((grade) => [
+    grade,
+    map.controls.filter((control) => control.grade === grade).length,
+  ]);
+  exploration.log.views.push({
+    url,
+    template: route.template,
+    title: map.title,
+    regions: map.regions,
+    controls: Object.fromEntries(grades),
+    obfuscatedClasses: map.obfuscatedClasses,
+  });
+
+  const isRecord = route.variables.at(-1)?.kind === 'record';
+  if (isRecord) {
+    const { fields } = await bench.page.detailOfPage(place.record ?? '');
+    exploration.observations.push({ kind: 'detail', place, flow: EMPTY_FLOW, fields });
+  }
+  for (const [index, list] of map.lists.slice(0, 2).entries())
+    observeList(probe, place, EMPTY_FLOW, list, index === 0 && !isRecord);
+  if (map.lists.length > 0)
+    for (const filter of linkFilters(map)) exploration.observations.push({ kind: 'filter', place, filter });
+  await planPage(probe, place, map);
+  await planFrames(probe, place, map);
+  return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+export function observeList(
+  { exploration }: Probe,
+  place: Place,
+  flow: Flow,
+  scanned: ScannedList,
+  primary: boolean,
+): void {
+  const { list, rows, score } = scanned;
+  exploration.observations.push({
+    kind: 'list',
+    place,
+    flow,
+    list,
+    rows,
+    score,
+    primary,
+    clues: listClues(scanned, primary ? place.clues : []),
+  });
+}
+
+function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
+  const { words } = routeFor(exploration.routes, place.url);
+  const own = words.slice(exploration.app.basePath.split('/').length - 2).filter((word) => !actionOf(word));
+  const creators = map.controls.filter(
+    (control) => control.shown && !control.inChrome && actionOf(wordingOf(control)) === 'create',
+  );
+  const clues: Clue[] = [{ text: own.at(-1) ?? '', weight: CLUE_WEIGHTS.address }];
+  // A record's heading is its name, not its kind.
+  if (place.record) return clues;
+  return [
+    ...clues,
+    { text: map.heading, weight: CLUE_WEIGHTS.heading },
+    { text: place.via, weight: CLUE_WEIGHTS.link },
+    { text: map.title, weight: CLUE_WEIGHTS.title },
+    ...creators
+      .slice(0, 2)
+      .map((control) => ({
+        text: control.tooltip || control.label,
+        weight: CLUE_WEIGHTS.createLabel / creators.length,
+      })),
+  ];
+}
+
+/** An app may live in a large frame of the page. A frame on a record's page holds that record's content, which is not explored. */
+async function planFrames({ exploration, bench }: Probe, place: Place, map: PageMap): Promise<void> {
+  for (const ref of place.record || (place.frames?.length ?? 0) > 1 ? [] : map.frames) {
+    const [frame, described] = [await frameBehind(bench.handleOf(ref)), await bench.page.describe(ref)];
+    if (!frame || !described) continue;
+    const { origin } = new URL(frame.url);
+    const { app } = exploration;
+    if (origin !== 'null' && origin !== originOf(app) && !app.frameOrigins.includes(origin))
+      app.frameOrigins.push(origin);
+    const frames = [...(place.frames ?? []), described.target];
+    exploration.jobs.push({ kind: 'view', place: { ...place, frames }, priority: 80 * place.weight, label: 'a frame' });
+  }
+}

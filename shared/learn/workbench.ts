@@ -1,0 +1,216 @@
+import { revealClosedRoots } from '../engine/closed-roots.ts';
+import { type Handle, type Run, startRun } from '../engine/context.ts';
+import { frameBehind, lookExactly } from '../engine/find.ts';
+import { dismissOverlay } from '../engine/pointer.ts';
+import { performSteps } from '../engine/steps/index.ts';
+import type { Rehearsal } from '../guard/rehearsal.ts';
+import type { PageMap } from '../page/scan/page-map.ts';
+import scanScript from '../page/scan/scan.gen.ts';
+import type * as ScanApi from '../page/scan/scan.inject.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { RoteError } from '../protocol/result.ts';
+import type { Arguments } from '../recipe/recipe.ts';
+import { markerWord } from '../recipe/sample.ts';
+import type { Step } from '../recipe/step.ts';
+import type { Target } from '../recipe/target.ts';
+import { isSameView } from '../recipe/url-template.ts';
+import type { NativeDialog } from '../tab/dialogs.ts';
+import { type Frame, unlessGone } from '../tab/frame.ts';
+import { pressKey } from '../tab/input.ts';
+import type { Remote } from '../tab/page-script.ts';
+import type { Tab } from '../tab/tab.ts';
+import type { Write } from '../tab/traffic.ts';
+import { navigate, settle, until } from '../tab/waiting.ts';
+import type { Exploration } from './exploration.ts';
+import { signatureOf } from './held-writes.ts';
+import type { Flow, Place } from './observation.ts';
+
+const LOAD_MS = 30_000;
+/** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
+const PROBE_STEP_MS = 2500;
+/** Covers a menu's opening transition. */
+const AFTER_ACTION_QUIET_MS = 90;
+const MOST_OVERLAYS = 3;
+const MOST_LISTENERS = 150;
+/** Answers a prompt. It is a marker, so that the write shows whether it was used. */
+export const PROMPT_ANSWER: string = markerWord(999);
+
+/** A guarded tab in which the learner tries things. */
+export class Workbench {
+  readonly tab: Tab;
+  /** Native dialogs since the job began. All were accepted, which is safe because writes are held. */
+  dialogs: NativeDialog[] = [];
+  run!: Run;
+  /** The place that shows, while nothing has changed it. */
+  private clean?: { url: string; digest: string; hasSetup: boolean };
+  private frame: Frame;
+
+  constructor(
+    readonly rehearsal: Rehearsal,
+    private readonly exploration: Exploration,
+    /** How long the last page took to become usable. */
+    public loadMs: number = 0,
+  ) {
+    this.tab = rehearsal.tab;
+    this.frame = this.tab.mainFrame;
+  }
+
+  get page(): Remote<typeof ScanApi> {
+    return this.frame.use(scanScript);
+  }
+
+  get loadedUrl(): string | undefined {
+    return this.clean?.url;
+  }
+
+  /** The writes held back since the job's page was ready. */
+  get writes(): Write[] {
+    return this.run.writes;
+  }
+
+  begin(signal: AbortSignal): void {
+    this.run = startRun(
+      this.tab,
+      { app: this.exploration.app, args: {}, signal, rehearsal: true, stepMs: PROBE_STEP_MS + this.loadMs },
+      true,
+    );
+    this.dialogs = [];
+    this.tab.dialogs.answerWith((dialog) => {
+      if (dialog.type !== 'beforeunload') this.dialogs.push(dialog);
+      return { accept: true, promptText: PROMPT_ANSWER };
+    }, signal);
+  }
+
+  /** Shows a place as it is when first opened. */
+  async goTo(place: Place): Promise<void> {
+    if (this.clean?.url !== place.url || this.clean.hasSetup !== Boolean(place.setup)) await this.load(place);
+    await this.enter(place.frames);
+    this.writes.length = 0;
+    this.dialogs = [];
+  }
+
+  private async load(place: Place): Promise<void> {
+    const started = Date.now();
+    this.forget();
+    await this.rehearsal.reset();
+    await navigate(this.tab, place.url, LOAD_MS);
+    await this.awaitReady();
+    this.loadMs = Date.now() - started;
+    for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(this.run)); count += 1) await this.settle();
+    const { background } = this.exploration;
+    for (const write of this.writes) if (!background.includes(signatureOf(write))) background.push(signatureOf(write));
+    if (place.setup) await this.perform(place.setup.steps, place.setup.args);
+    this.clean = { url: place.url, digest: await this.page.sceneDigest(), hasSetup: Boolean(place.setup) };
+  }
+
+  /** An app that starts in stages is ready once a quiet spell brings no new controls. */
+  async awaitReady(): Promise<void> {
+    this.frame = this.tab.mainFrame;
+    const emptyUntil = Date.now() + LIMITS.stepMs / 2;
+    let before = -1;
+    await until(
+      this.tab,
+      async () => {
+        this.run.signal.throwIfAborted();
+        const started = Date.now();
+        await settle(this.tab, LIMITS.stepMs, AFTER_ACTION_QUIET_MS);
+        const count = await this.page.controlCount();
+        const isStable = count === before || Date.now() - started < 250;
+        before = count;
+        return (
+          isStable &&
+          (count > 0 ||
+            this.tab.frames().length > 1 ||
+            Date.now() > emptyUntil ||
+            (this.tab.traffic.documentStatus ?? 200) >= 400)
+        );
+      },
+      LOAD_MS,
+    );
+  }
+
+  private async enter(frames: Target['frames'] = []): Promise<void> {
+    const [holder, ...outer] = frames.toReversed();
+    const handle = holder && (await lookExactly(this.run, { ...holder, frames: outer.reverse() }));
+    this.frame = (handle && (await frameBehind(handle))) ?? this.tab.mainFrame;
+  }
+
+  /** Tells the page script of what only the debugger sees: click listeners and closed shadow roots. */
+  async revealHidden(): Promise<void> {
+    const { frame } = this;
+    if (await this.page.mayHaveClosedRoots()) await revealClosedRoots(frame);
+    const objectId = (await frame.objectFrom(scanScript, 'documentObject')) as string;
+    const { listeners } = await this.tab.send(
+      'DOMDebugger.getEventListeners',
+      { objectId, depth: -1, pierce: true },
+      frame.sessionId,
+    );
+    const nodes = new Set(listeners.flatMap(({ type, backendNodeId }) => (type === 'click' && backendNodeId) || []));
+    await frame.passNodes(scanScript, 'markListening', [...nodes].slice(0, MOST_LISTENERS));
+  }
+
+  async scan(options: { fresh?: boolean; record?: string } = {}, frame: Frame = this.frame): Promise<PageMap> {
+    const map = await frame.use(scanScript).scan(options);
+    if (!('tooLarge' in map)) return map;
+    throw new RoteError(
+      'invalid_input',
+      `The page has ${map.tooLarge} elements; Rote scans at most ${LIMITS.scannedElements}.`,
+      'Start from a smaller page of the app.',
+    );
+  }
+
+  handleOf(ref: number): Handle {
+    return { frame: this.frame, ref, through: [] };
+  }
+
+  /** The target for a scanned element, scoped to the flow's row where it sits in it. */
+  async describe(ref: number, place: Place, { row }: Pick<Flow, 'row'>): Promise<Target | undefined> {
+    const described = await this.page.describe(ref, row && { list: row.list, key: row.key });
+    if (!described) return undefined;
+    const scope = row && described.inRow && { row: { list: row.list, key: { param: row.list.key } } };
+    return { ...described.target, ...scope, ...(place.frames && { frames: place.frames }) };
+  }
+
+  async perform(steps: Step[], args: Arguments, settles: boolean = true): Promise<void> {
+    this.run.args = args;
+    // Dialogs are accepted here as they come.
+    await performSteps(
+      this.run,
+      steps.filter((step) => step.do !== 'answer_dialog'),
+    );
+    if (settles && steps.length > 0) await this.settle();
+  }
+
+  async settle(): Promise<void> {
+    await settle(this.tab, this.run.stepMs, AFTER_ACTION_QUIET_MS);
+  }
+
+  /** Closes what a probe opened. The page is loaded anew for the next one unless that brings it back as it was. */
+  async tidyUp(): Promise<void> {
+    const { clean } = this;
+    this.clean = undefined;
+    if (
+      !clean ||
+      this.writes.some(({ method }) => method !== 'STORAGE') ||
+      this.run.filled.length > 0 ||
+      !isSameView(this.tab.url, clean.url)
+    )
+      return;
+    const isRestored = async (): Promise<boolean> =>
+      (await unlessGone(this.tab.mainFrame.use(scanScript).sceneDigest())) === clean.digest;
+    if (this.run.touched && !(await isRestored())) {
+      await pressKey(this.tab, 'Escape');
+      if (!(await until(this.tab, isRestored, 250))) return;
+    }
+    this.clean = clean;
+  }
+
+  /** Takes the page that shows to be the one at this address, to which it was redirected. */
+  keep(url: string): void {
+    if (this.clean) this.clean.url = url;
+  }
+
+  forget(): void {
+    this.clean = undefined;
+  }
+}

@@ -1,0 +1,151 @@
+import { phraseTest, wordsOf } from '../../language/words.ts';
+import { ancestorsOf, closest, isEnabled, isVisible, parentOf, surfaceOf, textOf } from '../dom.ts';
+import { refOf } from '../registry.ts';
+import {
+  BUTTONS,
+  CONTROLS,
+  checkedState,
+  DIALOGS,
+  EDITABLE,
+  FIELDS,
+  HEADINGS,
+  labelOf,
+  nameOf,
+  roleOf,
+  tooltipOf,
+} from '../semantics.ts';
+import { stableClasses, stableId } from '../stable.ts';
+import type { Control } from './page-map.ts';
+
+const CHROME =
+  'nav, footer, body > header, body > * > header, [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], #header, #footer';
+const OPENS =
+  '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, [data-toggle], [data-bs-toggle], [popovertarget]';
+const warnsOfDanger = phraseTest(
+  'danger,dangerous,irreversible,gefahrenzone,gefahr,peligro,perigo,pericolo,опасная,危险,危険',
+);
+
+const listening = new WeakSet<Element>();
+
+/** The debugger knows which plain elements have a click listener; the page cannot see that. */
+export function markListening(...elements: Element[]): void {
+  for (const element of elements) listening.add(element);
+}
+
+/** A plain element that a script has made clickable. */
+export function isScripted(element: Element): boolean {
+  const parent = parentOf(element);
+  if (
+    !parent ||
+    element.localName === 'label' ||
+    (element instanceof SVGGraphicsElement && element.localName !== 'svg')
+  )
+    return false;
+  const looksClickable =
+    getComputedStyle(element).cursor === 'pointer' && getComputedStyle(parent).cursor !== 'pointer';
+  if (!looksClickable && !listening.has(element) && !element.matches('a, [aria-haspopup]')) return false;
+  if (closest(parent, `a[href], button, label, select, ${EDITABLE}`)) return false;
+  // A listener on a container serves the controls inside it.
+  const inner = [...element.querySelectorAll(CONTROLS)].slice(0, 5);
+  return !inner.some(isVisible) && textOf(element).length <= 80;
+}
+
+export function isInChrome(element: Element): boolean {
+  return closest(element, CHROME) !== undefined;
+}
+
+export function isInDangerZone(element: Element): boolean {
+  return ancestorsOf(element)
+    .slice(0, 6)
+    .some((box) => {
+      const heading = [box.firstElementChild, box.previousElementSibling].find((node) =>
+        node?.matches(`${HEADINGS}, legend`),
+      );
+      return warnsOfDanger(`${box.id} ${box.getAttribute('class')} ${heading ? textOf(heading) : ''}`);
+    });
+}
+
+/** The words in an element's own markup. */
+export function markupWords(element: Element): string {
+  const data = ['data-action', 'data-command', 'data-testid', 'data-icon', 'name', 'href', 'xlink:href'].map((name) =>
+    name.endsWith('href') && element.localName !== 'use' ? '' : (element.getAttribute(name) ?? ''),
+  );
+  return wordsOf([stableId(element), ...stableClasses(element), ...data].join(' ')).join(' ');
+}
+
+function isRed(element: Element): boolean {
+  const { color, backgroundColor } = getComputedStyle(element);
+  return [color, backgroundColor].some((paint) => {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = paint.startsWith('rgb')
+      ? (paint.match(/[\d.]+/g)?.map(Number) ?? [])
+      : [];
+    return alpha > 0.5 && red > 170 && green < 75 && blue < 85;
+  });
+}
+
+function kindOf(element: Element, href: string | undefined): Control['kind'] {
+  if (element.matches('[role=tab]')) return 'tab';
+  if (element.matches('[type=checkbox], [role=checkbox], [role=switch], [role=menuitemcheckbox], [aria-pressed]'))
+    return 'toggle';
+  if (href) return 'link';
+  return element.matches(OPENS) ? 'opener' : 'button';
+}
+
+export function labelOfControl(element: Element): string {
+  return (element.matches(FIELDS) && labelOf(element)) || nameOf(element);
+}
+
+export function signatureOf(element: Element, label: string = labelOfControl(element)): string {
+  return [
+    element.localName,
+    label.replace(/\d+/g, ''),
+    stableClasses(element).slice(0, 2).join('.'),
+    stableId(element) ?? '',
+  ].join('|');
+}
+
+export function describeControl(element: Element, list?: number): Control {
+  const label = labelOfControl(element);
+  const written = element.getAttribute('href') ?? '';
+  const isAnchorJump =
+    written.startsWith('#') && (written === '#' || document.getElementById(written.slice(1)) !== null);
+  const href =
+    element instanceof HTMLAnchorElement && written && !isAnchorJump && element.protocol !== 'javascript:'
+      ? element.href
+      : undefined;
+  const { form, type } = element as HTMLButtonElement;
+  const submits = Boolean(form) && element.matches(BUTTONS) && /^(submit|image)$/.test(type);
+  const icons = [...element.querySelectorAll('svg, use, i, img, span:empty')].slice(0, 3);
+  const declared = [...element.attributes].find(({ name }) =>
+    /^(formaction|hx-(post|put|patch|delete)|data-(url|action-url|href))$/.test(name),
+  );
+  const warnings: Control['warnings'] = [];
+  if (/danger|destructive|negative|\bred\b/.test(element.getAttribute('class') ?? '') || isRed(element))
+    warnings.push('styled');
+  if (isInDangerZone(element)) warnings.push('zone');
+  if (
+    href &&
+    element.matches(
+      '[data-method], [data-turbo-method], [data-confirm], [data-turbo-confirm], [onclick], [hx-post], [hx-delete]',
+    )
+  )
+    warnings.push('acts');
+  return {
+    ref: refOf(element),
+    kind: element.hasAttribute('download') ? 'link' : kindOf(element, href),
+    grade: roleOf(element) && label ? 'semantic' : label && !listening.has(element) ? 'text' : 'structural',
+    label,
+    tooltip: tooltipOf(element).slice(0, 120),
+    hint: [element, ...icons].map(markupWords).join(' ').trim(),
+    signature: signatureOf(element, label),
+    shown: surfaceOf(element) !== undefined && isEnabled(element),
+    href: element.hasAttribute('download') ? undefined : href,
+    endpoint: declared?.value ?? (submits ? (form?.getAttribute('action') ?? undefined) : undefined),
+    checked: checkedState(element),
+    inChrome: isInChrome(element),
+    inDialog: closest(element, DIALOGS) !== undefined,
+    warnings,
+    list,
+    submits,
+  };
+}

@@ -1,0 +1,178 @@
+import { namesMany } from '../../language/actions.ts';
+import { tidy } from '../../language/words.ts';
+import { membersOf } from '../choices.ts';
+import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
+import { refOf } from '../registry.ts';
+import { valueOfField } from '../rows.ts';
+import { BUTTONS, checkedState, FIELDS, isSecret, isTextEntry, labelOf, looseLabelOf, nameOf } from '../semantics.ts';
+import { markupWords } from './controls.ts';
+import type { InputField } from './page-map.ts';
+
+const POPUP = '[role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list], [aria-autocomplete=both]';
+const MOST_OPTIONS = 300;
+
+/** A script-built dropdown with no ARIA gives itself away by the hidden field that holds its value. */
+function hiddenPartner(element: Element): HTMLInputElement | HTMLSelectElement | undefined {
+  for (const box of [element, ...ancestorsOf(element).slice(0, 3)]) {
+    if (box.matches('form, body') || box.querySelectorAll(`${POPUP}, [class~=dropdown]`).length > 2) return undefined;
+    const partner = [...box.querySelectorAll<HTMLInputElement>(':scope > :is(select, input[type=hidden])')].find(
+      (field) => field.name && !isVisible(field) && !/csrf|token/i.test(field.name),
+    );
+    if (partner) return partner;
+  }
+  return undefined;
+}
+
+export function isFieldElement(element: Element): boolean {
+  if (element.matches(`${FIELDS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
+  return (
+    element.matches('[class~=dropdown], [class~=select], [class*=multiselect], [class*=picker]') &&
+    !element.matches('a') &&
+    hiddenPartner(element) !== undefined
+  );
+}
+
+/** One element for each thing that a person fills in: a group stands for its members, a widget for its inner parts. */
+export function distinctFields(elements: Element[]): Element[] {
+  const usable = elements.filter((element) => {
+    const isUsable =
+      isEnabled(element) &&
+      !((element as HTMLInputElement).readOnly && !element.matches(POPUP)) &&
+      element.ariaHidden !== 'true';
+    return (
+      isUsable &&
+      (surfaceOf(element) !== undefined ||
+        (element.matches('[type=file]') && isVisible(element.parentElement ?? element)))
+    );
+  });
+  const all = new Set(usable);
+  const groups = new Set<string>();
+  return usable.filter((element) => {
+    if (
+      ancestorsOf(element)
+        .slice(0, 6)
+        .some((ancestor) => all.has(ancestor))
+    )
+      return false;
+    if (element instanceof HTMLSelectElement && element.multiple && transferPartner(element, 'before')) return false;
+    const name =
+      element.matches('[type=radio], [type=checkbox]') && !element.closest('tr, li:not(form li)')
+        ? element.getAttribute('name')
+        : null;
+    return !name || (!groups.has(name) && Boolean(groups.add(name)));
+  });
+}
+
+/** Two multiple selects in one small box are a picker's two sides. */
+function transferPartner(select: HTMLSelectElement, side: 'before' | 'after'): Element | undefined {
+  const box = ancestorsOf(select)
+    .slice(0, 3)
+    .find((ancestor) => ancestor.querySelectorAll('select[multiple]').length === 2);
+  const pair = [...(box?.querySelectorAll<HTMLSelectElement>('select[multiple]') ?? [])];
+  const isPicker = box && !box.matches('form, fieldset') && box.querySelector(`a, ${BUTTONS}`);
+  return isPicker && pair.indexOf(select) === (side === 'after' ? 0 : 1) ? box : undefined;
+}
+
+function transferButton(select: HTMLSelectElement): Element | undefined {
+  const buttons = [...(transferPartner(select, 'after')?.querySelectorAll(`a, ${BUTTONS}`) ?? [])];
+  return buttons.find(
+    (button) =>
+      select.compareDocumentPosition(button) & Node.DOCUMENT_POSITION_FOLLOWING &&
+      !namesMany(nameOf(button)) &&
+      !/>>|»/.test(nameOf(button)),
+  );
+}
+
+function groupLabel(element: Element, members: Element[]): string {
+  const group = closest(element, 'fieldset, [role=radiogroup], [role=group]');
+  const isOwn = group && group.querySelectorAll(FIELDS).length <= members.length * 2;
+  const box = ancestorsOf(element).find((ancestor) => members.every((member) => ancestor.contains(member)));
+  const caption =
+    box?.firstElementChild && !box.firstElementChild.querySelector(FIELDS) && !box.firstElementChild.matches(FIELDS)
+      ? textOf(box.firstElementChild)
+      : '';
+  const legend = isOwn ? group.querySelector('legend') : undefined;
+  return (
+    (legend && textOf(legend)) ||
+    (isOwn && (group.ariaLabel || (group.hasAttribute('aria-labelledby') && nameOf(group)))) ||
+    caption ||
+    (box ? looseLabelOf(box) : '')
+  );
+}
+
+function optionsOf(element: Element, members: Element[]): InputField['options'] {
+  if (element instanceof HTMLSelectElement) {
+    return [...element.options]
+      .slice(0, MOST_OPTIONS)
+      .filter((option) => option.value !== '' && !option.disabled)
+      .map(({ label, value, selected }) => ({ text: tidy(label), value, selected }));
+  }
+  if (members.length < 2) return undefined;
+  return members.map((member) => ({
+    text: (member.matches('input') && labelOf(member)) || nameOf(member),
+    value: member.getAttribute('value') ?? '',
+    selected: checkedState(member) === true,
+  }));
+}
+
+export function describeField(element: Element): InputField {
+  const input = element as HTMLInputElement;
+  const members =
+    element.matches('[type=radio], [type=checkbox][name], [role=radiogroup]') && !element.closest('tr')
+      ? membersOf(element)
+      : [];
+  const options = optionsOf(element, members);
+  const isToggle = !options && checkedState(element) !== undefined && !element.matches(POPUP);
+  const isText = isTextEntry(element) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input'));
+  const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
+  const partner = kind === 'choice' && !options ? hiddenPartner(element) : undefined;
+  const transfer = element instanceof HTMLSelectElement ? transferButton(element) : undefined;
+  const source = partner ?? input;
+  const own =
+    members.length > 1
+      ? groupLabel(element, members)
+      : (partner?.labels?.length && labelOf(partner)) || labelOf(element);
+  const labelElement = source.labels?.[0];
+  const number = (value: string | null): number | undefined =>
+    value && Number.isFinite(Number(value)) ? Number(value) : undefined;
+  return {
+    ref: refOf(element),
+    kind,
+    label: own || (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
+    hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
+    name: source.getAttribute('name') ?? '',
+    type:
+      element instanceof HTMLInputElement
+        ? input.type === 'text' && /numeric|decimal/.test(input.inputMode)
+          ? 'numeric'
+          : input.type
+        : element.localName,
+    placeholder:
+      element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? element.ariaPlaceholder ?? '',
+    required:
+      source.required === true ||
+      element.ariaRequired === 'true' ||
+      /\*\s*:?\s*$/.test(labelElement?.textContent ?? '') ||
+      Boolean(labelElement?.matches('.required') || element.parentElement?.matches('.required')),
+    filled:
+      kind === 'text'
+        ? valueOfField(element).trim() !== ''
+        : Boolean(options?.some(({ selected }) => selected) || partner?.value),
+    secret: isSecret(element),
+    multiline: kind === 'text' && !(element instanceof HTMLInputElement),
+    multiple:
+      source.multiple === true ||
+      (members.length > 1 && input.type === 'checkbox') ||
+      /(_ids|\[\])$/.test(partner?.name ?? '') ||
+      element.matches('[class*=multi]'),
+    checked: isToggle ? checkedState(element) : undefined,
+    options,
+    typeable: kind === 'choice' && isTextEntry(element) && !input.readOnly,
+    transfer: transfer && refOf(transfer),
+    limits: {
+      minimum: number(element.getAttribute('min')),
+      maximum: number(element.getAttribute('max')),
+      maxLength: number(element.getAttribute('maxlength')),
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import { actionOf } from '../../language/actions.ts';
+import { ancestorsOf, closest, contains, isVisible, queryVisible, textOf } from '../dom.ts';
+import { refOf } from '../registry.ts';
+import { BUTTONS, DIALOGS, HEADINGS, nameOf, tooltipOf } from '../semantics.ts';
+import { describeControl, isInChrome, isInDangerZone, signatureOf } from './controls.ts';
+import { describeField } from './fields.ts';
+import type { Form } from './page-map.ts';
+
+const COMMITTING = new Set(['save', 'create', 'send', 'publish', 'pay', 'search', 'next', 'rename']);
+/** How far from a field its button may sit where no form or dialog ties them. */
+const REACH = 6;
+const MOST_FIELDS = 60;
+
+function commits(button: Element): boolean {
+  const label = `${nameOf(button)} ${tooltipOf(button)}`;
+  // "New …" opens a form; it does not submit the field beside it.
+  return button.matches('[type=submit]') || (COMMITTING.has(actionOf(label) ?? '') && !/^new\b/i.test(label));
+}
+
+/** The element that holds a field together with the rest of its form; the field itself where it stands alone. */
+function holderOf(field: Element, buttons: Element[]): Element {
+  const declared = (field as HTMLInputElement).form ?? closest(field, `form, [role=form], [role=search], ${DIALOGS}`);
+  if (declared) return declared;
+  const near = ancestorsOf(field)
+    .slice(0, REACH)
+    .filter((box) => !box.matches('body, html, main') && !box.querySelector('form, table, ul > li ~ li'));
+  return near.find((box) => buttons.some((button) => contains(box, button))) ?? field;
+}
+
+function commonAncestor(elements: Element[]): Element {
+  const [first = document.body] = elements;
+  return (
+    [first, ...ancestorsOf(first)].find((box) => elements.every((element) => contains(box, element))) ?? document.body
+  );
+}
+
+/** Groups fields into forms. Fields that one action revealed (`together`) are one form, with the buttons that came with them. */
+export function groupForms(
+  fields: Element[],
+  controls: Element[],
+  together: boolean,
+  listOf: (element: Element) => number | undefined,
+): Form[] {
+  const buttons = controls.filter(
+    (control) => (control.matches(BUTTONS) || !control.matches('a[href]:not([href="#"])')) && isVisible(control),
+  );
+  const committing = buttons.filter(commits);
+  const groups = new Map<Element, Element[]>();
+  const loose = fields.filter((field) => together && !closest(field, 'form'));
+  const shared =
+    loose.length > 0 ? (closest(loose[0] as Element, DIALOGS) ?? commonAncestor([...loose, ...committing])) : undefined;
+  for (const field of fields) {
+    const holder = shared && loose.includes(field) ? shared : holderOf(field, committing);
+    groups.set(holder, [...(groups.get(holder) ?? []), field]);
+  }
+  return [...groups].map(([holder, members]): Form => {
+    const isForm = holder instanceof HTMLFormElement;
+    const own = buttons.filter((button) => contains(holder, button) || (button as HTMLButtonElement).form === holder);
+    // A dialog's buttons often stand below its form, and a revealed field may rely on a button that was there before.
+    const box = closest(holder, DIALOGS) ?? (isForm ? holder : undefined);
+    const further =
+      box && !own.some(commits) ? queryVisible(box, BUTTONS).filter((button) => !own.includes(button)) : [];
+    const all = [...own, ...further].filter((button) => !members.some((field) => contains(field, button)));
+    return {
+      signature: members
+        .slice(0, 4)
+        .map((field) => signatureOf(field, field.getAttribute('name') ?? field.getAttribute('placeholder') ?? ''))
+        .join(','),
+      title: titleOf(holder),
+      fields: members.slice(0, MOST_FIELDS).map(describeField),
+      buttons: all.slice(0, MOST_FIELDS).map((button) => describeControl(button)),
+      frames: queryVisible(holder, 'iframe').map(refOf),
+      native: isForm
+        ? {
+            method: (holder.getAttribute('method') ?? '').toUpperCase(),
+            action: new URL(holder.getAttribute('action') ?? '', location.href).href,
+          }
+        : undefined,
+      inChrome: isInChrome(holder),
+      inDangerZone: isInDangerZone(holder),
+      list: listOf(holder),
+    };
+  });
+}
+
+export function headingBefore(box: Element): string {
+  const before = [box, ...ancestorsOf(box).slice(0, 2)].map((each) => each.previousElementSibling);
+  const heading = before.find((node) => node?.matches(HEADINGS));
+  return heading ? textOf(heading).slice(0, 80) : '';
+}
+
+function titleOf(holder: Element): string {
+  const dialog = closest(holder, DIALOGS);
+  const [inner] = queryVisible(dialog ?? holder, dialog ? `${HEADINGS}, .header, [class*=title]` : HEADINGS);
+  return (holder.ariaLabel ?? (inner ? textOf(inner) : headingBefore(holder))).slice(0, 80);
+}

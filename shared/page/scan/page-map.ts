@@ -1,0 +1,111 @@
+import type { Field, List } from '../../recipe/target.ts';
+import type { Row } from '../rows.ts';
+
+export interface Control {
+  ref: number;
+  kind: 'link' | 'button' | 'toggle' | 'tab' | 'opener';
+  /** `semantic` has a role and a name; `structural` has a role or a listener alone; `text` has only its text. */
+  grade: 'semantic' | 'structural' | 'text';
+  label: string;
+  tooltip: string;
+  /** Words from its classes and icon, which name a control that shows no text. */
+  hint: string;
+  /** The same for one control on every page that shows it. */
+  signature: string;
+  shown: boolean;
+  href?: string;
+  /** Where its form or its data attributes say it sends a request. */
+  endpoint?: string;
+  checked?: boolean;
+  /** In the app's header, navigation or footer. */
+  inChrome: boolean;
+  inDialog: boolean;
+  /** `styled` is red; `zone` sits under a heading that warns; `acts` is a link marked up to send a request. */
+  warnings: ('styled' | 'zone' | 'acts')[];
+  /** The list in whose sample row it sits. */
+  list?: number;
+  submits: boolean;
+}
+
+export interface InputField {
+  ref: number;
+  kind: 'text' | 'toggle' | 'choice' | 'file';
+  label: string;
+  /** Its name, id and classes. */
+  hint: string;
+  /** The `name` attribute. */
+  name: string;
+  type: string;
+  placeholder: string;
+  required: boolean;
+  filled: boolean;
+  secret: boolean;
+  multiline: boolean;
+  multiple: boolean;
+  checked?: boolean;
+  /** Absent where the options show only once it is opened. */
+  options?: { text: string; value: string; selected: boolean }[];
+  /** A choice that also takes free text. */
+  typeable: boolean;
+  /** The button that moves a choice into the list beside it. */
+  transfer?: number;
+  limits: { minimum?: number; maximum?: number; maxLength?: number };
+}
+
+export interface Form {
+  signature: string;
+  title: string;
+  fields: InputField[];
+  buttons: Control[];
+  /** Iframes among its fields, which may hold an editor. */
+  frames: number[];
+  /** Present for a real form element. */
+  native?: { method: string; action: string };
+  inChrome: boolean;
+  inDangerZone: boolean;
+  list?: number;
+}
+
+export interface ScannedList {
+  list: List;
+  score: number;
+  count: number;
+  rows: Row[];
+  /** The key of the row to try things on, and its element. */
+  sample?: { key: string; ref: number };
+  /** Its caption or heading, and the words in its markup. */
+  title: string;
+  hint: string;
+}
+
+export interface Link {
+  href: string;
+  text: string;
+  /** Words from the markup around it. */
+  hint: string;
+}
+
+export interface PageMap {
+  url: string;
+  title: string;
+  heading: string;
+  siteName: string;
+  isLogin: boolean;
+  regions: string[];
+  obfuscatedClasses: boolean;
+  controls: Control[];
+  forms: Form[];
+  lists: ScannedList[];
+  /** Links whose text is the end of their own address, which marks that part as a name. */
+  namedLinks: Link[];
+  scripts: string[];
+  /** Iframes that are large enough to be the app itself. */
+  frames: number[];
+  /** The text of a dialog that is open. */
+  dialog?: string;
+}
+
+export interface Detail {
+  fields: Field[];
+  item: Row;
+}

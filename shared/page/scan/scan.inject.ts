@@ -1,0 +1,129 @@
+import { fold } from '../../language/words.ts';
+import type { List, Target } from '../../recipe/target.ts';
+import { describeElement } from '../describe.ts';
+import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
+import { listOfPeers } from '../lists.ts';
+import { elementOf } from '../registry.ts';
+import { keyOf, rowsNamed, rowsOf } from '../rows.ts';
+import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
+import { compoundOf, selectorFor } from '../stable.ts';
+import { describeControl } from './controls.ts';
+import { findDetail } from './detail.ts';
+import { describeField } from './fields.ts';
+import type { Control, Detail, InputField, ScannedList } from './page-map.ts';
+import { describeList, freshTexts } from './scan.ts';
+
+export { markListening } from './controls.ts';
+export { markScene, scan, sceneDigest } from './scan.ts';
+
+export function documentObject(): Document {
+  return document;
+}
+
+export function controlCount(): number {
+  return queryAll(document, CONTROLS).filter(isVisible).length;
+}
+
+/** A custom element with no root in sight may have a closed one. */
+export function mayHaveClosedRoots(): boolean {
+  return queryAll(document, '*').some(
+    (element) =>
+      element.localName.includes('-') && !element.shadowRoot && element.childElementCount === 0 && isVisible(element),
+  );
+}
+
+/** The target for an element, and whether it sits in the named row, which then scopes it. */
+export function describe(
+  ref: number,
+  row?: { list: List; key: string },
+): { target: Target; inRow: boolean } | undefined {
+  const element = elementOf(ref);
+  if (!element) return undefined;
+  const holder = row && rowsNamed(row.list, row.key).find((each) => contains(each, element));
+  return {
+    target: describeElement(element, row && holder && { element: holder, key: row.key }),
+    inRow: holder !== undefined,
+  };
+}
+
+export function rowKeys(list: List): string[] {
+  return rowsOf(list)
+    .slice(0, 200)
+    .map((row) => keyOf(row, list));
+}
+
+/** The classes of a row, which often name the state that a toggle sets. */
+export function rowClasses(list: List, key: string): string[] {
+  return [...(rowsNamed(list, key)[0]?.classList ?? [])];
+}
+
+export function shows(text: string): boolean {
+  return fold(textOf(document.body)).includes(fold(text));
+}
+
+export function detailOfPage(name: string): Detail {
+  return findDetail(name);
+}
+
+/** The panel that an action opened to show this record. */
+export function detailOfPanel(name: string): Detail | undefined {
+  const texts = freshTexts();
+  const title = texts.find((holder) => textOf(holder).includes(name) && !closest(holder, 'li, tr'));
+  const panel =
+    title &&
+    texts.length > 1 &&
+    (closest(title, `${DIALOGS}, aside, article`) ??
+      ancestorsOf(title).find((box) => texts.filter((holder) => box.contains(holder)).length > texts.length * 0.7));
+  return panel ? findDetail(name, panel) : undefined;
+}
+
+/** The list that has newly come to show a text: a search's results, or the row that a form added. */
+export function freshListShowing(text: string): ScannedList | undefined {
+  const holders = freshTexts().filter((holder) => fold(textOf(holder.parentElement ?? holder)).includes(fold(text)));
+  const rows = holders.flatMap(
+    (holder) =>
+      closest(holder, 'tr, li, article, [role=option], [role=row], [role=listitem]') ??
+      closest(holder, 'a[href]') ??
+      [],
+  );
+  const found = rows.map(listOfPeers).find((each) => each !== undefined);
+  return (
+    found &&
+    describeList(
+      found,
+      found.rows.find((row) => fold(textOf(row)).includes(fold(text))),
+    )
+  );
+}
+
+/** A control and its like beside it, as a list whose rows are named by their text. */
+export function controlGroup(ref: number): { list: List; labels: string[] } | undefined {
+  const element = elementOf(ref);
+  const isPeer = (other: Element): boolean => other.localName === element?.localName && isVisible(other);
+  const box =
+    element &&
+    ancestorsOf(element)
+      .slice(0, 3)
+      .find((ancestor) => [...ancestor.querySelectorAll('*')].filter(isPeer).length > 1);
+  if (!element || !box) return undefined;
+  const holder = selectorFor(box, compoundOf(box), (selector) => queryVisible(document, selector).length === 1);
+  const list: List = {
+    rows: `${holder} ${CSS.escape(element.localName)}`,
+    fields: [{ name: 'text', read: 'text' }],
+    key: 'text',
+  };
+  return { list, labels: rowKeys(list) };
+}
+
+/** The hidden dialog that a control says it opens, read without opening it. */
+export function declaredDialog(ref: number): { fields: InputField[]; buttons: Control[] } | undefined {
+  const values = [...(elementOf(ref)?.attributes ?? [])]
+    .filter(({ name }) => name !== 'id')
+    .map(({ value }) => value.replace(/^#/, ''));
+  const dialog = values.map((id) => document.getElementById(id)).find((box) => box?.matches(`dialog, ${DIALOGS}`));
+  if (!dialog) return undefined;
+  return {
+    fields: queryAll(dialog, FIELDS).map(describeField),
+    buttons: queryAll(dialog, BUTTONS).map((button) => describeControl(button)),
+  };
+}

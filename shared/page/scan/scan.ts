@@ -1,0 +1,235 @@
+import { LIMITS } from '../../protocol/limits.ts';
+import {
+  ancestorsOf,
+  closest,
+  hasOwnText,
+  isVisible,
+  parentOf,
+  queryAll,
+  queryVisible,
+  surfaceOf,
+  textOf,
+} from '../dom.ts';
+import { type FoundList, findLists } from '../lists.ts';
+import { isLoginPage } from '../notices.ts';
+import { refOf } from '../registry.ts';
+import { keyOf, readRow } from '../rows.ts';
+import { CONTROLS, DIALOGS, EDITABLE } from '../semantics.ts';
+import { hasObfuscatedClasses } from '../stable.ts';
+import { describeControl, isScripted, markupWords, signatureOf } from './controls.ts';
+import { mainHeading } from './detail.ts';
+import { distinctFields, isFieldElement } from './fields.ts';
+import { groupForms, headingBefore } from './forms.ts';
+import type { Link, PageMap, ScannedList } from './page-map.ts';
+
+const MOST_CONTROLS = 400;
+const SAMPLE_ROWS = 30;
+/** Below this, repeated siblings are more likely a menu or a layout than records. */
+const RECORD_SCORE = 4.5;
+
+export interface ScanOptions {
+  /** Only what has appeared since `markScene`. */
+  fresh?: boolean;
+  /** The record that the page is about. A lone row that shows it is the page, not a list. */
+  record?: string;
+}
+
+let marked = new Map<Element, string>();
+let markedTexts = new WeakSet<Element>();
+
+function interactiveIn(elements: Element[]): Element[] {
+  return elements.filter(
+    (element) =>
+      (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) &&
+      !element.parentElement?.closest(EDITABLE),
+  );
+}
+
+/** A cheap signature, since a scene is marked before every action. */
+function roughSignature(element: Element): string {
+  return signatureOf(
+    element,
+    element.ariaLabel ??
+      element.getAttribute('title') ??
+      element.getAttribute('placeholder') ??
+      element.textContent?.trim().slice(0, 40) ??
+      '',
+  );
+}
+
+/** Remembers what shows, so that a later scan can tell what an action revealed. */
+export function markScene(): void {
+  const elements = queryAll(document, '*');
+  marked = new Map(
+    interactiveIn(elements)
+      .filter(surfaceOf)
+      .map((element) => [element, roughSignature(element)]),
+  );
+  markedTexts = new WeakSet(elements.filter((element) => hasOwnText(element) && isVisible(element)));
+}
+
+/** What shows now and did not before. An element that was merely redrawn stands in for the one it replaced. */
+function freshAmong(interactive: Element[]): Element[] {
+  const replaced = [...marked].filter(([element]) => !element.isConnected).map(([, signature]) => signature);
+  return interactive.filter((element) => {
+    if (marked.has(element) || !surfaceOf(element)) return false;
+    const twin = replaced.indexOf(roughSignature(element));
+    if (twin >= 0) replaced.splice(twin, 1);
+    return twin < 0;
+  });
+}
+
+export function freshTexts(): Element[] {
+  return queryAll(document, '*').filter(
+    (element) => hasOwnText(element) && !markedTexts.has(element) && isVisible(element),
+  );
+}
+
+/** The same while the same controls show. */
+export function sceneDigest(): string {
+  const shown = queryAll(document, CONTROLS).filter(isVisible);
+  return `${shown.length} ${shown.slice(0, MOST_CONTROLS).map(roughSignature).join().length} ${shown.filter((each) => (each as HTMLInputElement).checked).length}`;
+}
+
+export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: number } {
+  const elements = queryAll(document, '*');
+  if (elements.length > LIMITS.scannedElements) return { tooLarge: elements.length };
+  const found = findLists(elements).filter(
+    ({ rows, score }) =>
+      score >= RECORD_SCORE && !(record && rows.length === 1 && textOf(rows[0] as Element).includes(record)),
+  );
+  const samples = found.map(sampleRowOf);
+  const rowOwners = new Map<Element, number>(
+    found.flatMap(({ rows }, index) => rows.map((row) => [row, index] as const)),
+  );
+  // Every row offers the same controls, so only the sample's are looked at.
+  const places = new Map<Element, number | 'other' | undefined>();
+  const placeOf = (element: Element): number | 'other' | undefined => {
+    if (places.has(element)) return places.get(element);
+    const [owner, parent] = [rowOwners.get(element), parentOf(element)];
+    const place = owner === undefined ? parent && placeOf(parent) : samples[owner] === element ? owner : 'other';
+    places.set(element, place);
+    return place;
+  };
+  const listOf = (element: Element): number | undefined => placeOf(element) as number | undefined;
+  const interactive = fresh
+    ? freshAmong(interactiveIn(elements))
+    : interactiveIn(elements.filter((element) => placeOf(element) !== 'other'));
+  const fields = distinctFields(interactive.filter(isFieldElement));
+  const isInField = (element: Element): boolean =>
+    ancestorsOf(element)
+      .slice(0, 6)
+      .some((ancestor) => fields.includes(ancestor));
+  const others = interactive
+    .filter(
+      (element) =>
+        !isFieldElement(element) && (element.matches('a[href]') || (!isInField(element) && surfaceOf(element))),
+    )
+    .slice(0, MOST_CONTROLS);
+  const forms = groupForms(
+    fresh ? fields : fields.filter((field) => listOf(field) === undefined),
+    others,
+    fresh,
+    () => undefined,
+  );
+  const rowForms = fresh
+    ? []
+    : fields
+        .filter((field) => listOf(field) !== undefined)
+        .flatMap((field) =>
+          groupForms(
+            [field],
+            others.filter((other) => listOf(other) === listOf(field)),
+            true,
+            () => listOf(field),
+          ),
+        );
+  const dialog = queryVisible(document, DIALOGS).at(-1);
+  const heading = mainHeading();
+  return {
+    url: location.href,
+    title: document.title,
+    heading: heading ? textOf(heading).slice(0, 120) : '',
+    siteName:
+      document.querySelector<HTMLMetaElement>('meta[name=application-name], meta[property="og:site_name"]')?.content ??
+      '',
+    isLogin: isLoginPage(),
+    regions: queryVisible(
+      document,
+      'header, nav, main, aside, footer, form, [role=main], [role=navigation], [role=region], [role=search]',
+    )
+      .slice(0, 20)
+      .map((region) => `${region.getAttribute('role') ?? region.localName} ${region.ariaLabel ?? ''}`.trim()),
+    obfuscatedClasses: hasObfuscatedClasses(elements.slice(0, 2000)),
+    controls: others.map((element) => describeControl(element, fresh ? undefined : listOf(element))),
+    forms: [...forms, ...rowForms],
+    lists: found.map((each, index) => describeList(each, samples[index])),
+    namedLinks: namedLinks(),
+    scripts: [...document.scripts]
+      .map(({ src }) => src)
+      .filter(Boolean)
+      .slice(0, 20),
+    frames: queryVisible(document, 'iframe, frame')
+      .filter((frame) => frame.offsetWidth * frame.offsetHeight > innerWidth * innerHeight * 0.25)
+      .map(refOf),
+    dialog: dialog && textOf(dialog).slice(0, 400),
+  };
+}
+
+/** A row with a name of its own. Opening an unread item may mark it read, so one already read comes first. */
+function sampleRowOf({ rows, list }: FoundList): HTMLElement | undefined {
+  const named = rows.slice(0, SAMPLE_ROWS).map((row) => ({ row, key: keyOf(row, list) }));
+  const unique = named
+    .filter(({ key }) => key && key.length < 200 && named.filter((other) => other.key === key).length === 1)
+    .map(({ row }) => row);
+  const isUnread = (row: Element): boolean =>
+    /unread|unseen|\bnew\b/i.test(row.className) || Number(getComputedStyle(row).fontWeight) > 500;
+  return (
+    unique.find((row) => /(^|[-_ ])(read|seen)($|[-_ ])/i.test(row.className)) ??
+    unique.find((row) => !isUnread(row)) ??
+    unique[0]
+  );
+}
+
+export function describeList({ list, rows, score }: FoundList, sample?: Element): ScannedList {
+  const [first] = rows;
+  const holder =
+    (first && (closest(first, 'table, [role=grid], [role=table]') ?? first.parentElement)) ?? document.body;
+  const caption = holder.querySelector(':scope > caption');
+  return {
+    list,
+    score,
+    count: rows.length,
+    rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list.fields)),
+    sample: sample && { key: keyOf(sample, list), ref: refOf(sample) },
+    title: caption ? textOf(caption) : (holder.ariaLabel ?? headingBefore(holder)),
+    hint: [first, holder, holder.parentElement].flatMap((element) => (element ? markupWords(element) : [])).join(' '),
+  };
+}
+
+function namedLinks(): Link[] {
+  const links = queryAll(document, 'a[href]')
+    .slice(0, 1500)
+    .filter((link): link is HTMLAnchorElement => link instanceof HTMLAnchorElement && link.origin === location.origin);
+  const named = links.filter((link) => {
+    const text = link.textContent?.trim().replace(/\s*\/\s*/g, '/') ?? '';
+    const address = (link.hash.length > 1 ? link.hash : link.pathname).replace(/\/$/, '');
+    return (
+      /\p{L}/u.test(text) &&
+      [`/${text}`, `#${text}`].some(
+        (end) => address.endsWith(encodeURI(end)) || address.endsWith(end[0] + encodeURIComponent(text)),
+      )
+    );
+  });
+  // An app that writes its whole menu in lower case names nothing by it.
+  const menu = links.filter((link) => link.closest('nav, header') && link.textContent?.trim());
+  const isHouseStyle = menu.length > 1 && menu.filter((link) => named.includes(link)).length > menu.length / 2;
+  return named
+    .filter((link) => !(isHouseStyle && menu.includes(link)))
+    .slice(0, 60)
+    .map((link) => ({
+      href: link.href,
+      text: link.textContent?.trim() ?? '',
+      hint: [link, ...ancestorsOf(link).slice(0, 8)].map(markupWords).join(' '),
+    }));
+}
