@@ -1,7 +1,25 @@
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin, type PluginBuild } from 'esbuild';
 import { ROOT } from '../root.ts';
+
+/** A third of what a server would parse at each start is never used. These modules get lighter bodies. */
+const REPLACED_MODULES: [RegExp, string][] = [
+  // Zod's messages in some fifty other languages.
+  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, "export { default as en } from './en.js';"],
+  // The SDK always imports Ajv. Its other validator is one that Rote bundles anyway.
+  [
+    /sdk[\\/]dist[\\/]esm[\\/]validation[\\/]ajv-provider\.js$/,
+    "export { CfWorkerJsonSchemaValidator as AjvJsonSchemaValidator } from './cfworker-provider.js';",
+  ],
+];
+
+const lighten: Plugin = {
+  name: 'lighten',
+  setup(bundle: PluginBuild): void {
+    for (const [filter, contents] of REPLACED_MODULES) bundle.onLoad({ filter }, () => ({ contents }));
+  },
+};
 
 /** For any bundle that Node runs. Bundled CommonJS packages need a `require` for Node's own modules. */
 export const NODE_BUNDLE = {
@@ -14,6 +32,7 @@ export const NODE_BUNDLE = {
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
+  plugins: [lighten],
   logLevel: 'warning',
 } satisfies BuildOptions;
 
