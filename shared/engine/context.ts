@@ -19,6 +19,8 @@ export interface RunOptions {
   stepMs?: number;
   /** The tab is guarded, so a held write counts as accepted. */
   rehearsal?: boolean;
+  /** The tab is already on the view, so it is not loaded again. */
+  inPlace?: boolean;
 }
 
 /** An element in a frame. It lasts as long as its document does. */
@@ -55,6 +57,8 @@ export interface Run extends RunOptions {
   filled: Filled[];
   /** Texts typed into password and card fields, which no result may repeat. */
   secrets: Set<string>;
+  /** Digests of the browser's storage before the first step, where a check looks at it. */
+  storageBefore?: number[];
   /** The element last acted on. */
   touched?: Handle;
   /** How many documents and fetches the tab had started before the last step that gave input. */

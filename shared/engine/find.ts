@@ -9,7 +9,11 @@ import { moveMouse } from '../tab/input.ts';
 import { settle, until } from '../tab/waiting.ts';
 import { revealClosedRoots } from './closed-roots.ts';
 import { type Handle, inPage, type Run, textOf } from './context.ts';
+import { unexpectedDialog } from './failures.ts';
 import { showMoreRows } from './paging.ts';
+import { aimOnce } from './pointer.ts';
+import { RowLeftBehind, rowId, surveyRows, twinRows } from './twins.ts';
+import { awaitReturn, isAtLogin, leftApp, signInNeeded } from './view.ts';
 
 export interface FindOptions {
   commits?: boolean;
@@ -19,7 +23,9 @@ export interface FindOptions {
 }
 
 type Miss = Exclude<Located, { status: 'found' }>;
-export type Sighting = { handle: Handle; repaired?: Target } | { miss: Miss; frame: Frame; through: Handle[] };
+type Found = { handle: Handle; repaired?: Target };
+type Missed = { miss: Miss; frame: Frame; through: Handle[] };
+export type Sighting = Found | Missed;
 
 /** The locators get this long on a quiet page before a look-alike is considered: the real one may still be rendering. */
 const QUIET_BEFORE_REPAIR_MS = 350;
@@ -51,7 +57,8 @@ export async function look(
     frame = inner;
     assertInApp(run, frame);
   }
-  const bound = row && { list: row.list, key: textOf(run, row.key) };
+  const key = row ? textOf(run, row.key) : '';
+  const bound = row && { list: row.list, key, ...run.uniqueRows?.get(rowId(row.list, key)) };
   const located = await locateIn(frame, {
     target: element,
     row: bound,
@@ -62,8 +69,8 @@ export async function look(
   if (located.status !== 'found') return { miss: located, frame, through };
   const mended = located.repaired;
   const repaired = mended && {
-    ...target,
     ...mended.target,
+    ...(target.frames && { frames: target.frames }),
     ...(row && { row: { ...row, list: mended.list ?? row.list } }),
   };
   return { handle: { frame, ref: located.ref, through }, repaired };
@@ -76,15 +83,12 @@ async function locateIn(frame: Frame, search: Search): Promise<Located> {
   return inPage(frame).locate(search);
 }
 
-function assertInApp({ app }: Run, frame: Frame): void {
+function assertInApp(run: Run, frame: Frame): void {
+  const { app } = run;
   const origin = URL.canParse(frame.url) ? new URL(frame.url).origin : 'null';
   const isInherited = origin === 'null' && frame.parentId !== undefined;
   if (isInherited || origin === originOf(app) || (frame.parentId && app.frameOrigins.includes(origin))) return;
-  throw new RoteError(
-    'state_error',
-    `The page went to ${origin === 'null' ? frame.url : origin}, outside ${app.displayName}.`,
-    'A tool acts only in its own app. Check that it is running and that you are signed in.',
-  );
+  throw leftApp(run, frame.url);
 }
 
 export async function lookExactly(run: Run, target: Target): Promise<Handle | undefined> {
@@ -94,29 +98,46 @@ export async function lookExactly(run: Run, target: Target): Promise<Handle | un
 
 /** Waits for exactly one match: by the locators, else by fingerprint once the page is quiet. Otherwise it refuses. */
 export async function find(run: Run, target: Target, options: FindOptions = {}): Promise<Handle> {
+  let found = await search(run, target, options);
+  const row = found.repaired?.row ?? target.row;
+  if (row && (await surveyRows(run, found.handle.frame, row.list, textOf(run, row.key)))) {
+    const again = await look(run, found.repaired ?? target, 'exact', options);
+    if (!('handle' in again)) throw new RowLeftBehind();
+    found = { ...found, handle: again.handle };
+  }
+  if (found.repaired && options.slot) {
+    const reason = `${describeTarget(target)} was found again as ${found.repaired.description}`;
+    run.repairs.push({ path: `${run.path}.${options.slot}`, replacement: found.repaired, reason });
+  }
+  return found.handle;
+}
+
+async function search(run: Run, target: Target, options: FindOptions): Promise<Found> {
   const { tab } = run;
   let deadline = Date.now() + run.stepMs;
-  let last: Sighting | undefined;
   let quietSince = Date.now();
+  let last: Miss | undefined;
   let pages = 0;
-  const attempt = async (): Promise<Handle | 'refuse' | undefined> => {
+  const lookOnce = async (mode: Search['mode']): Promise<Sighting> => {
+    const sighting = await look(run, target, mode, options);
+    if ('miss' in sighting)
+      last = { ...sighting.miss, seen: sighting.miss.seen.length > 0 ? sighting.miss.seen : (last?.seen ?? []) };
+    return sighting;
+  };
+  const attempt = async (): Promise<Found | undefined> => {
     run.signal.throwIfAborted();
     // The row may be on the page that is coming, or have a twin in the part not yet parsed.
     if (tab.loading) return undefined;
-    last = await look(run, target, 'exact', options);
-    if ('handle' in last) return last.handle;
-    const { miss, frame, through } = last;
-    if (miss.status === 'missing' && miss.rowRef) await pointAt(run, { frame, ref: miss.rowRef, through });
-    if (
-      miss.status === 'row_missing' &&
-      target.row &&
-      pages < MOST_PAGES &&
-      miss.seen.length > 0 &&
-      (await settle(tab, run.stepMs))
-    ) {
-      last = await look(run, target, 'exact', options);
-      if ('handle' in last) return last.handle;
-      if (await showMoreRows(run, frame, target.row.list, pages++ === 0)) {
+    await awaitReturn(run);
+    let seen = await lookOnce('exact');
+    if ('miss' in seen && (await pointAtRow(run, seen))) seen = await lookOnce('exact');
+    if ('handle' in seen) return seen;
+    const hasRows = seen.miss.status === 'row_missing' && seen.miss.seen.length > 0;
+    if (hasRows && target.row && pages < MOST_PAGES && (await settle(tab, run.stepMs))) {
+      seen = await lookOnce('exact');
+      if ('handle' in seen) return seen;
+      pages += 1;
+      if (await showMoreRows(run, seen.frame, target.row.list, pages === 1, seen.through)) {
         deadline = Date.now() + run.stepMs;
         return undefined;
       }
@@ -125,29 +146,36 @@ export async function find(run: Run, target: Target, options: FindOptions = {}):
     if (tab.traffic.busy) quietSince = Date.now();
     if (Date.now() - quietSince < QUIET_BEFORE_REPAIR_MS) return undefined;
     await settle(tab, run.stepMs);
-    last = await look(run, target, 'exact', options);
-    if (!('handle' in last)) last = await look(run, target, run.strict ? 'write' : 'read', options);
+    await assertNotStopped(run);
+    seen = await lookOnce('exact');
+    if ('miss' in seen) seen = await lookOnce(run.strict ? 'write' : 'read');
     quietSince = Date.now();
-    if ('handle' in last) return last.handle;
+    if ('handle' in seen) return seen;
     // More waiting can bring a missing control, but it takes no twin away and adds no row to a list that is there.
-    return last.miss.status === 'missing' || (last.miss.status === 'row_missing' && last.miss.seen.length === 0)
-      ? undefined
-      : 'refuse';
+    const { status } = seen.miss;
+    if (status === 'missing' || (status === 'row_missing' && seen.miss.seen.length === 0)) return undefined;
+    throw refusal(run, target, seen.miss);
   };
-  let result: Handle | 'refuse' | undefined;
-  while (!result && Date.now() < deadline) result = await until(tab, attempt, deadline - Date.now());
-  if (!result || result === 'refuse') throw refusal(run, target, last && 'miss' in last ? last.miss : undefined);
-  if (last && 'handle' in last && last.repaired && options.slot) {
-    const reason = `${describeTarget(target)} was found again as ${last.repaired.description}`;
-    run.repairs.push({ path: `${run.path}.${options.slot}`, replacement: last.repaired, reason });
+  while (Date.now() < deadline) {
+    const found = await until(tab, attempt, deadline - Date.now());
+    if (found) return found;
   }
-  return result;
+  throw refusal(run, target, last);
+}
+
+/** No look-alike is sought on a login form, or where the steps came to a halt at a declined question. */
+async function assertNotStopped(run: Run): Promise<void> {
+  if (await isAtLogin(run)) throw signInNeeded(run);
+  const question = run.dialogs.findLast(({ type }) => type !== 'alert');
+  if (question) throw unexpectedDialog(question);
 }
 
 /** A row shows some controls only under the pointer. */
-async function pointAt(run: Run, row: Handle): Promise<void> {
-  const aimed = row.through.length === 0 ? await inPage(row.frame).aim(row.ref, false) : undefined;
-  if (aimed?.status === 'ready') await moveMouse(run.tab, aimed.point);
+async function pointAtRow(run: Run, { miss, frame, through }: Missed): Promise<boolean> {
+  if (miss.status !== 'missing' || !miss.rowRef) return false;
+  const aimed = await aimOnce({ frame, ref: miss.rowRef, through }, false);
+  if (aimed.status === 'ready') await moveMouse(run.tab, aimed.point);
+  return aimed.status === 'ready';
 }
 
 function refusal(run: Run, target: Target, miss: Miss | undefined): RoteError {
@@ -168,11 +196,7 @@ function refusal(run: Run, target: Target, miss: Miss | undefined): RoteError {
         'Give the exact text of a row, as the list tool returns it.',
       );
     case 'row_ambiguous':
-      return new RoteError(
-        'ambiguous_target',
-        `${miss.count} rows are named "${key}".`,
-        'Rote does not guess between them. Rename one in the app.',
-      );
+      return twinRows(miss.count, key);
     case 'ambiguous':
       return new RoteError(
         'ambiguous_target',

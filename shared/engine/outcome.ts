@@ -1,206 +1,183 @@
 import { namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
 import { clip } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import type { RoteError } from '../protocol/result.ts';
 import type { Check } from '../recipe/step.ts';
 import { describeCheck } from '../recipe/wording.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Write } from '../tab/traffic.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
-import { applies, inPage, type Run, textOf } from './context.ts';
-import { lookExactly } from './find.ts';
-import { carries, matchesPath, plainText, refusalText, reportedError } from './payload.ts';
+import { type Baseline, examine, type Finding, givenTexts, isOver, ownWrites } from './checks.ts';
+import { applies, inPage, type Run } from './context.ts';
+import { asRefusal, outcomeUnknown, refused, unexpectedDialog } from './failures.ts';
+import { hasMoved, newNotices, withoutStanding, wordingOf } from './messages.ts';
+import { confirmsSaving, refusalText, reportedError } from './payload.ts';
 import { isAtLogin, signInNeeded } from './view.ts';
-
-/** The page just before the committing input. Only what differs from it can prove or disprove the write. */
-export interface Baseline {
-  notices: Notice[];
-  documents: number;
-  writes: number;
-  dialogs: number;
-  /** Per check: how often its text or row showed. */
-  counts: number[];
-}
-
-type RequestCheck = Extract<Check, { check: 'request' }>;
 
 /** An app validates before it sends, so a message that is still there after this long with nothing sent is its answer. */
 const REFUSAL_MS = 400;
+/** A page that a server has just rendered holds its message already. */
+const RENDERED_QUIET_MS = 5;
 
-function noticesOn(run: Run): Promise<Notice[]> {
-  const echoes = Object.values(run.args).filter(
-    (value): value is string => typeof value === 'string' && value.length > 2 && value.length < 300,
-  );
-  const frames = new Set([run.tab.mainFrame, run.touched?.frame ?? run.tab.mainFrame]);
-  return Promise.all([...frames].map((frame) => unlessGone(inPage(frame).readNotices(echoes)))).then((lists) =>
-    lists.flatMap((list) => list ?? []),
-  );
-}
-
-async function countFor(run: Run, check: Check): Promise<number> {
-  const page = inPage(run.touched?.frame.parentId ? run.touched.frame : run.tab.mainFrame);
-  if (check.check === 'text') return page.countText(textOf(run, check.text));
-  return check.check === 'row' ? inPage(run.tab.mainFrame).countRows(check.list, textOf(run, check.key)) : 0;
-}
-
-export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline> {
-  const [notices, counts] = await Promise.all([
-    noticesOn(run),
-    Promise.all(checks.map((check) => countFor(run, check))),
-  ]);
-  return { notices, counts, documents: run.tab.documents, writes: run.writes.length, dialogs: run.dialogs.length };
-}
-
-function writesFor(run: Run, check: RequestCheck, baseline: Baseline): Write[] {
-  return run.writes
-    .slice(baseline.writes)
-    .filter(({ method, url }) => method === check.method && matchesPath(check.path, url));
-}
-
-function carriesAll(run: Run, payload: string, names: string[] = []): boolean {
-  return names.every((name) => run.args[name] === undefined || carries(payload, run.args[name]));
-}
-
-async function passes(run: Run, check: Check, baseline: Baseline, before: number): Promise<boolean> {
-  switch (check.check) {
-    case 'request': {
-      // The browser does not show a body that holds a file or is very large.
-      const own = writesFor(run, check, baseline).filter(
-        (write) => write.body === '' || carriesAll(run, plainText(write), check.carries),
-      );
-      return (
-        own.length > 0 &&
-        own.every(({ state, status }) => state !== 'sent' || (status !== undefined && !run.tab.loading))
-      );
-    }
-    case 'storage': {
-      const held = run.writes.filter(({ method }) => method === 'STORAGE');
-      const written = run.rehearsal
-        ? held.map(({ body }) => body).join('\n')
-        : await inPage(run.tab.mainFrame).storageChange();
-      return (
-        (run.rehearsal ? held.length > 0 : written !== undefined) &&
-        carriesAll(run, plainText({ url: '', body: written ?? '' }), check.carries)
-      );
-    }
-    case 'text':
-      return (await countFor(run, check)) > (run.tab.documents > baseline.documents ? 0 : before);
-    case 'row':
-      return check.gone ? (await countFor(run, check)) < Math.max(1, before) : (await countFor(run, check)) > 0;
-    case 'target':
-      return ((await lookExactly(run, check.target)) === undefined) === Boolean(check.gone);
-  }
-}
-
-async function newNotices(run: Run, baseline: Baseline): Promise<Notice[]> {
-  const isSamePage = run.tab.documents === baseline.documents;
-  const isOld = (notice: Notice): boolean =>
-    baseline.notices.some(({ ref, text }) => text === notice.text && (!isSamePage || ref === notice.ref));
-  return (await noticesOn(run)).filter((notice) => !isOld(notice));
-}
-
-function refused(text: string): RoteError {
-  return new RoteError(
-    'invalid_input',
-    `The app refused it: ${clip(text, 500)}`,
-    'Change the values as the app asks, and call again.',
-  );
-}
-
-export function outcomeUnknown(problem: string): RoteError {
-  return new RoteError(
-    'outcome_unknown',
-    problem,
-    'The change may have been made. Look in the app before calling again; an identical call needs repeat: true.',
-  );
-}
-
-/** What the app said against the step, where nothing was sent: in the browser's validation, a dialog or on the page. */
-export async function objection(run: Run, baseline: Baseline): Promise<RoteError | undefined> {
-  const dialog = run.dialogs.slice(baseline.dialogs).at(-1);
-  if (dialog) {
-    const fate = dialog.type === 'alert' ? 'said' : 'asked, and Rote declined';
-    return new RoteError(
-      'state_error',
-      `The app ${fate}: "${clip(dialog.message, 300)}"`,
-      'The tool has no answer for this dialog. Do it in the app, or teach the tool again.',
-    );
-  }
-  const errors = (await newNotices(run, baseline)).filter(({ tone }) => tone === 'error').map(({ text }) => text);
-  const invalid =
-    errors.length === 0 && run.touched
-      ? await unlessGone(inPage(run.touched.frame).validationMessages(run.touched.ref))
-      : [];
-  const all = [...errors, ...(invalid ?? [])];
-  return all.length > 0 ? refused(all.slice(0, 5).join(' ')) : undefined;
-}
-
-async function assertAccepted(run: Run, write: Write, pageErrors: string): Promise<void> {
-  const { status = 200, state } = write;
-  if (state === 'held') return;
-  const name = `${write.method} ${new URL(write.url).pathname}`;
-  if (state === 'failed') throw outcomeUnknown(`${name} got no answer: ${write.error}.`);
-  if (status === 401) throw signInNeeded(run);
-  const body = write.navigation ? '' : ((await write.responseBody?.()) ?? '');
-  const said = pageErrors || (status >= 400 ? refusalText(body) : reportedError(body));
-  if (status >= 500) throw outcomeUnknown(`${name} answered with status ${status}. ${clip(said ?? '', 300)}`.trim());
-  if (said || status >= 400) throw refused(said || `${name} answered with status ${status}.`);
+/** What is known once the page has answered. */
+interface Evidence {
+  baseline: Baseline;
+  writes: Write[];
+  notices: Notice[];
+  /** The page itself shows the change. */
+  isShown: boolean;
 }
 
 /** Proves that the write happened, and gives the app's own message about it. Anything less is a failure. */
 export async function checkOutcome(run: Run, allChecks: Check[], baseline: Baseline): Promise<string | undefined> {
   const { tab } = run;
-  const requests = allChecks.filter((check) => check.check === 'request');
+  const hasRequest = allChecks.some((check) => check.check === 'request');
   // With the write held back, a server-fed page has nothing new to show.
-  const needed = [...allChecks.entries()].filter(
-    ([, check]) => applies(check, run.args) && !(run.rehearsal && requests.length > 0 && check.check !== 'request'),
+  const checks = allChecks.filter(
+    (check) => applies(check, run.args) && !(run.rehearsal && hasRequest && check.check !== 'request'),
   );
-  const own = (): Write[] => requests.flatMap((check) => writesFor(run, check, baseline));
+  const own = (): Write[] => ownWrites(run, checks, baseline);
+  const findings = await awaitFindings(run, checks, baseline);
+  if (run.rehearsal && !findings.includes('fails')) return undefined;
+  const isLocal = own().length === 0 && checks.some(({ check }) => check === 'storage');
+  if (!isLocal) {
+    const isRendered = own().some(({ navigation }) => navigation) && tab.documents > baseline.documents;
+    await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
+    if (!own().every((write) => isOver(run, write))) {
+      await until(tab, () => own().every((write) => isOver(run, write)), run.stepMs);
+      await settle(tab, run.stepMs);
+    }
+    // A row that was shown in hope is taken back when the server says no.
+    for (const [index, check] of checks.entries()) {
+      if (check.check !== 'row' || findings[index] === 'fails') continue;
+      const stands = async (): Promise<boolean> => (await examine(run, check, baseline)) !== 'fails';
+      if (!(await until(tab, stands, REFUSAL_MS))) findings[index] = 'fails';
+    }
+  }
+  const [atLogin, notices] = await Promise.all([isAtLogin(run), newNotices(run, baseline)]);
+  const writes = own();
+  const bodies = await Promise.all(writes.map(async (write) => (await write.responseBody?.()) ?? ''));
+  const isTaken = ({ status = 0, redirectedTo }: Write): boolean => status >= 200 && status < 300 && !redirectedTo;
+  if (atLogin)
+    throw writes.some((write) => isTaken(write) && !write.navigation)
+      ? signInNeeded(run)
+      : asRefusal(signInNeeded(run));
+  for (const [index, write] of writes.entries())
+    assertAccepted(run, write, bodies[index] ?? '', notices, writes.slice(0, index).some(isTaken));
+  const failing = checks[findings.indexOf('fails')];
+  if (failing || !isProven(run, findings, checks, baseline)) {
+    const problem = failing
+      ? `this did not hold: ${describeCheck(failing).replace('Check that ', '')}`
+      : 'the app sent nothing, and its page shows no change';
+    throw (await objection(run, baseline, writes.length > 0)) ?? outcomeUnknown(`The steps ran, but ${problem}.`);
+  }
+  const isShown = checks.some(({ check }, index) => check !== 'request' && findings[index] === 'proves');
+  const isConfirmed =
+    writes.length > 0 &&
+    writes.every(({ status }, index) => status === 201 || confirmsSaving(bodies[index] ?? '', givenTexts(run)));
+  if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
+  return (
+    notices.find(({ tone }) => tone === 'success') ??
+    notices.find(({ tone, announced }) => announced && tone === 'neutral')
+  )?.text;
+}
+
+/** Waits until the checks pass, or the app has plainly said no. */
+async function awaitFindings(run: Run, checks: Check[], baseline: Baseline): Promise<Finding[]> {
+  const { tab } = run;
   const started = Date.now();
-  let failing: Check | undefined;
+  let findings: Finding[] = checks.map(() => 'fails');
   const isDecided = async (): Promise<boolean> => {
-    const results = await Promise.all(
-      needed.map(([index, check]) => passes(run, check, baseline, baseline.counts[index] ?? 0)),
-    );
-    failing = needed[results.indexOf(false)]?.[1];
-    if (!failing) return true;
+    run.signal.throwIfAborted();
+    findings = await Promise.all(checks.map((check) => examine(run, check, baseline)));
+    if (!findings.includes('fails') && isProven(run, findings, checks, baseline)) return true;
     if (tab.loading || tab.traffic.busy || Date.now() - started < REFUSAL_MS) return false;
+    const writes = ownWrites(run, checks, baseline);
+    const bodies = await Promise.all(writes.map((write) => write.responseBody?.()));
     return (
-      own().some(({ status = 200, state }) => status >= 400 || state === 'failed') ||
-      (await objection(run, baseline)) !== undefined ||
+      writes.some(({ status = 200, state }) => status >= 400 || state === 'failed') ||
+      bodies.some((body) => reportedError(body ?? '')) ||
+      (await objection(run, baseline, writes.length > 0)) !== undefined ||
       isAtLogin(run)
     );
   };
-  failing = needed[0]?.[1];
   await until(tab, isDecided, run.stepMs);
-  if (run.rehearsal && !failing) return undefined;
-  if (requests.length > 0) await settle(tab, run.stepMs);
-  if (await isAtLogin(run)) throw signInNeeded(run);
-  const notices = await newNotices(run, baseline);
-  const errors = notices.filter(({ tone }) => tone === 'error').map(({ text }) => text);
-  const praise = notices.find(({ tone }) => tone === 'success');
-  for (const write of own()) await assertAccepted(run, write, errors.slice(0, 5).join(' '));
-  if (failing)
-    throw (
-      (await objection(run, baseline)) ??
-      outcomeUnknown(`The steps ran, but this did not hold: ${describeCheck(failing).replace('Check that ', '')}.`)
-    );
-  if (errors.length > 0) throw refused(errors.slice(0, 5).join(' '));
-  const alert = run.dialogs.slice(baseline.dialogs).find(({ message }) => namesFailure(message));
-  if (alert) throw refused(alert.message);
-  const isBare = needed.every(([, { check }]) => check === 'request');
-  if (isBare && !praise && own().some((write) => write.navigation && !write.redirectedTo))
-    await assertFormTaken(run, notices);
-  return praise?.text;
+  run.onProgress?.();
+  return findings;
 }
 
-/** A form that comes back still holding what was typed, with no word of success, has usually been turned down. */
-async function assertFormTaken(run: Run, notices: Notice[]): Promise<void> {
-  const typed = Object.values(run.args).filter((value): value is string => typeof value === 'string' && value !== '');
-  const isStillTyped = (): Promise<boolean> => inPage(run.tab.mainFrame).isAnyTyped(typed);
-  if (!(await isStillTyped())) return;
+/** Checks that were true before the write prove nothing by themselves. */
+function isProven(run: Run, findings: Finding[], checks: Check[], baseline: Baseline): boolean {
+  return (
+    findings.includes('proves') ||
+    ownWrites(run, checks, baseline).length > 0 ||
+    run.writes.some(({ state }) => state === 'held')
+  );
+}
+
+/** What the app said against the step: in a dialog, in the browser's validation or on the page. */
+async function objection(run: Run, baseline: Baseline, wasSent: boolean): Promise<RoteError | undefined> {
+  const dialog = run.dialogs.slice(baseline.dialogs).at(-1);
+  if (dialog) {
+    const error = unexpectedDialog(dialog);
+    return wasSent ? error : asRefusal(error);
+  }
+  const page = inPage(run.touched?.frame ?? run.tab.mainFrame);
+  const invalid = wasSent ? [] : ((await unlessGone(page.validationMessages())) ?? []);
+  if (invalid.length > 0) return refused(invalid.slice(0, 5).join(' '));
+  const errors = (await newNotices(run, baseline)).filter(({ tone }) => tone === 'error');
+  if (errors.length > 0) {
+    const isElsewhere = wasSent && hasMoved(run, baseline) && !errors.some(({ inForm }) => inForm);
+    return isElsewhere ? outcomeUnknown(`The app says: ${wordingOf(errors)}`) : refused(wordingOf(errors));
+  }
+  // A form that complained while it was being filled says nothing new on being sent.
+  const earlier = wasSent ? [] : baseline.notices.filter(({ tone, ofField }) => tone === 'error' && ofField);
+  return earlier.length > 0 && (await unlessGone(page.isAnyShown(earlier.map(({ ref }) => ref))))
+    ? refused(wordingOf(earlier))
+    : undefined;
+}
+
+function assertAccepted(run: Run, write: Write, body: string, notices: Notice[], isAfterAnother: boolean): void {
+  const { status = 200 } = write;
+  const name = `${write.method} ${URL.canParse(write.url) ? new URL(write.url).pathname : ''}`;
+  if (write.state === 'failed') throw outcomeUnknown(`${name} got no answer: ${write.error}.`);
+  if (!isOver(run, write)) throw outcomeUnknown(`${name} got no answer within ${run.stepMs / 1000} s.`);
+  const inBody = status >= 400 ? refusalText(body) : reportedError(body);
+  if (status < 400 && !inBody) return;
+  if (status === 401 && !isAfterAnother) throw asRefusal(signInNeeded(run));
+  const said = wordingOf(notices.filter(({ tone }) => tone === 'error')) || inBody;
+  // After a redirect the status is the next page's, and an earlier write may have made a part of the change.
+  if (status >= 500 || write.redirectedTo || isAfterAnother) {
+    throw outcomeUnknown(`${name} ended with status ${status}. ${clip(said ?? '', 300)}`.trim());
+  }
+  throw refused(said || `${name} answered with status ${status}.`);
+}
+
+/** The server said 200, which it also says when it sends a form back. */
+async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown }: Evidence): Promise<void> {
+  const alert = run.dialogs.slice(baseline.dialogs).find(({ message }) => namesFailure(message));
+  const isPraised = notices.some(({ tone }) => tone === 'success');
+  const isFormAnswer = writes.some(({ navigation, redirectedTo }) => navigation && !redirectedTo);
+  const isStillTyped = (): Promise<boolean> => inPage(run.tab.mainFrame).isAnyTyped(givenTexts(run));
+  let complaints = notices.filter(({ tone }) => tone === 'error' || (tone === 'warning' && !isShown && !isPraised));
+  if (complaints.length > 0 && !isFormAnswer && hasMoved(run, baseline)) {
+    complaints = await withoutStanding(run, complaints, baseline);
+  }
+  if (alert || complaints.length > 0) {
+    const said = alert?.message ?? wordingOf(complaints);
+    // A form that is emptied after saving may at once complain of its empty fields.
+    const wasEmptied =
+      !alert &&
+      !hasMoved(run, baseline) &&
+      complaints.every(({ inForm }) => inForm) &&
+      givenTexts(run).length > 0 &&
+      !(await isStillTyped());
+    const isClear = !isShown && !isPraised && !wasEmptied && (alert || complaints.some(({ tone }) => tone === 'error'));
+    throw isClear ? refused(said) : outcomeUnknown(`The app took the request, but says: ${clip(said, 500)}`);
+  }
+  if (!isFormAnswer || isShown || isPraised || !(await isStillTyped())) return;
   // An edit form shows saved values too, and then shows them again when it is loaded afresh.
   await navigate(run.tab, run.tab.url, run.stepMs);
-  if (!(await isStillTyped()))
-    throw outcomeUnknown(`The app sent the form back unsaved.${notices[0] ? ` It says: ${notices[0].text}` : ''}`);
+  if (await isStillTyped()) return;
+  throw outcomeUnknown(`The app sent the form back unsaved.${notices[0] ? ` It says: ${notices[0].text}` : ''}`);
 }

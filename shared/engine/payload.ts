@@ -36,7 +36,10 @@ type Json = Record<string, unknown>;
 
 function parseObjects(body: string): Json[] {
   try {
-    return [JSON.parse(body)].flat().filter((value) => typeof value === 'object' && value !== null);
+    // A socket library puts a packet number first.
+    return [JSON.parse(body.replace(/^\d+(?=\[)/, ''))]
+      .flat()
+      .filter((value) => typeof value === 'object' && value !== null);
   } catch {
     return [];
   }
@@ -56,17 +59,20 @@ const ERROR_KEYS = /^(errors?|user_?errors|error_?message|error_?msg|field_?erro
 
 function errorIn(object: Json, depth: number): string | undefined {
   const reported = Object.entries(object).flatMap(([key, value]) =>
-    ERROR_KEYS.test(key) ? wordingOf(value) || [] : [],
+    ERROR_KEYS.test(key) && !/^(0|ok|none|false|success)$/i.test(wordingOf(value)) ? wordingOf(value) || [] : [],
   );
   if (reported.length > 0) return reported.join('; ');
   const isRefusal =
     object.ok === false ||
     object.success === false ||
     object.error === true ||
-    (depth === 0 && !('id' in object) && /^(error|fail|failed|failure)$/.test(String(object.status)));
+    (depth === 0 &&
+      !('id' in object) &&
+      /^(error|fail|failed|failure)$/.test(String(object.status ?? object.result ?? object.type).toLowerCase()));
   if (isRefusal) return wordingOf(object) || 'The app reported a failure.';
   // GraphQL and JSON-RPC put a mutation's own errors inside the data.
-  const inner = depth === 0 ? [object.data, object.result] : depth === 1 ? Object.values(object) : [];
+  const inner =
+    depth === 0 ? [object.data, object.result] : depth === 1 && !('id' in object) ? Object.values(object) : [];
   return inner
     .map((value) => (typeof value === 'object' && value !== null ? errorIn(value as Json, depth + 1) : undefined))
     .find(Boolean);
@@ -83,4 +89,15 @@ export function reportedError(body: string): string | undefined {
 export function refusalText(body: string): string {
   const [object] = parseObjects(body);
   return object ? (reportedError(body) ?? wordingOf(object)) : /^\s*</.test(body) ? '' : body;
+}
+
+/** Whether a JSON answer says outright that it saved: by a flag, or by giving the record back with an id. */
+export function confirmsSaving(body: string, texts: string[]): boolean {
+  const [object] = parseObjects(body);
+  if (!object) return false;
+  const record = [object, object.data].find((each) => typeof each === 'object' && (each as Json | null)?.id);
+  const saved = record ? plainText({ url: '', body: JSON.stringify(record) }) : '';
+  return (
+    object.ok === true || object.success === true || (texts.length > 0 && texts.every((text) => carries(saved, text)))
+  );
 }

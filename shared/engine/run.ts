@@ -5,17 +5,20 @@ import type { Step } from '../recipe/step.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
+import { type Baseline, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunOptions, startRun } from './context.ts';
+import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
-import { type Baseline, checkOutcome, outcomeUnknown, takeBaseline } from './outcome.ts';
+import { checkOutcome } from './outcome.ts';
+import { assertNothingWritten, blockWrites } from './read-only.ts';
+import { withoutSecrets } from './secrets.ts';
 import { confirmFills } from './steps/fill.ts';
-import { performSteps } from './steps/index.ts';
-import { isAtLogin, openView, signInNeeded } from './view.ts';
+import { leadingAnswers, performSteps } from './steps/index.ts';
+import { RowLeftBehind } from './twins.ts';
+import { assertOnView, isAtLogin, openView, signInNeeded } from './view.ts';
 
 export interface RecipeRun extends RunOptions {
   recipe: Recipe;
-  /** The tab is already on the view, so it is not loaded again. */
-  inPlace?: boolean;
   /** Awaited just before the first step that may write. */
   onCommit?: () => Promise<void>;
 }
@@ -29,6 +32,11 @@ export interface RunReport {
   committed: boolean;
 }
 
+interface Progress {
+  committed: boolean;
+  baseline?: Baseline;
+}
+
 /** Failures that a fresh page may cure. A missing target has had its whole wait already. */
 const PASSING_FAILURES = new Set(['unknown', 'readback_mismatch']);
 const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'scroll', 'hover', 'answer_dialog', 'open']);
@@ -37,119 +45,161 @@ const DEADLINES_PER_STEP = 3;
 
 /** Runs a recipe once, and once more only if nothing can have been written. Failures are results. */
 export async function runRecipe(tab: Tab, options: RecipeRun): Promise<RunReport> {
-  const first = await attempt(tab, options);
+  const { mayHaveStored, ...first } = await attempt(tab, options);
   const { result, writes, committed } = first;
   const mayRetry = !result.success && PASSING_FAILURES.has(result.category) && !committed && writes.length === 0;
-  return mayRetry && !options.signal.aborted && !tab.closed.aborted ? attempt(tab, options) : first;
+  if (!mayRetry || mayHaveStored || options.signal.aborted || tab.closed.aborted) return first;
+  const { mayHaveStored: _, ...second } = await attempt(tab, options);
+  return second;
 }
 
-async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport> {
-  const { recipe } = options;
+async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayHaveStored: boolean }> {
   const ended = new AbortController();
   const signal = AbortSignal.any([options.signal, ended.signal]);
-  const run = startRun(tab, { ...options, signal }, recipe.risk !== 'safe');
+  const run = startRun(tab, { ...options, signal }, options.recipe.risk !== 'safe');
   const progress: Progress = { committed: false };
-  // A page that is stuck in a script answers nothing, so no step's own deadline would end the wait.
-  const watchdog = (): ReturnType<typeof setTimeout> =>
-    setTimeout(
-      () => ended.abort(new RoteError('timeout', 'The page stopped answering.', 'Reload it and call again.')),
-      run.stepMs * DEADLINES_PER_STEP,
-    );
-  let timer = watchdog();
-  const isAlive = (): void => {
-    clearTimeout(timer);
-    if (!signal.aborted) timer = watchdog();
+  run.onProgress = startWatchdog(run, ended);
+  const result = await abortable(perform(run, options, progress), signal).catch((error) =>
+    explain(run, error, progress),
+  );
+  ended.abort();
+  const passwords = Object.entries(options.recipe.parameters.properties).flatMap(([name, { format }]) =>
+    format === 'password' ? String(run.args[name] ?? '') : [],
+  );
+  return {
+    result: withoutSecrets(result, [...run.secrets, ...passwords]),
+    repairs: result.success ? run.repairs : [],
+    writes: run.writes,
+    committed: progress.committed,
+    // A write to the browser's own storage shows on no network.
+    mayHaveStored: run.storageBefore !== undefined && run.touched !== undefined,
   };
-  tab.on('Page.frameNavigated', isAlive, signal);
-  try {
-    const result = await abortable(perform(run, options, progress, isAlive), signal);
-    return { result, repairs: run.repairs, writes: run.writes, committed: progress.committed };
-  } catch (error) {
-    return {
-      result: await explain(run, error, progress),
-      repairs: [],
-      writes: run.writes,
-      committed: progress.committed,
-    };
-  } finally {
+}
+
+/** A page that is stuck in a script answers nothing, so no step's own deadline would end the wait. */
+function startWatchdog({ tab, signal, stepMs }: Run, ended: AbortController): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const bark = (): void =>
+    ended.abort(new RoteError('timeout', 'The page stopped answering.', 'Reload it and call again.'));
+  const rewind = (): void => {
     clearTimeout(timer);
-    ended.abort();
+    if (!signal.aborted) timer = setTimeout(bark, stepMs * DEADLINES_PER_STEP);
+  };
+  tab.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? rewind(), signal);
+  signal.addEventListener('abort', rewind);
+  rewind();
+  return rewind;
+}
+
+async function perform(run: Run, options: RecipeRun, progress: Progress): Promise<Success> {
+  run.signal.throwIfAborted();
+  if (run.strict && !run.rehearsal) run.uniqueRows = new Map();
+  for (;;) {
+    try {
+      return await (run.strict ? performWrite(run, options, progress) : performRead(run, options.recipe));
+    } catch (error) {
+      if (!(error instanceof RowLeftBehind)) throw error;
+      Object.assign(run, { inPlace: false, touched: undefined, filled: [], repairs: [] });
+    }
   }
 }
 
-interface Progress {
-  committed: boolean;
-  baseline?: Baseline;
-}
-
-async function perform(
-  run: Run,
-  { recipe, inPlace, onCommit }: RecipeRun,
-  progress: Progress,
-  isAlive: () => void,
-): Promise<Success> {
-  const { tab } = run;
-  if (!inPlace) await openView(run, recipe.view.url);
+/** Opens the view, and has it checked once more before the first act: a router may lead away long after the load. */
+async function reachView(run: Run, { view, steps }: Recipe, onRepair?: () => Promise<void>): Promise<void> {
+  run.answers = leadingAnswers(steps);
+  if (!run.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
   run.path = 'view';
-  if (recipe.view.guard) await find({ ...run, strict: false }, recipe.view.guard, { slot: 'guard' });
+  if (view.guard) await find({ ...run, strict: false, uniqueRows: undefined }, view.guard, { slot: 'guard' });
   // What an app sends merely on loading is not the tool's doing.
   run.writes.length = 0;
-  const active = recipe.steps.filter((step) => applies(step, run.args) && !PASSIVE.has(step.do));
-  const commit = run.strict ? (active.find((step) => step.commits) ?? active.at(-1)) : undefined;
-  if (commit) {
-    const watchesStorage = !run.rehearsal && recipe.outcome.some(({ check }) => check === 'storage');
-    await Promise.all([onCommit?.(), watchesStorage && inPage(tab.mainFrame).markStorage()]);
+  let isChecked = run.inPlace === true || steps[0]?.do === 'open';
+  run.beforeAct = async (isRepaired): Promise<void> => {
+    if (!isChecked) await assertOnView(run, view.url);
+    isChecked = true;
+    if (isRepaired) await onRepair?.();
+  };
+}
+
+async function performRead(run: Run, recipe: Recipe): Promise<Success> {
+  let blockedFrom: number | undefined;
+  await reachView(run, recipe, async () => {
+    if (blockedFrom !== undefined) return;
+    blockedFrom = run.writes.length;
+    await blockWrites(run);
+  });
+  try {
+    await performSteps(run, recipe.steps, async () => run.onProgress?.());
+  } finally {
+    if (blockedFrom !== undefined) assertNothingWritten(run, blockedFrom);
   }
+  return success(run);
+}
+
+async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress: Progress): Promise<Success> {
+  await reachView(run, recipe);
+  const active = recipe.steps.filter((step) => applies(step, run.args) && !PASSIVE.has(step.do));
+  const commit = active.find((step) => step.commits) ?? active.at(-1);
+  const watchesStorage = !run.rehearsal && recipe.outcome.some(({ check }) => check === 'storage');
+  [run.storageBefore] = await Promise.all([
+    watchesStorage ? inPage(run.tab.mainFrame).markStorage() : undefined,
+    commit && onCommit?.(),
+  ]);
+  let hasTyped = false;
+  Object.assign(run, { committing: false, beforeInput: undefined });
   await performSteps(run, recipe.steps, async (step) => {
-    isAlive();
-    run.beforeInput = undefined;
+    run.onProgress?.();
+    hasTyped ||= step.do === 'fill';
+    run.committing = step === commit;
     if (step !== commit) return;
     await confirmFills(run);
+    // It stays set: where this step has nothing to do, a later one makes the change.
     run.beforeInput = async (): Promise<void> => {
       progress.baseline ??= await takeBaseline(run, recipe.outcome);
       run.signal.throwIfAborted();
       progress.committed = true;
     };
   });
-  isAlive();
-  if (!run.strict) return { success: true, ...run.output, url: tab.url };
-  // A toggle that was already as asked gives no input.
-  if (!progress.baseline) return { success: true, changed: false, url: tab.url };
-  const message = await checkOutcome(run, recipe.outcome, progress.baseline);
-  return { success: true, ...run.output, ...(message && { message }), url: tab.url };
+  run.onProgress?.();
+  // A toggle or a choice that was already as asked gives no input.
+  if (!progress.baseline && !hasTyped && run.writes.length === 0) return success(run, { changed: false });
+  progress.committed = true;
+  const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
+  const message = await checkOutcome(run, recipe.outcome, baseline);
+  return success(run, message ? { message } : {});
 }
 
-/** Errors after which the app has plainly not made the change. */
-const DEFINITE = new Set(['invalid_input', 'auth_required', 'state_error']);
+function success(run: Run, more: Record<string, unknown> = {}): Success {
+  return { success: true, ...run.output, ...more, ...lastDialog(run), url: run.tab.url };
+}
+
+function lastDialog({ dialogs }: Run): { dialog?: string } {
+  const dialog = dialogs.at(-1);
+  return dialog ? { dialog: clip(dialog.message, 300) } : {};
+}
 
 async function explain(run: Run, error: unknown, { committed }: Progress): Promise<Failure> {
   const sent = run.strict ? run.writes.filter(({ state }) => state !== 'held') : [];
+  const lostContact = run.signal.aborted || run.tab.closed.aborted;
+  const isInDoubt = !run.rehearsal && !(error instanceof Refusal) && (committed || (lostContact && sent.length > 0));
   let failure = toFailure(
     run.signal.aborted && !(error instanceof RoteError)
       ? new RoteError('state_error', 'The call was cancelled.', 'Call again if it is still wanted.')
       : error,
   );
-  const lostContact = run.signal.aborted || run.tab.closed.aborted;
-  if (
-    !lostContact &&
-    /^(selector_not_found|timeout|state_error)$/.test(failure.category) &&
-    (await within(
-      isAtLogin(run).catch(() => false),
-      1000,
-    ))
-  ) {
-    failure = toFailure(signInNeeded(run));
-  } else if (
-    !run.rehearsal &&
-    ((committed && !DEFINITE.has(failure.category)) || (lostContact && (committed || sent.length > 0)))
-  ) {
-    failure = toFailure(outcomeUnknown(failure.error));
+  if (isInDoubt) failure = toFailure(outcomeUnknown(failure.error));
+  else if (!lostContact && /^(selector_not_found|timeout|state_error)$/.test(failure.category)) {
+    if (
+      await within(
+        isAtLogin(run).catch(() => false),
+        1000,
+      )
+    )
+      failure = toFailure(signInNeeded(run));
   }
-  const dialog = run.dialogs.at(-1);
   return {
     ...failure,
-    ...(dialog && { dialog: clip(dialog.message, 300) }),
+    ...lastDialog(run),
     ...(sent.length > 0 && {
       writes: sent
         .slice(0, 10)

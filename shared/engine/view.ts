@@ -18,7 +18,7 @@ export async function isAtLogin({ tab }: Pick<Run, 'tab'>): Promise<boolean> {
 }
 
 /** The path and hash route, which say what a page shows. */
-function placeOf(address: string): string {
+export function placeOf(address: string): string {
   const { pathname, hash } = new URL(address);
   return `${pathname.replace(/\/$/, '')}/${hash.replace(/^#!?\/?|\?.*/g, '')}`.replace(/\/$/, '').toLowerCase();
 }
@@ -27,13 +27,11 @@ function placeOf(address: string): string {
 export async function openView(run: Run, template: string): Promise<void> {
   const { tab } = run;
   const url = expandUrl(originOf(run.app), template, run.args);
-  const hasArrived = (): boolean =>
-    `${placeOf(tab.url)}/`.startsWith(`${placeOf(url)}/`) && new URL(tab.url).origin === originOf(run.app);
   await navigate(tab, url, run.stepMs);
-  if (!hasArrived() || (await isAtLogin(run))) {
+  if (!hasArrived(run, url) || (await isAtLogin(run))) {
     await awaitSignOn(run);
     // A sign-on often ends on the app's home page instead of the one asked for.
-    if (!hasArrived()) await navigate(tab, url, run.stepMs);
+    if (!hasArrived(run, url)) await navigate(tab, url, run.stepMs);
   }
   const status = tab.traffic.documentStatus ?? 200;
   if (status === 401) throw signInNeeded(run);
@@ -46,36 +44,69 @@ export async function openView(run: Run, template: string): Promise<void> {
       names.length > 0 ? `Check ${names.join(', ')}.` : 'Open it in the browser to see why.',
     );
   }
-  if (!hasArrived() && !keepsValues(run, template)) {
-    const [notice] = await inPage(tab.mainFrame).readNotices([]);
-    throw new RoteError(
-      'state_error',
-      `${url} led to ${tab.url}.${notice ? ` The app says: ${notice.text}` : ''}`,
-      'The record may not exist.',
-    );
-  }
+  await assertOnView(run, template);
+}
+
+function isHome({ tab, app }: Run): boolean {
+  return URL.canParse(tab.url) && new URL(tab.url).origin === originOf(app);
+}
+
+function hasArrived(run: Run, url: string): boolean {
+  return isHome(run) && `${placeOf(run.tab.url)}/`.startsWith(`${placeOf(url)}/`);
 }
 
 /** An app may move a page, so long as the new address still names the same record. */
-function keepsValues({ tab, args }: Run, template: string): boolean {
-  const segments = placeOf(tab.url).split('/');
-  const named = variablesOf(template.replace(/\?[^#]*/g, '')).map((name) =>
-    encodeURIComponent(String(args[name])).toLowerCase(),
+export async function assertOnView(run: Run, template: string): Promise<void> {
+  const { tab, args } = run;
+  const url = expandUrl(originOf(run.app), template, args);
+  const valuesIn = (part: string): string[] =>
+    variablesOf(part).flatMap((name) => (args[name] === undefined ? [] : String(args[name]).toLowerCase().split('/')));
+  const decoded = (part: string): string => new URLSearchParams(`=${part}`).get('')?.toLowerCase() ?? '';
+  const shown = tab.url
+    .replace(/^\w+:\/\/[^/]*/, '')
+    .split(/[/?&=#]/)
+    .flatMap((part) => [part, part.replaceAll('+', '%2B')])
+    .flatMap((part) => decoded(part).split('/'));
+  // A slug may follow the id.
+  const isShown = (value: string): boolean =>
+    shown.some((part) => part === value || (/^\d+$/.test(value) && part.startsWith(`${value}-`)));
+  const inPath = valuesIn(template.replace(/\?[^#]*/g, ''));
+  // A query that a reading view drops is often its default; the one that a write was given names its record.
+  const inQuery = run.strict ? valuesIn(template.match(/\?[^#]*/g)?.join('') ?? '') : [];
+  if ((hasArrived(run, url) || inPath.every(isShown)) && inQuery.every(isShown)) return;
+  const [notice] = await inPage(tab.mainFrame).readNotices([]);
+  throw new RoteError(
+    'state_error',
+    `${url} led to ${tab.url}.${notice ? ` The app says: ${notice.text}` : ''}`,
+    'The record may not exist.',
   );
-  return named.every((value) => segments.includes(value));
+}
+
+/** An app may leave for its sign-on from a script, after its page has loaded. Once a step has acted, leaving is an error. */
+export async function awaitReturn(run: Run): Promise<void> {
+  if (isHome(run)) return;
+  if (!run.touched && run.tab.url.startsWith('http')) return awaitSignOn(run);
+  throw leftApp(run, run.tab.url);
+}
+
+export function leftApp({ app }: Run, url: string): RoteError {
+  return new RoteError(
+    'state_error',
+    `The page went to ${url.startsWith('http') ? new URL(url).origin : url}, outside ${app.displayName}.`,
+    'A tool acts only in its own app. Check that it is running and that you are signed in.',
+  );
 }
 
 /** Waits through redirects without acting. It gives up where the page comes to rest on a login form or another origin. */
 async function awaitSignOn(run: Run): Promise<void> {
   const { tab } = run;
-  const isHome = (): boolean => URL.canParse(tab.url) && new URL(tab.url).origin === originOf(run.app);
   const rest = await until(
     tab,
     async () => {
       const { documents } = tab;
       if (!(await settle(tab, run.stepMs, 150)) || tab.documents > documents) return undefined;
       if (await isAtLogin(run)) return 'login';
-      return isHome() && 'home';
+      return isHome(run) && 'home';
     },
     run.stepMs,
   );

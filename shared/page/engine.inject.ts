@@ -3,8 +3,9 @@ import type { Field, List } from '../recipe/target.ts';
 import { isVisible, linesOf, queryVisible } from './dom.ts';
 import { findListAgain, hasNamedRows } from './lists.ts';
 import { findDismissal } from './overlays.ts';
+import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
-import { paragraphsOf, type Row, readDetail, readRow, rowsNamed, rowsOf } from './rows.ts';
+import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
 import { EDITABLE } from './semantics.ts';
 
 export { aim, throughFrame } from './aim.ts';
@@ -20,6 +21,7 @@ export {
 export { copiedText, pasteText } from './code-editor.ts';
 export { nextFrame } from './dom.ts';
 export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
+export { emptinessOf } from './emptiness.ts';
 export {
   attachFile,
   beginEntry,
@@ -32,8 +34,8 @@ export {
 } from './entry.ts';
 export { locate } from './locate.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
-export { isLoginPage, readNotices, validationMessages } from './notices.ts';
-export { findNextPage, scrollRows } from './paging.ts';
+export { isLoginPage, readNotices, validationMessages, watchValidation } from './notices.ts';
+export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
@@ -62,7 +64,7 @@ export function pageText(): string {
 
 /** The first `most` rows that show, and how many there are. */
 export function readRows(list: List, most: number): { rows: Row[]; count: number } {
-  const rows = rowsOf(list);
+  const rows = shownRows(list);
   return {
     rows: rows
       .slice(0, most)
@@ -88,7 +90,7 @@ export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
 
 /** Differs whenever other rows show. */
 export function rowsDigest(list: List): string {
-  const rows = rowsOf(list);
+  const rows = shownRows(list);
   return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list.fields))]);
 }
 
@@ -98,4 +100,10 @@ export function hasFields(): boolean {
 
 export function isAnyTyped(values: string[]): boolean {
   return queryVisible(document, 'input, textarea').some((field) => values.includes((field as HTMLInputElement).value));
+}
+
+/** Whether scripts have added much to the markup that the server sent. */
+export function isDrawnByScript(): boolean {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
 }

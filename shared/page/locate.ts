@@ -1,4 +1,4 @@
-import { overlap } from '../language/words.ts';
+import { overlap, tidy } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
 import { rankOf } from '../recipe/rank.ts';
 import type { Fingerprint, List, Locator, Target } from '../recipe/target.ts';
@@ -7,14 +7,15 @@ import { queryAll, queryVisible, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, neighboursOf } from './fingerprint.ts';
 import { findListAgain, hasNamedRows } from './lists.ts';
 import { matchLocator } from './matching.ts';
-import { refOf } from './registry.ts';
+import { elementOf, expectOf, refOf } from './registry.ts';
 import { keyElementOf, keyOf, rowsNamed, rowsOf } from './rows.ts';
 import { CONTROLS, nameOf } from './semantics.ts';
 import { isAnotherControl, similarity } from './similarity.ts';
 
 export interface Search {
   target: Omit<Target, 'row' | 'frames'>;
-  row?: { list: List; key: string };
+  /** With `exactCase`, a row in another letter case is not taken: the exact one is elsewhere in the list. */
+  row?: { list: List; key: string; exactCase?: boolean };
   /** `exact` trusts the locators alone. The others also score by fingerprint, `write` more strictly. */
   mode: 'exact' | 'read' | 'write';
   commits?: boolean;
@@ -42,7 +43,7 @@ export function locate(search: Search): Located {
   const { key } = search.row;
   const moved = search.mode !== 'exact' && !hasNamedRows(search.row.list) ? findListAgain(search.row.list) : undefined;
   const list = moved ?? search.row.list;
-  const rows = rowsNamed(list, key);
+  const rows = rowsNamed(list, key).filter((row) => !search.row?.exactCase || keyOf(row, list) === tidy(key));
   const [element] = rows;
   if (!element || rows.length > 1) {
     const seen = rowsOf(list)
@@ -55,6 +56,9 @@ export function locate(search: Search): Located {
       ? { status: 'found', ref: refOf(keyElementOf(element, list)) }
       : locateIn(element, search, { element, key: keyOf(element, list) });
   if (located.status !== 'found') return { ...located, rowRef: refOf(element) } as Located;
+  const name = keyOf(element, list);
+  // A row that is being edited shows no name.
+  expectOf(elementOf(located.ref) as Element, () => [name, ''].includes(keyOf(element, list)));
   return moved ? { ...located, repaired: { target: located.repaired?.target ?? search.target, list } } : located;
 }
 
@@ -68,6 +72,7 @@ function locateIn(scope: Scope, search: Search, row?: RowScope): Located {
     : byLocators(target.locators, matches);
   const [element] = found;
   if (element && found.length === 1) {
+    expectOf(element, undefined);
     return {
       status: 'found',
       ref: refOf(element),

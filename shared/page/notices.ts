@@ -1,22 +1,31 @@
 import { actionOf, namesFailure, namesSuccess } from '../language/actions.ts';
-import { fold } from '../language/words.ts';
+import { fold, phraseTest } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
-import { closest, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
-import { elementOf, refOf } from './registry.ts';
+import { activeElement, closest, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
+import { refOf } from './registry.ts';
 import { BUTTONS, CONTROLS, EDITABLE, FIELDS, isTextEntry, labelOf, nameOf } from './semantics.ts';
 
 export interface Notice {
   ref: number;
-  tone: 'error' | 'success' | 'neutral';
+  tone: 'error' | 'warning' | 'success' | 'neutral';
   text: string;
+  /** It stands in an alert, a toast or a flash. */
+  announced: boolean;
+  inForm: boolean;
+  /** An invalid field names it as its message. */
+  ofField: boolean;
 }
 
 const ANNOUNCERS =
-  '[role=alert], [role=status], [aria-live=assertive], [class*=toast i], [class*=flash], [class*=snackbar i], [class*=alert i], [class*=notification], [class*=notice], .message, .messagelist > *';
+  '[role=alert], [role=status], [aria-live=assertive], [class*=toast i], [data-sonner-toast], [class*=flash], [class*=snackbar i], [class*=alert i], .messagelist > *';
+/** These may as well hold the app's records, so only their class gives them a tone. */
+const BOXES = '[class*=notification], [class*=notice], .message, [class*=warning]';
 const MARKED =
-  '[class*=error i], [id*=error i], [class*=invalid], [class*=danger], [class*=negative], [class*=success], [class*=positive]';
-const ERROR_CLASS = /error|invalid|danger|negative|fail|destructive/i;
+  '[class*=error i], [id*=error i], [class*=invalid], [class*=danger], [class*=negative], [class*=destructive], [class*=text-red], [style*=red], font[color], [class*=success], [class*=positive]';
+const ERROR_CLASS = /error|invalid|fail/i;
+const RED_CLASS = /danger|negative|destructive|text-red/i;
 const SUCCESS_CLASS = /success|positive/i;
+const denies = phraseTest("not,wasn't,weren't,isn't,hasn't,nicht,pas,não,non,niet,nie,не,no se,未");
 
 /** What the app is telling the person. `echoes` are the caller's own values, whose words say nothing of the outcome. */
 export function readNotices(echoes: string[]): Notice[] {
@@ -25,61 +34,100 @@ export function readNotices(echoes: string[]): Notice[] {
       .split(' ')
       .flatMap((id) => (field.getRootNode() as Document).getElementById(id) ?? []),
   );
-  const boxes = [...new Set([...queryAll(document, `${ANNOUNCERS}, ${MARKED}`), ...described])].filter(
+  const boxes = [...new Set([...queryAll(document, `${ANNOUNCERS}, ${BOXES}, ${MARKED}`), ...described])].filter(
     (box) =>
       isVisible(box) &&
       !closest(box, `${CONTROLS}, pre, code, ${EDITABLE}`) &&
       !box.querySelector(FIELDS) &&
-      !box.matches('[class*=badge], [class*=label], [class*=zone]'),
+      !box.matches('[class*=badge], [class*=label], [class*=zone], [id*=route-announcer]'),
   );
-  const notices = boxes.slice(0, 60).flatMap((box): Notice[] => {
-    const text = textOf(box);
-    if (!text || text.length > 600) return [];
-    const ownWords = echoes.reduce((rest, echo) => rest.replaceAll(fold(echo), ' '), fold(text));
-    return /\p{L}/u.test(ownWords)
-      ? [{ ref: refOf(box), text: clip(text, 240), tone: described.includes(box) ? 'error' : toneOf(box, ownWords) }]
-      : [];
-  });
-  const rank = { error: 0, success: 1, neutral: 2 };
+  const notices = boxes
+    .sort((first, second) => Number(isInRecord(first)) - Number(isInRecord(second)))
+    .slice(0, 60)
+    .flatMap((box): Notice[] => {
+      const text = textOf(box);
+      if (!text || text.length > 600) return [];
+      const ownWords = echoes.reduce((rest, echo) => rest.replaceAll(fold(echo), ' '), fold(text));
+      if (!/\p{L}/u.test(ownWords)) return [];
+      const ofField = described.includes(box);
+      const tone = ofField ? 'error' : toneOf(box, ownWords);
+      const [announced, inForm] = [box.matches(ANNOUNCERS), closest(box, 'form') !== undefined];
+      return [{ ref: refOf(box), text: clip(text, 240), tone, announced, inForm, ofField }];
+    });
+  const rank = { error: 0, success: 1, warning: 2, neutral: 3 };
   const ranked = notices.sort(
     (first, second) => rank[first.tone] - rank[second.tone] || second.text.length - first.text.length,
   );
   return ranked.filter(({ text }, index) => !ranked.slice(0, index).some((other) => other.text.includes(text)));
 }
 
+/** A coloured cell in a row is the record's state, not a message. A form may be laid out as a table too. */
+function isInRecord(box: Element): boolean {
+  const row = box.matches(ANNOUNCERS) ? undefined : closest(box, 'tr, article, [role=row]');
+  return row !== undefined && !row.querySelector('input:not([type=checkbox], [type=hidden]), textarea, select');
+}
+
 function toneOf(box: Element, words: string): Notice['tone'] {
+  if (isInRecord(box)) return 'neutral';
   const marks = `${box.getAttribute('class')} ${box.id} ${box.getAttribute('data-type')}`;
-  // A coloured cell in a row is the record's state, not a message.
-  if (!box.matches(ANNOUNCERS) && !closest(box, 'form') && closest(box, 'tr, article')) return 'neutral';
-  if (SUCCESS_CLASS.test(marks)) return 'success';
-  if (ERROR_CLASS.test(marks) || namesFailure(words)) return 'error';
-  if (namesSuccess(words)) return 'success';
+  const isRed = RED_CLASS.test(marks) || hasRedText(box);
+  const isMessage = box.matches(`${ANNOUNCERS}, .message`) || closest(box, 'form') !== undefined;
+  const saysYes = namesSuccess(words) && !denies(words);
+  const saysNo = namesFailure(words) || (namesSuccess(words) && denies(words));
+  if (SUCCESS_CLASS.test(marks)) return saysYes || (isMessage && !closest(box, 'form')) ? 'success' : 'neutral';
+  if (ERROR_CLASS.test(marks)) return 'error';
+  // Some apps confirm a deletion in red.
+  if (isRed) return saysNo ? 'error' : !isMessage ? 'neutral' : saysYes ? 'warning' : 'error';
+  const isWarning = /warn/i.test(marks);
+  if (!box.matches(ANNOUNCERS) && !isWarning) return saysYes && !saysNo && /notice/.test(marks) ? 'success' : 'neutral';
+  if (saysNo) return saysYes ? 'warning' : 'error';
+  return saysYes ? 'success' : isWarning && isMessage ? 'warning' : 'neutral';
+}
+
+function hasRedText(box: Element): boolean {
   const [red = 0, green = 0, blue = 0] =
     getComputedStyle(box)
       .color.match(/[\d.]+/g)
       ?.map(Number) ?? [];
-  return red > 140 && green < 90 && blue < 90 ? 'error' : 'neutral';
+  return red > 140 && green < 90 && blue < 90;
 }
 
-/** The browser's own complaints about the form that an element belongs to. */
-export function validationMessages(ref: number): string[] {
-  const element = elementOf(ref) as HTMLButtonElement | undefined;
-  if (!element?.form || element.form.noValidate || element.formNoValidate || element.type === 'button') return [];
-  const invalid = [...element.form.querySelectorAll<HTMLInputElement>(':is(input, select, textarea):invalid')];
-  return invalid.map((field) => `${labelOf(field) || nameOf(field) || field.name}: ${field.validationMessage}`);
+let complaints: string[] = [];
+
+function noteInvalid({ target }: Event): void {
+  const field = target as HTMLInputElement;
+  complaints.push(`${labelOf(field) || nameOf(field) || field.name}: ${field.validationMessage}`);
+}
+
+/** A field is invalid whenever it is empty, so only the browser's refusal to send its form counts. */
+export function watchValidation(): void {
+  complaints = [];
+  // The event does not leave a shadow root.
+  for (const root of [document, activeElement()?.getRootNode()]) root?.addEventListener('invalid', noteInvalid, true);
+}
+
+/** The browser's own complaints since `watchValidation`. */
+export function validationMessages(): string[] {
+  return [...new Set(complaints)];
 }
 
 export function isLoginPage(): boolean {
-  const fields = queryVisible(document, 'input, textarea').filter(isTextEntry) as HTMLInputElement[];
-  const passwords = fields.filter(({ type }) => type === 'password');
   const saysLogin = (scope: Element | Document): boolean =>
     queryVisible(scope, `${BUTTONS}, h1, h2`).some((element) => actionOf(nameOf(element)) === 'login');
   const isLoginUrl = /(^|[/_-])(log_?in|sign[-_]?in|sso|auth|sessions?\/new)([/?.]|$)/i.test(
     location.pathname + location.hash,
   );
+  const passwords = queryVisible(document, 'input[type=password]') as HTMLInputElement[];
   const [password] = passwords;
-  if (!password) return isLoginUrl && fields.length <= 2 && (saysLogin(document) || fields.length === 1);
+  if (!password && !isLoginUrl) return false;
+  const fields = queryVisible(document, 'input, textarea').filter(isTextEntry);
+  if (!password) return fields.length <= 2 && (saysLogin(document) || fields.length === 1);
   if (passwords.length > 1 || password.autocomplete === 'new-password') return false;
-  const isBare = queryVisible(document, CONTROLS).length <= 8 && fields.length <= 2;
+  // A small form that saves or creates something takes a password for another purpose.
+  const saves = queryVisible(password.form ?? document, BUTTONS).some(
+    (button) =>
+      /^(create|delete|edit)$/.test(actionOf(nameOf(button)) ?? '') && (button as HTMLButtonElement).type === 'submit',
+  );
+  const isBare = !saves && queryVisible(document, CONTROLS).length <= 8 && fields.length <= 2;
   return isLoginUrl || isBare || (fields.length <= 3 && saysLogin(password.form ?? document));
 }

@@ -50,15 +50,44 @@ function nextNumber(scope: Element, controls: HTMLElement[]): HTMLElement | unde
   );
 }
 
-/** Scrolls so that a virtual or endless list draws further rows. False when it is at its end. */
-export function scrollRows(list: List, toStart = false): boolean {
-  const last = rowsOf(list).at(-1);
-  if (!last) return false;
+/** A list whose last row ends this far above the bottom of its box has drawn or asked for all that it will. */
+const SPARE_PIXELS = 60;
+
+function scrollerOf(row: Element): Element {
   const scrolls = (box: Element): boolean =>
     box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY);
-  const box = ancestorsOf(last).find(scrolls) ?? document.scrollingElement ?? document.documentElement;
+  return ancestorsOf(row).find(scrolls) ?? document.scrollingElement ?? document.documentElement;
+}
+
+/** How far the last row's end is below the part of its box that shows. */
+function overhangOf(last: Element, box: Element): number {
+  const bottom = box === document.scrollingElement ? innerHeight : box.getBoundingClientRect().bottom;
+  return last.getBoundingClientRect().bottom - bottom;
+}
+
+/** The rows from top to bottom. A virtual list reuses its elements in any order. */
+export function shownRows(list: List): HTMLElement[] {
+  const rows = rowsOf(list);
+  if (!rows[0] || getComputedStyle(rows[0]).position !== 'absolute') return rows;
+  return rows.sort((first, second) => first.getBoundingClientRect().top - second.getBoundingClientRect().top);
+}
+
+/** Scrolls so that a virtual or endless list draws further rows. False when it is at its end. */
+export function scrollRows(list: List, toStart = false): boolean {
+  const last = shownRows(list).at(-1);
+  if (!last) return false;
+  const box = scrollerOf(last);
   const before = box.scrollTop;
   if (toStart) box.scrollTo({ top: 0, behavior: 'instant' });
-  else last.scrollIntoView({ block: 'start', behavior: 'instant' });
+  else if (overhangOf(last, box) > -SPARE_PIXELS) last.scrollIntoView({ block: 'start', behavior: 'instant' });
   return Math.abs(box.scrollTop - before) >= 1;
+}
+
+/** Whether a pager or scrolling may bring more rows. */
+export function mayHaveMoreRows(list: List): boolean {
+  const last = shownRows(list).at(-1);
+  if (!last) return false;
+  const box = scrollerOf(last);
+  const scrolls = overhangOf(last, box) > -SPARE_PIXELS;
+  return scrolls || findNextPage(list) !== undefined;
 }

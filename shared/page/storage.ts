@@ -27,15 +27,20 @@ async function entries(): Promise<string[]> {
   return [...web, ...(await Promise.all(databases.map(({ name = '' }) => databaseEntries(name)))).flat()];
 }
 
-let before = new Set<string>();
+function digestOf(entry: string): number {
+  let digest = entry.length;
+  for (let index = 0; index < entry.length; index += 1) digest = (Math.imul(digest, 31) + entry.charCodeAt(index)) | 0;
+  return digest;
+}
 
-export async function markStorage(): Promise<void> {
-  before = new Set(await entries());
+/** The caller keeps the digests, since the write may load another document. */
+export async function markStorage(): Promise<number[]> {
+  return (await entries()).map(digestOf);
 }
 
 /** The entries written since `markStorage`, or undefined if nothing has changed. */
-export async function storageChange(): Promise<string | undefined> {
-  const now = await entries();
-  const written = now.filter((entry) => !before.has(entry));
-  return written.length > 0 || new Set(now).size !== before.size ? written.join('\n') : undefined;
+export async function storageChange(marks: number[]): Promise<string | undefined> {
+  const [now, before] = [await entries(), new Set(marks)];
+  const written = now.filter((entry) => !before.has(digestOf(entry)));
+  return written.length > 0 || now.length !== marks.length ? written.join('\n') : undefined;
 }

@@ -58,7 +58,12 @@ export async function seedSession(tab: Tab, { origin, entries }: TabSession): Pr
  * Does `work` in one of Rote's own tabs, whose next load of the origin has the person's session. A login that the app
  * renews meanwhile goes back to their tab, where the old one no longer works.
  */
-export async function withSession<Result>(driver: Driver, tab: Tab, origin: string, work: (carried?: TabSession) => Promise<Result>): Promise<Result> {
+export async function withSession<Result>(
+  driver: Driver,
+  tab: Tab,
+  origin: string,
+  work: (carried?: TabSession) => Promise<Result>,
+): Promise<Result> {
   const session = await findSession(driver, origin);
   if (!session) return work();
   const endSeeding = await seedSession(tab, session);

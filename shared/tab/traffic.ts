@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { classifyRequest, isWritingFrame } from '../guard/request-kind.ts';
 import type { Tab } from './tab.ts';
+import { within } from './waiting.ts';
 
 /** Something that changes data: sent for real, or held back in rehearsal. */
 export interface Write {
@@ -24,38 +25,62 @@ export interface Write {
 const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A request that is open for longer is a stream or a long poll. */
 const LONG_POLL_MS = 4000;
+/** Not every socket frame is answered. */
+const SOCKET_REPLY_MS = 500;
+const MOST_FAILED_FETCHES = 20;
 
 export class Traffic {
   /** The HTTP status of the main frame's document, when Rote saw it load. */
   documentStatus?: number;
   /** How many fetches the page has started, to tell whether an action asked the server for anything. */
   fetches = 0;
+  /** Whether the present document has fetched anything, or was there before Rote. */
+  hasFetched = true;
+  /** The present document's fetches that were turned down or went wrong, and have not worked since. */
+  failedFetches: { url: string; status?: number }[] = [];
   /** Set by the rehearsal guard, which reports writes itself. */
   guarded = false;
   private readonly collectors = new Set<Write[]>();
-  private readonly open = new Map<string, { since: number; frameId?: string; loaderId: string }>();
+  private readonly open = new Map<
+    string,
+    { url: string; isFetch: boolean; since: number; frameId?: string; loaderId: string }
+  >();
   private readonly unanswered = new Map<string, Write>();
   private readonly sockets = new Map<string, string>();
+  private readonly replies = new Map<string, (frame: string) => void>();
 
   constructor(private readonly tab: Tab) {
-    tab.on('Network.requestWillBeSent', (event, sessionId) => this.started(event, sessionId));
+    tab.on('Network.requestWillBeSent', (event) => this.started(event));
     tab.on('Network.responseReceived', (event) => this.responded(event));
-    tab.on('Network.loadingFinished', ({ requestId }) => this.ended(requestId));
+    tab.on('Network.loadingFinished', ({ requestId }, sessionId) => {
+      this.keepBody(requestId, sessionId);
+      this.ended(requestId);
+    });
     tab.on('Network.loadingFailed', ({ requestId, errorText }) => this.ended(requestId, errorText));
-    tab.on('Network.webSocketCreated', ({ requestId, url }) => this.sockets.set(requestId, url));
+    tab.on('Network.webSocketCreated', ({ requestId, url }) => {
+      this.sockets.set(requestId, url);
+      this.hasFetched = true;
+    });
+    tab.on('Network.webSocketFrameReceived', ({ requestId, response }) => {
+      this.replies.get(requestId)?.(response.payloadData);
+      this.replies.delete(requestId);
+    });
     tab.on('Network.webSocketClosed', ({ requestId }) => this.sockets.delete(requestId));
     tab.on('Network.webSocketFrameSent', ({ requestId, response: { payloadData: body } }) => {
-      if (this.guarded || !isWritingFrame(body)) return;
+      if (this.guarded || !isWritingFrame(body) || this.collectors.size === 0) return;
+      const reply = within(new Promise<string>((resolve) => this.replies.set(requestId, resolve)), SOCKET_REPLY_MS);
       this.report({
         method: 'SOCKET',
         url: this.sockets.get(requestId) ?? '',
         body,
         navigation: false,
         state: 'answered',
+        responseBody: () => reply,
       });
     });
     // A replaced document's requests never report their end.
     tab.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) Object.assign(this, { hasFetched: false, failedFetches: [] });
       for (const [id, request] of this.open) {
         const replaced = !frame.parentId || request.frameId === frame.id;
         if (replaced && request.loaderId !== frame.loaderId) this.open.delete(id);
@@ -81,7 +106,7 @@ export class Traffic {
     this.tab.stir();
   }
 
-  private started(event: Protocol.Network.RequestWillBeSentEvent, sessionId?: string): void {
+  private started(event: Protocol.Network.RequestWillBeSentEvent): void {
     const { requestId, request, type = 'Other', frameId, loaderId, redirectResponse } = event;
     if (redirectResponse) {
       const write = this.unanswered.get(requestId);
@@ -90,8 +115,10 @@ export class Traffic {
     }
     // A worker's script has no loader, and ends in the worker's own session.
     const awaited = AWAITED_TYPES.has(type) && request.url.startsWith('http') && loaderId !== '';
-    if (awaited) this.open.set(requestId, { since: Date.now(), frameId, loaderId });
-    if (type === 'XHR' || type === 'Fetch') this.fetches += 1;
+    const isFetch = type === 'XHR' || type === 'Fetch';
+    if (awaited) this.open.set(requestId, { url: request.url, isFetch, since: Date.now(), frameId, loaderId });
+    if (isFetch) this.fetches += 1;
+    this.hasFetched ||= isFetch;
     const body = request.postData ?? '';
     if (this.guarded || classifyRequest({ method: request.method, url: request.url, body }) !== 'write') return;
     const write: Write = {
@@ -100,11 +127,6 @@ export class Traffic {
       body,
       navigation: type === 'Document',
       state: 'sent',
-      responseBody: () =>
-        this.tab.send('Network.getResponseBody', { requestId }, sessionId).then(
-          (response) => (response.base64Encoded ? undefined : response.body),
-          () => undefined,
-        ),
     };
     this.unanswered.set(requestId, write);
     this.report(write);
@@ -113,12 +135,33 @@ export class Traffic {
   private responded({ requestId, response, type, frameId }: Protocol.Network.ResponseReceivedEvent): void {
     if (type === 'Document' && frameId === this.tab.mainFrame.id) this.documentStatus = response.status;
     if (response.mimeType === 'text/event-stream') this.open.delete(requestId);
+    this.noteFetch(requestId, response.status);
     const write = this.unanswered.get(requestId);
     if (write) write.status = response.status;
     this.tab.stir();
   }
 
+  /** At once, since the browser drops it if the page goes on to another. */
+  private keepBody(requestId: string, sessionId?: string): void {
+    const write = this.unanswered.get(requestId);
+    if (!write || this.collectors.size === 0 || (write.navigation && write.redirectedTo)) return;
+    const body = this.tab.send('Network.getResponseBody', { requestId }, sessionId).then(
+      (response) => (response.base64Encoded ? undefined : response.body),
+      () => undefined,
+    );
+    write.responseBody = (): Promise<string | undefined> => body;
+  }
+
+  /** A 404 is how some servers say that a search found nothing. */
+  private noteFetch(requestId: string, status?: number): void {
+    const { url, isFetch } = this.open.get(requestId) ?? {};
+    if (!url || !isFetch) return;
+    this.failedFetches = this.failedFetches.filter((failed) => failed.url !== url).slice(-MOST_FAILED_FETCHES);
+    if (status === undefined || (status >= 400 && status !== 404)) this.failedFetches.push({ url, status });
+  }
+
   private ended(requestId: string, error?: string): void {
+    if (error && !/ABORTED|BLOCKED_BY_CLIENT/.test(error)) this.noteFetch(requestId);
     this.open.delete(requestId);
     const write = this.unanswered.get(requestId);
     this.unanswered.delete(requestId);

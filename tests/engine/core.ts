@@ -1,14 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Check } from '../../shared/recipe/step.ts';
 import { type Bench, choose, commit, fill, named } from './harness.ts';
+import { rowsPage } from './pages.ts';
 
 const HOSTILE = `"it's" \\n \\ \${1 + 1} <img src=x onerror=save(1)> 👩‍👩‍👧 שלום مرحبا %41 a+b&c=d`;
-
-export function rowsPage(titles: string[]) {
-  const row = (title: string) =>
-    `<li><span class=title>${title}</span> <button onclick="save(this.previousElementSibling.textContent).then(() => this.parentNode.remove())">Delete</button>`;
-  return `<main><ul id=notes>${titles.map(row).join('')}</ul></main>`;
-}
 
 /** What must hold on either driver. */
 export function coreTests(bench: Bench) {

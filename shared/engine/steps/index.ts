@@ -45,7 +45,9 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
     run.signal.throwIfAborted();
     run.path = `steps.${index}`;
     // A dialog blocks the input that raised it, so its answer must be ready first.
-    if (step.do !== 'answer_dialog') run.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
+    if (step.do !== 'answer_dialog') {
+      run.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
+    }
     if (!PASSIVE.has(step.do)) {
       run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
       run.writesAtInput = run.writes.length;
@@ -108,7 +110,10 @@ async function waitFor(run: Run, step: StepOf<'wait_for'>): Promise<void> {
 async function awaitDialog(run: Run, step: StepOf<'answer_dialog'>): Promise<void> {
   // An app that writes without asking has stopped asking, which is no failure.
   const isOver = (): boolean => !run.answers.includes(step) || run.writes.length > run.writesAtInput;
-  if (await until(run.tab, isOver, run.stepMs)) return;
+  if (await until(run.tab, isOver, run.stepMs)) {
+    run.answers = run.answers.filter((answer) => answer !== step);
+    return;
+  }
   throw new RoteError(
     'timeout',
     'The app showed no dialog to answer.',

@@ -1,0 +1,145 @@
+import type { Notice } from '../page/notices.ts';
+import { originOf } from '../recipe/app.ts';
+import type { Check } from '../recipe/step.ts';
+import { unlessGone } from '../tab/frame.ts';
+import type { Write } from '../tab/traffic.ts';
+import { applies, inPage, type Run, textOf } from './context.ts';
+import { lookExactly } from './find.ts';
+import { noticesOn } from './messages.ts';
+import { carries, matchesPath, plainText } from './payload.ts';
+import { placeOf } from './view.ts';
+
+/** The page just before the committing input. Only what differs from it can prove or disprove the write. */
+export interface Baseline {
+  url: string;
+  notices: Notice[];
+  documents: number;
+  writes: number;
+  dialogs: number;
+  /** How often each check's text, row or target showed. */
+  counts: Map<Check, number>;
+}
+
+/** `proves` is a change that the write brought about; `holds` was just as true before it. */
+export type Finding = 'fails' | 'holds' | 'proves';
+
+type RequestCheck = Extract<Check, { check: 'request' }>;
+
+export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline> {
+  const { tab } = run;
+  const [notices, counts] = await Promise.all([
+    noticesOn(run),
+    Promise.all(
+      checks
+        .filter((check) => applies(check, run.args))
+        .map(async (check) => [check, await countFor(run, check)] as const),
+    ),
+    unlessGone(inPage(run.touched?.frame ?? tab.mainFrame).watchValidation()),
+  ]);
+  const { url, documents } = tab;
+  return { url, notices, counts: new Map(counts), documents, writes: run.writes.length, dialogs: run.dialogs.length };
+}
+
+async function countFor(run: Run, check: Check): Promise<number> {
+  const { mainFrame } = run.tab;
+  switch (check.check) {
+    case 'text': {
+      const frames = [...new Set([mainFrame, run.touched?.frame ?? mainFrame])];
+      const counts = frames.map((frame) => unlessGone(inPage(frame).countText(textOf(run, check.text))));
+      return (await Promise.all(counts)).reduce<number>((sum, count = 0) => sum + count, 0);
+    }
+    case 'row':
+      return inPage(mainFrame).countRows(check.list, textOf(run, check.key));
+    case 'target':
+      return Number((await lookExactly(run, check.target)) !== undefined);
+    default:
+      return 0;
+  }
+}
+
+export async function examine(run: Run, check: Check, baseline: Baseline): Promise<Finding> {
+  if (check.check === 'request') {
+    const sent = carriersOf(run, check, run.writes.slice(baseline.writes));
+    return sent.length > 0 && sent.every((write) => isOver(run, write)) ? 'proves' : 'fails';
+  }
+  if (run.tab.loading) return 'fails';
+  if (check.check === 'storage') return (await isStored(run, check.carries)) ? 'proves' : 'fails';
+  const [before, now] = [baseline.counts.get(check) ?? 0, await countFor(run, check)];
+  if (check.check === 'text') {
+    return now > before ? 'proves' : now > 0 && run.tab.documents > baseline.documents ? 'holds' : 'fails';
+  }
+  if (!check.gone) return now > before ? 'proves' : now > 0 ? 'holds' : 'fails';
+  if (now >= Math.max(1, before)) return 'fails';
+  // Everything is gone from another page, such as one that asks for confirmation.
+  return before > 0 && placeOf(run.tab.url) === placeOf(baseline.url) ? 'proves' : 'holds';
+}
+
+export function isOver({ tab }: Run, { state, status, navigation }: Write): boolean {
+  return state !== 'sent' || (status !== undefined && !(navigation && tab.loading));
+}
+
+async function isStored(run: Run, names?: string[]): Promise<boolean> {
+  const held = run.writes.filter(({ method }) => method === 'STORAGE').map(({ body }) => body);
+  const written = run.rehearsal
+    ? held.length > 0 && held.join('\n')
+    : await inPage(run.tab.mainFrame).storageChange(run.storageBefore ?? []);
+  return typeof written === 'string' && carriesAll(run, plainText({ url: '', body: written }), names);
+}
+
+function carriesAll(run: Run, payload: string, names: string[] = []): boolean {
+  return names.every((name) => run.args[name] === undefined || carries(payload, run.args[name]));
+}
+
+function matching({ method, path }: RequestCheck, writes: Write[]): Write[] {
+  return writes.filter((write) => write.method === method && matchesPath(path, write.url));
+}
+
+function carriersOf(run: Run, check: RequestCheck, writes: Write[]): Write[] {
+  // The browser does not show a body that holds a file or is very large.
+  return matching(check, writes).filter(
+    (write) => write.body === '' || carriesAll(run, plainText(write), check.carries),
+  );
+}
+
+/** The caller's texts that are long enough to be recognised in a request or on a page. */
+export function givenTexts({ args }: Run): string[] {
+  return Object.values(args).filter(
+    (value): value is string => typeof value === 'string' && /[\p{L}\p{N}]/u.test(value) && value.length > 2,
+  );
+}
+
+/** The requests whose answers decide the call, apart from whatever else the app sends meanwhile. */
+export function ownWrites(run: Run, checks: Check[], baseline: Baseline): Write[] {
+  const sent = run.writes.filter(({ state }) => state !== 'held');
+  const since = sent.filter((write) => run.writes.indexOf(write) >= baseline.writes);
+  const carried = (write: Write): string[] => givenTexts(run).filter((text) => carries(plainText(write), text));
+  const carrying = (writes: Write[]): Write[] => writes.filter((write) => carried(write).length > 0);
+  const requests = checks.filter((check) => check.check === 'request');
+  const own = new Set(
+    requests.flatMap((check) => {
+      const carriers = carriersOf(run, check, since);
+      // Some apps save each field as it is filled.
+      return [...carrying(matching(check, sent)), ...(carriers.length > 0 ? carriers : matching(check, since))];
+    }),
+  );
+  if (requests.length === 0) {
+    const isLocal = checks.some(({ check }) => check === 'storage');
+    const toApp = since.filter(({ url }) => url.startsWith(`${originOf(run.app)}/`));
+    for (const write of isLocal || carrying(since).length > 0 ? carrying(since) : toApp) own.add(write);
+  }
+  // An app sends a write again after renewing its login, and a later save holds all that an earlier one did.
+  const isRepeated = (write: Write): boolean =>
+    sent
+      .slice(sent.indexOf(write) + 1)
+      .some(
+        (later) =>
+          own.has(later) &&
+          later.method === write.method &&
+          later.url === write.url &&
+          (later.body === write.body ||
+            (carried(write).length > 0 &&
+              !since.includes(write) &&
+              carried(write).every((text) => carried(later).includes(text)))),
+      );
+  return sent.filter((write) => own.has(write) && !isRepeated(write));
+}

@@ -1,0 +1,111 @@
+import type { Row } from '../../page/rows.ts';
+import { RoteError } from '../../protocol/result.ts';
+import { originOf } from '../../recipe/app.ts';
+import type { List } from '../../recipe/target.ts';
+import type { Frame } from '../../tab/frame.ts';
+import { settle, until } from '../../tab/waiting.ts';
+import { type Handle, inPage, type Run } from '../context.ts';
+import { joinRows, showMoreRows } from '../paging.ts';
+import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
+
+export const DEFAULT_ROWS = 50;
+/** A search-as-you-type starts after its debounce, and rows may be drawn from a timer. */
+export const LATE_ROWS_MS = 700;
+
+/** Reads the rows that `limit` and `offset` ask for, or as many of them as fit in `room` characters. */
+export async function readList(run: Run, frame: Frame, learned: List, room: number, through?: Handle[]): Promise<void> {
+  const page = inPage(frame);
+  const offset = Math.max(0, Number(run.args.offset ?? 0));
+  const end = offset + Math.max(1, Number(run.args.limit ?? DEFAULT_ROWS));
+  let list = learned;
+  let shown = await page.readRows(list, end + 1);
+  if (shown.rows.length === 0) {
+    list = await awaitRows(run, frame, learned);
+    shown = await page.readRows(list, end + 1);
+  }
+  let { rows } = shown;
+  let unread = shown.count - Math.min(shown.count, end + 1);
+  let isWhole = false;
+  const isFull = (): boolean => rows.length > end || fitting(rows.slice(offset), room).length < rows.length - offset;
+  while (!isFull() && !isWhole) {
+    isWhole = rows.length === 0 || !(await showMoreRows(run, frame, list, false, through));
+    if (isWhole) break;
+    const most = end + 1 + rows.length;
+    shown = await page.readRows(list, most);
+    const joined = joinRows(rows, shown.rows);
+    isWhole = joined.length === rows.length;
+    rows = joined;
+    unread = shown.count - Math.min(shown.count, most);
+  }
+  const asked = rows.slice(offset, end);
+  const items = fitting(asked, room);
+  const total = rows.length + unread;
+  const next = offset + items.length;
+  Object.assign(
+    run.output,
+    { items, total },
+    next < total && { next_offset: next },
+    !isWhole && (await page.mayHaveMoreRows(list)) && { total_is_minimum: true },
+    items.length < asked.length && { cut: `Only ${items.length} rows fit in one result.` },
+  );
+}
+
+/** With no row in sight, tells an empty list from one that is late, failed to load or was redesigned. */
+async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
+  const { tab } = run;
+  const page = inPage(frame);
+  const started = Date.now();
+  let state = 'loading';
+  const isDecided = async (): Promise<boolean> => {
+    await awaitReturn(run);
+    if ((await page.readRows(learned, 3)).rows.length > 0) state = 'listed';
+    else state = await page.emptinessOf(learned);
+    // Until its data comes, a page that is drawn by script often says that there is none.
+    const isFinal = state === 'said' && !run.touched && !tab.traffic.hasFetched && !(await page.isDrawnByScript());
+    const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy;
+    return state === 'listed' || isFinal || (state !== 'loading' && isLate);
+  };
+  await until(tab, isDecided, run.stepMs);
+  if (state === 'listed') return settle(tab, run.stepMs).then(() => learned);
+  if (await isAtLogin(run)) throw signInNeeded(run);
+  const moved = await page.movedList(learned);
+  if (moved) {
+    run.repairs.push({ path: `${run.path}.list`, replacement: moved, reason: 'the list was found again' });
+    return moved;
+  }
+  await assertEmpty(run, frame, learned, state);
+  return learned;
+}
+
+async function assertEmpty(run: Run, frame: Frame, list: List, state: string): Promise<void> {
+  const page = inPage(frame);
+  const failed = run.tab.traffic.failedFetches.find(({ url }) => url.startsWith(`${originOf(run.app)}/`));
+  if (failed?.status === 401) throw signInNeeded(run);
+  const error = (await page.readNotices([])).find(({ tone, announced }) => tone === 'error' && announced);
+  if (failed || (error && state !== 'said')) {
+    const problem = failed ? `${new URL(failed.url).pathname} gave ${failed.status ?? 'no answer'}.` : '';
+    throw new RoteError(
+      'state_error',
+      `The list did not load. ${problem}${error ? ` The app says: ${error.text}` : ''}`.trim(),
+      'Open it in the browser to see why.',
+    );
+  }
+  if (state === 'loading') {
+    throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
+  }
+  if (state === 'redesigned' || (state === 'bare' && (await page.readRows(list, 1)).count > 1)) {
+    throw new RoteError(
+      'selector_not_found',
+      `The page shows rows, but none with the "${list.key}" that this tool reads.`,
+      'Learn the app again in repair mode.',
+    );
+  }
+}
+
+function fitting(rows: Row[], room: number): Row[] {
+  let length = 0;
+  return rows.filter((row, index) => {
+    length += JSON.stringify(row).length + 1;
+    return index === 0 || length <= room;
+  });
+}

@@ -1,0 +1,56 @@
+import { tidy } from '../language/words.ts';
+import type { Row } from '../page/rows.ts';
+import { RoteError } from '../protocol/result.ts';
+import type { List } from '../recipe/target.ts';
+import type { Frame } from '../tab/frame.ts';
+import { inPage, type Run } from './context.ts';
+import { joinRows, showMoreRows } from './paging.ts';
+
+/** Further pages or screens that a write searches for a row of the same name. */
+export const SURVEYED_PAGES = 25;
+const ALL_ROWS = 100_000;
+
+/** The search for a twin has paged past the row, so the run starts over. Nothing has been written. */
+export class RowLeftBehind extends Error {}
+
+export function rowId(list: List, key: string): string {
+  return JSON.stringify([list.rows, key]);
+}
+
+export function twinRows(count: number, key: string): RoteError {
+  return new RoteError(
+    'ambiguous_target',
+    `${count} rows are named "${key}".`,
+    'Rote does not guess between them. Rename one in the app.',
+  );
+}
+
+/** Refuses a row that has a twin further on in its list. True if the search has moved the list. */
+export async function surveyRows(run: Run, frame: Frame, list: List, key: string): Promise<boolean> {
+  const { uniqueRows } = run;
+  // After a write the run could not start over.
+  const hasWritten =
+    run.writes.length > 0 ||
+    (run.touched !== undefined && run.storageBefore !== undefined) ||
+    (run.beforeInput !== undefined && !run.committing);
+  if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;
+  uniqueRows.set(rowId(list, key), { exactCase: false });
+  const page = inPage(frame);
+  if (!(await page.mayHaveMoreRows(list))) return false;
+  let { rows } = await page.readRows(list, ALL_ROWS);
+  let pages = 0;
+  for (; pages < SURVEYED_PAGES && (await showMoreRows(run, frame, list)); pages += 1) {
+    rows = joinRows(rows, (await page.readRows(list, ALL_ROWS)).rows);
+  }
+  const named = rows.filter((row) => String(row[list.key]).toLowerCase() === tidy(key).toLowerCase());
+  const exact = named.filter((row) => row[list.key] === tidy(key));
+  const count = countRecords(exact.length > 0 ? exact : named);
+  if (count > 1) throw twinRows(count, key);
+  uniqueRows.set(rowId(list, key), { exactCase: exact.length > 0 });
+  return pages > 0;
+}
+
+/** A pinned row shows on every page, under one address. */
+function countRecords(rows: Row[]): number {
+  return new Set(rows.map((row, index) => row.url ?? index)).size;
+}

@@ -1,0 +1,45 @@
+import { phraseTest } from '../language/words.ts';
+import type { List } from '../recipe/target.ts';
+import { closest, queryVisible, textHolders, textOf } from './dom.ts';
+import { type FoundList, findLists } from './lists.ts';
+
+/** Why a page shows none of a list's rows. `said` and `bare` are an empty list; `redesigned` has rows of another make. */
+export type Emptiness = 'said' | 'bare' | 'loading' | 'redesigned';
+
+const SPINNERS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i]';
+const ASIDE =
+  'aside, nav, header, footer, form[method=post i] fieldset, [role=complementary], [role=dialog], [class*=sidebar]:not(body, html), [id*=filter i], [class*=filter i]:not(body, html, main, [class*=filtered])';
+const saysNone = phraseTest(
+  'no results,no result,no matches,no matching,no items,no records,no entries,no data,nothing,not found,none found,0 results,0 items,is empty,keine,aucun,aucune,ningún,ninguna,sin resultados,no hay,nenhum,nenhuma,nessun,nessuna,geen,brak,не найдено,没有,暂无,ありません,없습니다',
+);
+const saysLoading = phraseTest(
+  'loading,wird geladen,chargement,cargando,carregando,caricamento,загрузка,加载中,読み込み中',
+);
+/** Below this share of the window's width, a list is a menu or a side panel. */
+const MAIN_WIDTH = 0.35;
+
+export function emptinessOf(list: List): Emptiness {
+  const rivals = findLists().filter((found) => couldReplace(found, list));
+  const lines = textHolders(document.body)
+    .filter(
+      (holder) =>
+        !closest(holder, `${ASIDE}, a, button, label`) &&
+        !rivals.some(({ rows }) => rows.length > 1 && rows.some((row) => row.contains(holder))),
+    )
+    .map(textOf)
+    .filter((text) => text.length < 120);
+  const isSpinning = queryVisible(document, SPINNERS).some(
+    (spinner) => !closest(spinner, ASIDE) && spinner.checkVisibility({ opacityProperty: true }),
+  );
+  if (isSpinning || lines.some((text) => text.length < 25 && saysLoading(text))) return 'loading';
+  if (lines.some((text) => saysNone(text) || /^(no|0) \p{L}+( \p{L}+){0,3}[.!]?$/iu.test(text))) return 'said';
+  return rivals.length > 0 ? 'redesigned' : 'bare';
+}
+
+function couldReplace({ list, rows }: FoundList, lost: List): boolean {
+  const [first] = rows;
+  if (!first || closest(first, ASIDE)) return false;
+  const isWide = (first.parentElement ?? first).getBoundingClientRect().width > innerWidth * MAIN_WIDTH;
+  const isAsRich = list.fields.length >= Math.min(2, lost.fields.length) && (rows.length > 1 || list.fields.length > 1);
+  return isWide && isAsRich;
+}
