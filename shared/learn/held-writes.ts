@@ -21,7 +21,8 @@ export function typedParameters({ steps }: Pick<Flow, 'steps'>): string[] {
 /** The writes that a flow caused, without those that the app sends by itself. */
 export function ownWrites(writes: Write[], flow: Flow, background: string[]): HeldWrite[] {
   const typed = typedParameters(flow);
-  const held = writes.map((write): HeldWrite => {
+  // A cookie holds a preference, not a record.
+ const held = writes.filter(({ url }) => !url.startsWith('cookie:')).map((write): HeldWrite => {
     const payload = plainText(write);
     const { method, url, navigation } = write;
     return {

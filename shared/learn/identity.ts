@@ -13,7 +13,7 @@ const BASE_SHARE = 0.85;
 type Page = Pick<PageMap, 'url' | 'title' | 'siteName' | 'scripts'> & { links: string[] };
 
 function slug(text: string): string {
-  return wordsOf(text)
+  return wordsOf(text.toLowerCase())
     .filter((word) => /^[a-z\d]+$/.test(word))
     .slice(0, 4)
     .join('-')

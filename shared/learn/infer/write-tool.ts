@@ -53,7 +53,6 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
     variation: row?.other && !observation.state ? { [row.list.key]: row.other } : undefined,
     worth: place.weight * 0.93 ** Math.max(0, flow.labels.length - 2) * (danger ? 0.3 : 1),
     identity: operation,
-    unproven,
-    place,
-  };
+    // An address that looks as if it acts may only show a confirmation.
+ unproven: unproven || write?.method === 'GET', place, };
 }
