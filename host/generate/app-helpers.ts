@@ -6,7 +6,7 @@ import { describeStep } from '../../shared/recipe/wording.ts';
 import { PARAM, SPELLINGS, type Spelling, TARGET } from './builders.ts';
 import { Code, inertLine, print, wrap } from './source-text.ts';
 
-const NAME_WORDS = 5;
+const NAME_WORDS = 6;
 /** The fields of steps, checks and views that hold a target. */
 const TARGET_FIELDS = new Set(['target', 'to', 'whenOn', 'guard']);
 

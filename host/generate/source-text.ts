@@ -19,6 +19,13 @@ export function print(value: unknown, indent: string = '', used: number = indent
   const [only] = group.items;
   if (value instanceof Code && group.items.length === 1) return `${group.open}${print(only?.[1], indent, WIDTH)})`;
   const inner = indent + INDENT;
+  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) {
+    const filled = wrap(
+      value.map((item) => `${quote(item)},`),
+      WIDTH - inner.length,
+    );
+    return ['[', ...filled.map((line) => inner + line), `${indent}]`].join('\n');
+  }
   const lines = group.items.map(
     ([label, item]) => `${inner}${label}${print(item, inner, inner.length + label.length)},`,
   );
@@ -36,9 +43,10 @@ export function inertMarkdown(text: string): string {
     .replace(/:(?=\/\/)|(?<=\bwww)\./gi, '\\$&');
 }
 
-export function wrap(text: string, width: number): string[] {
+/** Breaks text between its words, or between the given pieces. */
+export function wrap(text: string | string[], width: number): string[] {
   const lines: string[] = [];
-  for (const word of text.split(' ')) {
+  for (const word of typeof text === 'string' ? text.split(' ') : text) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);

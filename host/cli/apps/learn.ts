@@ -49,8 +49,15 @@ async function learn(context: CommandContext, url: string, options: Options): Pr
     { url, name, mode, budgetSeconds, resume, waitForLogin },
     call,
   );
-  if (unfinished)
-    say(`Learning ended early: ${unfinished}`, `To go on from there, run \`rote learn ${url} --resume\`.`);
+  if (unfinished) {
+    // Approving part of a fresh set would drop the tools that learning did not get to.
+    const again = `rote learn ${url} --resume${mode ? ` --mode ${mode}` : ''}${name ? ` --name ${stored.app.name}` : ''}`;
+    throw new RoteError(
+      'state_error',
+      `Learning ended early, with ${counted(stored.drafts.length, 'draft')}. ${unfinished}`,
+      `Go on with \`${again}\`, or look at the drafts with \`rote approve ${stored.app.name}\`.`,
+    );
+  }
   if (stored.drafts.length === 0 && !stored.version) {
     throw new RoteError(
       'state_error',
