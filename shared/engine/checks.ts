@@ -91,7 +91,7 @@ function carriesAll(run: Run, payload: string, names: string[] = []): boolean {
 }
 
 function matching({ method, path }: RequestCheck, writes: Write[]): Write[] {
-  return writes.filter((write) => write.method === method && matchesPath(path, write.url));
+  return writes.filter((write) => (method === '*' || write.method === method) && matchesPath(path, write.url));
 }
 
 function carriersOf(run: Run, check: RequestCheck, writes: Write[]): Write[] {

@@ -64,6 +64,8 @@ export interface Run extends RunOptions {
   /** How many documents and fetches the tab had started before the last step that gave input. */
   loadsAtInput: number;
   writesAtInput: number;
+  /** A digest of the rows that the next step reads, as they were before that input. */
+  rowsAtInput?: string;
   /** The answers for the dialogs that the present step is about to raise. */
   answers: StepOf<'answer_dialog'>[];
   /** Alerts, and the questions that no step expected. */

@@ -63,6 +63,7 @@ export async function look(
     target: element,
     row: bound,
     mode,
+    writes: run.strict,
     commits: options.commits,
     hidden: options.hidden,
   });

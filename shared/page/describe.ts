@@ -4,6 +4,7 @@ import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
 import { queryAll, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';
 import { matchLocator } from './matching.ts';
+import { rivalScore, wordsBeside } from './rivals.ts';
 import { FIELDS, labelOf, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor } from './stable.ts';
 
@@ -29,11 +30,10 @@ export function describeElement(element: Element, row?: RowScope): Target {
   const isShown = surfaceOf(element) !== undefined;
   const rivalsOf = (locator: Locator): Element[] =>
     matchLocator(locator, scope, mask).filter((other) => other !== element && (!isShown || surfaceOf(other)));
-  const named = namingLocators(element, features, mask).map((locator) => ({
-    locator,
-    rivals: rivalsOf(locator).length,
-  }));
-  const unique = named.filter(({ rivals }) => rivals === 0);
+  const named = namingLocators(element, features, mask).map((locator) => ({ locator, rivals: rivalsOf(locator) }));
+  const unique = named.filter(({ rivals }) => rivals.length === 0);
+  const twins = named[0]?.rivals ?? [];
+  const fingerprint = { ...features, neighbours: neighboursOf(element, mask, row?.element) };
   const locators = [
     ...(unique.length > 0 ? unique : named.slice(0, 1)).map(({ locator }) => locator),
     structuralLocator(element, scope, isShown),
@@ -43,9 +43,10 @@ export function describeElement(element: Element, row?: RowScope): Target {
     description: describeInWords(features),
     locators: locators.sort((first, second) => rankOf(second) - rankOf(first)).slice(0, 5),
     fingerprint: {
-      ...features,
-      neighbours: neighboursOf(element, mask, row?.element),
-      twins: named[0]?.rivals || undefined,
+      ...fingerprint,
+      twins: twins.length || undefined,
+      beside: row ? undefined : wordsBeside(element, twins),
+      rival: rivalScore(element, fingerprint, scope, mask, twins),
     },
     ...(shadow.length > 0 && { shadow }),
   };

@@ -1,16 +1,15 @@
-import { overlap, tidy } from '../language/words.ts';
+import { tidy } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
-import { rankOf } from '../recipe/rank.ts';
-import type { Fingerprint, List, Locator, Target } from '../recipe/target.ts';
+import type { List, Locator, Target } from '../recipe/target.ts';
 import { describeElement, type RowScope } from './describe.ts';
-import { queryAll, queryVisible, type Scope, surfaceOf } from './dom.ts';
-import { featuresOf, type Mask, maskFor, neighboursOf } from './fingerprint.ts';
+import { queryVisible, type Scope, surfaceOf } from './dom.ts';
+import { maskFor } from './fingerprint.ts';
 import { findListAgain, hasNamedRows } from './lists.ts';
 import { matchLocator } from './matching.ts';
+import { recognise } from './recognise.ts';
 import { elementOf, expectOf, refOf } from './registry.ts';
 import { keyElementOf, keyOf, rowsNamed, rowsOf } from './rows.ts';
 import { CONTROLS, nameOf } from './semantics.ts';
-import { isAnotherControl, similarity } from './similarity.ts';
 
 export interface Search {
   target: Omit<Target, 'row' | 'frames'>;
@@ -18,6 +17,8 @@ export interface Search {
   row?: { list: List; key: string; exactCase?: boolean };
   /** `exact` trusts the locators alone. The others also score by fingerprint, `write` more strictly. */
   mode: 'exact' | 'read' | 'write';
+  /** The step belongs to a tool that writes. */
+  writes?: boolean;
   commits?: boolean;
   /** For file inputs, which are usually hidden. */
   hidden?: boolean;
@@ -28,14 +29,6 @@ export type Located =
   | { status: 'missing' | 'ambiguous'; rowRef?: number; count: number; seen: string[] }
   | { status: 'row_missing' | 'row_ambiguous'; count: number; seen: string[] };
 
-/** The least similarity, and the least lead over the runner-up. */
-const BARS = {
-  exact: { score: 0.5, lead: 0.08 },
-  read: { score: 0.5, lead: 0.1 },
-  write: { score: 0.6, lead: 0.15 },
-};
-/** Where other controls bore the same name, only the surroundings tell which one is left. */
-const TWIN_SCORE = 0.85;
 const SEEN = 12;
 
 export function locate(search: Search): Located {
@@ -68,7 +61,7 @@ function locateIn(scope: Scope, search: Search, row?: RowScope): Located {
   const isShown = (element: Element): boolean => search.hidden === true || surfaceOf(element) !== undefined;
   const matches = (locator: Locator): HTMLElement[] => matchLocator(locator, scope, mask).filter(isShown);
   const found = target.fingerprint
-    ? byFingerprint(search, target.fingerprint, scope, mask, matches)
+    ? recognise(search, target.fingerprint, scope, mask, matches)
     : byLocators(target.locators, matches);
   const [element] = found;
   if (element && found.length === 1) {
@@ -98,82 +91,4 @@ function byLocators(locators: Locator[], matches: (locator: Locator) => HTMLElem
     if (found.length === 1) break;
   }
   return found;
-}
-
-function byFingerprint(
-  search: Search,
-  learned: Fingerprint,
-  scope: Scope,
-  mask: Mask,
-  matches: (locator: Locator) => HTMLElement[],
-): HTMLElement[] {
-  const { mode, target, commits = false } = search;
-  const describe = (element: Element): Fingerprint => {
-    const plain = featuresOf(element, maskFor());
-    return plain.name === learned.name ? plain : featuresOf(element, mask);
-  };
-  const pool =
-    mode === 'exact'
-      ? firstMatches(target.locators, matches)
-      : queryAll(scope, `${CONTROLS}, ${CSS.escape(learned.tag)}`).filter(
-          (element) => search.hidden || surfaceOf(element),
-        );
-  const scored = pool
-    .map((element) => ({ element, features: describe(element) }))
-    .filter(({ features }) => !isAnotherControl(learned, features, commits) && !leftItsDialog(learned, features))
-    .map((each) => ({ ...each, score: similarity(learned, each.features) }))
-    .sort((first, second) => second.score - first.score)
-    .slice(0, 6);
-  if (mode === 'exact' && pool.length === 1 && !learned.twins)
-    return scored.filter(({ score }) => score >= BARS.exact.score).map(({ element }) => element);
-  const limit = scope instanceof Element ? scope : undefined;
-  const ranked = scored
-    .map((each) => ({
-      ...each,
-      score: similarity(learned, { ...each.features, neighbours: neighboursOf(each.element, mask, limit) }),
-    }))
-    .sort((first, second) => second.score - first.score);
-  const [best] = ranked;
-  const lostTwin =
-    learned.twins !== undefined &&
-    scored.filter(({ features }) => features.name === learned.name).length <= learned.twins;
-  if (!best || best.score < (lostTwin ? TWIN_SCORE : BARS[mode].score)) return [];
-  const close = ranked.filter(({ score }) => best.score - score < BARS[mode].lead).map(({ element }) => element);
-  if (close.length === 1 || close.every((element) => isInterchangeable(element, best.element))) return [best.element];
-  const last = target.locators.at(-1);
-  const placed =
-    last && !lostTwin && pool.length === (learned.twins ?? 0) + 1
-      ? matches(last).filter((element) => close.includes(element))
-      : [];
-  return placed.length === 1 ? placed : close;
-}
-
-function firstMatches(locators: Locator[], matches: (locator: Locator) => HTMLElement[]): HTMLElement[] {
-  for (const locator of locators) {
-    const found = rankOf(locator) > 0 || locators.length === 1 ? matches(locator) : [];
-    if (found.length > 0) return found;
-  }
-  return [];
-}
-
-/** A dialog's Delete is not the page's Delete, which is still there while the dialog opens. */
-function leftItsDialog(learned: Fingerprint, found: Fingerprint): boolean {
-  const inDialog = ({ context = [] }: Fingerprint): boolean => context.some((entry) => entry.startsWith('dialog'));
-  return inDialog(learned) && !inDialog(found) && overlap(learned.context ?? [], found.context ?? []) < 1;
-}
-
-/** The same link twice, or one form's button above and below it. */
-function isInterchangeable(first: Element, second: Element): boolean {
-  if (first === second) return true;
-  if (first instanceof HTMLAnchorElement && second instanceof HTMLAnchorElement) {
-    return first.href === second.href && !/^(#?|javascript:.*)$/.test(first.getAttribute('href') ?? '');
-  }
-  const [one, other] = [first, second] as [HTMLButtonElement, HTMLButtonElement];
-  return (
-    one.type === 'submit' &&
-    Boolean(one.form) &&
-    one.form === other.form &&
-    one.outerHTML === other.outerHTML &&
-    !one.closest('tr, li')
-  );
 }

@@ -52,6 +52,8 @@ function nextNumber(scope: Element, controls: HTMLElement[]): HTMLElement | unde
 
 /** A list whose last row ends this far above the bottom of its box has drawn or asked for all that it will. */
 const SPARE_PIXELS = 60;
+/** An off-screen cross-site frame gets no animation frames. */
+const FRAMES_MS = 1000;
 
 function scrollerOf(row: Element): Element {
   const scrolls = (box: Element): boolean =>
@@ -73,14 +75,20 @@ export function shownRows(list: List): HTMLElement[] {
 }
 
 /** Scrolls so that a virtual or endless list draws further rows. False when it is at its end. */
-export function scrollRows(list: List, toStart = false): boolean {
+export async function scrollRows(list: List, toStart = false): Promise<boolean> {
   const last = shownRows(list).at(-1);
   if (!last) return false;
   const box = scrollerOf(last);
   const before = box.scrollTop;
   if (toStart) box.scrollTo({ top: 0, behavior: 'instant' });
   else if (overhangOf(last, box) > -SPARE_PIXELS) last.scrollIntoView({ block: 'start', behavior: 'instant' });
-  return Math.abs(box.scrollTop - before) >= 1;
+  if (Math.abs(box.scrollTop - before) < 1) return false;
+  // The page hears of the scroll with its next frame, and its observers in the one after.
+  await new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+    setTimeout(resolve, FRAMES_MS);
+  });
+  return true;
 }
 
 /** Whether a pager or scrolling may bring more rows. */

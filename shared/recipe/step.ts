@@ -66,7 +66,7 @@ export type StepOf<Kind extends Step['do']> = Extract<Step, { do: Kind }>;
 export const checkSchema = z.discriminatedUnion('check', [
   z.strictObject({
     check: z.literal('request'),
-    /** An HTTP method, or `SOCKET` for a WebSocket frame. */
+    /** An HTTP method, `SOCKET` for a WebSocket frame, or `*` for any write. */
     method: z.string(),
     /** The request's path, where `*` stands for any one segment. */
     path: z.string(),

@@ -31,6 +31,10 @@ export const fingerprintSchema = z.strictObject({
   neighbours: z.array(z.string()).optional(),
   /** How many other elements had the same role and name. */
   twins: z.int().optional(),
+  /** Where those sat in repeated blocks: the words that only this one's block had. */
+  beside: z.array(z.string()).optional(),
+  /** The similarity of the most alike other control, which a repair must beat. */
+  rival: z.number().optional(),
 });
 export type Fingerprint = z.infer<typeof fingerprintSchema>;
 
@@ -41,6 +45,8 @@ export const fieldSchema = z.strictObject({
   /** A table column's header, or the label that stands before the value. Tried before `selector`. */
   label: z.string().optional(),
   read: z.enum(['text', 'texts', 'href', 'checked', 'value', 'frame']).default('text'),
+  /** With `href`, one part of the link: a segment of its path and hash route by index, or a query key. */
+  part: z.union([z.int(), z.string()]).optional(),
 });
 export type Field = z.infer<typeof fieldSchema>;
 

@@ -1,6 +1,7 @@
 import { RoteError } from '../../protocol/result.ts';
 import type { Step, StepOf } from '../../recipe/step.ts';
 import { describeStep } from '../../recipe/wording.ts';
+import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { applies, inPage, type Run, textOf } from '../context.ts';
@@ -51,6 +52,11 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
     if (!PASSIVE.has(step.do)) {
       run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
       run.writesAtInput = run.writes.length;
+      const next = given[place + 1]?.[1];
+      const list = next?.do === 'read' ? next.list : undefined;
+      // A list that has yet to be drawn would differ without being the answer.
+      if (list) await settle(run.tab, run.stepMs);
+      run.rowsAtInput = list && (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list)));
     }
     await before?.(step);
     await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);

@@ -3,7 +3,7 @@ import { clip, LIMITS } from '../../protocol/limits.ts';
 import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import type { Field } from '../../recipe/target.ts';
-import type { Frame } from '../../tab/frame.ts';
+import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { inPage, type Run } from '../context.ts';
 import { find, frameBehind } from '../find.ts';
@@ -34,9 +34,7 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   const { tab } = run;
   if (run.touched && list) {
     // Until then, the rows that show may be those from before the input.
-    const before = await inPage(tab.mainFrame)
-      .rowsDigest(list)
-      .catch(() => undefined);
+    const before = run.rowsAtInput ?? (await unlessGone(inPage(tab.mainFrame).rowsDigest(list)));
     const hasAnswered = async (): Promise<boolean> =>
       tab.loading ||
       tab.traffic.fetches + tab.documents > run.loadsAtInput ||
