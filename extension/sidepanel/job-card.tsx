@@ -1,22 +1,35 @@
 import type { JSX } from 'preact';
 import { isActive, type Job } from '../background/panel/api.ts';
-import { Button, Notice, Prose, Spinner } from '../ui/kit.tsx';
+import { Button, FailureNotice, Notice, Prose, Spinner } from '../ui/kit.tsx';
 import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
 
-export function JobCard({ job }: { job: Job }): JSX.Element | null {
-  if (isActive(job)) return <RunningJob job={job} />;
-  const title = job.failure?.error ?? job.remark;
+export function JobCard({ job }: { job: Job }): JSX.Element {
+  return isActive(job) ? <RunningJob job={job} /> : <EndedJob job={job} />;
+}
+
+function EndedJob({ job: { id, app, order, remark, unfinished, failure } }: { job: Job }): JSX.Element | null {
+  const action = useAction();
+  const title = failure?.error ?? remark;
   if (!title) return null;
+  // A separate app exists by now, and going on must not make another.
+  const rest = order && { ...order, app, resume: true, mode: order.mode === 'separate' ? 'fresh' : order.mode };
   return (
-    <Notice tone={job.failure ? 'bad' : 'plain'} title={title}>
-      {job.failure && <Prose text={job.failure.hint} />}
+    <Notice tone={failure ? 'bad' : 'plain'} title={title}>
+      {failure && <Prose text={failure.hint} />}
       <div class="row actions">
-        <Button kind="quiet" onClick={() => commands.endJob(job.id)}>
+        {unfinished && rest && (
+          <Button kind="quiet" busy={action.busy} onClick={() => action.run(() => commands.learn(rest))}>
+            Go on from where it stopped
+          </Button>
+        )}
+        <Button kind="quiet" onClick={() => commands.endJob(id)}>
           Dismiss
         </Button>
       </div>
+      <FailureNotice failure={action.failure} />
     </Notice>
   );
 }

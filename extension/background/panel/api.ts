@@ -32,6 +32,8 @@ export interface Job {
   drafts: Pick<Recipe, 'id' | 'name' | 'description' | 'risk'>[];
   /** What the person should know about a job that is done. */
   remark?: string;
+  /** It ended early, and left its drafts and a checkpoint. */
+  unfinished?: boolean;
   failure?: Failure;
 }
 

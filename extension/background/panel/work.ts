@@ -34,7 +34,8 @@ export function learning(background: Background, order: LearnOrder): Work {
     // Saving nothing would replace the drafts that are waiting.
     if (cutOff && learned.drafts.length === 0) return { remark: `${cutOff} No tools had been found yet.` };
     const stored = await library.saveLearned(learned, { mode, app, profile: await background.profile() });
-    return { app: stored.app.name, remark: cutOff ? `${cutOff} These are the drafts so far.` : remarkOn(stored) };
+    const remark = cutOff ? `${cutOff} These are the drafts so far.` : remarkOn(stored);
+    return { app: stored.app.name, remark, unfinished: Boolean(cutOff) };
   };
 }
 
