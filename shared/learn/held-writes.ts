@@ -22,17 +22,19 @@ export function typedParameters({ steps }: Pick<Flow, 'steps'>): string[] {
 export function ownWrites(writes: Write[], flow: Flow, background: string[]): HeldWrite[] {
   const typed = typedParameters(flow);
   // A cookie holds a preference, not a record.
- const held = writes.filter(({ url }) => !url.startsWith('cookie:')).map((write): HeldWrite => {
-    const payload = plainText(write);
-    const { method, url, navigation } = write;
-    return {
-      method,
-      url,
-      navigation,
-      signature: signatureOf(write),
-      carries: typed.filter((name) => carries(payload, flow.args[name])),
-    };
-  });
+  const held = writes
+    .filter(({ url }) => !url.startsWith('cookie:'))
+    .map((write): HeldWrite => {
+      const payload = plainText(write);
+      const { method, url, navigation } = write;
+      return {
+        method,
+        url,
+        navigation,
+        signature: signatureOf(write),
+        carries: typed.filter((name) => carries(payload, flow.args[name])),
+      };
+    });
   return held.filter(
     (write) =>
       write.method === 'STORAGE' ||

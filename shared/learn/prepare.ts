@@ -43,11 +43,13 @@ export async function awaitSignIn(
   { url, sourceTab }: LearnRequest,
   signal: AbortSignal,
 ): Promise<string> {
-  const id = sourceTab ?? (await driver.openTab());
+  // The person's tab may still show the app from before the login ran out.
+  const showsLogin = sourceTab !== undefined && (await tabs.withTab(sourceTab, (tab) => isAtLogin({ tab })));
+  const id = showsLogin ? sourceTab : await driver.openTab();
   await driver.showTab(id);
   const { origin } = new URL(url);
   const hasSignedIn = await tabs.withTab(id, async (tab) => {
-    if (!sourceTab) await navigate(tab, url);
+    if (!showsLogin) await navigate(tab, url);
     const isIn = async (): Promise<boolean> => {
       signal.throwIfAborted();
       const isHome = async (): Promise<boolean> => tab.url.startsWith(`${origin}/`) && !(await isAtLogin({ tab }));

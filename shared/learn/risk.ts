@@ -77,7 +77,11 @@ function linkDanger(href: string, control: Control): string | undefined {
   const namesRecord = segmentsOf(href).some((segment) => /\d/.test(segment)) || query.length > 0;
   const acts =
     isDestructive(label) || shortVerbs.some((verb) => isDestructive(verb) || (namesRecord && actsInAddress(verb)));
-  if (acts || classifyRequest({ method: 'GET', url: href, body: '' }) === 'write' || (control.warnings.includes('styled') && control.warnings.includes('zone')))
+  if (
+    acts ||
+    classifyRequest({ method: 'GET', url: href, body: '' }) === 'write' ||
+    (control.warnings.includes('styled') && control.warnings.includes('zone'))
+  )
     return 'it is a link that may act when opened';
   return undefined;
 }

@@ -139,7 +139,9 @@ export class Workbench {
   async revealHidden(): Promise<void> {
     const { frame } = this;
     if (await this.page.mayHaveClosedRoots()) await revealClosedRoots(frame);
-    const objectId = (await frame.objectFrom(scanScript, 'documentObject')) as string;
+    // The handle must come from the page's own world: through an isolated one, this call later crashes the renderer.
+    const { objectId = '' } = (await this.tab.send('Runtime.evaluate', { expression: 'document' }, frame.sessionId))
+      .result;
     const { listeners } = await this.tab.send(
       'DOMDebugger.getEventListeners',
       { objectId, depth: -1, pierce: true },

@@ -108,6 +108,7 @@ function scoreOf(rows: HTMLElement[]): number {
     share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5
   )
     return 0;
+  if (share(isOutboundLink) > 0.5) return 0;
   const shapes = sample.map(shapeOf);
   const alike =
     shapes
@@ -132,6 +133,12 @@ function scoreOf(rows: HTMLElement[]): number {
     WEIGHTS.aside *
       Number(closest(first, 'aside, header, [role=complementary], [class*=sidebar]:not(body, html)') !== undefined)
   );
+}
+
+/** A bare link to another site, as in a list of resources. */
+function isOutboundLink(row: Element): boolean {
+  const link = row.querySelector<HTMLAnchorElement>('a[href^=http]');
+  return link !== null && link.origin !== location.origin && textOf(link) === textOf(row);
 }
 
 /** A labelled field in a form's layout. */

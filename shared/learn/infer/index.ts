@@ -61,8 +61,8 @@ function recipeOf(candidate: Candidate, isLocal: boolean): Recipe {
     parameters: { type: 'object', properties, required },
     view: { url, ...(isLocal && { local: true }) },
     steps,
- outcome: unproven && isLocal ? [{ check: 'storage' }] : outcome,
- returns: risk === 'safe' ? 'read' : 'change',
+    outcome: unproven && isLocal ? [{ check: 'storage' }] : outcome,
+    returns: risk === 'safe' ? 'read' : 'change',
     confidence: {
       score: scoreOf({ steps }, 'unproven'),
       proof,

@@ -105,8 +105,8 @@ export const listTools: ToolKind = (knowledge) =>
     const address = addressOf(knowledge, place);
     const { returns, filters, ...tool } = readingTool(knowledge, observation, address, flow.steps, rows[0]?.url);
     const leadsOut = rows.every(({ url }) => typeof url === 'string' && !isInApp(knowledge.app, url));
- if (!primary && leadsOut) return [];
- const owner = address.record && entityOf(place.clues);
+    if (!primary && leadsOut) return [];
+    const owner = address.record && entityOf(place.clues);
     // A side list that nothing names is furniture.
     if (!primary && (tool.entity === 'item' || tool.entity === owner || tool.entity in VERB_BY_STATE)) return [];
     return [

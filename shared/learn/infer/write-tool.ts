@@ -54,5 +54,7 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
     worth: place.weight * 0.93 ** Math.max(0, flow.labels.length - 2) * (danger ? 0.3 : 1),
     identity: operation,
     // An address that looks as if it acts may only show a confirmation.
- unproven: unproven || write?.method === 'GET', place, };
+    unproven: unproven || write?.method === 'GET',
+    place,
+  };
 }

@@ -31,7 +31,8 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   await bench.goTo(place);
   await bench.perform(flow.steps, flow.args);
   // What a row shows under the pointer is not this gesture's doing.
-  if (!control && step.do !== 'hover' && 'target' in step && step.target) await bench.perform([{ do: 'hover', target: step.target }], flow.args);
+  if (!control && step.do !== 'hover' && 'target' in step && step.target)
+    await bench.perform([{ do: 'hover', target: step.target }], flow.args);
   const rowState = async (): Promise<Before> => ({
     keys: watched ? await bench.page.rowKeys(watched) : [],
     classes: flow.row ? await bench.page.rowClasses(flow.row.list, flow.row.key) : [],

@@ -183,8 +183,9 @@ async function recordRehearsed(probe: Probe, observation: WriteObservation, star
   const shows = marker && isLocal && (await bench.page.shows(marker)) ? typed : undefined;
   record(probe, { ...observation, shows }, start, true);
   // An app that was empty has a row now, and so shows what can be done with one.
+  const grown = marker && shows ? (await bench.page.freshListShowing(marker))?.list.rows : undefined;
   const hasRows = exploration.observations.some(
-    (each) => each.kind === 'list' && each.primary && each.place.url === place.url,
+    (each) => each.kind === 'list' && each.place.url === place.url && (!grown || each.list.rows === grown),
   );
   if (shows && !hasRows && !place.setup) {
     exploration.jobs.push({

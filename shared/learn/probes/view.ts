@@ -105,12 +105,10 @@ function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
     { text: map.heading, weight: CLUE_WEIGHTS.heading },
     { text: place.via, weight: CLUE_WEIGHTS.link },
     { text: map.title, weight: CLUE_WEIGHTS.title },
-    ...creators
-      .slice(0, 2)
-      .map((control) => ({
-        text: control.tooltip || control.label,
-        weight: CLUE_WEIGHTS.createLabel / creators.length,
-      })),
+    ...creators.slice(0, 2).map((control) => ({
+      text: control.tooltip || control.label,
+      weight: CLUE_WEIGHTS.createLabel / creators.length,
+    })),
   ];
 }
 

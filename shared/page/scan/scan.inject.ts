@@ -16,10 +16,6 @@ import { describeList, freshTexts } from './scan.ts';
 export { markListening } from './controls.ts';
 export { markScene, scan, sceneDigest } from './scan.ts';
 
-export function documentObject(): Document {
-  return document;
-}
-
 export function controlCount(): number {
   return queryAll(document, CONTROLS).filter(isVisible).length;
 }
