@@ -43,7 +43,7 @@ export function readScript(source: string): ScriptFindings {
       const name = object.fields.get('name');
       if (object.isTool && name) findings.tools.push({ name, description: object.fields.get('description') ?? '' });
     } else if (object && unquote(token) === 'execute' && /^([{,]|async)$/.test(last)) object.isTool = true;
-    else if (object && last === ':' && /^[{,]$/.test(third) && /^["'`]/.test(token) && !token.includes('${')) {
+    else if (object && last === ':' && /^[{,]$/.test(third) && /^["'`]/.test(token) && !/^`.*\$\{/s.test(token)) {
       object.fields.set(unquote(second), unquote(token));
     }
     isAfterCall = isCall;

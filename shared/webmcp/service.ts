@@ -3,6 +3,7 @@ import { clip, LIMITS } from '../protocol/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import { parseWebUrl } from '../recipe/app.ts';
 import type { Runtime } from '../service/runtime.ts';
+import { Queues } from '../tab/queues.ts';
 import { abortable } from '../tab/waiting.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import { AddressGuard, zonesOf } from './addresses.ts';
@@ -37,7 +38,8 @@ type Work<Result> = (listing: Listing) => Promise<Result>;
 
 export function createWebMcpService(runtime: Runtime): WebMcpService {
   const siteTabs = new SiteTabs(runtime);
-  const formTurns = new Map<string, Promise<unknown>>();
+  // A page has one copy of each form, and submitting it may navigate, so form calls on a page take turns.
+  const formTurns = new Queues<string>();
 
   /** Runs `work` on the page: in the person's tab if they have it open, else in one of Rote's. */
   async function onPage<Result>(
@@ -63,17 +65,6 @@ export function createWebMcpService(runtime: Runtime): WebMcpService {
     if (id === undefined) return siteTabs.use(url, need, authorized);
     const listed = runtime.tabs.withTab(id, (tab) => awaitTools(tab, need, runtime.stepMs));
     return authorized(await abortable(listed, call.signal));
-  }
-
-  /** A page has one copy of each form, and submitting it may navigate, so form calls on a page take turns. */
-  function inFormTurn<Result>(url: string, work: () => Promise<Result>): Promise<Result> {
-    const key = parseWebUrl(url).href;
-    const result = (formTurns.get(key) ?? Promise.resolve()).then(work);
-    const turn: Promise<unknown> = result
-      .catch(() => undefined)
-      .then(() => formTurns.get(key) === turn && formTurns.delete(key));
-    formTurns.set(key, turn);
-    return result;
   }
 
   async function run(target: TabTool, request: SiteCall, call: Call): Promise<Answer> {
@@ -143,7 +134,7 @@ export function createWebMcpService(runtime: Runtime): WebMcpService {
         const answer =
           first === 'form'
             ? await abortable(
-                inFormTurn(request.url, () => attempt(true)),
+                formTurns.run(parseWebUrl(request.url).href, () => attempt(true)),
                 call.signal,
               )
             : first;

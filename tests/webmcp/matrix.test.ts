@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
+import { openStore } from '../../host/store/store.ts';
+import interceptor from '../../shared/webmcp/interceptor.gen.ts';
+import { ensureBuilt } from '../support/built.ts';
+import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
+import { type McpClient, testVariables } from '../support/mcp.ts';
+import { type Site, serveSite } from '../support/site.ts';
+import { badgeOf, LIBRARIES, MATRIX_TOOLS, matrixPage, NATIVE_FLAG, PATIENT } from './support.ts';
+
+describe.each([
+  ['off', []],
+  ['on', [NATIVE_FLAG]],
+])('native WebMCP %s', (native, args) => {
+  let extension: ExtensionBrowser;
+  let mcp: McpClient;
+  let allowed: Site;
+  let unknown: Site;
+
+  beforeAll(async () => {
+    [extension, allowed, unknown] = await Promise.all([launchExtension({ args }), serveSite(), serveSite()]);
+    const store = openStore(extension.home);
+    for (const origin of [allowed.origin, allowed.crossOrigin]) await store.allowOrigin(origin);
+    const flags = [testVariables(extension.home).CHROME_ARGS, ...args].join(' ');
+    mcp = await extension.connect({ env: { CHROME_ARGS: flags, ROTE_STEP_MS: '30000' } });
+  });
+  afterAll(() => Promise.all([extension.close(), allowed.close(), unknown.close()]));
+
+  async function listAndCall(url: string, browser: string) {
+    const names = async () => (await mcp.call('discover_tools', { url })).tools.map(({ name }) => name).sort();
+    await expect.poll(names, PATIENT).toEqual(MATRIX_TOOLS);
+    for (const name of MATRIX_TOOLS) {
+      const result = await mcp.call('call_tool', { url, tool_name: name, tool_args: { text: 'hi' } });
+      expect(result).toMatchObject({ success: true, answer: `${name}:hi`, page_title: 'Matrix', browser });
+    }
+  }
+
+  it.each(LIBRARIES)("counts, lists and calls every tool in the person's tab, with library %s", async (library) => {
+    const url = matrixPage(allowed, library);
+    const page = await extension.openPage(url);
+    expect(await page.evaluate(`'ModelContext' in window`)).toBe(native === 'on');
+    await expect.poll(() => badgeOf(extension, url), PATIENT).toBe(String(MATRIX_TOOLS.length));
+    await listAndCall(url, 'personal');
+    expect(await page.evaluate('errors')).toEqual([]);
+    await page.close();
+  });
+
+  it.each(LIBRARIES)('lists and calls every tool in the sandbox, with library %s', async (library) => {
+    await listAndCall(matrixPage(unknown, library), 'sandbox');
+  });
+});
+
+it('keeps the script that enters every page under 10 kB', async () => {
+  await ensureBuilt();
+  const { default: manifest } = await import(join(EXTENSION_FOLDER, 'manifest.json'));
+  const [{ js }] = manifest.content_scripts.filter(({ world }) => world === 'MAIN');
+  expect(js).toHaveLength(1);
+  expect(statSync(join(EXTENSION_FOLDER, js[0])).size).toBeLessThan(10_000);
+  expect(Buffer.byteLength(interceptor.source)).toBeLessThan(10_000);
+});
