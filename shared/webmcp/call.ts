@@ -38,7 +38,7 @@ export async function checkFit(
   timeoutMs: number = LIMITS.stepMs,
 ): Promise<Fit> {
   if (schemaError) return { problems: [], schemaError };
-  const fit = await within(frame.use(caller).fit(inputSchema, args), timeoutMs);
+  const fit = await within(frame.use(caller).fitArguments(inputSchema, args), timeoutMs);
   if (fit) return fit;
   await stopScript(frame);
   return { problems: [], schemaError: `checking the arguments against it took over ${timeoutMs / 1000} s` };

@@ -36,7 +36,7 @@ interface RunningCall {
 const calls = new Map<number, RunningCall>();
 
 /** Checked in the page, so that a pattern which never finishes can only hang the site that wrote it. */
-export function fit(schema: object, args: object): Fit {
+export function fitArguments(schema: object, args: object): Fit {
   try {
     const { errors } = new Validator(schema as Schema, '2020-12', false).validate(args);
     return { problems: explain(errors) };

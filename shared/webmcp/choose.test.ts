@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fit } from './caller.inject.ts';
+import { fitArguments } from './caller.inject.ts';
 import { argumentsFor, chooseTool, type Wish } from './choose.ts';
 import { pinnedName } from './pinned-name.ts';
 import { type SiteTool, toSiteTool } from './site-tool.ts';
@@ -14,7 +14,7 @@ function tool(name: string, parameters: Record<string, string> = {}): SiteTool {
 }
 
 async function pick(tools: SiteTool[], wish: Wish) {
-  const chosen = await chooseTool(tools, wish, async ({ inputSchema }, args) => fit(inputSchema, args));
+  const chosen = await chooseTool(tools, wish, async ({ inputSchema }, args) => fitArguments(inputSchema, args));
   return [chosen.name, argumentsFor(chosen, wish)];
 }
 

@@ -43,6 +43,8 @@ describe.each([
     expect(await page.evaluate(`'ModelContext' in window`)).toBe(native === 'on');
     await expect.poll(() => badgeOf(extension, url), PATIENT).toBe(String(MATRIX_TOOLS.length));
     await listAndCall(url, 'personal');
+    // A library and the interceptor must not keep answering each other's events.
+    expect(await page.evaluate('toolChanges')).toBeLessThan(40);
     expect(await page.evaluate('errors')).toEqual([]);
     await page.close();
   });

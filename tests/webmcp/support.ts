@@ -112,6 +112,8 @@ export function matrixPage(site: Site, library: (typeof LIBRARIES)[number]): str
       }
       document.modelContext.registerTool(make('on_document'));
       navigator.modelContext.registerTool(make('on_navigator'));
+      let toolChanges = 0;
+      document.modelContext.addEventListener('toolchange', () => toolChanges++);
       const removal = new AbortController();
       document.modelContext.registerTool(make('removed'), { signal: removal.signal }).then(() => removal.abort());
       const poll = setInterval(() => {

@@ -1,4 +1,4 @@
-import { announce, createRegistry, knownTools, type ModelContext } from './registry.ts';
+import { announce, changes, createRegistry, knownTools, type ModelContext } from './registry.ts';
 import { createShim } from './shim.ts';
 import type { PageTool } from './tool.ts';
 
@@ -32,7 +32,8 @@ export function watchContexts(): void {
     if (typeof context !== 'object' || !context || watched.has(context)) continue;
     watched.add(context);
     foreign.add(context);
-    context.addEventListener?.('toolchange', announce);
+    // Not `announce`: a library that wraps Rote's context would echo that back, without end.
+    context.addEventListener?.('toolchange', () => changes.dispatchEvent(new Event('look')));
     for (const [method, record] of Object.entries(createRegistry()) as [string, (...args: unknown[]) => void][]) {
       const original = Reflect.get(context, method);
       if (typeof original !== 'function') continue;

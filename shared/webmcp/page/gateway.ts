@@ -65,7 +65,7 @@ export function reportChanges(): void {
     isAnnounced = true;
     schedule();
   };
-  changes.addEventListener('change', lookEverywhere);
+  for (const type of ['change', 'look']) changes.addEventListener(type, lookEverywhere);
   addEventListener('load', lookEverywhere);
   new MutationObserver(() => {
     // The parser lets this run before each script, so an origin trial's context is watched before its first use.

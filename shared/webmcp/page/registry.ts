@@ -30,6 +30,7 @@ declare global {
 /** Each context keeps its own tools, so a page may register one name under both spellings. */
 const registries: Tools[] = [];
 
+/** Fires `change` when a tool known here changes, and `look` when another context says that one of its own has. */
 export const changes = new EventTarget();
 
 export function announce(): void {
