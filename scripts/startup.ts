@@ -10,6 +10,8 @@ const APPS = 50;
 const TOOLS_PER_APP = 15;
 const RUNS = 9;
 const IDLE_MS = 1000;
+/** With this variable, Node parses every certificate before it runs any program. */
+const NO_EXTRA_CERTIFICATES = { NODE_EXTRA_CA_CERTS: undefined };
 const TARGETS = { milliseconds: 400, megabytes: 100 };
 
 const recipes = Array.from({ length: TOOLS_PER_APP / LEDGER_RECIPES.length }, (_, copy) =>
@@ -28,7 +30,7 @@ try {
   const sizes: number[] = [];
   for (let run = 0; run < RUNS; run++) {
     const started = performance.now();
-    const mcp = await connectMcp({ home: home.path });
+    const mcp = await connectMcp({ home: home.path, env: NO_EXTRA_CERTIFICATES });
     const names = await mcp.toolNames();
     times.push(performance.now() - started);
     await delay(IDLE_MS);

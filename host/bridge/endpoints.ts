@@ -26,8 +26,8 @@ const endpointSchema = z.object({
   token: z.string(),
   version: z.string(),
   profile: z.string(),
-  /** `launched` is a Rote process that has the persistent profile open, and serves the others. */
-  kind: z.enum(['extension', 'launched']),
+  /** A Rote process that has the persistent profile open either serves the others, or gives it up when asked. */
+  kind: z.enum(['extension', 'shared', 'exclusive']),
   pid: z.int(),
 });
 

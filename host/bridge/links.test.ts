@@ -23,7 +23,7 @@ afterEach(() => {
 });
 
 async function linkTo(handler, folder = home.path) {
-  const withdraw = await offerBrowser(folder, { profile: 'work', kind: 'extension' }, handler);
+  const { close: withdraw } = await offerBrowser(folder, { profile: 'work', kind: 'extension' }, handler);
   const links = new Links(folder);
   stops.push(withdraw, () => links.close());
   const [link] = await links.list();

@@ -14,7 +14,7 @@ import { roteHome } from '../environment.ts';
 import { openStore } from '../store/store.ts';
 import { rememberProfile } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
-import { offerBrowser } from './socket-server.ts';
+import { type Offer, offerBrowser } from './socket-server.ts';
 
 const helloSchema = z.object({ version: z.string().max(40), profile: z.string().max(64) });
 
@@ -25,7 +25,7 @@ export async function runNativeHost(): Promise<void> {
   const extension = new Peer(chunked(streamChannel(process.stdin, process.stdout)), answer);
   const watching = new AbortController();
   store.watch(() => void extension.request('libraryChanged', null).catch(() => undefined), watching.signal);
-  let offered: Promise<() => void> | undefined;
+  let offered: Promise<Offer> | undefined;
 
   async function answer(method: string, request: unknown): Promise<unknown> {
     if (method === 'hello') return welcome(request);
@@ -49,7 +49,7 @@ export async function runNativeHost(): Promise<void> {
   process.once('SIGTERM', () => process.stdin.destroy());
   await once(process.stdin, 'close');
   // Clients must see the link break, not an answer: only then do they treat a write's outcome as unknown.
-  (await offered)?.();
+  (await offered)?.close();
   extension.close('The extension has gone.');
   watching.abort();
   await store.settled();

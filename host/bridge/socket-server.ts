@@ -8,12 +8,18 @@ import { RoteError } from '../../shared/protocol/result.ts';
 import { announceEndpoint, type Endpoint, makeAddress, removeEndpoint } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
 
-/** Offers one browser to the owner's other processes, until the returned function is called. */
+export interface Offer {
+  /** No new call finds it. Those under way go on. */
+  withdraw(): void;
+  close(): void;
+}
+
+/** Offers one browser to the owner's other processes. */
 export async function offerBrowser(
   home: string,
   browser: Pick<Endpoint, 'profile' | 'kind'>,
   handler: Handler,
-): Promise<() => void> {
+): Promise<Offer> {
   const id = randomBytes(6).toString('hex');
   const endpoint: Endpoint = {
     formatVersion: 1,
@@ -37,10 +43,14 @@ export async function offerBrowser(
   await once(server.listen(endpoint.address), 'listening');
   if (process.platform !== 'win32') chmodSync(endpoint.address, 0o600);
   announceEndpoint(home, endpoint);
-  return (): void => {
-    server.close();
-    removeEndpoint(home, endpoint);
-    for (const socket of sockets) socket.destroy();
+  const withdraw = (): void => removeEndpoint(home, endpoint);
+  return {
+    withdraw,
+    close(): void {
+      server.close();
+      withdraw();
+      for (const socket of sockets) socket.destroy();
+    },
   };
 }
 

@@ -2,11 +2,11 @@ import type { Authority } from '../../shared/protocol/authority.ts';
 import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import type { App } from '../../shared/recipe/app.ts';
-import { type Endpoint, isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
+import { isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
 import { type Link, Links } from '../bridge/links.ts';
 import { type Environment, readEnvironment, usesExtension } from '../environment.ts';
 import type { BrowserHandle } from './handle.ts';
-import { ProfileInUse } from './launch.ts';
+import { ProfileInUse, profileHolder } from './launch.ts';
 import { linkedBrowser } from './linked-browser.ts';
 import type { LocalBrowser, LocalKind } from './local-browser.ts';
 
@@ -14,8 +14,9 @@ export type { BrowserHandle };
 
 /** A killed worker is restarted by its alarm, and then starts a new host. */
 const RECONNECT_MS = 10_000;
-/** Another Rote process announces the persistent profile just after it has opened it. */
-const ANNOUNCE_MS = 3000;
+/** How long, and how often, the persistent profile is tried again while another process has it open. */
+const HANDOVER_MS = 5000;
+const HANDOVER_TRIES = 5;
 /** These hold no account that a later call could come back to. */
 const UNBOUND_PROFILES = ['sandbox', 'remote'];
 
@@ -23,7 +24,7 @@ export interface BrowsersOptions {
   /** Decides in browsers that this process drives. Through the extension, the store does. */
   authority: Authority;
   environment: Environment;
-  /** Serve the persistent profile to other processes while it is open here. Only right if `authority` is the store. */
+  /** Serve the persistent profile to other processes while it is open here. Only for the store's authority. */
   shareProfile?: boolean;
 }
 
@@ -50,11 +51,11 @@ export class Browsers {
     if (named) return named;
     if (profile === ROTE_PROFILE) return this.persistent();
     const [link] = await this.reconnected((candidate) => candidate === profile);
-    if (link) return linkedBrowser(link, this.options.authority);
+    if (link) return linkedBrowser(link, this.options);
     throw new RoteError(
       'browser_unavailable',
       'The browser profile that this app was learned in is not open, and another may be signed in as someone else.',
-      'Open that profile, with the Rote extension on. To move the app, learn it again in the profile that you want.',
+      'Open that profile, with the Rote extension on. To use the one that is open instead, the person can run `rote move APP`.',
     );
   }
 
@@ -73,7 +74,7 @@ export class Browsers {
       );
     }
     const [chosen, rival] = links.length > 1 && url ? await showing(links, url) : links;
-    if (chosen && !rival) return linkedBrowser(chosen, this.options.authority);
+    if (chosen && !rival) return linkedBrowser(chosen, this.options);
     throw new RoteError(
       'browser_unavailable',
       `${links.length} browser profiles are open, and it is not clear which of them to use.`,
@@ -85,7 +86,7 @@ export class Browsers {
   async withTabOn(url: string): Promise<BrowserHandle | undefined> {
     if (!usesExtension(this.environment)) return undefined;
     const [chosen, rival] = await showing(await this.links.list(({ kind }) => kind === 'extension'), url);
-    return chosen && !rival ? linkedBrowser(chosen, this.options.authority) : undefined;
+    return chosen && !rival ? linkedBrowser(chosen, this.options) : undefined;
   }
 
   /** A headless browser with no logins, kept warm. A remote browser wins over it, as over every mode. */
@@ -119,21 +120,23 @@ export class Browsers {
     return browserMode === 'headless' ? this.persistent() : undefined;
   }
 
-  private async persistent(): Promise<BrowserHandle> {
+  /** Only one process can have the profile open. Whichever has it serves this one, or hands it over between calls. */
+  private async persistent(patience: number = HANDOVER_MS): Promise<BrowserHandle> {
     const own = await this.local.get('persistent')?.catch(() => undefined);
     if (own?.isOpen()) return own;
     const [link] = await this.reconnected((profile) => profile === ROTE_PROFILE);
-    if (link) return linkedBrowser(link, this.options.authority);
+    if (link && link.endpoint.kind !== 'exclusive') return linkedBrowser(link, this.options);
+    await link?.peer.request(`${BROWSER}release`, null).catch(() => undefined);
+    const { browserMode, profileDirectory } = this.environment;
     try {
-      return await this.start('persistent', this.environment.browserMode === 'visible');
+      return await this.start('persistent', browserMode === 'visible');
     } catch (error) {
-      if (!(error instanceof ProfileInUse)) throw error;
-      const isRotes = ({ profile }: Endpoint): boolean => profile === ROTE_PROFILE;
-      const [late] = await this.links.waitFor(isRotes, ANNOUNCE_MS, () => !this.isClosed);
-      // Its holder may also have been on its way out.
-      return late
-        ? linkedBrowser(late, this.options.authority)
-        : this.start('persistent', this.environment.browserMode === 'visible');
+      if (!(error instanceof ProfileInUse) || patience <= 0) throw error;
+      // Its holder may be a Rote process that is about to announce it, or one that is closing it.
+      const started = performance.now();
+      const isHeld = (): boolean => !this.isClosed && profileHolder(profileDirectory) !== undefined;
+      await this.links.waitFor(({ profile }) => profile === ROTE_PROFILE, patience, isHeld);
+      return this.persistent(patience - Math.max(performance.now() - started, HANDOVER_MS / HANDOVER_TRIES));
     }
   }
 
@@ -152,6 +155,7 @@ export class Browsers {
     const previous = this.local.get(key)?.catch(() => undefined);
     const starting = Promise.resolve(previous).then(async (browser): Promise<LocalBrowser> => {
       if (browser?.isOpen()) return browser;
+      await browser?.drain();
       await browser?.close().catch(() => undefined);
       if (this.isClosed) throw new RoteError('browser_unavailable', 'Rote is shutting down.', 'Start it again.');
       // Puppeteer and the engine load only now, which keeps the start of a server quick.

@@ -6,6 +6,7 @@ import { RoteError, type ToolResult, toFailure } from '../../shared/protocol/res
 import type { BrowserService } from '../../shared/service/browser-service.ts';
 import type { RunToolRequest } from '../../shared/service/tool-service.ts';
 import type { Link } from '../bridge/links.ts';
+import type { BrowsersOptions } from './browsers.ts';
 import type { BrowserHandle } from './handle.ts';
 
 /** These only read or rehearse. Any other method may have changed something before contact was lost. */
@@ -13,16 +14,20 @@ const HARMLESS = new Set<string>([
   'learn',
   'discoverTools',
   'snapshot',
+  'checkApp',
+  'repairApp',
   'getPageState',
   'rehearseRecipe',
 ] satisfies (keyof BrowserService)[]);
 
 /** A browser that another process offers over its socket. */
-export function linkedBrowser({ endpoint, peer }: Link, authority: Authority): BrowserHandle {
+export function linkedBrowser({ endpoint, peer }: Link, { authority, environment }: BrowsersOptions): BrowserHandle {
   checkVersion(endpoint.version);
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
     try {
-      return await peer.request(SERVICE + method, request, call as Call);
+      // The other side does not share this process's environment.
+      const sent = method === 'runTool' ? { stepMs: environment.stepMs, ...(request as object) } : request;
+      return await peer.request(SERVICE + method, sent, call as Call);
     } catch (error) {
       if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);
       throw error instanceof ContactLost && !HARMLESS.has(method) ? outcomeUnknown('call again') : error;

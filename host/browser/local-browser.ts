@@ -1,8 +1,10 @@
 import { createBrowserHandler } from '../../shared/protocol/bridge/browser-handler.ts';
 import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
-import { createBrowserService } from '../../shared/service/browser-service.ts';
+import { callMethod, type Handler, remoteObject } from '../../shared/protocol/bridge/peer.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { type BrowserService, createBrowserService } from '../../shared/service/browser-service.ts';
 import { TabPool } from '../../shared/tab/pool.ts';
-import { offerBrowser } from '../bridge/socket-server.ts';
+import { type Offer, offerBrowser } from '../bridge/socket-server.ts';
 import { lookupHost } from '../webmcp/lookup.ts';
 import type { BrowsersOptions } from './browsers.ts';
 import type { BrowserHandle } from './handle.ts';
@@ -14,6 +16,7 @@ export type LocalKind = Exclude<BrowserHandle['kind'], 'extension'>;
 /** A browser that this process drives through puppeteer. */
 export interface LocalBrowser extends BrowserHandle {
   isOpen(): boolean;
+  drain(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -34,26 +37,59 @@ export async function startLocalBrowser(
   const driver = createPuppeteerDriver(started.browser);
   const tabs = new TabPool(driver);
   const browser = kind === 'persistent' ? 'personal' : kind;
-  const service = createBrowserService({ driver, tabs, authority, browser, stepMs, lookup: lookupHost });
+  const running = new Set<Promise<unknown>>();
+  const service = tracked(
+    createBrowserService({ driver, tabs, authority, browser, stepMs, lookup: lookupHost }),
+    running,
+  );
   const handler = createBrowserHandler(service, driver);
-  let withdraw: (() => void) | undefined;
+  let offer: Offer | undefined;
+  let isLeaving = false;
   let closing: Promise<void> | undefined;
 
+  /** Takes no further calls, and resolves once those under way have ended. */
+  async function drain(): Promise<void> {
+    isLeaving = true;
+    offer?.withdraw();
+    while (running.size > 0) await Promise.allSettled(running);
+  }
+
   function close(): Promise<void> {
-    closing ??= started.close(() => tabs.close()).finally(() => withdraw?.());
+    closing ??= started.close(() => drain().then(() => tabs.close())).finally(() => offer?.close());
     return closing;
   }
 
   started.browser.once('disconnected', () => void close().catch(() => undefined));
-  if (kind === 'persistent' && shareProfile) {
-    // Only one process can have a profile open, so that one serves the others, and gives way to `rote open`.
-    withdraw = await offerBrowser(home, { profile: ROTE_PROFILE, kind: 'launched' }, (method, request, call) =>
-      method === `${BROWSER}release` ? close() : handler(method, request, call),
-    ).catch(async (error: unknown) => {
+  if (kind === 'persistent') {
+    const answer: Handler = async (method, request, call) => {
+      if (method === `${BROWSER}release`) return drain().then(close);
+      if (shareProfile || method.startsWith(BROWSER)) return handler(method, request, call);
+      throw new RoteError('browser_unavailable', 'This server does not share its browser.', 'Call again.');
+    };
+    try {
+      offer = await offerBrowser(home, { profile: ROTE_PROFILE, kind: shareProfile ? 'shared' : 'exclusive' }, answer);
+    } catch (error) {
       await close();
       throw error;
-    });
+    }
   }
   const profile = kind === 'persistent' ? ROTE_PROFILE : kind;
-  return { service, profile, kind, visible, close, isOpen: (): boolean => !closing && started.browser.connected };
+  return {
+    service,
+    profile,
+    kind,
+    visible,
+    close,
+    drain,
+    isOpen: (): boolean => !isLeaving && started.browser.connected,
+  };
+}
+
+/** The service, with each call kept in `running` until it ends. */
+function tracked(service: BrowserService, running: Set<Promise<unknown>>): BrowserService {
+  return remoteObject<BrowserService>((method, args) => {
+    const work: Promise<unknown> = callMethod(service, method, args).finally(() => running.delete(work));
+    running.add(work);
+    return work;
+  });
 }

@@ -26,6 +26,6 @@ function doctor({ json }: { json?: boolean }): Promise<void> {
 }
 
 function describe({ link, state, detail, fix }: Check): string {
-  const line = `${state.padEnd(8)}${link.padEnd(16)}${detail.replace(/\p{Cc}/gu, ' ')}`;
-  return fix && state === 'failed' ? `${line}\n${' '.repeat(24)}Fix: ${fix}` : line;
+  const line = `${state.padEnd(8)}${link.padEnd(20)}${detail.replace(/\p{Cc}/gu, ' ')}`;
+  return fix && state === 'failed' ? `${line}\n${' '.repeat(28)}Fix: ${fix}` : line;
 }

@@ -32,6 +32,11 @@ function serve({ transport, host, port, logLevel, apps }: ServeOptions): Promise
     const log = createLog(logLevel);
     // A client does not restart a server that has died, so one stray rejection must not end it.
     process.on('unhandledRejection', (error) => log('error', String(error)));
+    for (const app of apps ?? []) {
+      store
+        .getApp(app)
+        .catch(() => log('warn', `--apps names "${app}", which is not a learned app. See \`rote list\`.`));
+    }
     const { createRoteServer } = await import('../mcp/rote-server.ts');
     const createServer = (): ReturnType<typeof createRoteServer> => createRoteServer({ store, browsers, apps }, log);
     if (transport === 'stdio') {

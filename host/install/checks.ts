@@ -51,7 +51,7 @@ export async function checkLinkedBrowsers(browsers: Browsers, probe: boolean): P
   const links = await browsers.links.list();
   return Promise.all(
     links.map((link) =>
-      check(link.endpoint.kind === 'extension' ? 'extension' : 'shared browser', () => roundTrip(link, probe)),
+      check(link.endpoint.kind === 'extension' ? 'extension' : 'persistent profile', () => roundTrip(link, probe)),
     ),
   );
 }

@@ -36,7 +36,11 @@ export async function* diagnose({ store, browsers, environment }: CommandContext
     detail: 'No browser with the extension is connected.',
     fix: `Open your browser, and at chrome://extensions turn on Developer mode and load ${EXTENSION_FOLDER} unpacked. Or run \`rote open\`.`,
   };
-  for (const result of [...registrations, ...(linked.length > 0 ? linked : [absent])]) {
+  for (const result of [
+    ...registrations,
+    ...linked,
+    ...(linked.some(({ link }) => link === 'extension') ? [] : [absent]),
+  ]) {
     yield result.state === 'failed' && !isNeeded ? { ...result, state: 'unused' } : result;
   }
 }

@@ -36,8 +36,8 @@ afterEach(async () => {
   home.remove();
 });
 
-async function serve(env = {}) {
-  const mcp = await connectMcp({ home: home.path, env });
+async function serve(env = {}, program = undefined) {
+  const mcp = await connectMcp({ home: home.path, env, program });
   closers.push(mcp.close);
   return mcp;
 }
@@ -92,11 +92,24 @@ test('two servers share the persistent profile, and one goes on when the other q
   await Promise.all(servers.map((mcp, index) => authorOf(mcp, `shared ${index}`)));
   const [{ pid }, ...more] = listEndpoints(home.path);
   expect(more).toEqual([]);
-  await servers.find((mcp) => mcp.pid === pid).close();
-  await authorOf(
-    servers.find((mcp) => mcp.pid !== pid),
-    'alone',
+  const [holder, guest] = servers[0].pid === pid ? servers : servers.toReversed();
+  ledger.onWrite = async () => {
+    ledger.onWrite = undefined;
+    void holder.close();
+    await until('the holder to be leaving', () => listEndpoints(home.path).length === 0);
+  };
+  await authorOf(guest, 'as the holder quits');
+  await authorOf(guest, 'alone');
+});
+
+test('generated servers, which trust only their own tools, take turns with the persistent profile', async () => {
+  const other = await installLedger(home.path, ledger.site.url(), { profile: 'rote', name: 'other' });
+  const servers = await Promise.all(
+    ['ledger', other].map((app) => serve(HEADLESS, join(home.path, 'MCPs', app, 'server', 'index.mjs'))),
   );
+  const results = await Promise.all(servers.map((mcp, index) => mcp.call('add_entry', { text: `turn ${index}` })));
+  expect(results).toMatchObject([{ success: true }, { success: true }]);
+  expect(['turn 0', 'turn 1'].map(ledger.count)).toEqual([1, 1]);
 });
 
 test('a profile that another browser has open is named', async () => {
