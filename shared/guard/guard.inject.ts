@@ -50,7 +50,9 @@ function beforeSecureFeatures(prepare: () => void): void {
     [navigator, 'locks'],
     [globalThis, 'caches'],
   ] as const;
-  for (const [owner, name] of isSecureContext ? ways : []) {
+  // Not even `isSecureContext` is there yet, but buckets are, and they too need a secure context.
+  if (!('storageBuckets' in navigator)) return;
+  for (const [owner, name] of ways) {
     Object.defineProperty(owner, name, {
       configurable: true,
       get(): unknown {

@@ -35,7 +35,11 @@ export function createToolService(runtime: Runtime): ToolService {
     const perform = async (onCommit?: () => Promise<void>): Promise<ToolResult> => {
       const report = await choice.run(request, aside, (tab, inPlace) => {
         if (call.signal.aborted) {
-          throw new RoteError('state_error', 'The call was cancelled before it started.', 'Call again if it is still wanted.');
+          throw new RoteError(
+            'state_error',
+            'The call was cancelled before it started.',
+            'Call again if it is still wanted.',
+          );
         }
         if (!aside) tabs.setCurrentTab(call.client, tab.id);
         return runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, onCommit });
@@ -47,7 +51,7 @@ export function createToolService(runtime: Runtime): ToolService {
     const key = writeKey(request);
     // A parameter of the app's own that is named `repeat` says nothing about calling twice.
     const repeat = given.args.repeat === true && !('repeat' in args);
-    return identical.run(key, () => writeOnce(authority, { app: app.name, key, repeat }, perform));
+    return identical.run(key, () => writeOnce(authority, { app: app.name, key, repeat, signal: call.signal }, perform));
   }
 
   return {

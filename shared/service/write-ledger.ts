@@ -24,7 +24,7 @@ export function writeKey({ recipe, args }: ToolRequest): string {
  */
 export async function writeOnce(
   authority: Authority,
-  { app, key, repeat }: { app: string; key: string; repeat: boolean },
+  { app, key, repeat, signal }: { app: string; key: string; repeat: boolean; signal: AbortSignal },
   write: (mark: () => Promise<void>) => Promise<ToolResult>,
 ): Promise<ToolResult> {
   const age = Date.now() - ((await authority.unsettledWrite(app, key)) ?? 0);
@@ -41,7 +41,8 @@ export async function writeOnce(
     marked ??= authority.markWrite(app, key);
     return marked;
   });
-  const isSettled = result.success || (result.category !== 'outcome_unknown' && !inDoubt);
+  // A caller that has gone never hears the result, so for it the outcome stays unknown.
+  const isSettled = !signal.aborted && (result.success || (result.category !== 'outcome_unknown' && !inDoubt));
   // A mark that stays costs the caller one `repeat`, which is no reason to withhold the result.
   if (marked && isSettled) await marked.then(() => authority.clearWrite(app, key)).catch(() => undefined);
   return result;
