@@ -1,13 +1,17 @@
 import { isVisible, queryAll } from '../../shared/page/dom.ts';
 import { CONTROLS } from '../../shared/page/semantics.ts';
+import { quiet } from '../../shared/tab/watch.inject.ts';
 
+const QUIET_MS = 2000;
+const PATIENCE_MS = 15_000;
 const DROPPED = 'script, style, link, noscript, template, svg *';
 
 /**
  * The page as inert HTML. What its style sheets show and hide is written into each element, so that a redesign can
  * rename classes and move elements without changing that. This spoils the live page.
  */
-export function capture(): string {
+export async function capture(): Promise<string> {
+  await quiet(QUIET_MS, PATIENCE_MS);
   const elements = queryAll(document.body, '*');
   const styles = elements.map((element) => {
     const { display, visibility } = getComputedStyle(element);

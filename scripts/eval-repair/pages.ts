@@ -35,7 +35,6 @@ export async function capturePages(browser: Browser, script: string): Promise<Ca
       await running.signIn(page);
       for (const path of [undefined, ...(FURTHER_PATHS[app.name] ?? [])]) {
         if (path) await page.goto(running.origin + path);
-        await page.waitForNetworkIdle({ concurrency: 1 });
         const html = (await page.evaluate(`${script};trial.capture()`)) as string;
         captured.push({ name: `${app.name} ${path ?? app.startPath}`, html });
       }

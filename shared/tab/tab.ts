@@ -8,10 +8,12 @@ import type {
   EventName,
   EventParams,
 } from '../driver/driver.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
 import { Dialogs } from './dialogs.ts';
 import { Frame } from './frame.ts';
 import { Traffic } from './traffic.ts';
+import { within } from './waiting.ts';
 
 type Listener = (params: never, sessionId?: string) => unknown;
 export type SessionSetup = (sessionId: string, target: Protocol.Target.TargetInfo) => Promise<unknown>;
@@ -37,7 +39,7 @@ export class Tab {
 
   private constructor(readonly id: string) {}
 
-  static async attach(driver: Pick<Driver, 'attach'>, id: string): Promise<Tab> {
+  static async attach(driver: Pick<Driver, 'attach'>, id: string, timeoutMs: number = LIMITS.stepMs): Promise<Tab> {
     const tab = new Tab(id);
     tab.followFrames();
     tab.connection = await driver.attach(id, {
@@ -47,11 +49,19 @@ export class Tab {
       closed: (reason): void => tab.markClosed(reason),
     });
     try {
-      await Promise.all([
+      const ready = Promise.all([
         tab.enable(),
         // Without this, a background tab drops input and throttles its timers.
         tab.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       ]);
+      // The browser neither reports nor lets Rote answer a dialog that opened before it attached.
+      if (!(await within(ready, timeoutMs))) {
+        throw new RoteError(
+          'state_error',
+          `The tab did not answer within ${timeoutMs / 1000} s. It may be showing a dialog.`,
+          'Answer the dialog or reload the tab, and call again.',
+        );
+      }
     } catch (error) {
       await tab.detach();
       throw error;

@@ -19,6 +19,7 @@ import type * as Learn from './fixtures/learn.ts';
 
 /** For a run that is meant to wait out its deadline. */
 export const SHORT = { stepMs: 1500 };
+export const HOSTILE = `"it's" \\n \\ \${1 + 1} <img src=x onerror=save(1)> 👩‍👩‍👧 שלום مرحبا %41 a+b&c=d`;
 export const SAVED: Check[] = [{ check: 'request', method: 'POST', path: '/save' }];
 
 /** Gives every page `save(data)`, which posts JSON to the server. */

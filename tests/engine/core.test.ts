@@ -1,12 +1,12 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Check } from '../../shared/recipe/step.ts';
-import { type Bench, choose, commit, fill, named } from './harness.ts';
+import { RIGS } from '../drivers/rigs.ts';
+import { Bench, choose, commit, css, fill, HOSTILE, named } from './harness.ts';
 import { rowsPage } from './pages.ts';
 
-const HOSTILE = `"it's" \\n \\ \${1 + 1} <img src=x onerror=save(1)> 👩‍👩‍👧 שלום مرحبا %41 a+b&c=d`;
+describe.each(RIGS)('on the %s driver', (_driver, launch) => {
+  const bench = new Bench(launch);
 
-/** What must hold on either driver. */
-export function coreTests(bench: Bench) {
   test('fills a form, posts it and returns the app’s message', async () => {
     bench.site.routes['POST /save'] = (_request, response) => response.writeHead(303, { location: '/done' }).end();
     bench.serve('<p class="flash success">Note created.</p>', '/done');
@@ -107,4 +107,46 @@ export function coreTests(bench: Bench) {
     expect(result).toMatchObject({ success: true });
     expect(bench.saved().map(([name, content]) => [name, content === text])).toEqual([['big.txt', true]]);
   });
-}
+
+  test('drags with HTML drag and drop, to a zone below the fold', async () => {
+    bench.serve(`<div id=card draggable=true ondragstart="event.dataTransfer.setData('text', 'card 7')">Card</div>
+      <div id=done style="margin-top:1500px;height:80px" ondragover="return false"
+        ondrop="save([event.dataTransfer.getData('text'), event.isTrusted]); return false">Done</div>`);
+    expect(await bench.write([{ do: 'drag', target: css('#card'), to: css('#done') }])).toMatchObject({
+      success: true,
+    });
+    expect(bench.saved()).toEqual([['card 7', true]]);
+  });
+
+  test.each([
+    ['a link', '<a href=/export>Export</a>'],
+    ['a download link', '<a href=/export download>Export</a>'],
+    ['a posted form', '<form method=post action=/export><button>Export</button></form>'],
+    [
+      'a blob',
+      `<button onclick="fetch('/export').then((response) => response.blob()).then((blob) => {
+        const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(blob), download: 'März.csv' });
+        link.click();
+        URL.revokeObjectURL(link.href);
+      })">Export</button>`,
+    ],
+  ])('downloads from %s, asking once and saving nothing', async (_name, html) => {
+    bench.site.routes['/export'] = (_request, response) =>
+      response
+        .writeHead(200, {
+          'content-type': 'text/csv',
+          'content-disposition': "attachment; filename*=UTF-8''M%C3%A4rz.csv",
+        })
+        .end('tea,4€');
+    bench.serve(html);
+    const saved: string[] = [];
+    bench.tab.on('Page.downloadWillBegin', ({ url }) => saved.push(url));
+    expect(await bench.read([{ do: 'download', target: css('a, button') }])).toEqual({
+      success: true,
+      file: { name: 'März.csv', mime_type: 'text/csv', size: 8, text: 'tea,4€' },
+      url: bench.site.url('/view'),
+    });
+    expect(bench.site.requests.filter(({ path }) => path === '/export')).toHaveLength(1);
+    expect(saved).toEqual([]);
+  });
+});

@@ -1,4 +1,0 @@
-import { coreTests } from './core.ts';
-import { Bench } from './harness.ts';
-
-coreTests(new Bench());
