@@ -37,7 +37,7 @@ const FILLER = new Set(
 /** The words of a phrase that name a thing, without its verb: `Create a new pull request` gives `pull`, `request`. */
 export function nounWords(text: string): string[] {
   const [clause = ''] = text.split(/\s(?:to|for|in|on|with|from|by|and)\s|[:(,.?!]\s*/i);
-  const words = wordsOf(clause).filter((word) => /^[a-z]{2,}$/.test(word) && !actionOf(word));
+  const words = wordsOf(clause).filter((word) => /^[a-z]{3,}$/.test(word) && !actionOf(word));
   return words.filter((word) => !FILLER.has(word) && !FILLER.has(pluralize.singular(word)));
 }
 

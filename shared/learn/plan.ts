@@ -154,7 +154,8 @@ function standsAlone(button: Control): boolean {
 async function planForm(probe: Probe, place: Place, flow: Flow, form: Form, map: PageMap): Promise<void> {
   const { exploration } = probe;
   const [only, ...rest] = form.fields;
-  if (!only) return;
+  // A dropdown of numbers beside a list sets its page size.
+  if (!only || (rest.length === 0 && !form.list && only.options?.every(({ text }) => /^\d/.test(text)))) return;
   if (
     form.fields.every(({ kind }) => kind === 'toggle') &&
     !form.buttons.some((button) => actionOf(wordingOf(button)) === 'save')

@@ -13,7 +13,6 @@ import {
   textHolders,
   textOf,
 } from './dom.ts';
-import { announceChange } from './entry.ts';
 import { elementOf, refOf } from './registry.ts';
 import { checkedState, isTextEntry, labelOf, nameOf } from './semantics.ts';
 
@@ -55,15 +54,6 @@ export function fixedOptions(ref: number): Option[] {
     text: (member.matches('input') && labelOf(member)) || nameOf(member) || (member as HTMLInputElement).value,
     selected: checkedState(member) === true,
   }));
-}
-
-export function selectNative(ref: number, optionRefs: number[]): void {
-  const select = elementOf(ref);
-  if (!(select instanceof HTMLSelectElement)) return;
-  select.focus();
-  for (const option of select.options)
-    if (select.multiple || optionRefs.includes(refOf(option))) option.selected = optionRefs.includes(refOf(option));
-  announceChange(select);
 }
 
 let shownBefore = new WeakSet<Element>();

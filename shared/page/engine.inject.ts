@@ -15,7 +15,6 @@ export {
   focusedFilter,
   markShown,
   revealedOptions,
-  selectNative,
   showsChoice,
 } from './choices.ts';
 export { copiedText, pasteText } from './code-editor.ts';

@@ -26,7 +26,7 @@ const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, as
 
 /** Groups of like siblings, the likeliest records first. */
 export function findLists(elements: Element[] = queryAll(document, '*')): FoundList[] {
-  const parents = new Set(elements.flatMap((element) => element.parentNode ?? []));
+  const parents = new Set(elements.filter((element) => element.checkVisibility()).flatMap((element) => element.parentNode ?? []));
   const groups = [...parents]
     .flatMap(groupsIn)
     .map((rows) => ({ rows, score: scoreOf(rows) }))
@@ -63,12 +63,21 @@ function peersOf(row: Element): HTMLElement[] {
   );
 }
 
+const leadingClasses = new Map<string | null, string>();
+
+/** An element's tag and first stable class. A large page has few distinct class lists, so each is judged once. */
+function kindOf(element: Element): string {
+  const classes = element.getAttribute('class');
+  if (!leadingClasses.has(classes)) leadingClasses.set(classes, stableClasses(element)[0] ?? '');
+  return `${element.localName}.${leadingClasses.get(classes)}`;
+}
+
 function groupsIn(parent: ParentNode): HTMLElement[][] {
   const groups = new Map<string, HTMLElement[]>();
   for (const child of parent.children as Iterable<HTMLElement>) {
     const isRow = child.matches(ROW_MARKUP);
     if (!isRow && (parent.childElementCount === 1 ? !looksLikeOnlyRow(child) : child.matches(NEVER_ROWS))) continue;
-    const kind = isRow ? child.localName : `${child.localName} ${stableClasses(child)[0] ?? ''}`;
+    const kind = isRow ? child.localName : kindOf(child);
     const group = groups.get(kind) ?? [];
     groups.set(kind, group);
     group.push(child);
@@ -90,7 +99,7 @@ function looksLikeOnlyRow(element: Element): boolean {
 function shapeOf(row: Element): string[] {
   return queryAll(row, '*')
     .slice(0, 60)
-    .map((inner) => `${inner.localName}.${stableClasses(inner)[0] ?? ''}`);
+    .map(kindOf);
 }
 
 function scoreOf(rows: HTMLElement[]): number {

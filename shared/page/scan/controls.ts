@@ -1,4 +1,4 @@
-import { phraseTest, wordsOf } from '../../language/words.ts';
+import { phraseTest, tidy, wordsOf } from '../../language/words.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, parentOf, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
 import {
@@ -54,14 +54,18 @@ export function isInChrome(element: Element): boolean {
   return closest(element, CHROME) !== undefined;
 }
 
+const warningBoxes = new WeakMap<Element, boolean>();
+
 export function isInDangerZone(element: Element): boolean {
-  return ancestorsOf(element)
-    .slice(0, 6)
-    .some((box) => {
+  return ancestorsOf(element).slice(0, 6).some((box) => {
+    const known = warningBoxes.get(box);
+    if (known !== undefined) return known;
       const heading = [box.firstElementChild, box.previousElementSibling].find((node) =>
         node?.matches(`${HEADINGS}, legend`),
       );
-      return warnsOfDanger(`${box.id} ${box.getAttribute('class')} ${heading ? textOf(heading) : ''}`);
+      const warns = warnsOfDanger(`${box.id} ${box.getAttribute('class')} ${heading ? textOf(heading) : ''}`);
+ warningBoxes.set(box, warns);
+ return warns;
     });
 }
 
@@ -105,8 +109,9 @@ export function signatureOf(element: Element, label: string = labelOfControl(ele
 }
 
 export function describeControl(element: Element, list?: number): Control {
-  const label = labelOfControl(element);
-  const written = element.getAttribute('href') ?? '';
+  const shown = surfaceOf(element) !== undefined;
+ const label = shown ? labelOfControl(element) : tidy(element.ariaLabel ?? element.textContent ?? '').slice(0, 120) || (element.getAttribute('value') ?? '');
+ const written = element.getAttribute('href') ?? '';
   const isAnchorJump =
     written.startsWith('#') && (written === '#' || document.getElementById(written.slice(1)) !== null);
   const href =
@@ -138,7 +143,7 @@ export function describeControl(element: Element, list?: number): Control {
     tooltip: tooltipOf(element).slice(0, 120),
     hint: [element, ...icons].map(markupWords).join(' ').trim(),
     signature: signatureOf(element, label),
-    shown: surfaceOf(element) !== undefined && isEnabled(element),
+    shown: shown && isEnabled(element),
     href: element.hasAttribute('download') ? undefined : href,
     endpoint: declared?.value ?? (submits ? (form?.getAttribute('action') ?? undefined) : undefined),
     checked: checkedState(element),

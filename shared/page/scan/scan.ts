@@ -22,6 +22,8 @@ import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
 import type { Link, PageMap, ScannedList } from './page-map.ts';
 
+/** A link in a closed menu can be followed without opening the menu. */
+const REAL_LINK = 'a[href]:not([href="#"], [href=""], [href^="javascript:"])';
 const MOST_CONTROLS = 400;
 const SAMPLE_ROWS = 30;
 /** Below this, repeated siblings are more likely a menu or a layout than records. */
@@ -40,7 +42,7 @@ let markedTexts = new WeakSet<Element>();
 function interactiveIn(elements: Element[]): Element[] {
   return elements.filter(
     (element) =>
-      (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) &&
+      (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
       !element.parentElement?.closest(EDITABLE),
   );
 }
@@ -123,7 +125,7 @@ export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLar
   const others = interactive
     .filter(
       (element) =>
-        !isFieldElement(element) && (element.matches('a[href]') || (!isInField(element) && surfaceOf(element))),
+        !isFieldElement(element) && (element.matches(REAL_LINK) || (!isInField(element) && surfaceOf(element))),
     )
     .slice(0, MOST_CONTROLS);
   const forms = groupForms(
