@@ -9,9 +9,7 @@ import { isIdentifier } from './routes.ts';
 /** Names that every tool, or every list, has a use for. */
 const RESERVED = new Set(['repeat', 'limit', 'offset']);
 const PROMPT_WORDS = new Set(
-  'enter type your the a an please here optional select choose available write leave id ids input field txt new add'.split(
-    ' ',
-  ),
+  'enter type your the a an please here optional select choose write leave id ids input field txt new add'.split(' '),
 );
 const COMMON_NAMES = [
   'title',
@@ -68,11 +66,14 @@ function shortName(text: string): string {
 
 /** A field's parameter name: its label where that is short, else what its markup calls it. */
 export function parameterName(field: InputField, taken: string[], fallback: string): string {
-  const fromMarkup = shortName(field.name.replace(/^.*\[(\w+)\](\[\])?$/, '$1'));
+  // A picker's left side is named for being the side.
+  const sideless = (text: string): string =>
+    field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;
+  const fromMarkup = shortName(sideless(field.name).replace(/^.*\[(\w+)\](\[\])?$/, '$1'));
   const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
     (word) => COMMON_NAMES.find((name) => word === name || (name.length > 3 && word.startsWith(name))) ?? [],
   );
-  const label = field.label === field.placeholder && fromMarkup ? '' : shortName(field.label);
+  const label = field.label === field.placeholder && fromMarkup ? '' : shortName(sideless(field.label));
   const name =
     label || fromMarkup || shortName(field.placeholder) || common[0] || snakeCase(field.label, 3) || fallback;
   const isTaken = (candidate: string): boolean => taken.includes(candidate) || RESERVED.has(candidate);

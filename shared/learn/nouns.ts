@@ -25,11 +25,15 @@ export const CLUE_WEIGHTS = {
 
 /** Words that fit any app, or only join others. */
 const FILLER = new Set(
-  `a an the this that these my your our all to for of in on with by from and or is are be it here now another other what needs no not yet
-  select manage view show open list index home main dashboard overview page app application site admin api rest v1 v2 v3 json html php default
-  item row table result data content container wrapper body group flex grid card panel section inner outer box divided col segment attached
-  detail info form field input button btn link action change icon ui js tc jp mui root responsive striped hover bordered flush sm md lg
-  der die das den dem ein eine einen diese dieser dieses le la les un une des du de el los las una il lo gli o os um uma het een`.split(
+  `the this that these your our all for with from and are here now another other what needs not yet
+  select manage view show open list index home main dashboard overview app application admin administration api rest json html php default
+  item row result data detail info action welcome untitled
+  der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
+);
+/** In class names these describe layout, though on a label they may name a record. */
+const LAYOUT = new Set(
+  `page site table content container wrapper body group flex grid card panel section inner outer box divided col segment attached
+  form field input button btn link icon mui root responsive striped hover bordered flush frame scroll widget layout column tree`.split(
     /\s+/,
   ),
 );
@@ -45,7 +49,11 @@ export function nounWords(text: string): string[] {
 export function chooseNoun(clues: Clue[]): string | undefined {
   const phrases = clues.flatMap(({ text, weight, loose }) => {
     const words = nounWords(text);
-    if (loose) return [...new Set(words)].map((word, place) => ({ words: [word], weight: weight / (1 + place / 4) }));
+    if (loose)
+      return [...new Set(words.filter((word) => !LAYOUT.has(pluralize.singular(word))))].map((word, place) => ({
+        words: [word],
+        weight: weight / (1 + place / 4),
+      }));
     return words.length > 0 && words.length <= 2 ? [{ words, weight }] : [];
   });
   const votes = new Map<string, { total: number; best: { words: string[]; weight: number } }>();

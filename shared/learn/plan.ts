@@ -11,7 +11,7 @@ import { EMPTY_FLOW, type Flow, type Place, type RowContext } from './observatio
 import type { Probe } from './probes/probe.ts';
 import { draftUnproven } from './probes/unproven.ts';
 import { assessControl, wordingOf } from './risk.ts';
-import { routeFor, viewKey } from './routes.ts';
+import { isRoutingPair, routeFor, viewKey } from './routes.ts';
 
 /** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
 export const PRIORITY = {
@@ -115,8 +115,10 @@ function rowFlow(scanned: ScannedList, clues: Clue[]): Flow | undefined {
 }
 
 /** Queues what a freshly opened page offers. */
-export async function planPage(probe: Probe, place: Place, map: PageMap): Promise<void> {
-  const rowFlows = map.lists.map((list, index) => rowFlow(list, listClues(list, index === 0 ? place.clues : [])));
+export async function planPage(probe: Probe, place: Place, map: PageMap, menus: ScannedList[]): Promise<void> {
+  const rowFlows = map.lists.map((list, index) =>
+    menus.includes(list) ? undefined : rowFlow(list, listClues(list, index === 0 ? place.clues : [])),
+  );
   // Lists after the first are side matter, and so is any list on a record's own page.
   const placeFor = (list?: number): Place =>
     list === undefined || (list === 0 && !place.record) ? place : { ...place, weight: place.weight * 0.6 };
@@ -127,7 +129,11 @@ export async function planPage(probe: Probe, place: Place, map: PageMap): Promis
   const inForms = new Set(
     map.forms
       .filter(isEntryForm)
-      .flatMap(({ buttons }) => buttons.filter((button) => !standsAlone(button)).map(({ ref }) => ref)),
+      .flatMap(({ buttons }) =>
+        buttons
+          .filter((button) => !(isOnRecord(probe, place, EMPTY_FLOW) && standsAlone(button)))
+          .map(({ ref }) => ref),
+      ),
   );
   for (const control of map.controls.filter(({ ref }) => !inForms.has(ref))) {
     const flow = control.list === undefined ? EMPTY_FLOW : rowFlows[control.list];
@@ -145,7 +151,7 @@ function isEntryForm({ fields }: Form): boolean {
 function standsAlone(button: Control): boolean {
   const action = actionOf(wordingOf(button));
   return (
-    action === 'delete' ||
+    (action === 'delete' && (button.submits || !/^remove/i.test(button.label))) ||
     (action === 'close' && button.label.includes(' ')) ||
     (!action && button.submits && isVerb(button.label) && !/comment|reply/i.test(button.label))
   );
@@ -253,6 +259,7 @@ export async function planControl(
   const wording = wordingOf(control);
   const action = actionOf(wording);
   if (control.href && !isInApp(app, control.href)) return;
+  if (control.href && !flow.row && isSameList(control.href, place.url)) return;
   // A link that a script handles, or that switches a hash route, is tried as a button.
   const isFollowed =
     control.href !== undefined && !control.warnings.includes('acts') && !isRouteSwitch(control, place, map);
@@ -329,12 +336,23 @@ function priorityOf(control: Control, flow: Flow, mayFilter: boolean): number {
         : control.kind === 'tab'
           ? PRIORITY.tab
           : PRIORITY.unknown;
-  const own = flow.row && flow.steps.length === 0 ? Math.max(known ?? 0, PRIORITY.rowAction) : (known ?? plain);
+  const picksRow = control.kind === 'toggle' && /select/i.test(`${wording} ${control.hint}`);
+  const own =
+    flow.row && flow.steps.length === 0 && !picksRow ? Math.max(known ?? 0, PRIORITY.rowAction) : (known ?? plain);
   return (
     own *
     0.93 ** flow.labels.length *
     (control.inChrome && !known ? 0.8 : 1) *
     (isHousekeeping(wording) ? CLOSENESS.housekeeping : 1)
+  );
+}
+
+/** A link that only sorts, pages or filters what shows. */
+function isSameList(href: string, url: string): boolean {
+  const pairs = [...queryOf(href)];
+  return (
+    routeOf(href) === routeOf(url) &&
+    !pairs.some(([key, value]) => isRoutingPair(key, value) || /(id|edit|delete|remove|logout)$/i.test(key))
   );
 }
 
@@ -400,7 +418,7 @@ export function planView(
   const inherited =
     record && flow.row
       ? flow.row.clues
-      : action === 'create' || action === 'edit'
+      : (action === 'create' || action === 'edit') && there.startsWith(here)
         ? (flow.row?.clues ?? from.clues).map((clue) => ({ ...clue, weight: clue.weight / 2 }))
         : [];
   const name = record

@@ -26,7 +26,9 @@ const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, as
 
 /** Groups of like siblings, the likeliest records first. */
 export function findLists(elements: Element[] = queryAll(document, '*')): FoundList[] {
-  const parents = new Set(elements.filter((element) => element.checkVisibility()).flatMap((element) => element.parentNode ?? []));
+  const parents = new Set(
+    elements.filter((element) => element.checkVisibility()).flatMap((element) => element.parentNode ?? []),
+  );
   const groups = [...parents]
     .flatMap(groupsIn)
     .map((rows) => ({ rows, score: scoreOf(rows) }))
@@ -97,9 +99,7 @@ function looksLikeOnlyRow(element: Element): boolean {
 }
 
 function shapeOf(row: Element): string[] {
-  return queryAll(row, '*')
-    .slice(0, 60)
-    .map(kindOf);
+  return queryAll(row, '*').slice(0, 60).map(kindOf);
 }
 
 function scoreOf(rows: HTMLElement[]): number {
@@ -117,7 +117,7 @@ function scoreOf(rows: HTMLElement[]): number {
     share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5
   )
     return 0;
-  if (share(isOutboundLink) > 0.5) return 0;
+  if (share(isSignpost) > 0.5) return 0;
   const shapes = sample.map(shapeOf);
   const alike =
     shapes
@@ -144,10 +144,13 @@ function scoreOf(rows: HTMLElement[]): number {
   );
 }
 
-/** A bare link to another site, as in a list of resources. */
-function isOutboundLink(row: Element): boolean {
-  const link = row.querySelector<HTMLAnchorElement>('a[href^=http]');
-  return link !== null && link.origin !== location.origin && textOf(link) === textOf(row);
+/** A bare link to another site or to this page filtered, which is no record. */
+function isSignpost(row: Element): boolean {
+  const link = row.closest('a') ?? row.querySelector('a');
+  if (!link?.href.startsWith('http') || textOf(link) !== textOf(row) || textHolders(row).length > 2) return false;
+  const isFilter =
+    link.pathname === location.pathname && link.getAttribute('href')?.includes('?') && !/[?&]\w*id=/i.test(link.search);
+  return link.origin !== location.origin || isFilter === true;
 }
 
 /** A labelled field in a form's layout. */

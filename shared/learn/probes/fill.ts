@@ -118,7 +118,7 @@ async function entryFor(
   if (field.typeable && namesTags(`${field.label} ${field.placeholder}`) && !field.required)
     return entryFor(probe, asText, name, seed, form);
   const options = field.options ?? (await offeredBy(probe, input));
-  const choice = optionToTry(options) ?? (field.options && options.length > 1 ? options.at(-1)?.text : undefined);
+  const choice = optionToTry(options) ?? optionToTry(options.map((option) => ({ ...option, selected: false })));
   if (!choice) return field.typeable ? entryFor(probe, asText, name, seed, form) : undefined;
   const move: Step[] = transfer ? [{ do: 'click', target: transfer, when: name }] : [];
   return {

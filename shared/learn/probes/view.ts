@@ -1,4 +1,5 @@
 import { frameBehind } from '../../engine/find.ts';
+import { classifyRequest } from '../../guard/request-kind.ts';
 import { actionOf } from '../../language/actions.ts';
 import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
@@ -6,7 +7,7 @@ import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
 import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
-import { listClues, planPage } from '../plan.ts';
+import { listClues, planPage, planView } from '../plan.ts';
 import { wordingOf } from '../risk.ts';
 import { noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
@@ -62,22 +63,38 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
     const { fields } = await bench.page.detailOfPage(place.record ?? '');
     exploration.observations.push({ kind: 'detail', place, flow: EMPTY_FLOW, fields });
   }
-  for (const [index, list] of map.lists.slice(0, 2).entries())
+  const menus = map.lists.filter((list) => isMenu(probe, list));
+  for (const { list, rows } of menus)
+    for (const row of rows) planView(probe, place, EMPTY_FLOW, String(row.url), String(row[list.key]));
+  for (const [index, list] of map.lists
+    .filter((each) => !menus.includes(each))
+    .slice(0, 2)
+    .entries())
     observeList(probe, place, EMPTY_FLOW, list, index === 0 && !isRecord);
   if (map.lists.length > 0)
     for (const filter of linkFilters(map)) exploration.observations.push({ kind: 'filter', place, filter });
-  await planPage(probe, place, map);
+  await planPage(probe, place, map, menus);
   await planFrames(probe, place, map);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
 }
 
-export function observeList(
-  { exploration }: Probe,
-  place: Place,
-  flow: Flow,
-  scanned: ScannedList,
-  primary: boolean,
-): void {
+/** Rows that lead to different parts of the app, and say nothing else of their own, are its menu. */
+function isMenu({ exploration }: Probe, { list, rows }: ScannedList): boolean {
+  const leadsToView = (url: unknown): boolean =>
+    typeof url === 'string' &&
+    isInApp(exploration.app, url) &&
+    classifyRequest({ method: 'GET', url, body: '' }) === 'read' &&
+    !routeFor(exploration.routes, url).variables.some(
+      ({ kind, value }) => kind === 'record' || !exploration.routes.start.includes(value),
+    );
+  const details = list.fields.filter(({ name, read }) => name !== list.key && read !== 'href');
+  const isBare = details.every(
+    ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
+  );
+  return isBare && rows.every(({ url }) => leadsToView(url));
+}
+
+function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: ScannedList, primary: boolean): void {
   const { list, rows, score } = scanned;
   exploration.observations.push({
     kind: 'list',

@@ -57,15 +57,17 @@ export function isInChrome(element: Element): boolean {
 const warningBoxes = new WeakMap<Element, boolean>();
 
 export function isInDangerZone(element: Element): boolean {
-  return ancestorsOf(element).slice(0, 6).some((box) => {
-    const known = warningBoxes.get(box);
-    if (known !== undefined) return known;
+  return ancestorsOf(element)
+    .slice(0, 6)
+    .some((box) => {
+      const known = warningBoxes.get(box);
+      if (known !== undefined) return known;
       const heading = [box.firstElementChild, box.previousElementSibling].find((node) =>
         node?.matches(`${HEADINGS}, legend`),
       );
       const warns = warnsOfDanger(`${box.id} ${box.getAttribute('class')} ${heading ? textOf(heading) : ''}`);
- warningBoxes.set(box, warns);
- return warns;
+      warningBoxes.set(box, warns);
+      return warns;
     });
 }
 
@@ -110,8 +112,10 @@ export function signatureOf(element: Element, label: string = labelOfControl(ele
 
 export function describeControl(element: Element, list?: number): Control {
   const shown = surfaceOf(element) !== undefined;
- const label = shown ? labelOfControl(element) : tidy(element.ariaLabel ?? element.textContent ?? '').slice(0, 120) || (element.getAttribute('value') ?? '');
- const written = element.getAttribute('href') ?? '';
+  const label = shown
+    ? labelOfControl(element)
+    : tidy(element.ariaLabel ?? element.textContent ?? '').slice(0, 120) || (element.getAttribute('value') ?? '');
+  const written = element.getAttribute('href') ?? '';
   const isAnchorJump =
     written.startsWith('#') && (written === '#' || document.getElementById(written.slice(1)) !== null);
   const href =

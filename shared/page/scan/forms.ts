@@ -1,7 +1,7 @@
 import { actionOf } from '../../language/actions.ts';
 import { ancestorsOf, closest, contains, isVisible, queryVisible, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
-import { BUTTONS, DIALOGS, HEADINGS, nameOf, tooltipOf } from '../semantics.ts';
+import { BUTTONS, DIALOGS, FIELDS, HEADINGS, nameOf, tooltipOf } from '../semantics.ts';
 import { describeControl, isInChrome, isInDangerZone, signatureOf } from './controls.ts';
 import { describeField } from './fields.ts';
 import type { Form } from './page-map.ts';
@@ -92,5 +92,8 @@ export function headingBefore(box: Element): string {
 function titleOf(holder: Element): string {
   const dialog = closest(holder, DIALOGS);
   const [inner] = queryVisible(dialog ?? holder, dialog ? `${HEADINGS}, .header, [class*=title]` : HEADINGS);
-  return (holder.ariaLabel ?? (inner ? textOf(inner) : headingBefore(holder))).slice(0, 80);
+  // A heading further down belongs to one part of the form.
+  const field = holder.querySelector(FIELDS);
+  const leads = inner && (!field || inner.compareDocumentPosition(field) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return (holder.ariaLabel ?? (leads ? textOf(inner) : headingBefore(holder))).slice(0, 80);
 }
