@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'puppeteer-core';
+import { EXTENSION_ID } from '../../shared/protocol/bridge/extension-id.ts';
 import { clip } from '../../shared/protocol/limits.ts';
 import { messageOf, RoteError } from '../../shared/protocol/result.ts';
 import { isRunning } from '../bridge/endpoints.ts';
@@ -20,6 +21,9 @@ const UNWANTED_DEFAULTS = [
   '--disable-prompt-on-repost',
   '--disable-infobars',
 ];
+
+/** Puts Rote's icon on the toolbar. */
+const FIRST_PREFERENCES = { extensions: { pinned_extensions: [EXTENSION_ID] } };
 
 export interface StartedBrowser {
   browser: Browser;
@@ -150,7 +154,11 @@ function preparePersistentProfile(directory: string): string {
   if (holder) throw new ProfileInUse(directory, holder);
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const mark = join(directory, 'Made by Rote');
-  if (!existsSync(join(directory, 'Local State'))) writeFileSync(mark, '');
+  if (!existsSync(join(directory, 'Default'))) {
+    mkdirSync(join(directory, 'Default'));
+    writeFileSync(join(directory, 'Default', 'Preferences'), JSON.stringify(FIRST_PREFERENCES));
+    writeFileSync(mark, '');
+  }
   // The flag that keeps session cookies also reopens the last tabs. Those of a profile made elsewhere are left alone.
   if (existsSync(mark)) rmSync(join(directory, 'Default', 'Sessions'), { recursive: true, force: true });
   return directory;

@@ -24,7 +24,7 @@ function open(typed: string | undefined): Promise<void> {
       const window = await openOwnProfile(browsers, site.url, signal);
       if (window.problem) console.error(window.problem);
       console.log(`Opened ${site.url}
-Click Rote's icon (under the puzzle piece), then "Learn this app". Logins made here are kept.
+Click Rote's icon in the toolbar, then "Learn this app". Logins made here are kept.
 
 ${clientInstructions(environment.home)}
 
