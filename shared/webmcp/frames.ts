@@ -7,7 +7,7 @@ import { isWished, type Wish } from './choose.ts';
 import interceptor from './interceptor.gen.ts';
 import { type FoundTool, gatherTools, type ReportingFrame } from './listing.ts';
 import relay from './relay.gen.ts';
-import type { FrameReport } from './relay.inject.ts';
+import type { FramePolicy, FrameReport } from './relay.inject.ts';
 
 /** A frame that is stuck, such as an advert's, must not keep the rest of the page from being listed. */
 const SUBFRAME_MS = 2_000;
@@ -24,6 +24,8 @@ export interface Listing {
   page: FrameReport;
   found: TabTool[];
 }
+
+const policies = new WeakMap<Frame, { documentId: number; policy: FramePolicy }>();
 
 /** Puts the interceptor into every document that the tab loads while it is attached. */
 export async function interceptFromStart(tab: Tab): Promise<void> {
@@ -93,7 +95,22 @@ async function ask(frame: Frame): Promise<TabTool['source'] | undefined> {
     await unlessGone(interceptLate(frame));
     report = await unlessGone(remote.report());
   }
-  return report && { frame, report, policy: (withEmbeds) => unlessGone(remote.policy(withEmbeds)) };
+  if (!report) return undefined;
+  const { documentId } = report;
+  return {
+    frame,
+    report,
+    policy: (withEmbeds) => (withEmbeds ? unlessGone(remote.policy(true)) : ownPolicy(frame, documentId)),
+  };
+}
+
+/** Unlike its frames, a document's own policy cannot change, so it is asked for once. */
+async function ownPolicy(frame: Frame, documentId: number): Promise<FramePolicy | undefined> {
+  const known = policies.get(frame);
+  if (known?.documentId === documentId) return known.policy;
+  const policy = await unlessGone(frame.use(relay).policy(false));
+  if (policy) policies.set(frame, { documentId, policy });
+  return policy;
 }
 
 /** For a document older than Rote's presence. It still finds the forms, and what the browser or a library lists. */

@@ -50,11 +50,14 @@ export function createWebMcpService(runtime: Runtime): WebMcpService {
   ): Promise<Result | null> {
     const url = parseWebUrl(request.url);
     new AddressGuard().admit(url, await zonesOf(url));
-    if (request.onlyIf && !(await isOriginAllowed(runtime, url.origin))) return null;
-    const theirs = runtime.browser === 'sandbox' ? [] : (await runtime.driver.listTabs()).filter(({ own }) => !own);
-    const onSite = theirs.filter((tab) => URL.canParse(tab.url) && new URL(tab.url).origin === url.origin);
+    const [isAllowed, tabs] = await Promise.all([
+      request.onlyIf && isOriginAllowed(runtime, url.origin),
+      runtime.browser === 'sandbox' ? [] : runtime.driver.listTabs(),
+    ]);
+    if (isAllowed === false) return null;
+    const onSite = tabs.filter((tab) => !tab.own && URL.canParse(tab.url) && new URL(tab.url).origin === url.origin);
     if (request.onlyIf === 'open' && onSite.length === 0) return null;
-    await authorize(runtime, { kind: 'browse', url: url.href }, call);
+    if (!isAllowed) await authorize(runtime, { kind: 'browse', url: url.href }, call);
     const authorized: Work<Result> = async (listing) => {
       // The page may have redirected, or the person may have moved on.
       if (listing.page.origin !== url.origin) await authorize(runtime, { kind: 'browse', url: listing.page.url }, call);
@@ -69,9 +72,12 @@ export function createWebMcpService(runtime: Runtime): WebMcpService {
 
   async function run(target: TabTool, request: SiteCall, call: Call): Promise<Answer> {
     const { tool, source } = target;
-    await authorize(runtime, { kind: 'webmcp', url: tool.origin, tool: tool.name }, call);
     const args = argumentsFor(tool, request);
-    const { problems, schemaError } = await checkFit(source.frame, tool, args, runtime.stepMs);
+    // The check stays in Rote's isolated world, so it need not wait for the decision.
+    const [{ problems, schemaError }] = await Promise.all([
+      checkFit(source.frame, tool, args, runtime.stepMs),
+      authorize(runtime, { kind: 'webmcp', url: tool.origin, tool: tool.name }, call),
+    ]);
     if (schemaError) {
       throw new RoteError(
         'state_error',

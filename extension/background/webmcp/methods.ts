@@ -40,7 +40,7 @@ export function createMethods({ service, library }: Background): SiteToolMethods
         byPerson,
       );
       if (!result?.success) return result as ToolResult;
-      return { success: true, answer: result.answer };
+      return { success: true, answer: readable(String(result.answer)) };
     },
 
     async pin({ tabId, ...wish }): Promise<void> {
@@ -57,6 +57,15 @@ export function createMethods({ service, library }: Background): SiteToolMethods
     unpin: ({ origin, name }): Promise<void> => library.unpinTool(origin, name),
     allow: ({ origin }): Promise<void> => library.allowOrigin(origin),
   };
+}
+
+/** JSON is shown as such, not as a string full of escaped quotes. */
+function readable(answer: string): unknown {
+  try {
+    return /^[[{]/.test(answer) ? JSON.parse(answer) : answer;
+  } catch {
+    return answer;
+  }
 }
 
 async function pageOf(tabId: number): Promise<URL> {
