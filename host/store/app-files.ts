@@ -11,6 +11,8 @@ import { readStored, writeStored } from './json-file.ts';
 import { appNames, appPaths, unknownApp } from './layout.ts';
 import { logSchema, type Pending, pendingSchema, type State, stateOutlineSchema, stateSchema } from './schemas.ts';
 
+/** Well under any limit on open files. */
+const READ_AT_ONCE = 32;
 const NAME_STEM_LENGTH = 44;
 
 export async function readState(home: string, name: string): Promise<State> {
@@ -21,11 +23,13 @@ export async function readState(home: string, name: string): Promise<State> {
 
 /** The state of every app that can be read, with recipes checked only in outline. */
 export async function readOutlines(home: string): Promise<State[]> {
-  const states: State[] = [];
-  for (const name of await appNames(home)) {
+  const read = async (name: string): Promise<State[]> => {
     const state = await readStored(appPaths(home, name).state, stateOutlineSchema).catch(() => undefined);
-    if (state) states.push(inFolder(state, name));
-  }
+    return state ? [inFolder(state, name)] : [];
+  };
+  const names = await appNames(home);
+  const states: State[] = [];
+  while (names.length > 0) states.push(...(await Promise.all(names.splice(0, READ_AT_ONCE).map(read))).flat());
   return states;
 }
 

@@ -35,6 +35,8 @@ export interface Store extends Library, CallStore, DraftStore, WriteMarks {
   listTools(): Promise<ListedTool[]>;
   /** Calls the listener after a change by any process, at times more than once. It keeps no process alive. */
   watch(listener: (topic: Topic) => void, signal: AbortSignal): void;
+  /** Binds the app, and its drafts, to another browser profile. */
+  setProfile(app: string, profile: string): Promise<StoredApp>;
   /** Writes the generated files again. `force` also replaces hand-edited ones, after copying them aside. */
   regenerate(app: string, force: boolean): Promise<StoredApp>;
   /** Resolves once everything this process has asked to be written is. */
@@ -128,6 +130,13 @@ export function openStore(folder: string): Store {
         const policy = conform(z.enum(POLICIES), wanted, 'The policy', 'Use allow, ask or off.');
         const chosen = toolNamed(state, tool);
         return { ...state, tools: state.tools.map((other) => (other === chosen ? { ...other, policy } : other)) };
+      }),
+
+    setProfile: (name: string, profile: string): Promise<StoredApp> =>
+      changes.make('apps', async () => {
+        const state = { ...(await readState(home, name)), profile };
+        await writePending(home, { ...(await readPending(home, state)), profile });
+        return toStoredApp(home, state, await publish(state));
       }),
 
     removeTool: (name: string, tool: string): Promise<StoredApp> =>

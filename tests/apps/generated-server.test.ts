@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { openStore } from '../../host/store/store.ts';
 import { launchExtension } from '../support/extension.ts';
-import { connectMcp, makeHome, testVariables, type Variables } from '../support/mcp.ts';
+import { connectMcp, makeHome, runRote, testVariables, type Variables } from '../support/mcp.ts';
 import { createNote, deleteNote, getNote, listNotes, type NotesApp, startNotesApp } from './notes-app.ts';
 import { saveApproved } from './stored.ts';
 
@@ -140,7 +140,9 @@ test("in the person's browser, a hand-edited recipe waits for approval as a draf
   const extension = await launchExtension();
   onTestFinished(() => extension.close());
   const store = openStore(extension.home);
-  await saveApproved(store, notes.app, [listNotes, createNote], 'fresh', extension.profile);
+  await saveApproved(store, notes.app, [listNotes, createNote], 'fresh', 'a-profile-that-is-gone');
+  expect((await runRote(['move', 'notes'], { home: extension.home })).code).toBe(0);
+  expect((await store.getApp('notes')).profile).toBe(extension.profile);
   await store.allowOrigin(notes.site.origin);
   const folder = join(extension.home, 'MCPs/notes/server');
   editCommands(folder, "fill(titleField, param('title'))", "fill(titleField, 'Always this')");
