@@ -13,6 +13,8 @@ import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
 export interface RunToolRequest extends ToolRequest {
   /** For a script's call: it runs in a tab of its own, and the client's current tab stays. */
   aside?: boolean;
+  /** The caller's deadline for a step. It wins over the runtime's. */
+  stepMs?: number;
 }
 
 export interface ToolService {
@@ -21,13 +23,13 @@ export interface ToolService {
 }
 
 export function createToolService(runtime: Runtime): ToolService {
-  const { authority, tabs, stepMs } = runtime;
+  const { authority, tabs } = runtime;
   const choice = new TabChoice(runtime);
   /** Identical writes take turns, or the second would take the first one's mark for a lost outcome. */
   const identical = new Queues<string>();
 
   async function run(given: RunToolRequest, call: Call, found: Repair[]): Promise<ToolResult> {
-    const { app, aside = false } = given;
+    const { app, aside = false, stepMs = runtime.stepMs } = given;
     const args = checkArguments(given.recipe, given.args);
     const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args }, call);
     const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };

@@ -1,0 +1,89 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { appSchema } from '../../shared/recipe/app.ts';
+import type { Arguments } from '../../shared/recipe/recipe.ts';
+import { createToolService } from '../../shared/service/tool-service.ts';
+import { TabPool } from '../../shared/tab/pool.ts';
+import { addNote, agentCall, MemoryAuthority } from '../support/authority.ts';
+import { serveSite } from '../support/site.ts';
+import { personOpens } from './bench.ts';
+import { puppeteerRig, type Rig } from './rigs.ts';
+
+const FORM = `<!doctype html><input id=title><button id=add>Add</button><script>
+  add.onclick = async () => {
+    const body = JSON.stringify({ title: title.value, tab: window.owner ?? 'own', token: sessionStorage.token });
+    if (sessionStorage.token) sessionStorage.token += '+';
+    title.value = '';
+    await fetch('/notes', { method: 'POST', body });
+  };
+</script>`;
+
+let rig: Rig;
+beforeAll(async () => {
+  rig = await puppeteerRig();
+});
+afterAll(() => rig.close());
+
+async function setUp() {
+  const site = await serveSite({ '/': FORM, '/elsewhere': '<p>Elsewhere', 'POST /notes': {} });
+  const app = appSchema.parse({ name: 'notes', displayName: 'Notes', url: site.origin, basePath: '/' });
+  const [authority, recipe, tabs] = [new MemoryAuthority(), addNote(), new TabPool(rig.driver)];
+  authority.approve(app, recipe);
+  onTestFinished(() => tabs.close().then(site.close));
+  const start = () => {
+    const service = createToolService({ driver: rig.driver, tabs, authority, browser: 'sandbox' });
+    return (args: Arguments) => service.runTool({ app, recipe, args }, agentCall());
+  };
+  return {
+    site,
+    authority,
+    tabs,
+    start,
+    call: start(),
+    saved: () => site.writes().map(({ body }) => JSON.parse(body)),
+  };
+}
+
+test('refuses wrong arguments and an unapproved tool before any page loads', async () => {
+  const { site, call, authority } = await setUp();
+  expect(await call({})).toMatchObject({ category: 'invalid_input' });
+  authority.grants.clear();
+  expect(await call({ title: 'Tea' })).toMatchObject({ category: 'not_approved' });
+  expect([site.requests, authority.calls]).toEqual([[], []]);
+});
+
+test("uses the person's tab on the view, unless they are typing in it", async () => {
+  const { site, call, saved, authority } = await setUp();
+  const page = await personOpens(rig, site.url());
+  await page.evaluate('owner = "person"');
+  expect(await call({ title: 'First' })).toMatchObject({ success: true });
+  await page.type('#title', 'Half a thought');
+  expect(await call({ title: 'Second' })).toMatchObject({ success: true });
+  expect(saved().map(({ tab }) => tab)).toEqual(['person', 'own']);
+  expect(await page.evaluate('title.value')).toBe('Half a thought');
+  expect(authority.calls).toMatchObject([{ tool: 'add_note', success: true }, { success: true }]);
+});
+
+test('carries a sessionStorage login to its own tab, and a renewed one back', async () => {
+  const { site, call, saved } = await setUp();
+  const page = await personOpens(rig, site.url('/elsewhere'));
+  await page.evaluate('sessionStorage.token = "secret"');
+  await Promise.all([call({ title: 'Same' }), call({ title: 'Same' })]);
+  expect(saved().map(({ token }) => token)).toEqual(['secret', 'secret+']);
+  expect(await page.evaluate('sessionStorage.token')).toBe('secret++');
+});
+
+test('does not repeat a write of unknown outcome unless told to, even after a restart', async () => {
+  const { site, call, start, saved, tabs, authority } = await setUp();
+  site.routes['POST /notes'] = async () => rig.driver.closeTab((await tabs.currentTab('test'))?.id ?? '');
+  expect(await call({ title: 'Tea' })).toMatchObject({ category: 'outcome_unknown' });
+  site.routes['POST /notes'] = {};
+  const restarted = start();
+  expect(await restarted({ title: 'Tea' })).toMatchObject({
+    category: 'outcome_unknown',
+    hint: expect.stringContaining('repeat: true'),
+  });
+  expect(await restarted({ title: 'Other' })).toMatchObject({ success: true });
+  expect(await restarted({ title: 'Tea', repeat: true })).toMatchObject({ success: true });
+  expect(saved().map(({ title }) => title)).toEqual(['Tea', 'Other', 'Tea']);
+  expect(authority.marks.size).toBe(0);
+});
