@@ -1,0 +1,46 @@
+// Retakes the pictures in docs/images by learning the demo app: npx tsx scripts/screenshots.ts
+import { join } from 'node:path';
+import type { Page } from 'puppeteer-core';
+import { isActive } from '../extension/background/panel/api.ts';
+import { launchExtension } from '../tests/support/extension.ts';
+import { approve, jobWhen, press, pressInPopup, shows } from '../tests/support/panel.ts';
+import { startDemo } from './demo/server.ts';
+import { ROOT } from './root.ts';
+
+const PATIENCE_MS = 300_000;
+
+async function capture(page: Page, name: string, scheme = 'light'): Promise<void> {
+  await page.emulateMediaFeatures([
+    { name: 'prefers-color-scheme', value: scheme },
+    { name: 'prefers-reduced-motion', value: 'reduce' },
+  ]);
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => window.scrollTo(0, 0));
+  await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`) });
+}
+
+const demo = await startDemo();
+const rote = await launchExtension({ args: ['--force-device-scale-factor=2', '--screen-info={2560x1800}'] });
+try {
+  await rote.openPage(demo.url);
+  const popup = await rote.openPopup();
+  await shows(popup, 'Learn this app');
+  await capture(popup, 'popup');
+
+  const panel = await pressInPopup(rote, popup, 'Learn this app');
+  await jobWhen(panel, (job) => job.drafts.length >= 3, PATIENCE_MS);
+  await capture(panel, 'learning');
+
+  const { app } = await jobWhen(panel, (job) => !isActive(job), PATIENCE_MS);
+  await press(panel, 'Steps');
+  await capture(panel, 'drafts');
+
+  await approve(panel, PATIENCE_MS);
+  const mcp = await rote.connect();
+  await mcp.call(`${app}__create_book`, { title: 'Walden', author: 'Henry David Thoreau' });
+  await shows(panel, 'worked');
+  await capture(panel, 'tools', 'dark');
+} finally {
+  await rote.close();
+  await demo.close();
+}
