@@ -11,6 +11,8 @@ export class ElementGone extends Error {}
 
 const OBSTACLES: Record<string, string> = { hidden: 'is not shown', disabled: 'is disabled', moving: 'keeps moving' };
 const MOST_MISSES = 3;
+/** After this long the frame has moved since it was aimed at. */
+const ARRIVAL_MS = 200;
 const MOST_OVERLAYS = 3;
 
 export async function aimOnce({ frame, ref, through }: Handle, still: boolean, evenCovered = false): Promise<Aim> {
@@ -90,7 +92,7 @@ async function press(
   await page.watchPress(ref);
   // The browser routes input to a cross-site frame by where it was last painted, which lags behind a scroll.
   const hasArrived = (): Promise<boolean> => moveMouse(run.tab, point).then(() => page.isPointedAt());
-  if (frame.sessionId && !(await until(run.tab, hasArrived, run.stepMs / MOST_MISSES))) return false;
+  if (frame.sessionId && !(await until(run.tab, hasArrived, ARRIVAL_MS))) return false;
   run.signal.throwIfAborted();
   await clickAt(run.tab, point, button, clicks, withMod);
   // A page that is leaving took the press, and would not answer until the next one is there.
@@ -105,7 +107,8 @@ export async function click(
   clicks = 1,
   withMod = false,
 ): Promise<void> {
-  for (let misses = 0; misses < MOST_MISSES; misses += 1) {
+  const deadline = Date.now() + (handle.frame.sessionId ? run.stepMs : 0);
+  for (let misses = 0; misses < MOST_MISSES || Date.now() < deadline; misses += 1) {
     const point = await aimAt(run, handle, description);
     await run.beforeInput?.();
     if (await press(run, handle, point, button, clicks, withMod)) {

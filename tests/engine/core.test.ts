@@ -125,9 +125,9 @@ describe.each(RIGS)('on the %s driver', (_driver, launch) => {
     [
       'a blob',
       `<button onclick="fetch('/export').then((response) => response.blob()).then((blob) => {
-        const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(blob), download: 'März.csv' });
+        const link = Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(blob), download: 'März.csv' });
         link.click();
-        URL.revokeObjectURL(link.href);
+        window.URL.revokeObjectURL(link.href);
       })">Export</button>`,
     ],
   ])('downloads from %s, asking once and saving nothing', async (_name, html) => {
