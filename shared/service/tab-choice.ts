@@ -44,7 +44,9 @@ export class TabChoice {
     const { app, recipe, args } = request;
     const { driver, tabs } = this.runtime;
     const view = expandUrl(originOf(app), recipe.view.url, args);
-    const onView = (await driver.listTabs()).filter(({ id, own, url }) => !own && isSameView(url, view) && !this.unanswering.has(id));
+    const onView = (await driver.listTabs()).filter(
+      ({ id, own, url }) => !own && isSameView(url, view) && !this.unanswering.has(id),
+    );
     const id = (onView.find(({ active }) => active) ?? onView[0])?.id;
     if (!id) return undefined;
 
@@ -62,7 +64,10 @@ export class TabChoice {
       // Rote's own tab may well work where this one cannot be attached.
       .catch((error: unknown) => (state === 'running' ? Promise.reject(error) : undefined))
       .finally(() => this.unanswering.delete(id));
-    const hasEnded = await within(attempt.then(() => true), patience);
+    const hasEnded = await within(
+      attempt.then(() => true),
+      patience,
+    );
     if (hasEnded || state !== 'asking') return attempt;
     state = 'given up';
     this.unanswering.add(id);

@@ -61,7 +61,9 @@ describe('fields', () => {
   });
 
   test('a tag that "Add" took out of its field is not typed again', async () => {
-    bench.serve(form(`<input name=tag id=tag><a href=# onclick="this.before(tag.value + ' '); tag.value = ''">Add</a>`));
+    bench.serve(
+      form(`<input name=tag id=tag><a href=# onclick="this.before(tag.value + ' '); tag.value = ''">Add</a>`),
+    );
     await bench.write([fill(css('input'), 'tag'), click(css('a')), SAVE], { tag: 'home' });
     expect(bench.saved()).toEqual([{ tag: '' }]);
   });

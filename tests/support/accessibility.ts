@@ -7,10 +7,8 @@ export async function expectAccessible(page: Page) {
   await page.evaluate(axe.source);
   for (const value of ['dark', 'light']) {
     await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
-    if (process.env.SHOT) await page.screenshot({ path: `/tmp/ui-shots/${String(++globalThis.n || (globalThis.n = 1)).padStart(2, '0')}-${value}.png` });
     const { violations } = await page.evaluate('axe.run()');
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
   }
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 }
-

@@ -1,5 +1,5 @@
-import { findBrowser } from '../../host/browser/find-browser.ts';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
+import { findBrowser } from '../../host/browser/find-browser.ts';
 import { createPuppeteerDriver } from '../../host/browser/puppeteer-driver.ts';
 import type { Driver } from '../../shared/driver/driver.ts';
 import { Tab } from '../../shared/tab/tab.ts';
