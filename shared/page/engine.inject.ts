@@ -32,8 +32,9 @@ export {
   stateOf,
 } from './entry.ts';
 export { locate } from './locate.ts';
+export { isLoginPage } from './login.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
-export { isLoginPage, readNotices, validationMessages, watchValidation } from './notices.ts';
+export { readNotices, validationMessages, watchValidation } from './notices.ts';
 export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';

@@ -1,7 +1,7 @@
 import { tidy } from '../language/words.ts';
 import { CODE_EDITORS, isInCodeEditor } from './code-editor.ts';
 import { activeElement, ancestorsOf, closest, contains, queryAll, queryVisible } from './dom.ts';
-import { isLoginPage } from './notices.ts';
+import { isLoginPage } from './login.ts';
 import { keepInTab } from './press.ts';
 import { elementOf } from './registry.ts';
 import { valueOfField } from './rows.ts';

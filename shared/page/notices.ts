@@ -1,9 +1,9 @@
-import { actionOf, namesFailure, namesSuccess } from '../language/actions.ts';
+import { namesFailure, namesSuccess } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
 import { clip } from '../protocol/limits.ts';
-import { activeElement, closest, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
+import { activeElement, closest, isVisible, queryAll, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
-import { BUTTONS, CONTROLS, EDITABLE, FIELDS, isTextEntry, labelOf, nameOf } from './semantics.ts';
+import { CONTROLS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';
 
 export interface Notice {
   ref: number;
@@ -109,25 +109,4 @@ export function watchValidation(): void {
 /** The browser's own complaints since `watchValidation`. */
 export function validationMessages(): string[] {
   return [...new Set(complaints)];
-}
-
-export function isLoginPage(): boolean {
-  const saysLogin = (scope: Element | Document): boolean =>
-    queryVisible(scope, `${BUTTONS}, h1, h2`).some((element) => actionOf(nameOf(element)) === 'login');
-  const isLoginUrl = /(^|[/_-])(log_?in|sign[-_]?in|sso|auth|sessions?\/new)([/?.]|$)/i.test(
-    location.pathname + location.hash,
-  );
-  const passwords = queryVisible(document, 'input[type=password]') as HTMLInputElement[];
-  const [password] = passwords;
-  if (!password && !isLoginUrl) return false;
-  const fields = queryVisible(document, 'input, textarea').filter(isTextEntry);
-  if (!password) return fields.length <= 2 && (saysLogin(document) || fields.length === 1);
-  if (passwords.length > 1 || password.autocomplete === 'new-password') return false;
-  // A small form that saves or creates something takes a password for another purpose.
-  const saves = queryVisible(password.form ?? document, BUTTONS).some(
-    (button) =>
-      /^(create|delete|edit)$/.test(actionOf(nameOf(button)) ?? '') && (button as HTMLButtonElement).type === 'submit',
-  );
-  const isBare = !saves && queryVisible(document, CONTROLS).length <= 8 && fields.length <= 2;
-  return isLoginUrl || isBare || (fields.length <= 3 && saysLogin(password.form ?? document));
 }

@@ -2,7 +2,7 @@ import { messageOf, RoteError, type ToolResult, toFailure } from '../protocol/re
 import { summarise } from './page-state.ts';
 import { type Errand, Toolkit } from './toolkit.ts';
 
-export { isLoginPage } from '../page/notices.ts';
+export { isLoginPage } from '../page/login.ts';
 export { pageState } from './page-state.ts';
 
 /** What a running script has to say: an errand to answer by its number, or how it ended. */

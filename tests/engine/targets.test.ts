@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { isAtLogin } from '../../shared/engine/view.ts';
 import { applyRepairs } from '../../shared/recipe/repairs.ts';
+import { navigate } from '../../shared/tab/waiting.ts';
 import { Bench, click, commit, css, fill, named, SAVED, SHORT } from './harness.ts';
 import { pagedList, rowsPage, virtualList } from './pages.ts';
 
@@ -188,6 +190,22 @@ describe('signing in', () => {
     bench.serve(LOGIN, '/login');
     expect(await bench.write(STEPS, { email: 'a@example.com' })).toMatchObject({ category: 'auth_required' });
     expect(bench.saved()).toEqual([]);
+  });
+
+  const LOGOUT = '<div hidden><a href=/logout>Log out</a></div>';
+
+  test.each([
+    ['a list with a search field', '/admin/auth/group/', '<form><input name=q><button>Go</button></form>', false],
+    ['a form of one field', '/auth/group/add/', '<form><input name=name><button>Save</button></form>', false],
+    ['a secret among settings', '/settings/sso/', '<form><input type=password><button>Save</button></form>', false],
+    ['a record of logins', '/audit/login/', `<h1>Login attempts</h1>${LOGOUT}`, false],
+    ['a first step that asks for a name', '/auth/start', '<form><input type=email><button>Next</button></form>', true],
+    ['a choice of providers', '/login', '<button>Sign in with a passkey</button>', true],
+    ['a password asked for again', '/sudo', LOGOUT + LOGIN, true],
+  ])('%s at %s is told apart', async (_name, path, page, isLogin) => {
+    bench.serve(page, path);
+    await navigate(bench.tab, bench.site.url(path));
+    expect(await isAtLogin(bench)).toBe(isLogin);
   });
 
   test.each([0, 150])('a sign-on at another origin, begun after %i ms, is waited through', async (delay) => {

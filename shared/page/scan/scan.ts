@@ -11,7 +11,7 @@ import {
   textOf,
 } from '../dom.ts';
 import { type FoundList, findLists } from '../lists.ts';
-import { isLoginPage } from '../notices.ts';
+import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
 import { CONTROLS, DIALOGS, EDITABLE } from '../semantics.ts';
