@@ -1,9 +1,9 @@
 // What a warm call_tool adds to a site's tool: the MCP client's round trip, less the time the tool measured itself.
-import { cpus, loadavg } from 'node:os';
 import { openStore } from '../../host/store/store.ts';
 import { launchExtension } from '../../tests/support/extension.ts';
 import type { McpClient } from '../../tests/support/mcp.ts';
 import { serveSite } from '../../tests/support/site.ts';
+import { holdTo, machine } from './figures.ts';
 
 const TARGET_MS = 25;
 const WARM_UP_CALLS = 20;
@@ -33,8 +33,7 @@ async function overheadOfCall(mcp: McpClient, url: string, browser: string, text
   return total - answer.ownMs;
 }
 
-/** Prints one row, and tells whether its median meets the target. */
-async function measure(mcp: McpClient, url: string, browser: string): Promise<boolean> {
+async function measure(mcp: McpClient, url: string, browser: string): Promise<void> {
   const overheads: number[] = [];
   for (let index = -WARM_UP_CALLS; index < CALLS; index += 1) {
     const overhead = await overheadOfCall(mcp, url, browser, `call ${index}`);
@@ -42,24 +41,19 @@ async function measure(mcp: McpClient, url: string, browser: string): Promise<bo
   }
   overheads.sort((one, other) => one - other);
   const [median = 0, slow = 0] = [0.5, 0.95].map((share) => overheads[Math.floor(share * CALLS)]);
-  console.log(`| ${browser} | ${median.toFixed(1)} ms | ${slow.toFixed(1)} ms |`);
-  return median <= TARGET_MS;
+  const measured = `${median.toFixed(1)} ms (95th percentile ${slow.toFixed(1)} ms)`;
+  holdTo(`a median of at most ${TARGET_MS} ms in the ${browser} browser`, measured, median <= TARGET_MS);
 }
 
 const [site, extension] = await Promise.all([serveSite(), launchExtension()]);
 try {
   const url = site.page(PAGE);
   const mcp = await extension.connect();
-  console.log(`Overhead of ${CALLS} warm calls over stdio. Target: a median of at most ${TARGET_MS} ms.`);
-  console.log('\n| Browser | Median | 95th percentile |\n|---|---|---|');
-  const inSandbox = await measure(mcp, url, 'sandbox');
+  console.log(`What ${CALLS} warm calls over stdio add to the tool's own time. ${machine()}`);
+  await measure(mcp, url, 'sandbox');
   await openStore(extension.home).allowOrigin(site.origin);
   await extension.openPage(url);
-  const inTab = await measure(mcp, url, 'personal');
-  console.log(
-    `\n${cpus().length} cores (${cpus()[0]?.model}), load ${loadavg()[0]?.toFixed(1)}, ${await extension.browser.version()}`,
-  );
-  if (!inSandbox || !inTab) process.exitCode = 1;
+  await measure(mcp, url, 'personal');
 } finally {
   await Promise.all([extension.close(), site.close()]);
 }

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { ensureBuilt } from '../tests/support/built.ts';
-import { installLedger, LEDGER_RECIPES } from '../tests/support/ledger.ts';
-import { connectMcp, makeHome } from '../tests/support/mcp.ts';
-import { listProcesses } from '../tests/support/processes.ts';
+import { ensureBuilt } from '../../tests/support/built.ts';
+import { installLedger, LEDGER_RECIPES } from '../../tests/support/ledger.ts';
+import { connectMcp, makeHome } from '../../tests/support/mcp.ts';
+import { listProcesses } from '../../tests/support/processes.ts';
+import { holdTo, machine, median } from './figures.ts';
 
 // Times `rote serve` from being started to its answer to `tools/list`, and reads its memory once it is idle.
 
@@ -17,9 +18,6 @@ const TARGETS = { milliseconds: 400, megabytes: 100 };
 const recipes = Array.from({ length: TOOLS_PER_APP / LEDGER_RECIPES.length }, (_, copy) =>
   LEDGER_RECIPES.map((recipe) => ({ ...recipe, id: `${recipe.id}_${copy}`, name: `${recipe.name}_${copy}` })),
 ).flat();
-const median = (values: number[]): number =>
-  values.toSorted((first, second) => first - second)[values.length >> 1] ?? Number.NaN;
-
 await ensureBuilt();
 const home = makeHome();
 try {
@@ -38,12 +36,10 @@ try {
     await mcp.close();
     if (names.length < APPS * TOOLS_PER_APP) throw new Error(`Only ${names.length} tools were listed.`);
   }
-  console.log(`${APPS} apps of ${TOOLS_PER_APP} tools, median of ${RUNS} starts`);
-  console.log(
-    `tools/list answered after ${median(times).toFixed(0)} ms (fastest ${Math.min(...times).toFixed(0)}, target ${TARGETS.milliseconds})`,
-  );
-  console.log(`idle at ${median(sizes).toFixed(0)} MB resident (target ${TARGETS.megabytes})`);
-  if (!(median(times) <= TARGETS.milliseconds && median(sizes) < TARGETS.megabytes)) process.exitCode = 1;
+  const [time, size] = [median(times), median(sizes)];
+  console.log(`${APPS} apps of ${TOOLS_PER_APP} tools, medians of ${RUNS} starts. ${machine()}`);
+  holdTo(`tools/list within ${TARGETS.milliseconds} ms`, `${time.toFixed(0)} ms`, time <= TARGETS.milliseconds);
+  holdTo(`idle under ${TARGETS.megabytes} MB resident`, `${size.toFixed(0)} MB`, size < TARGETS.megabytes);
 } finally {
   home.remove();
 }

@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { approvalOf } from '../../host/lifecycle/approve.ts';
+import { exportApp, importApp } from '../../host/lifecycle/transfer.ts';
+import { learnAndApprove } from '../eval/learn.ts';
+import type { Session } from '../eval/session.ts';
+
+/** Learns the app from the popup and gives its name. With a folder, an earlier run's tools are imported instead. */
+export async function provideTools(session: Session, folder?: string): Promise<string> {
+  const { app, store, rote } = session;
+  const file = folder && join(folder, `${app.name}.json`);
+  if (file && existsSync(file)) {
+    const imported = await importApp(store, file, { origin: app.origin });
+    const { name } = imported.app;
+    await store.approve(name, imported.drafts.map(approvalOf));
+    await store.setProfile(name, rote.profile);
+    await store.allowOrigin(app.origin);
+    return name;
+  }
+  const { name } = (await learnAndApprove(session)).drafted.app;
+  await (await rote.sidePanel()).close();
+  if (file) await exportApp(store, name, file);
+  return name;
+}
