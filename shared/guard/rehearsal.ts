@@ -56,6 +56,7 @@ class GuardedTab implements Rehearsal {
   };
   private script?: string;
   private isRenewing = false;
+  private hasStored = false;
   private handedBack?: Promise<unknown>;
 
   constructor(
@@ -83,12 +84,15 @@ class GuardedTab implements Rehearsal {
   }
 
   async reset(): Promise<void> {
-    const identifier = this.script ?? '';
     await this.finishRenewal();
+    if (!this.hasStored) return;
+    this.hasStored = false;
+    const identifier = this.script ?? '';
     this.settings.round += 1;
     // Added before the old one goes, so that no document loads unguarded in between.
     this.script = await this.addScript();
-    await this.tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+    // A command that a navigation overtakes is sent twice, and the second finds the script gone.
+    await this.tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => undefined);
   }
 
   /** The tab goes first. Detaching from it would lift the guard. */
@@ -146,6 +150,7 @@ class GuardedTab implements Rehearsal {
   private receive(report: GuardReport): void {
     if (report.kind === 'write') {
       const { method, url, body, navigation } = report;
+      this.hasStored ||= method === 'STORAGE';
       this.tab.traffic.report({ method, url, body, navigation, state: 'held' });
     } else if (report.kind === 'login') {
       this.handedBack = this.handBackLogin(report.origin, report.key, report.value);

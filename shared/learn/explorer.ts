@@ -117,6 +117,7 @@ class Explorer {
         : `Trying ${clip(job.label || 'a control', 60)}`,
     );
     this.exploring += 1;
+    const started = Date.now();
     const found = await this.guarded(probe, async () => {
       const summary = await perform(probe, job);
       await probe.bench.tidyUp();
@@ -136,6 +137,7 @@ class Explorer {
       action: `${job.kind}: ${clip(job.label, 80)}`,
       risk,
       found: clip(found ?? '', 300),
+      ms: Date.now() - started,
     });
   }
 

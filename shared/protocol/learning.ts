@@ -26,7 +26,7 @@ export interface ExplorationLog {
     controls: Record<string, number>;
     obfuscatedClasses: boolean;
   }[];
-  probes: { view: string; action: string; risk: string; found: string }[];
+  probes: { view: string; action: string; risk: string; found: string; ms: number }[];
   operations: { name: string; evidence: string[] }[];
   skipped: SkippedControl[];
   /** Views and controls that the budget did not reach. */

@@ -50,7 +50,10 @@ function privateSharedWorker(): unknown {
       super();
       const { port1, port2 } = new MessageChannel();
       this.port = port1;
-      new Worker(url, typeof options === 'string' ? { name: options } : options).postMessage(CONNECT, [port2]);
+      const worker = new Worker(url, typeof options === 'string' ? { name: options } : options);
+      worker.postMessage(CONNECT, [port2]);
+      // Kept in the back-forward cache, each would hold its event stream open, until the host's six connections are taken.
+      addEventListener('pagehide', () => worker.terminate());
     }
   };
 }

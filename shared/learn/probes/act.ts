@@ -84,6 +84,7 @@ const SUBMIT_WEIGHTS = {
 
 /** The button that completes a form or confirms a dialog. `opener` is the wording of what led to it. */
 export function chooseSubmit(buttons: Control[], opener = ''): Control | undefined {
+  const hasSubmit = buttons.some(({ submits }) => submits);
   const scored = buttons.map((button, place) => {
     const wording = wordingOf(button);
     const action = actionOf(wording);
@@ -108,7 +109,7 @@ export function chooseSubmit(buttons: Control[], opener = ''): Control | undefin
       SUBMIT_WEIGHTS.opens * Number(button.kind !== 'button' && !button.submits) +
       SUBMIT_WEIGHTS.perPlace * place;
     // An icon that adds a row or a heading to the form is no submit.
-    const isTool = action === 'create' && !button.submits && button.grade !== 'semantic';
+    const isTool = action === 'create' && !button.submits && (button.grade !== 'semantic' || hasSubmit);
     return { button, score: isWayOut || isTool || /^no\b/i.test(wording) ? 0 : score };
   });
   return scored.filter(({ score }) => score > 1).sort((first, second) => second.score - first.score)[0]?.button;
