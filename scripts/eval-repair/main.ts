@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../tests/support/browser.ts';
+import { serveSite } from '../../tests/support/site.ts';
 import { type CapturedPage, capturePages } from './pages.ts';
 import type { Kind } from './redesigns.ts';
 import type { Case } from './trial.ts';
@@ -32,7 +33,7 @@ const { outputFiles } = await build({
   globalName: 'trial',
 });
 const script = outputFiles[0]?.text ?? '';
-const { browser } = await launchBrowser();
+const [{ browser }, site] = await Promise.all([launchBrowser(), serveSite()]);
 const cases: (Case & { page: string })[] = [];
 try {
   const isKept = options.pages !== undefined && existsSync(options.pages);
@@ -41,20 +42,20 @@ try {
     : await capturePages(browser, script);
   if (options.pages && !isKept) await writeFile(options.pages, JSON.stringify(pages));
   const tab = await browser.newPage();
-  await tab.setContent('<!doctype html><base href="http://app.invalid/"><body>');
+  await tab.goto(site.page('<body>'));
   await tab.evaluate(script);
-  for (const [number, { name, html }] of pages.entries()) {
+  for (const [number, { name, body }] of pages.entries()) {
     console.error(`Redesigning ${name}`);
     for (const seed of seeds) {
       for (const [index, kind] of KINDS.entries()) {
-        const args = [html, kind, seed * 10_000 + number * 100 + index, TARGETS, REMOVALS];
+        const args = [body, kind, seed * 10_000 + number * 100 + index, TARGETS, REMOVALS];
         const results = (await tab.evaluate(`trial.runTrial(...${JSON.stringify(args)})`)) as Case[];
         cases.push(...results.map((result) => ({ ...result, page: name })));
       }
     }
   }
 } finally {
-  await browser.close();
+  await Promise.all([browser.close(), site.close()]);
 }
 
 function count(some: Case[], verdict: Case['verdict']): number {

@@ -1,10 +1,11 @@
 import type { Browser } from 'puppeteer-core';
 import { chooseApps } from '../eval/apps/index.ts';
 import { startApp } from '../eval/apps/launch.ts';
+import type { Copy } from './capture.ts';
 
 export interface CapturedPage {
   name: string;
-  html: string;
+  body: Copy[];
 }
 
 /** The pages of each app that are captured after its start page. */
@@ -35,8 +36,9 @@ export async function capturePages(browser: Browser, script: string): Promise<Ca
       await running.signIn(page);
       for (const path of [undefined, ...(FURTHER_PATHS[app.name] ?? [])]) {
         if (path) await page.goto(running.origin + path);
-        const html = (await page.evaluate(`${script};trial.capture()`)) as string;
-        captured.push({ name: `${app.name} ${path ?? app.startPath}`, html });
+        // As text, since the debugger limits how deep a value may be nested.
+        const json = await page.evaluate(`${script};trial.capture().then(JSON.stringify)`);
+        captured.push({ name: `${app.name} ${path ?? app.startPath}`, body: JSON.parse(json as string) });
       }
     } finally {
       await page.close();

@@ -1,10 +1,12 @@
 import { describeElement } from '../../shared/page/describe.ts';
 import { queryAll, surfaceOf } from '../../shared/page/dom.ts';
-import { findLists } from '../../shared/page/lists.ts';
+import { leadsSomewhere } from '../../shared/page/fingerprint.ts';
 import { locate, type Search } from '../../shared/page/locate.ts';
 import { elementOf } from '../../shared/page/registry.ts';
-import { keyHolderOf, keyOf, rowsNamed } from '../../shared/page/rows.ts';
+import { keyHolderOf, keyOf, rowsNamed, rowsOf } from '../../shared/page/rows.ts';
+import { scan } from '../../shared/page/scan/scan.ts';
 import { BUTTONS, CONTROLS } from '../../shared/page/semantics.ts';
+import { type Copy, rebuild } from './capture.ts';
 import { type Kind, redesign, seeded, shuffled } from './redesigns.ts';
 
 export { capture } from './capture.ts';
@@ -27,10 +29,11 @@ interface Subject {
 }
 
 /** Learns some of a page's controls, redesigns the page, and looks for each: first in place, then with it removed. */
-export function runTrial(html: string, kind: Kind, seed: number, targets: number, removals: number): Case[] {
-  document.body.setHTMLUnsafe(html);
+export function runTrial(page: Copy[], kind: Kind, seed: number, targets: number, removals: number): Case[] {
+  document.body.replaceChildren(...page.map(rebuild));
   const random = seeded(seed);
-  const lists = findLists();
+  const map = scan({});
+  const lists = ('lists' in map ? map.lists : []).map(({ list }) => ({ list, rows: rowsOf(list) }));
   const controls = queryAll(document.body, CONTROLS).filter(surfaceOf);
   const picked = shuffled(controls, random).slice(0, targets);
   const subjects = picked.map((element): Subject => {
@@ -65,8 +68,7 @@ export function runTrial(html: string, kind: Kind, seed: number, targets: number
 }
 
 function isSameLink(first: Element, second: Element): boolean {
-  const href = first.getAttribute('href');
-  return href !== null && !/^(#!?|javascript:.*|)$/.test(href) && href === second.getAttribute('href');
+  return leadsSomewhere(first) && first.getAttribute('href') === second.getAttribute('href');
 }
 
 function withoutElements(elements: Element[], work: () => Case): Case {

@@ -1,11 +1,12 @@
 import { clip } from '../protocol/limits.ts';
 import { rankOf } from '../recipe/rank.ts';
 import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
+import { wordsBeside } from './beside.ts';
 import { queryAll, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';
 import { matchLocator } from './matching.ts';
-import { rivalScore, wordsBeside } from './rivals.ts';
-import { FIELDS, labelOf, nameOf } from './semantics.ts';
+import { describeRivalry } from './rivals.ts';
+import { CONTROLS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor } from './stable.ts';
 
 const ROLE_WORDS: Record<string, string> = {
@@ -16,6 +17,8 @@ const ROLE_WORDS: Record<string, string> = {
   listbox: 'list',
   menuitem: 'menu item',
 };
+
+const MOST_TWINS = 200;
 
 export interface RowScope {
   element: Element;
@@ -32,7 +35,7 @@ export function describeElement(element: Element, row?: RowScope): Target {
     matchLocator(locator, scope, mask).filter((other) => other !== element && (!isShown || surfaceOf(other)));
   const named = namingLocators(element, features, mask).map((locator) => ({ locator, rivals: rivalsOf(locator) }));
   const unique = named.filter(({ rivals }) => rivals.length === 0);
-  const twins = named[0]?.rivals ?? [];
+  const twins = named[0]?.rivals ?? namelessTwins(element, features, scope);
   const fingerprint = { ...features, neighbours: neighboursOf(element, mask, row?.element) };
   const locators = [
     ...(unique.length > 0 ? unique : named.slice(0, 1)).map(({ locator }) => locator),
@@ -45,8 +48,8 @@ export function describeElement(element: Element, row?: RowScope): Target {
     fingerprint: {
       ...fingerprint,
       twins: twins.length || undefined,
-      beside: row ? undefined : wordsBeside(element, twins),
-      rival: rivalScore(element, fingerprint, scope, mask, twins),
+      ...(!row && wordsBeside(element, twins)),
+      ...describeRivalry(element, fingerprint, scope, mask, twins),
     },
     ...(shadow.length > 0 && { shadow }),
   };
@@ -78,6 +81,17 @@ function namingLocators(element: Element, { role, text, attributes = {} }: Finge
   }
   if (role && text && text !== name) locators.push({ by: 'role_text', role, text });
   return locators;
+}
+
+function namelessTwins(element: Element, { role, name }: Fingerprint, scope: Scope): Element[] {
+  const isTwin = (other: Element): boolean => {
+    const features = featuresOf(other, maskFor());
+    return features.role === role && features.name === name;
+  };
+  return queryAll(scope, CONTROLS)
+    .filter((other) => other !== element && roleOf(other) === (role ?? '') && surfaceOf(other))
+    .slice(0, MOST_TWINS)
+    .filter(isTwin);
 }
 
 function structuralLocator(element: Element, scope: Scope, isShown: boolean): Locator {

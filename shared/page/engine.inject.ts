@@ -1,7 +1,6 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { isVisible, linesOf, queryVisible } from './dom.ts';
-import { findListAgain, hasNamedRows } from './lists.ts';
 import { findDismissal } from './overlays.ts';
 import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
@@ -33,6 +32,7 @@ export {
 } from './entry.ts';
 export { locate } from './locate.ts';
 export { isLoginPage } from './login.ts';
+export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';
 export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
@@ -72,10 +72,6 @@ export function readRows(list: List, most: number): { rows: Row[]; count: number
       .filter((row) => row[list.key] !== undefined),
     count: rows.length,
   };
-}
-
-export function movedList(list: List): List | undefined {
-  return hasNamedRows(list) ? undefined : findListAgain(list);
 }
 
 export function readFields(fields: Field[], ref?: number): Row {

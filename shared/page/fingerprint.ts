@@ -40,7 +40,7 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
   }
   const id = stableId(element);
   if (id) attributes.id = id;
-  if (element instanceof HTMLAnchorElement && element.hasAttribute('href')) attributes.href = hrefShape(element);
+  if (element instanceof HTMLAnchorElement && leadsSomewhere(element)) attributes.href = hrefShape(element);
   if (element.matches('[type=radio], [type=checkbox][value], button[name]'))
     attributes.value = (element as HTMLInputElement).value.replace(/\d+/g, '0');
   return {
@@ -54,11 +54,16 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
   };
 }
 
-/** The end of a link without its numbers and query values, which differ from record to record. */
+/** Not a link that a script handles alone. */
+export function leadsSomewhere(link: Element): boolean {
+  return !/^(#!?|javascript:.*|)$/.test(link.getAttribute('href') ?? '');
+}
+
+/** The end of a link without its numbers and long query values, which differ from record to record. */
 function hrefShape({ pathname, hash, search }: HTMLAnchorElement): string {
   return (
     pathname.split('/').filter(Boolean).slice(-1).join('/') +
-    search.replace(/=[^&]{12,}/g, '=') +
+    search.replace(/=[^&]{24,}/g, '=') +
     hash.slice(0, 40)
   )
     .replace(/\d+/g, '0')

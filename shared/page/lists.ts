@@ -3,7 +3,7 @@ import type { List } from '../recipe/target.ts';
 import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
-import { isFiller, keyOf, rowsOf } from './rows.ts';
+import { isFiller, rowsOf } from './rows.ts';
 import { BUTTONS, EDITABLE } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
@@ -193,25 +193,4 @@ function isCousin(row: Element, first: Element, own: string): boolean {
     row.parentElement?.className === first.parentElement?.className &&
     overlap(shapeOf(row), shapeOf(first)) > 0.6
   );
-}
-
-/** The same list after a redesign, under its old field names. Undefined where the page has none like it. */
-export function findListAgain(lost: List): List | undefined {
-  const columns = (list: List): string[] => list.fields.map((field) => field.label ?? `${field.name} ${field.read}`);
-  const likeness = ({ list }: FoundList): number =>
-    0.6 * overlap(columns(list), columns(lost)) +
-    0.3 * overlap(list.fingerprint?.context ?? [], lost.fingerprint?.context ?? []) +
-    0.1 * Number(list.fingerprint?.tag === lost.fingerprint?.tag);
-  const [best, second] = findLists()
-    .map((found) => ({ found, score: likeness(found) }))
-    .sort((one, other) => other.score - one.score);
-  if (!best || best.score < 0.55 || best.score - (second?.score ?? 0) < 0.15) return undefined;
-  const { list } = best.found;
-  const fields = list.fields.map((field) => (field.name === list.key ? { ...field, name: lost.key } : field));
-  return { ...list, key: lost.key, fields };
-}
-
-/** Whether the list's selectors still give named rows. An empty list gives none, and so does a redesigned one. */
-export function hasNamedRows(list: List): boolean {
-  return rowsOf(list).some((row) => keyOf(row, list) !== '');
 }

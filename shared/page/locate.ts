@@ -4,8 +4,8 @@ import type { List, Locator, Target } from '../recipe/target.ts';
 import { describeElement, type RowScope } from './describe.ts';
 import { queryVisible, type Scope, surfaceOf } from './dom.ts';
 import { maskFor } from './fingerprint.ts';
-import { findListAgain, hasNamedRows } from './lists.ts';
 import { matchLocator } from './matching.ts';
+import { findListAgain } from './moved-list.ts';
 import { recognise } from './recognise.ts';
 import { elementOf, expectOf, refOf } from './registry.ts';
 import { keyElementOf, keyOf, rowsNamed, rowsOf } from './rows.ts';
@@ -34,7 +34,7 @@ const SEEN = 12;
 export function locate(search: Search): Located {
   if (!search.row) return locateIn(document, search);
   const { key } = search.row;
-  const moved = search.mode !== 'exact' && !hasNamedRows(search.row.list) ? findListAgain(search.row.list) : undefined;
+  const moved = search.mode === 'exact' ? undefined : findListAgain(search.row.list, key);
   const list = moved ?? search.row.list;
   const rows = rowsNamed(list, key).filter((row) => !search.row?.exactCase || keyOf(row, list) === tidy(key));
   const [element] = rows;

@@ -1,13 +1,15 @@
-import { fold } from '../language/words.ts';
+import { fold, overlap } from '../language/words.ts';
 import { rankOf } from '../recipe/rank.ts';
 import type { Fingerprint, Locator } from '../recipe/target.ts';
+import { besideLikeness } from './beside.ts';
 import { contains, queryAll, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, neighboursOf } from './fingerprint.ts';
 import type { Search } from './locate.ts';
+import { countMarks } from './marks.ts';
 import type { Stakes } from './rewording.ts';
-import { besideLikeness, isInterchangeable } from './rivals.ts';
+import { isInterchangeable } from './rivals.ts';
 import { CONTROLS } from './semantics.ts';
-import { identityOf, isAnotherControl, isElsewhere, similarity } from './similarity.ts';
+import { contextParts, identityOf, isAnotherControl, isElsewhere, similarity } from './similarity.ts';
 
 /** The least similarity, and the least lead over the runner-up. */
 const BARS = {
@@ -18,15 +20,20 @@ const BARS = {
 /** A control that keeps its id, field name or link is believed on less. */
 const IDENTITY_CREDIT = 0.1;
 /** How much better than the learned runner-up a candidate must fit. That one fits a little differently after a redesign. */
-const RIVAL_MARGIN = 0.04;
+const RIVAL_MARGIN = 0.08;
+/** What a look-alike's score gains when its name becomes the learned one. */
+const RENAMING_GAIN = 0.2;
 /** No record of the runner-up is needed to believe an element that has not changed at all. */
 const UNCHANGED = 0.995;
+const PLAUSIBLE = BARS.exact.score - IDENTITY_CREDIT;
 const SHORTLIST = 6;
 
 interface Candidate {
   element: HTMLElement;
   features: Fingerprint;
   score: number;
+  /** How many of the learned marks it bears. */
+  marks: number;
 }
 
 /** The one element that is the learned one, several that cannot be told apart, or none. */
@@ -50,25 +57,23 @@ export function recognise(
   const all = pool.map((element): Candidate => {
     const plain = featuresOf(element, maskFor());
     const features = plain.name === learned.name || scope === document ? plain : featuresOf(element, mask);
-    return { element, features, score: similarity(learned, features) };
+    return { element, features, score: similarity(learned, features), marks: countMarks(element, learned.marks) };
   });
   const isNamesake = ({ features }: Candidate): boolean => fold(features.name ?? '') === fold(learned.name ?? '');
-  const shortlist = withinRecord(
-    learned,
-    all.filter(({ features }) => !isAnotherControl(learned, features, stakes)).sort(byScore),
-    stakes,
-  )
+  const namesakes = all.filter((each) => isNamesake(each) && each.features.role === learned.role).length;
+  // A page may gain controls of a name, but having none says too little for that.
+  const spare = namesakes - (learned.twins ?? 0) - 1;
+  const hasAllTwins = spare === 0 || (spare > 0 && learned.name !== undefined);
+  const possible = all.filter(({ features }) => !isAnotherControl(learned, features, stakes)).sort(byScore);
+  const shortlist = bestMarked(withinRecord(learned, possible, stakes, hasAllTwins))
     .slice(0, SHORTLIST)
+    .filter((each) => stakes === 'read' || !isRenamedRival(learned, each))
     .filter(({ element, features }) => !isElsewhere(learned, features, () => neighbours(element)));
   const [first] = shortlist;
-  if (
-    mode === 'exact' &&
-    first &&
-    pool.length === 1 &&
-    !learned.twins &&
-    (isNamesake(first) || hasOwnId(learned, first))
-  ) {
-    return first.score >= BARS.exact.score - IDENTITY_CREDIT ? [first.element] : [];
+  // A nameless control has many twins, but a selector of stable parts was its alone.
+  const wasUnique = !learned.twins || (!learned.name && target.locators[0]?.by === 'css');
+  if (mode === 'exact' && first && pool.length === 1 && wasUnique && (isNamesake(first) || hasOwnId(learned, first))) {
+    return first.score >= PLAUSIBLE ? [first.element] : [];
   }
   const ranked = shortlist
     .map((each) => ({
@@ -80,10 +85,10 @@ export function recognise(
   const credit = best && identityOf(learned, best.features) === 'same' ? IDENTITY_CREDIT : 0;
   if (!best || best.score + credit < BARS[mode].score) return [];
   // While every namesake is still there, none can be standing in for a removed one.
-  const namesakes = all.filter(isNamesake).length;
-  const isAllThere = isNamesake(best) && namesakes > (learned.twins ?? 0);
-  const isVouchedFor = isAllThere || (learned.beside !== undefined && isNamesake(best)) || hasOwnId(learned, best);
-  if (!isVouchedFor && best.score < Math.min(UNCHANGED, (learned.rival ?? 0) + RIVAL_MARGIN)) return [];
+  const isAllThere = isNamesake(best) && hasAllTwins;
+  const isVouchedFor =
+    isAllThere || best.marks > 0 || (learned.beside !== undefined && isNamesake(best)) || hasOwnId(learned, best);
+  if (!isVouchedFor && !beatsRival(best.score, learned.rival)) return [];
   const close = ranked
     .filter(
       ({ element, score }) =>
@@ -93,8 +98,7 @@ export function recognise(
   if (close.every((element) => isInterchangeable(element, best.element))) return [best.element];
   // Among equals only the place tells, which proves nothing for a write.
   const last = target.locators.at(-1);
-  const mayGoByPlace =
-    last && isAllThere && namesakes === (learned.twins ?? 0) + 1 && (stakes !== 'commit' || last.by !== 'position');
+  const mayGoByPlace = last && isAllThere && spare === 0 && (stakes !== 'commit' || last.by !== 'position');
   const placed = mayGoByPlace ? matches(last).filter((element) => close.includes(element)) : [];
   return placed.length === 1 && placed[0] === best.element
     ? placed
@@ -107,6 +111,24 @@ function byScore(first: Candidate, second: Candidate): number {
   return second.score - first.score;
 }
 
+function beatsRival(score: number, rival: number = 0): boolean {
+  return score >= rival + RIVAL_MARGIN || (score >= UNCHANGED && rival < UNCHANGED);
+}
+
+/** A look-alike elsewhere on the page may have been given the very name, but none of the marks. */
+function isRenamedRival(learned: Fingerprint, candidate: Candidate): boolean {
+  const { marks, rival = 0, context } = learned;
+  if (!marks || candidate.marks > 0 || hasOwnId(learned, candidate)) return false;
+  const isInPlace = overlap(contextParts(context), contextParts(candidate.features.context)) === 1 || !context?.length;
+  return !learned.twins && !isInPlace && candidate.score < rival + RENAMING_GAIN;
+}
+
+/** Among candidates that fit at all, those with most of the marks. */
+function bestMarked(candidates: Candidate[]): Candidate[] {
+  const most = Math.max(0, ...candidates.filter(({ score }) => score >= PLAUSIBLE).map(({ marks }) => marks));
+  return most > 0 ? candidates.filter(({ marks }) => marks === most) : candidates;
+}
+
 function hasOwnId({ attributes }: Fingerprint, { features }: Candidate): boolean {
   return attributes?.id !== undefined && attributes.id === features.attributes?.id;
 }
@@ -117,12 +139,19 @@ function isNested(first: Element, second: Element): boolean {
 }
 
 /** Of equal controls in repeated blocks, only those in the learned block. A read may go on without it. */
-function withinRecord({ beside }: Fingerprint, candidates: Candidate[], stakes: Stakes): Candidate[] {
+function withinRecord(
+  { beside, besideDepth }: Fingerprint,
+  candidates: Candidate[],
+  stakes: Stakes,
+  hasAllTwins: boolean,
+): Candidate[] {
   if (!beside) return candidates;
-  const alike = candidates.filter(({ score }) => score >= BARS.exact.score - IDENTITY_CREDIT).slice(0, 200);
+  const alike = candidates.filter(({ score }) => score >= PLAUSIBLE).slice(0, 200);
   const twinsOf = ({ features }: Candidate): Element[] =>
     alike.filter((other) => other.features.name === features.name).map(({ element }) => element);
-  const shares = alike.map((each) => besideLikeness(beside, each.element, twinsOf(each)));
+  const shares = alike.map((each) =>
+    besideLikeness(beside, each.element, twinsOf(each), hasAllTwins ? undefined : besideDepth),
+  );
   const most = Math.max(0, ...shares);
   if (most === 0) return stakes === 'read' ? candidates : [];
   return alike.filter((_each, index) => shares[index] === most);

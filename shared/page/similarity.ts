@@ -19,6 +19,7 @@ const WEIGHTS = {
 };
 /** A property that went, as a class does when it is hashed, says less than one that now holds something else. */
 const MISSING_SHARE = 0.25;
+const NEIGHBOUR_LIKENESS = 0.4;
 /** These repeat the label, and change with it. */
 const WORDED_ATTRIBUTES = /^(aria-label|title|placeholder|data-tooltip)$/;
 
@@ -40,7 +41,7 @@ export function nameLikeness(learned: string, found: string): number {
 }
 
 /** The parts of the context one by one, so that a form that lost its id is still a form. */
-function contextParts({ context = [] }: Fingerprint): string[] {
+export function contextParts(context: string[] = []): string[] {
   return context.flatMap((entry) => entry.match(/"[^"]*"|\S+/g) ?? []);
 }
 
@@ -63,7 +64,8 @@ export function similarity(learned: Fingerprint, found: Fingerprint): number {
       overlap(learned.classes, found.classes ?? []),
     ]);
   }
-  if (learned.context?.length) parts.push([WEIGHTS.context, overlap(contextParts(learned), contextParts(found))]);
+  if (learned.context?.length)
+    parts.push([WEIGHTS.context, overlap(contextParts(learned.context), contextParts(found.context))]);
   if (learned.neighbours?.length && found.neighbours)
     parts.push([WEIGHTS.neighbours, neighbourLikeness(learned, found)]);
   for (const [name, value] of Object.entries(learned.attributes ?? {})) {
@@ -103,11 +105,15 @@ const FAMILIES: Record<string, string> = {
 export function isAnotherControl(learned: Fingerprint, found: Fingerprint, stakes: Stakes): boolean {
   const family = FAMILIES[learned.role ?? ''];
   if (family !== FAMILIES[found.role ?? '']) return true;
+  const isItsHolder = found.role !== learned.role && learned.context?.[0]?.split(' ')[0] === found.role;
+  if (found.role && isItsHolder) return true;
   const [before, now] = [learned.name ?? '', found.name ?? ''];
   if (stakes !== 'read' && isOpposite(learned.text ?? '', found.text ?? '')) return true;
   if (fold(before) === fold(now)) return false;
   const identity = identityOf(learned, found);
-  const isNeighbour = learned.neighbours?.some((neighbour) => fold(neighbour) === fold(now.slice(0, 60)));
+  // The neighbour may have been reworded too.
+  const bar = Math.max(NEIGHBOUR_LIKENESS, nameLikeness(before, now));
+  const isNeighbour = learned.neighbours?.some((neighbour) => nameLikeness(neighbour, now.slice(0, 60)) > bar);
   if (isNeighbour && !(family === 'text' && identity === 'same')) return true;
   // Counts, and the record's own number, come and go in a label.
   if (before !== '' && labelWords(before).join() === labelWords(now).join()) return false;

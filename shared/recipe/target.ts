@@ -33,6 +33,10 @@ export const fingerprintSchema = z.strictObject({
   twins: z.int().optional(),
   /** Where those sat in repeated blocks: the words that only this one's block had. */
   beside: z.array(z.string()).optional(),
+  /** How many ever larger texts lie around it, up to that block. */
+  besideDepth: z.int().optional(),
+  /** Traits of its markup that none of its look-alikes had: a part of an address, an attribute, a class, an icon. */
+  marks: z.array(z.string()).optional(),
   /** The similarity of the most alike other control, which a repair must beat. */
   rival: z.number().optional(),
 });

@@ -54,6 +54,22 @@ describe('rows', () => {
     expect(bench.saved()).toEqual(['Plan']);
   });
 
+  test('the named row is found after its classes were hashed and its list wrapped', async () => {
+    await bench.visit(rowsPage(['Keep', 'Plan']));
+    const target = await bench.rowTarget('button');
+    bench.serve(`<section>${rowsPage(['Plan', 'Keep']).replace(/(class|id)=\w+/g, 'class=css-1x2y3z')}</section>`);
+    expect(await bench.write([commit(target)], { title: 'Plan' })).toMatchObject({ success: true });
+    expect(bench.saved()).toEqual(['Plan']);
+  });
+
+  test('a list that has become empty is not sought in the one beside it', async () => {
+    await bench.visit(rowsPage(['Keep', 'Plan']));
+    const target = await bench.rowTarget('button');
+    bench.serve(rowsPage([]) + rowsPage(['Plan', 'Keep']).replace('notes', 'archive'));
+    expect(await bench.write([commit(target)], { title: 'Plan' }, SHORT)).toMatchObject({ success: false });
+    expect(bench.saved()).toEqual([]);
+  });
+
   test('a part of a name matches no row', async () => {
     const result = await remove(rowsPage(['Plan B', 'Other']), 'Plan');
     expect(result).toMatchObject({ category: 'selector_not_found', error: expect.stringContaining('"Plan B"') });
@@ -78,6 +94,7 @@ describe('rows', () => {
 
 describe('another control is never pressed', () => {
   const inForm = (id: string, inner: string) => `<form id=${id} onsubmit="return false">${inner}</form>`;
+  const icon = (name: string) => button(`<svg class=${name} width=16 height=16></svg>`);
   const comment = (text: string) => `<div class=comment><p>${text}</p>${button('Delete')}</div>`;
 
   test.each([
@@ -92,6 +109,8 @@ describe('another control is never pressed', () => {
       inForm('profile', `<input name=bio aria-label=Bio>${button('Save')}`),
       inForm('billing', `<input name=iban aria-label=IBAN>${button('Save')}`),
     ],
+    ['the icon beside a removed icon', icon('trash') + icon('star'), icon('star')],
+    ['a neighbour under a new label', button('Status') + button('Price'), button('Price overview')],
     [
       'the same control of another record',
       comment('First thoughts') + comment('Keep me'),

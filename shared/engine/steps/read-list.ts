@@ -68,7 +68,7 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
   await until(tab, isDecided, run.stepMs);
   if (state === 'listed') return settle(tab, run.stepMs).then(() => learned);
   if (await isAtLogin(run)) throw signInNeeded(run);
-  const moved = await page.movedList(learned);
+  const moved = await page.findListAgain(learned);
   if (moved) {
     run.repairs.push({ path: `${run.path}.list`, replacement: moved, reason: 'the list was found again' });
     return moved;
