@@ -27,6 +27,10 @@ export function proposalsOf(exploration: Exploration): Proposal[] {
   );
 }
 
+function replayOf({ replays }: Exploration, { recipe, candidate }: Proposal): { error?: string } | undefined {
+  return candidate.isProven ? {} : replays[replayKey(recipe)];
+}
+
 function deservesTick({ recipe, candidate }: Proposal): boolean {
   return recipe.risk !== 'dangerous' && !candidate.unproven && candidate.worth >= TICKED_WORTH;
 }
@@ -36,7 +40,7 @@ export function awaitingReplay(exploration: Exploration): Proposal[] {
   const standing = proposalsOf(exploration).filter(
     (proposal) => deservesTick(proposal) && !exploration.replays[replayKey(proposal.recipe)]?.error,
   );
-  return standing.slice(0, MOST_TICKED).filter(({ recipe }) => !exploration.replays[replayKey(recipe)]);
+  return standing.slice(0, MOST_TICKED).filter((proposal) => !replayOf(exploration, proposal));
 }
 
 /** The drafts as they stand, best first. */
@@ -44,13 +48,13 @@ export function draftsOf(exploration: Exploration): Draft[] {
   let ticks = 0;
   const drafts = proposalsOf(exploration).map((proposal): Draft => {
     const { recipe } = proposal;
-    const replay = exploration.replays[replayKey(recipe)];
+    const replay = replayOf(exploration, proposal);
     if (replay) {
       const proof = replay.error ? 'unproven' : recipe.risk === 'safe' ? 'verified' : 'rehearsed';
       const note = replay.error
         ? `Its replay failed: ${replay.error}`
         : recipe.risk === 'safe'
-          ? 'Replayed for real'
+          ? 'Run for real'
           : 'Replayed with other values';
       recipe.confidence = { score: scoreOf(recipe, proof), proof, evidence: [...recipe.confidence.evidence, note] };
     }

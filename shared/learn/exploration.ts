@@ -92,8 +92,24 @@ export function controlId(key: string): string {
 /** Staying on a page that is already loaded saves a load. */
 const SAME_PAGE_BONUS = 12;
 
-export function takeJob({ jobs }: Exploration, loadedUrl: string | undefined): Job | undefined {
-  const worth = (job: Job): number => job.priority + (job.place.url === loadedUrl ? SAME_PAGE_BONUS : 0);
-  const best = jobs.reduce((top, job, index) => (worth(job) > worth(jobs[top] as Job) ? index : top), 0);
-  return jobs.splice(best, 1)[0];
+/** Each probe of a page makes its next one less urgent, so that one rich page does not take the whole budget. */
+const FATIGUE = 0.97;
+/** What promises less than this costs time and gives tools that no one wants. */
+const LEAST_PRIORITY = 18;
+
+export function hasJobs({ jobs }: Exploration): boolean {
+  return jobs.some(({ priority }) => priority >= LEAST_PRIORITY);
+}
+
+export function takeJob(exploration: Exploration, loadedUrl: string | undefined): Job | undefined {
+  const { jobs, seen } = exploration;
+  const worth = ({ priority, place }: Job): number =>
+    priority * Math.max(0.7, FATIGUE ** (seen[`probe ${place.url}`] ?? 0)) +
+    (place.url === loadedUrl ? SAME_PAGE_BONUS : 0);
+  const [best] = jobs
+    .filter(({ priority }) => priority >= LEAST_PRIORITY)
+    .sort((first, second) => worth(second) - worth(first));
+  if (!best) return undefined;
+  meet(exploration, `probe ${best.place.url}`);
+  return jobs.splice(jobs.indexOf(best), 1)[0];
 }

@@ -3,7 +3,7 @@ import { clip } from '../protocol/limits.ts';
 import { messageOf } from '../protocol/result.ts';
 import { abortable } from '../tab/waiting.ts';
 import { awaitingReplay, replay, replayKey } from './drafts.ts';
-import { type Exploration, type Job, takeJob } from './exploration.ts';
+import { type Exploration, hasJobs, type Job, takeJob } from './exploration.ts';
 import { exploreControl } from './probes/control.ts';
 import { exploreForm } from './probes/form.ts';
 import type { Probe } from './probes/probe.ts';
@@ -14,7 +14,7 @@ import { Workbench } from './workbench.ts';
 
 /** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
 const TABS = 3;
-const JOB_MS = 25_000;
+const JOB_MS = 20_000;
 /** A replay is a page load and then its steps. */
 const REPLAY_STEPS_MS = 900;
 /** Replays start by this share of the budget at the earliest, so that slow apps are still explored. */
@@ -89,8 +89,7 @@ class Explorer {
   private nextTask(probe: Probe): Promise<void> | undefined {
     const { exploration, startedAt, budgetMs } = this.options;
     const elapsed = Date.now() - startedAt;
-    const mayReplay =
-      elapsed > budgetMs * LEAST_EXPLORING_SHARE || (exploration.jobs.length === 0 && this.exploring === 0);
+    const mayReplay = elapsed > budgetMs * LEAST_EXPLORING_SHARE || (!hasJobs(exploration) && this.exploring === 0);
     const waiting = mayReplay
       ? awaitingReplay(exploration).filter(({ recipe }) => !this.replaying.has(replayKey(recipe)))
       : [];

@@ -5,6 +5,10 @@ import type { Flow, HeldWrite } from './observation.ts';
 const OPERATION =
   /["&](?:operationName|method|action|op|type|cmd|event)"?[:=]\s*"?([\w./:-]{2,60})|mutation\s*\{?\s*(\w+)/;
 
+/** Where apps remember their layout, which they save after any click. */
+const INTERFACE_STATE =
+  /\/(workspaces\/default|layouts?|ui[-_]?state|last[-_]?(seen|viewed|opened)|heartbeat|presence)\/?$/i;
+
 /** The same for every write of one operation. */
 export function signatureOf({ method, url, body }: Pick<Write, 'method' | 'url' | 'body'>): string {
   const operation = method === 'STORAGE' ? undefined : OPERATION.exec(`&${body.slice(0, 2000)}`);
@@ -40,7 +44,7 @@ export function ownWrites(writes: Write[], flow: Flow, background: string[]): He
       write.method === 'STORAGE' ||
       write.navigation ||
       write.carries.length > 0 ||
-      !background.includes(write.signature),
+      !(background.includes(write.signature) || INTERFACE_STATE.test(write.url.replace(/\?.*/, ''))),
   );
 }
 

@@ -9,7 +9,9 @@ import { isIdentifier } from './routes.ts';
 /** Names that every tool, or every list, has a use for. */
 const RESERVED = new Set(['repeat', 'limit', 'offset']);
 const PROMPT_WORDS = new Set(
-  'enter type your the a an please here optional select choose write leave id ids input field txt new add'.split(' '),
+  'enter type your the a an please here optional select choose write leave id ids input field txt new add no specified selected'.split(
+    ' ',
+  ),
 );
 const COMMON_NAMES = [
   'title',
@@ -73,7 +75,11 @@ export function parameterName(field: InputField, taken: string[], fallback: stri
   const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
     (word) => COMMON_NAMES.find((name) => word === name || (name.length > 3 && word.startsWith(name))) ?? [],
   );
-  const label = field.label === field.placeholder && fromMarkup ? '' : shortName(sideless(field.label));
+  // What stands before an editor is often its tab or toolbar.
+  const trustsMarkup =
+    field.label === field.placeholder ||
+    (field.multiline && COMMON_NAMES.includes(fromMarkup) && !COMMON_NAMES.includes(shortName(field.label)));
+  const label = trustsMarkup && fromMarkup ? '' : shortName(sideless(field.label));
   const name =
     label || fromMarkup || shortName(field.placeholder) || common[0] || snakeCase(field.label, 3) || fallback;
   const isTaken = (candidate: string): boolean => taken.includes(candidate) || RESERVED.has(candidate);
@@ -155,4 +161,24 @@ export function optionToTry(options: { text: string; selected: boolean }[]): str
     !/^(delete|clear|wipe|create|logout|run|send|pay|cancel)$/.test(actionOf(text) ?? '');
   const distinct = options.filter(({ text }) => options.filter((other) => other.text === text).length === 1);
   return distinct.findLast((option) => !option.selected && isValue(option))?.text;
+}
+
+export function isSearchField({
+  type,
+  label,
+  placeholder,
+  name,
+  hint,
+  multiline,
+  kind,
+  typeable,
+}: InputField): boolean {
+  if (multiline || (kind !== 'text' && !typeable)) return false;
+  const says = (text: string): boolean => /^(search|filter)$/.test(actionOf(text) ?? '');
+  return (
+    type === 'search' ||
+    /^(q|s|query|keywords?|term)$/.test(name) ||
+    [label, placeholder, name].some(says) ||
+    (!label && says(hint))
+  );
 }

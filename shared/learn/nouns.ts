@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
+import type { ScannedList } from '../page/scan/page-map.ts';
 
 /** A text that may say what kind of record is at hand. */
 export interface Clue {
@@ -33,7 +34,7 @@ const FILLER = new Set(
 /** In class names these describe layout, though on a label they may name a record. */
 const LAYOUT = new Set(
   `page site table content container wrapper body group flex grid card panel section inner outer box divided col segment attached
-  form field input button btn link icon mui root responsive striped hover bordered flush frame scroll widget layout column tree`.split(
+  form field input button btn link icon mui root responsive striped hover bordered flush frame scroll widget layout column tree text block inline dir listing menu wide twelve`.split(
     /\s+/,
   ),
 );
@@ -42,7 +43,7 @@ const LAYOUT = new Set(
 export function nounWords(text: string): string[] {
   const [clause = ''] = text.split(/\s(?:to|for|in|on|with|from|by|and)\s|[:(,.?!]\s*/i);
   const words = wordsOf(clause).filter((word) => /^[a-z]{3,}$/.test(word) && !actionOf(word));
-  return words.filter((word) => !FILLER.has(word) && !FILLER.has(pluralize.singular(word)));
+  return [...new Set(words)].filter((word) => !FILLER.has(word) && !FILLER.has(pluralize.singular(word)));
 }
 
 /** The singular snake_case noun that the clues agree on most. */
@@ -79,4 +80,12 @@ export function spoken(name: string): string {
 
 export function withArticle(noun: string): string {
   return `${/^([aeio]|un|up)/.test(noun) ? 'an' : 'a'} ${spoken(noun)}`;
+}
+
+export function listClues({ title, hint }: ScannedList, pageClues: Clue[]): Clue[] {
+  return [
+    ...pageClues,
+    { text: title, weight: CLUE_WEIGHTS.caption },
+    { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
+  ];
 }

@@ -28,7 +28,10 @@ const onlyShows = phraseTest('show,view,see,expand,collapse,select,choose,fold,a
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
 export function wordingOf({ label, tooltip, hint }: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
-  return /\p{L}{2}/u.test(label) ? `${label} ${tooltip === label ? '' : tooltip}`.trim() : tooltip || hint;
+  if (!/\p{L}{2}/u.test(label)) return tooltip || hint;
+  const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
+  // A tooltip that holds the label says the same at more length.
+  return repeats ? label : tooltip.toLowerCase().includes(label.toLowerCase()) ? tooltip : `${label} ${tooltip}`;
 }
 
 /** `onRecord` says that the control acts on one row or one record's page. */

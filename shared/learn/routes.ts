@@ -3,6 +3,7 @@ import { actionOf } from '../language/actions.ts';
 import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Link } from '../page/scan/page-map.ts';
 import { decodeSegment, queryOf, routeOf } from '../recipe/address.ts';
+import { expandUrl } from '../recipe/url-template.ts';
 
 /** What is known of an app's addresses. */
 export interface Routes {
@@ -72,6 +73,8 @@ export function noteNamedLinks(routes: Routes, links: Link[]): void {
     const route = trimmed(routeOf(href));
     const noun = wordsOf(hint).find((word) => CONTAINERS.includes(word)) ?? '';
     routes.names[route] ||= noun;
+    // A hash with no slash in it is never a section of the app, so one name there vouches for all.
+    if (/#[^/!]+$/.test(route)) routes.names[route.replace(/#.*/, '#')] = '';
     if (text.includes('/') && !route.includes('#')) routes.names[route.replace(/\/[^/]*$/, '')] ??= '';
   }
 }
@@ -80,6 +83,7 @@ export function noteNamedLinks(routes: Routes, links: Link[]): void {
 export function noteRowLinks(routes: Routes, hrefs: string[]): void {
   const split = [...new Set(hrefs.map((href) => trimmed(routeOf(href))))].map((route) => route.split('/'));
   const [first] = split;
+  if (split.length === 1) noteRowKeys(routes, hrefs);
   if (!first || split.length < 2 || split.some((segments) => segments.length !== first.length)) return;
   const varying = first.flatMap((segment, index) =>
     split.some((segments) => segments[index] !== segment) ? index : [],
@@ -91,6 +95,27 @@ export function noteRowLinks(routes: Routes, hrefs: string[]): void {
   if (!pluralize.isPlural(first[index - 1] || 'x') && !split.every((segments) => isSlug(segments[index]))) return;
   if (index < 2 && !split.every((segments) => /\d/.test(segments[index] ?? ''))) return;
   for (const segments of split) routes.names[segments.slice(0, index + 1).join('/')] ??= '';
+}
+
+/** Where they differ in one key of the query instead, that key does. */
+function noteRowKeys(routes: Routes, hrefs: string[]): void {
+  const queries = hrefs.map(queryOf);
+  const varying = [...(queries[0]?.keys() ?? [])].filter(
+    (key) => new Set(queries.map((query) => query.get(key))).size === hrefs.length,
+  );
+  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$/.test(varying.join()))
+    routes.names[`${routeOf(hrefs[0] as string)}?${varying}`] = '';
+}
+
+/** The address without what its template leaves out, so that a view is explored as its tools will open it. */
+export function plainAddress(routes: Routes, address: string): string {
+  const { template, variables } = routeFor(routes, address);
+  if (queryOf(address).size === 0) return address;
+  return expandUrl(
+    new URL(address).origin,
+    template,
+    Object.fromEntries(variables.map(({ name, value }) => [name, value])),
+  );
 }
 
 /** An address as a template, with the parts that name data as variables. */
@@ -113,7 +138,11 @@ export function routeFor(routes: Routes, address: string): Route {
       isInStart &&
       !isLast &&
       !actionOf(value);
-    const isName = Object.hasOwn(routes.names, prefix) || isHeld || (FILE_NAME.test(value) && part > 0);
+    const isName =
+      Object.hasOwn(routes.names, prefix) ||
+      (tokens[index - 1] === '#' && Object.hasOwn(routes.names, prefix.replace(/#.*/, '#'))) ||
+      isHeld ||
+      (FILE_NAME.test(value) && part > 0);
     if (!isIdentifier(value) && !isName) {
       before = snakeCase(value.replace(/\.\w+$/, ''));
       words.push(before);
@@ -132,11 +161,12 @@ export function routeFor(routes: Routes, address: string): Route {
     return variable;
   });
   const pairs = [...queryOf(address)].flatMap(([key, value]): (string | Variable)[][] => {
-    if (isRoutingPair(key, value)) {
+    const namesRow = Object.hasOwn(routes.names, `${routeOf(address)}?${key}`);
+    if (!namesRow && isRoutingPair(key, value)) {
       words.push(snakeCase(value));
       return [[new URLSearchParams({ [key]: value }).toString()]];
     }
-    if (!ID_KEY.test(key) || !value) return [];
+    if (!(namesRow || ID_KEY.test(key)) || !value) return [];
     const variable: Variable = {
       name: snakeCase(key),
       value,

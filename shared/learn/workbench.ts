@@ -22,14 +22,16 @@ import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
 import type { Exploration } from './exploration.ts';
-import { signatureOf } from './held-writes.ts';
-import type { Flow, Place } from './observation.ts';
+import { ownWrites, reachesServer, signatureOf } from './held-writes.ts';
+import { EMPTY_FLOW, type Flow, type Place } from './observation.ts';
 
 const LOAD_MS = 30_000;
 /** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
 const PROBE_STEP_MS = 2500;
 /** Covers a menu's opening transition. */
 const AFTER_ACTION_QUIET_MS = 90;
+/** No one watches this tab, so menus and dialogs need not take their time. */
+const ANIMATION_SPEED = 10;
 const MOST_OVERLAYS = 3;
 const MOST_LISTENERS = 150;
 /** Answers a prompt. It is a marker, so that the write shows whether it was used. */
@@ -42,7 +44,7 @@ export class Workbench {
   dialogs: NativeDialog[] = [];
   run!: Run;
   /** The place that shows, while nothing has changed it. */
-  private clean?: { url: string; digest: string; hasSetup: boolean };
+  private clean?: { url: string; digest: string; hasSetup: boolean; documents: number };
   private frame: Frame;
 
   constructor(
@@ -94,19 +96,32 @@ export class Workbench {
     this.forget();
     await this.rehearsal.reset();
     await navigate(this.tab, place.url, LOAD_MS);
-    await this.awaitReady();
+    await Promise.all([
+      this.awaitReady(),
+      this.tab.send('Animation.setPlaybackRate', { playbackRate: ANIMATION_SPEED }),
+    ]);
     this.loadMs = Date.now() - started;
     for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(this.run)); count += 1) await this.settle();
+    this.noteBackground();
+    if (place.setup) await this.perform(place.setup.steps, place.setup.args);
+    this.clean = {
+      url: place.url,
+      digest: await this.page.sceneDigest(),
+      hasSetup: Boolean(place.setup),
+      documents: this.tab.documents,
+    };
+  }
+
+  /** Takes the writes so far to be the app's own, sent with no one asking. */
+  private noteBackground(): void {
     const { background } = this.exploration;
     for (const write of this.writes) if (!background.includes(signatureOf(write))) background.push(signatureOf(write));
-    if (place.setup) await this.perform(place.setup.steps, place.setup.args);
-    this.clean = { url: place.url, digest: await this.page.sceneDigest(), hasSetup: Boolean(place.setup) };
   }
 
   /** An app that starts in stages is ready once a quiet spell brings no new controls. */
   async awaitReady(): Promise<void> {
     this.frame = this.tab.mainFrame;
-    const emptyUntil = Date.now() + LIMITS.stepMs / 2;
+    const emptyUntil = Date.now() + LIMITS.stepMs;
     let before = -1;
     await until(
       this.tab,
@@ -115,7 +130,7 @@ export class Workbench {
         const started = Date.now();
         await settle(this.tab, LIMITS.stepMs, AFTER_ACTION_QUIET_MS);
         const count = await this.page.controlCount();
-        const isStable = count === before || Date.now() - started < 250;
+        const isStable = count === before || (before < 0 && Date.now() - started < 250);
         before = count;
         return (
           isStable &&
@@ -191,20 +206,19 @@ export class Workbench {
   async tidyUp(): Promise<void> {
     const { clean } = this;
     this.clean = undefined;
-    if (
-      !clean ||
-      this.writes.some(({ method }) => method !== 'STORAGE') ||
-      this.run.filled.length > 0 ||
-      !isSameView(this.tab.url, clean.url)
-    )
-      return;
+    if (!clean || !isSameView(this.tab.url, clean.url)) return;
+    if (!this.run.touched) this.noteBackground();
+    // An app that reloads after a write has put the page back by itself.
+    const isReloaded = this.tab.documents > clean.documents && !clean.hasSetup && this.writes.every(reachesServer);
+    const hasWritten = ownWrites(this.writes, EMPTY_FLOW, this.exploration.background).some(reachesServer);
+    if (!isReloaded && (hasWritten || this.run.filled.length > 0)) return;
     const isRestored = async (): Promise<boolean> =>
       (await unlessGone(this.tab.mainFrame.use(scanScript).sceneDigest())) === clean.digest;
     if (this.run.touched && !(await isRestored())) {
       await pressKey(this.tab, 'Escape');
       if (!(await until(this.tab, isRestored, 250))) return;
     }
-    this.clean = clean;
+    this.clean = { ...clean, documents: this.tab.documents };
   }
 
   /** Takes the page that shows to be the one at this address, to which it was redirected. */

@@ -93,8 +93,9 @@ function partsOf(rows: Element[]): Candidate[] {
         parts.push({ element: holder, field: fieldFor(holder, row, rows) });
     }
   }
-  const isConstant = ({ field }: Candidate): boolean =>
-    rows.length > 2 && new Set(rows.map((row) => String(readField(row, field)))).size === 1;
+  const isConstant = ({ field, element }: Candidate): boolean =>
+    rows.length > (element.closest('a') ? 1 : 2) &&
+    new Set(rows.map((row) => String(readField(row, field)))).size === 1;
   const telling = parts.filter((part) => !isConstant(part) || KNOWN_NAMES.includes(part.field.name));
   return telling.length > 0 ? telling : parts;
 }
@@ -192,7 +193,8 @@ function keyScore({ field, element }: Candidate, rows: Element[], place: number)
 
 function checkboxOf(row: Element): Field[] {
   const [box, ...others] = queryAll(row, '[type=checkbox], [role=checkbox], [role=switch]').filter(surfaceOf);
-  const picksRow = box && /select|bulk|ids?\b/i.test(`${box.className} ${box.getAttribute('name')} ${nameOf(box)}`);
+  const picksRow =
+    box && /select|bulk|ids?\b|check\/uncheck/i.test(`${box.className} ${box.getAttribute('name')} ${nameOf(box)}`);
   if (!box || picksRow || others.length > 0) return [];
   const column = headersOf(row)[cellsOf(row).findIndex((cell) => cell.contains(box))];
   return [

@@ -3,8 +3,8 @@ import type { List } from '../recipe/target.ts';
 import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
-import { isFiller, rowsOf } from './rows.ts';
-import { BUTTONS, EDITABLE } from './semantics.ts';
+import { isFiller, keyOf, rowsOf } from './rows.ts';
+import { BUTTONS, EDITABLE, FIELDS } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
 export interface FoundList {
@@ -17,12 +17,12 @@ export interface FoundList {
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
 const NEVER_ROWS =
-  'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, [role=cell], [role=gridcell]';
+  'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, ul, ol, table, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
 const MOST_LISTS = 6;
 
 /** What marks a group of siblings as records. */
-const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, aside: -1.5, alike: 2 };
+const WEIGHTS = { perDoubling: 0.8, markup: 1.5, parts: 2, width: 3, main: 1, aside: -1.5, alike: 2, named: 3 };
 
 /** Groups of like siblings, the likeliest records first. */
 export function findLists(elements: Element[] = queryAll(document, '*')): FoundList[] {
@@ -39,7 +39,10 @@ export function findLists(elements: Element[] = queryAll(document, '*')): FoundL
       outer.rows.some((row) => row.contains(rows[0] as Element) || rows.some((own) => own.contains(row))),
     );
     const list = isPart || found.length === MOST_LISTS ? undefined : listOf(rows);
-    if (list) found.push({ list, rows: rowsOf(list), score });
+    const members = list ? rowsOf(list) : [];
+    // Boxes that only share a class, such as a card's head and body, do not each have a name.
+    const named = list ? members.slice(0, SAMPLE_ROWS).filter((row) => keyOf(row, list)) : [];
+    if (list && named.length > 0.7 * Math.min(SAMPLE_ROWS, members.length)) found.push({ list, rows: members, score });
   }
   return found;
 }
@@ -114,7 +117,8 @@ function scoreOf(rows: HTMLElement[]): number {
   if (
     share((row) => textOf(row) !== '') < 0.7 ||
     share(isFormRow) > 0.3 ||
-    share((row) => row.matches(BUTTONS) && row.childElementCount < 2) > 0.5
+    share(isOnlyControls) > 0.5 ||
+    share(isPair) === 1
   )
     return 0;
   if (share(isSignpost) > 0.5) return 0;
@@ -136,6 +140,7 @@ function scoreOf(rows: HTMLElement[]): number {
     WEIGHTS.perDoubling * Math.min(4, Math.log2(rows.length)) +
     WEIGHTS.markup * Number(isMarkup) +
     WEIGHTS.parts * parts +
+    WEIGHTS.named * Number(rows.length > 1 && share(isNamedLink) === 1) +
     WEIGHTS.width * width +
     WEIGHTS.alike * (rows.length > 1 ? alike : 0.5) +
     WEIGHTS.main * Number(closest(first, 'main, [role=main], #main, #content') !== undefined) +
@@ -155,8 +160,32 @@ function isSignpost(row: Element): boolean {
 
 /** A labelled field in a form's layout. */
 function isFormRow(row: Element): boolean {
-  const field = row.querySelector('input:not([type=hidden], [type=checkbox]), textarea, select');
-  return field !== null && isVisible(field) && row.querySelector('label') !== null;
+  const field = queryAll(row, FIELDS).find(
+    (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
+  );
+  if (row.matches(ROW_MARKUP)) return field !== undefined && row.querySelector('label') !== null;
+  const form = row.parentElement?.closest('form');
+  return (
+    field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
+  );
+}
+
+/** A button, or a few, with no text of a record beside them. */
+function isOnlyControls(row: Element): boolean {
+  if (row.matches(BUTTONS)) return row.childElementCount < 2;
+  const words = textHolders(row).filter((holder) => /\p{L}/u.test(textOf(holder)));
+  return !row.matches(ROW_MARKUP) && words.length > 0 && words.every((holder) => holder.closest('button, summary'));
+}
+
+/** One property of a record, as a heading cell and its value. */
+function isPair(row: Element): boolean {
+  return row.matches('tr:has(> th:first-child + td:last-child)') && !row.closest('table')?.tHead;
+}
+
+/** A link whose address ends in its own text names a record. */
+function isNamedLink(row: Element): boolean {
+  const link = row.closest('a') ?? row.querySelector('a');
+  return link?.href.endsWith(encodeURIComponent(textOf(row))) === true;
 }
 
 function listOf(rows: HTMLElement[]): List | undefined {

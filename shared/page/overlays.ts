@@ -38,10 +38,13 @@ export function findDismissal(): HTMLElement | undefined {
     const rank = refuses(name) ? 2 : Number(closes);
     const overlay = rank > 0 ? overlayAround(button) : undefined;
     const text = overlay ? textOf(overlay) : '';
+    // A record's title bar may be sticky too, with a button that closes the record.
+    const mayInterrupt =
+      overlay !== undefined && (overlay.matches(DIALOGS) || getComputedStyle(overlay).position === 'fixed');
     const isPlainNotice = acknowledges(name) && !overlay?.querySelector('input, textarea');
     return text.length > 0 &&
       text.length < 2500 &&
-      (isAboutConsent(text) || isInterruption(text) || isPlainNotice) &&
+      (isAboutConsent(text) || (mayInterrupt && isInterruption(text)) || isPlainNotice) &&
       !overlay?.querySelector('main, table')
       ? [{ button, rank }]
       : [];

@@ -33,6 +33,8 @@ export interface Candidate {
   /** Candidates with one identity do the same thing, whatever they are called. */
   identity?: string;
   unproven?: boolean;
+  /** Exploring has done all that it does, for real, so a replay would show nothing new. */
+  isProven?: boolean;
   place: Place;
 }
 

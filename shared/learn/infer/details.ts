@@ -22,6 +22,7 @@ export const detailTools: ToolKind = (knowledge) =>
       outcome: [],
       sample: { ...address.sample, ...flow.args },
       worth: place.weight * (isOwnPage ? 0.9 : 0.8),
+      isProven: flow.steps.length === 0,
       place,
     };
   });

@@ -105,7 +105,7 @@ export const listTools: ToolKind = (knowledge) =>
     const address = addressOf(knowledge, place);
     const { returns, filters, ...tool } = readingTool(knowledge, observation, address, flow.steps, rows[0]?.url);
     const leadsOut = rows.every(({ url }) => typeof url === 'string' && !isInApp(knowledge.app, url));
-    if (!primary && leadsOut) return [];
+    if (!primary && (leadsOut || rows.length < 2)) return [];
     const owner = address.record && entityOf(place.clues);
     // A side list that nothing names is furniture.
     if (!primary && (tool.entity === 'item' || tool.entity === owner || tool.entity in VERB_BY_STATE)) return [];
@@ -116,7 +116,10 @@ export const listTools: ToolKind = (knowledge) =>
         description: `List ${spoken(plural(tool.entity))}${within(address, place)}${filters}. ${returns}`,
         effect: 'list',
         expects: place.setup ? [] : rows.slice(0, 1).map((row) => String(row[list.key])),
-        worth: place.weight * (primary ? 0.95 : 0.45) * Math.min(1, score / 7),
+        worth: place.weight * (primary ? 0.95 : 0.4) * Math.min(1, score / 7),
+        // A list that follows the person from page to page is one list.
+        identity: `list ${list.rows} ${rows.map((row) => row[list.key])}`,
+        isProven: flow.steps.length === 0,
       },
     ];
   });
@@ -139,5 +142,6 @@ export const searchTools: ToolKind = (knowledge) =>
       effect: 'search',
       expects: found.slice(0, 10),
       worth: place.weight * 0.93,
+      identity: key ? `search ${address.url}` : `search ${JSON.stringify(flow.steps)} ${list.rows} ${found}`,
     };
   });

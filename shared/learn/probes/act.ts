@@ -33,6 +33,7 @@ export async function act(
 ): Promise<Effect> {
   const { tab, rehearsal } = bench;
   const [url, writes, dialogs, popups] = [tab.url, bench.writes.length, bench.dialogs.length, rehearsal.popups.length];
+  const { documents } = tab;
   await bench.page.markScene();
   await bench.perform([step], before.args);
   const flow = withDialogs(
@@ -42,7 +43,9 @@ export async function act(
   const own = (): HeldWrite[] => ownWrites(bench.writes.slice(writes), flow, exploration.background);
   const movedTo = (): string | undefined =>
     rehearsal.popups[popups] ?? (isSameView(tab.url, url) ? undefined : tab.url);
-  if (movedTo() && tab.url !== url) await bench.awaitReady();
+  if (tab.documents > documents || (movedTo() && tab.url !== url)) await bench.awaitReady();
+  // After a write, a page that was loaded anew has revealed nothing.
+  if (tab.documents > documents && own().some(reachesServer)) await bench.page.markScene();
   let fresh = await bench.scan({ fresh: true });
   const hasWritten = (): boolean => own().some((write) => reachesServer(write) || write.carries.length > 0);
   const isCommit = 'commits' in step && step.commits === true;

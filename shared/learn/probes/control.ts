@@ -4,11 +4,15 @@ import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
 import { type ControlJob, meet } from '../exploration.ts';
 import { reachesServer, typedParameters } from '../held-writes.ts';
+import { isSearchField } from '../inputs.ts';
 import { clickByText } from '../link-filters.ts';
+import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
 import type { Flow, WriteObservation } from '../observation.ts';
-import { isSearchField, listClues, planControl, planView } from '../plan.ts';
+import { planControl } from '../plan/controls.ts';
+import { planView } from '../plan/links.ts';
+import { rowFlow } from '../plan/page.ts';
 import { assessControl, wordingOf } from '../risk.ts';
-import { viewKey } from '../routes.ts';
+import { noteNamedLinks, viewKey } from '../routes.ts';
 import { stateName, swapOf } from '../toggles.ts';
 import { act, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
 import { rehearseForm } from './form.ts';
@@ -106,7 +110,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     const settled =
       control && effect.flow.steps.at(-1) === step ? asToggle(observation, control, label, changed) : observation;
     exploration.observations.push({ ...settled, flow: committing(settled.flow) });
-    bench.forget();
+    if (!effect.writes.every(reachesServer)) bench.forget();
     return `a write: ${effect.writes.map(({ signature }) => signature).join(', ')}`;
   }
   if (job.group && rowsChanged && isFilter(job, before, after, effect)) {
@@ -207,10 +211,20 @@ async function followRevealed(
   // A tab may bring a list of its own.
   const isKnown = (rows: string): boolean =>
     exploration.observations.some((each) => each.kind === 'list' && each.list.rows === rows);
+  noteNamedLinks(exploration.routes, fresh.namedLinks);
   const [list] =
-    control && !flow.row && control.kind !== 'opener' ? fresh.lists.filter((each) => !isKnown(each.list.rows)) : [];
+    control && !flow.row && !place.record && control.kind !== 'opener'
+      ? fresh.lists.filter((each) => !isKnown(each.list.rows))
+      : [];
   if (list && control) {
-    const clues = listClues(list, [{ text: control.label, weight: 3 }]);
+    // Where the page shows no list, a tab's list is that of the app's records.
+    const primary = !exploration.observations.some(
+      (each) => each.kind === 'list' && each.primary && each.place.url === place.url,
+    );
+    const clues = listClues(list, primary ? place.clues : [{ text: control.label, weight: CLUE_WEIGHTS.address }]);
+    const row = rowFlow(list, clues);
+    const link = list.rows.find((each) => each[list.list.key] === list.sample?.key)?.url;
+    if (row?.row && typeof link === 'string') planView(probe, place, row, link, row.row.key);
     exploration.observations.push({
       kind: 'list',
       place,
@@ -218,7 +232,7 @@ async function followRevealed(
       list: list.list,
       rows: list.rows,
       score: list.score,
-      primary: false,
+      primary,
       clues,
     });
   }
@@ -226,7 +240,8 @@ async function followRevealed(
   // The engine points at a row by itself when its control is hidden.
   const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
   // Ticking a row reveals actions on every ticked row, and the person may have ticked others.
-  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : 1);
+  // A long menu holds the app's every command, and few of them are about records.
+  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : !flow.row && items.length > 8 ? 0.6 : 1);
   for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
   return detail ? 'a record panel' : `${items.length} more controls`;
 }

@@ -10,9 +10,9 @@ import type { Parameter } from '../../recipe/recipe.ts';
 import { sampleValue } from '../../recipe/sample.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
-import { namesTags, optionToTry, parameterFor, parameterName } from '../inputs.ts';
+import { isSearchField, namesTags, optionToTry, parameterFor, parameterName } from '../inputs.ts';
 import type { Flow, Place } from '../observation.ts';
-import { isSearchField } from '../plan.ts';
+import { isFiling } from '../plan/priorities.ts';
 import { routeFor } from '../routes.ts';
 import type { Probe } from './probe.ts';
 
@@ -22,11 +22,19 @@ export interface Input {
   transfer?: Target;
 }
 
-/** Each script-built dropdown costs about a second to try. */
-const MOST_POPUPS = 6;
+/** Each script-built dropdown costs about a second to try, so of the optional ones only a few are. */
+const MOST_POPUPS = 4;
+/** After this long, a form's remaining optional choices are left out. */
+const CHOOSING_MS = 4000;
 /** An autocomplete offers nothing until it is given a letter. */
 const COMMON_LETTERS = ['a', 'e'];
 const SUGGESTION_MS = 500;
+const FALLBACK_NAMES: Record<InputField['kind'], string> = {
+  text: 'title',
+  choice: 'option',
+  toggle: 'checked',
+  file: 'file',
+};
 
 /** The form's fields with their targets, taken before typing changes how they look. An editor in a frame counts as one. */
 export async function inputsOf({ bench }: Probe, place: Place, flow: Flow, form: Form): Promise<Input[]> {
@@ -36,8 +44,11 @@ export async function inputsOf({ bench }: Probe, place: Place, flow: Flow, form:
     (field) =>
       !field.secret && !(form.fields.length > 1 && !field.name && field.kind === 'text' && isSearchField(field)),
   );
-  const popups = fields.filter(({ kind, options }) => kind === 'choice' && !options);
-  for (const field of fields.filter((each) => popups.indexOf(each) < MOST_POPUPS || each.required)) {
+  const worth = ({ filled, label }: InputField): number => Number(isFiling(label)) * 2 - Number(filled);
+  const popups = fields
+    .filter(({ kind, options, required, filled }) => kind === 'choice' && !options && (!required || filled))
+    .sort((first, second) => worth(second) - worth(first));
+  for (const field of fields.filter((each) => popups.indexOf(each) < MOST_POPUPS)) {
     const target = await bench.describe(field.ref, place, flow);
     if (target)
       inputs.push({
@@ -62,13 +73,15 @@ export async function fillInputs(probe: Probe, place: Place, start: Flow, inputs
   const { bench, exploration } = probe;
   const inAddress = routeFor(exploration.routes, place.url).variables.map(({ name }) => name);
   let flow = start;
+  const started = Date.now();
   for (const input of inputs) {
+    const { kind, options, required: isRequired, filled } = input.field;
+    if (kind === 'choice' && !options && (!isRequired || filled) && Date.now() - started > CHOOSING_MS + bench.loadMs)
+      continue;
     const taken = [...inAddress, ...Object.keys(flow.parameters)];
-    const name = parameterName(
-      input.field,
-      taken,
-      input.field.multiline ? 'text' : input.field.kind === 'text' ? 'title' : 'option',
-    );
+    // An inline editor has no label, but holds the row's name.
+    const field = flow.row?.key === input.field.value ? { ...input.field, label: flow.row.list.key } : input.field;
+    const name = parameterName(field, taken, field.multiline ? 'text' : FALLBACK_NAMES[kind]);
     try {
       const entry = await entryFor(probe, input, name, taken.length, form);
       if (!entry) continue;

@@ -4,10 +4,9 @@ import type { Step } from '../../recipe/step.ts';
 import { until } from '../../tab/waiting.ts';
 import type { FormJob } from '../exploration.ts';
 import { reachesServer } from '../held-writes.ts';
-import { parameterFor, parameterName } from '../inputs.ts';
-import { CLUE_WEIGHTS } from '../nouns.ts';
+import { isSearchField, parameterFor, parameterName } from '../inputs.ts';
+import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
 import type { Flow, Place } from '../observation.ts';
-import { isSearchField, listClues } from '../plan.ts';
 import type { Probe } from './probe.ts';
 
 /** Longer than the usual debounce of a search-as-you-type. */

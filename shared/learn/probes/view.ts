@@ -5,9 +5,10 @@ import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
-import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
+import { CLUE_WEIGHTS, type Clue, listClues } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
-import { listClues, planPage, planView } from '../plan.ts';
+import { planView } from '../plan/links.ts';
+import { planPage } from '../plan/page.ts';
 import { wordingOf } from '../risk.ts';
 import { noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
@@ -25,7 +26,7 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
     return `nothing: status ${status} at ${bench.tab.url}`;
   const landedKey = viewKey(routes, bench.tab.url);
   // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
-  const isRedirected = landedKey !== plannedKey && !landedKey.startsWith(plannedKey);
+  const isRedirected = !landedKey.startsWith(plannedKey);
   if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
   await bench.revealHidden();
   const map = await bench.scan({ record: planned.record });
@@ -96,6 +97,11 @@ function isMenu({ exploration }: Probe, { list, rows }: ScannedList): boolean {
 
 function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: ScannedList, primary: boolean): void {
   const { list, rows, score } = scanned;
+  const link = rows[0]?.url;
+  const noun =
+    typeof link === 'string' && isInApp(exploration.app, link)
+      ? routeFor(exploration.routes, link).variables.at(-1)?.noun
+      : '';
   exploration.observations.push({
     kind: 'list',
     place,
@@ -104,7 +110,7 @@ function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: 
     rows,
     score,
     primary,
-    clues: listClues(scanned, primary ? place.clues : []),
+    clues: [...listClues(scanned, primary ? place.clues : []), { text: noun ?? '', weight: CLUE_WEIGHTS.address }],
   });
 }
 

@@ -1,5 +1,5 @@
 import { phraseTest, tidy, wordsOf } from '../../language/words.ts';
-import { ancestorsOf, closest, isEnabled, isVisible, parentOf, surfaceOf, textOf } from '../dom.ts';
+import { ancestorsOf, closest, isEnabled, isVisible, parentOf, queryAll, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
 import {
   BUTTONS,
@@ -18,7 +18,7 @@ import { stableClasses, stableId } from '../stable.ts';
 import type { Control } from './page-map.ts';
 
 const CHROME =
-  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), body > header, body > * > header, [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], #header, #footer';
+  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), body > header, body > * > header, [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], :is(#header, #footer):not(:is(main, section, article) *)';
 const OPENS =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, [data-toggle], [data-bs-toggle], [popovertarget]';
 const warnsOfDanger = phraseTest(
@@ -46,7 +46,7 @@ export function isScripted(element: Element): boolean {
   if (!looksClickable && !listening.has(element) && !element.matches('a, [aria-haspopup]')) return false;
   if (closest(parent, `a[href], button, label, select, ${EDITABLE}`)) return false;
   // A listener on a container serves the controls inside it.
-  const inner = [...element.querySelectorAll(CONTROLS)].slice(0, 5);
+  const inner = queryAll(element, CONTROLS).slice(0, 5);
   return !inner.some(isVisible) && textOf(element).length <= 80;
 }
 
@@ -147,7 +147,7 @@ export function describeControl(element: Element, list?: number): Control {
     tooltip: tooltipOf(element).slice(0, 120),
     hint: [element, ...icons].map(markupWords).join(' ').trim(),
     signature: signatureOf(element, label),
-    shown: shown && isEnabled(element),
+    shown: shown && isEnabled(element) && !element.classList.contains('disabled'),
     href: element.hasAttribute('download') ? undefined : href,
     endpoint: declared?.value ?? (submits ? (form?.getAttribute('action') ?? undefined) : undefined),
     checked: checkedState(element),

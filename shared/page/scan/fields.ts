@@ -132,13 +132,19 @@ export function describeField(element: Element): InputField {
     members.length > 1
       ? groupLabel(element, members)
       : (partner?.labels?.length && labelOf(partner)) || labelOf(element);
+  // A widget may label its input for any use: "Type a value". The heading of its table row says more.
+  const heading = element.closest('td')?.previousElementSibling;
+  const pairLabel = heading?.matches('th') ? textOf(heading) : '';
   const labelElement = source.labels?.[0];
   const number = (value: string | null): number | undefined =>
     value && Number.isFinite(Number(value)) ? Number(value) : undefined;
   return {
     ref: refOf(element),
     kind,
-    label: own || (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
+    label:
+      (!labelElement && pairLabel) ||
+      own ||
+      (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
     hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
     name: source.getAttribute('name') ?? '',
     type:
@@ -158,6 +164,7 @@ export function describeField(element: Element): InputField {
       kind === 'text'
         ? valueOfField(element).trim() !== ''
         : Boolean(options?.some(({ selected }) => selected) || partner?.value),
+    value: kind === 'text' ? valueOfField(element).slice(0, 200) : '',
     secret: isSecret(element),
     multiline: kind === 'text' && !(element instanceof HTMLInputElement),
     multiple:

@@ -39,6 +39,8 @@ export interface InputField {
   placeholder: string;
   required: boolean;
   filled: boolean;
+  /** The start of a text field's value. */
+  value: string;
   secret: boolean;
   multiline: boolean;
   multiple: boolean;

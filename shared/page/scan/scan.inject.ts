@@ -16,8 +16,12 @@ import { describeList, freshTexts } from './scan.ts';
 export { markListening } from './controls.ts';
 export { markScene, scan, sceneDigest } from './scan.ts';
 
+/** How many controls show. There are none behind a splash screen. */
 export function controlCount(): number {
-  return queryAll(document, CONTROLS).filter(isVisible).length;
+  const top = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  const isSplash = (box: Element): boolean =>
+    /splash|loading|loader|spinner/i.test(`${box.id} ${box.getAttribute('class')}`) && !box.querySelector(CONTROLS);
+  return top && [top, ...ancestorsOf(top)].some(isSplash) ? 0 : queryAll(document, CONTROLS).filter(isVisible).length;
 }
 
 /** A custom element with no root in sight may have a closed one. */

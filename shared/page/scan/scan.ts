@@ -14,7 +14,7 @@ import { type FoundList, findLists } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
-import { CONTROLS, DIALOGS, EDITABLE } from '../semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
@@ -43,8 +43,14 @@ function interactiveIn(elements: Element[]): Element[] {
   return elements.filter(
     (element) =>
       (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
-      !element.parentElement?.closest(EDITABLE),
+      !element.parentElement?.closest(EDITABLE) &&
+      !isInnerButton(element),
   );
+}
+
+/** A custom element that is a button often draws a native one inside itself. */
+function isInnerButton(element: Element): boolean {
+  return element.matches(BUTTONS) && (element.getRootNode() as ShadowRoot).host?.matches(BUTTONS) === true;
 }
 
 /** A cheap signature, since a scene is marked before every action. */
@@ -188,6 +194,8 @@ function sampleRowOf({ rows, list }: FoundList): HTMLElement | undefined {
     /unread|unseen|\bnew\b/i.test(row.className) || Number(getComputedStyle(row).fontWeight) > 500;
   return (
     unique.find((row) => /(^|[-_ ])(read|seen)($|[-_ ])/i.test(row.className)) ??
+    // Among files and folders, plain text is what opens in the simplest editor.
+    unique.find((row) => /\.(txt|md)$/.test(keyOf(row, list))) ??
     unique.find((row) => !isUnread(row)) ??
     unique[0]
   );

@@ -1,0 +1,115 @@
+import { actionOf } from '../../language/actions.ts';
+import { phraseTest } from '../../language/words.ts';
+import type { Control, PageMap } from '../../page/scan/page-map.ts';
+import { isInApp } from '../../recipe/app.ts';
+import { controlId, meet } from '../exploration.ts';
+import type { Flow, Place } from '../observation.ts';
+import type { Probe } from '../probes/probe.ts';
+import { draftUnproven } from '../probes/unproven.ts';
+import { assessControl, wordingOf } from '../risk.ts';
+import { routeFor, viewKey } from '../routes.ts';
+import { isRouteSwitch, isSameList, planLink } from './links.ts';
+import { CLOSENESS, isAboutApp, isHousekeeping, priorityOf, promiseOf } from './priorities.ts';
+
+const MOST_DEPTH = 3;
+
+const leadsNowhere = phraseTest(
+  'copy,cut,paste,print,download,export,fullscreen,full screen,zoom,theme,dark mode,light mode,language,refresh,reload,previous,sort,bold,italic,undo,redo,skip to,preview,hide,sidebar,navigation,new window,new tab,browser tab,permalink,link',
+);
+
+export function isOnRecord({ exploration }: Probe, place: Place, flow: Flow): boolean {
+  return (
+    flow.row !== undefined || routeFor(exploration.routes, place.url).variables.some(({ kind }) => kind === 'record')
+  );
+}
+
+/** Queues a control, or notes why it is left alone. */
+export async function planControl(
+  probe: Probe,
+  place: Place,
+  flow: Flow,
+  control: Control,
+  map: PageMap,
+): Promise<void> {
+  const { exploration, allowed } = probe;
+  const { routes, app } = exploration;
+  const { href, endpoint } = control;
+  if (href && (!isInApp(app, href) || (!flow.row && isSameList(href, place.url)))) return;
+  const wording = wordingOf(control);
+  // A link that a script handles, or that switches a hash route, is tried as a button.
+  const isFollowed = href !== undefined && !control.warnings.includes('acts') && !isRouteSwitch(control, place, map);
+  const named = flow.row ? control.signature.replace(flow.row.key.replace(/\d+/g, ''), '') : control.signature;
+  const address =
+    href ?? (endpoint && URL.canParse(endpoint, place.url) ? new URL(endpoint, place.url).href : undefined);
+  const scope = address ? viewKey(routes, address) : control.inChrome ? '' : viewKey(routes, place.url);
+  const key = `${isFollowed ? '' : named} ${scope} ${flow.row && !isFollowed ? flow.row.list.rows : ''}`;
+  const isRecordLink = flow.row !== undefined && href !== undefined && wording.includes(flow.row.key.slice(0, 40));
+  const { risk, reason } = assessControl(
+    isRecordLink ? { ...control, label: '', tooltip: '', hint: '' } : control,
+    isOnRecord(probe, place, flow),
+  );
+  const id = controlId(key);
+  if (risk === 'dangerous' && !allowed.includes(id)) {
+    if (meet(exploration, `skipped ${key}`) > 0 || (!control.shown && !href)) return;
+    exploration.log.skipped.push({ id, label: control.label || wording, url: place.url, reason, dangerous: true });
+    if (actionOf(wording) !== 'logout') await draftUnproven(probe, place, flow, control, reason);
+  } else if (isFollowed) {
+    planLink(probe, place, flow, control);
+  } else if (
+    control.shown &&
+    !isIdle(control) &&
+    flow.labels.length < MOST_DEPTH &&
+    meet(exploration, `control ${key}`) === 0
+  ) {
+    await planPress(probe, place, flow, control, map, risk === 'dangerous' ? reason : undefined);
+  }
+}
+
+function isIdle(control: Control): boolean {
+  const wording = wordingOf(control);
+  const action = actionOf(wording);
+  return (
+    /^(cancel|next|login)$/.test(action ?? '') ||
+    (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other)/i.test(control.label)) ||
+    leadsNowhere(control.label || wording) ||
+    isAboutApp(control.label)
+  );
+}
+
+async function planPress(
+  probe: Probe,
+  place: Place,
+  flow: Flow,
+  control: Control,
+  map: PageMap,
+  danger?: string,
+): Promise<void> {
+  const { exploration, bench } = probe;
+  const wording = wordingOf(control);
+  const onRecord = isOnRecord(probe, place, flow);
+  const isTelling = promiseOf(wording, onRecord) !== undefined;
+  // What shows on page after page belongs to the app's frame, and has been tried. "Edit" on another kind of record has not.
+  const dependsOnPage =
+    flow.row !== undefined || (isTelling && (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
+  if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage) return;
+  const target = await bench.describe(control.ref, place, flow);
+  // One of many like controls belongs to a record that the learner cannot name.
+  if (!target || (!target.row && (target.fingerprint?.twins ?? 0) > 1)) return;
+  const watched = flow.row?.list ?? map.lists[0]?.list;
+  const mayFilter = watched && !onRecord && flow.steps.length === 0 && !isTelling;
+  const group = mayFilter ? await bench.page.controlGroup(control.ref) : undefined;
+  const weight = place.weight * (isHousekeeping(wording) ? CLOSENESS.housekeeping : 1);
+  const looksLikeFilter = group !== undefined && (control.kind === 'tab' || control.href !== undefined);
+  exploration.jobs.push({
+    kind: 'control',
+    place: { ...place, weight },
+    flow,
+    step: { do: 'click', target },
+    control,
+    watched,
+    group,
+    label: wording,
+    priority: priorityOf(control, flow, onRecord, looksLikeFilter) * weight,
+    danger,
+  });
+}

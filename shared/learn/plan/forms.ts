@@ -1,0 +1,87 @@
+import { actionOf } from '../../language/actions.ts';
+import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
+import { meet } from '../exploration.ts';
+import { isSearchField } from '../inputs.ts';
+import type { Flow, Place } from '../observation.ts';
+import type { Probe } from '../probes/probe.ts';
+import { wordingOf } from '../risk.ts';
+import { viewKey } from '../routes.ts';
+import { isOnRecord, planControl } from './controls.ts';
+import { isFiling, isVerb, PRIORITY } from './priorities.ts';
+
+/** A form's Delete or Close does its work whatever the fields hold. */
+export function standsAlone(button: Control): boolean {
+  const action = actionOf(wordingOf(button));
+  return (
+    (action === 'delete' && (button.submits || !/^remove/i.test(button.label))) ||
+    (action === 'close' && button.label.includes(' ')) ||
+    (!action && button.submits && isVerb(button.label) && !/comment|reply/i.test(button.label))
+  );
+}
+
+export async function planForm(probe: Probe, place: Place, flow: Flow, form: Form, map: PageMap): Promise<void> {
+  const { exploration } = probe;
+  const [first, ...rest] = form.fields;
+  // A dropdown of numbers beside a list sets its page size.
+  if (!first || (rest.length === 0 && !form.list && first.options?.every(({ text }) => /^\d/.test(text)))) return;
+  if (
+    form.fields.every(({ kind }) => kind === 'toggle') &&
+    !form.buttons.some((button) => actionOf(wordingOf(button)) === 'save')
+  ) {
+    for (const field of form.fields) await planControl(probe, place, flow, asControl(field, form), map);
+    return;
+  }
+  const texts = form.fields.filter(({ kind }) => kind === 'text');
+  const onRecord = isOnRecord(probe, place, flow);
+  // With nothing to type, a posted form around a list acts on whichever rows are ticked.
+  if (
+    texts.length === 0 &&
+    !onRecord &&
+    form.native?.method === 'POST' &&
+    map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action)
+  )
+    return;
+  const isSearch = form.fields.some(isSearchField) && form.native?.method !== 'POST' && texts.length <= 2;
+  const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
+  if (
+    meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 ||
+    form.fields.some(({ type }) => type === 'password')
+  )
+    return;
+  const isRepeated = meet(exploration, `form ${form.signature}`) > 0 && (form.inChrome || (isSearch && onRecord));
+  const searchPriority = (map.lists.length > 0 && !onRecord) || place.weight === 1 ? PRIORITY.search : PRIORITY.tab;
+  exploration.jobs.push({
+    kind: isSearch ? 'search' : 'form',
+    place,
+    flow,
+    signature: form.signature,
+    label: form.title || first.label || first.placeholder || first.name,
+    priority: (isSearch ? searchPriority : entryPriority(form, onRecord)) * place.weight * (isRepeated ? 0.5 : 1),
+  });
+}
+
+/** A lone field beside a record sets one of its many properties, unless it takes prose or files the record. */
+function entryPriority({ fields }: Form, onRecord: boolean): number {
+  const [{ kind, multiline, label }] = fields as [InputField];
+  if (fields.length > 1 || (kind === 'text' && (multiline || !onRecord))) return PRIORITY.form;
+  if (!isFiling(label)) return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
+  return onRecord ? PRIORITY.edit : PRIORITY.action;
+}
+
+function asControl({ ref, label, hint, checked }: InputField, { inChrome, inDangerZone, signature }: Form): Control {
+  return {
+    ref,
+    kind: 'toggle',
+    grade: 'semantic',
+    label,
+    tooltip: '',
+    hint,
+    signature: `${signature} ${hint}`,
+    shown: true,
+    checked,
+    inChrome,
+    inDialog: false,
+    warnings: inDangerZone ? ['zone'] : [],
+    submits: false,
+  };
+}

@@ -1,0 +1,127 @@
+import pluralize from 'pluralize';
+import { actionOf } from '../../language/actions.ts';
+import type { Control, PageMap } from '../../page/scan/page-map.ts';
+import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
+import { isInApp } from '../../recipe/app.ts';
+import type { Flow, Place } from '../observation.ts';
+import type { Probe } from '../probes/probe.ts';
+import { wordingOf } from '../risk.ts';
+import { isRoutingPair, plainAddress, routeFor, viewKey } from '../routes.ts';
+import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
+
+const LEAST_WEIGHT = 0.12;
+const NOT_A_PAGE =
+  /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|archive|attachments?)(\/|$)/i;
+/** A script built the address from a value that it did not have. */
+const BROKEN = /\/(undefined|null|false)\/?$/;
+/** Keys of an address that asks for a search, a popup or a language, and so shows no view of its own. */
+const NO_VIEW_KEY = /^(q|query|search|lang.*|.*popup.*)$/;
+
+/** A link that only sorts, pages or filters what shows. */
+export function isSameList(href: string, url: string): boolean {
+  return (
+    routeOf(href) === routeOf(url) &&
+    ![...queryOf(href)].some(
+      ([key, value]) => isRoutingPair(key, value) || /(id|edit|delete|remove|logout)$/i.test(key),
+    )
+  );
+}
+
+/** A hash link beside a list may only filter it, which a click shows and a fresh load does not. */
+export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, place: Place, map: PageMap): boolean {
+  const isSameDocument = href.replace(/#.*/, '') === place.url.replace(/#.*/, '');
+  return (
+    isSameDocument &&
+    /#!?\/\w*$/.test(href) &&
+    list === undefined &&
+    !inChrome &&
+    shown &&
+    map.lists.length > 0 &&
+    !map.namedLinks.some((link) => link.href === href)
+  );
+}
+
+export function planLink(probe: Probe, place: Place, flow: Flow, control: Control): void {
+  const href = control.href as string;
+  const { pathname } = new URL(href);
+  const wording = wordingOf(control);
+  const isRowLink = flow.row !== undefined && wording.includes(flow.row.key.slice(0, 40));
+  if (BROKEN.test(pathname) || [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))) return;
+  const isAside =
+    NOT_A_PAGE.test(pathname) ||
+    isAboutApp(wording) ||
+    /^(login|next)$/.test(actionOf(wording) ?? '') ||
+    /\bprevious\b/i.test(wording);
+  if (isRowLink || !isAside) planView(probe, place, flow, href, wording, control.shown ? 1 : CLOSENESS.hidden);
+}
+
+/** Queues the first visit to a view, or raises its priority where this is a better way to it. */
+export function planView(
+  { exploration }: Probe,
+  from: Place,
+  flow: Flow,
+  href: string,
+  label: string,
+  factor = 1,
+): void {
+  const { routes, jobs } = exploration;
+  if (!isInApp(exploration.app, href)) return;
+  const url = plainAddress(routes, href);
+  const { variables } = routeFor(routes, url);
+  const known = routeFor(routes, from.url).variables;
+  const record = variables.findLast(
+    (variable) => variable.kind === 'record' && !known.some(({ value }) => value === variable.value),
+  );
+  const isNamed = record !== undefined && label.includes(flow.row?.key ?? record.value);
+  const action = isNamed ? undefined : actionOf(label);
+  const [here, there] = [from.url, url].map((address) => `${routeOf(address).replace(/\/$/, '')}/`) as [string, string];
+  const isForm = action === 'create' || action === 'edit';
+  const nearness = nearnessOf(here, there);
+  const isOtherPlace = variables.some(
+    ({ kind, value }) => kind === 'place' && !routeOf(routes.start).includes(encodeURIComponent(value)),
+  );
+  const tail = segmentsOf(url).slice(-1).join();
+  const weight =
+    from.weight *
+    factor *
+    (isForm || (record && (flow.row || isNamed)) ? Math.min(CLOSENESS.own, nearness + 0.12) : nearness) *
+    (!record && isHousekeeping(`${label} ${tail}`) ? CLOSENESS.housekeeping : 1) *
+    (isOtherPlace ? CLOSENESS.otherPlace : 1);
+  // A container's own page lists what it holds.
+  const isCollection =
+    nearness === CLOSENESS.above ||
+    (/\p{L}/u.test(label) && pluralize.isPlural(tail) && pluralize.singular(tail) !== tail);
+  const priority =
+    weight *
+    (action === 'create'
+      ? PRIORITY.create
+      : action === 'edit' || (record && (flow.row || isNamed))
+        ? PRIORITY.record
+        : isCollection && !record
+          ? PRIORITY.collection
+          : PRIORITY.link);
+  const inherited =
+    record && flow.row
+      ? flow.row.clues
+      : isForm && there.startsWith(here)
+        ? (flow.row?.clues ?? from.clues).map((clue) => ({ ...clue, weight: clue.weight / 2 }))
+        : [];
+  const name = record
+    ? (flow.row?.key ?? (isForm ? record.value : label))
+    : variables.some(({ kind }) => kind === 'record')
+      ? from.record
+      : undefined;
+  const place: Place = { url, weight, via: label, record: name, clues: inherited, heading: '' };
+  const key = viewKey(routes, url);
+  const queued = jobs.find((job) => job.kind === 'view' && viewKey(routes, job.place.url) === key);
+  if (queued && queued.priority < priority) Object.assign(queued, { place, priority, label });
+  if (!queued && !exploration.seen[`view ${key}`] && weight >= LEAST_WEIGHT)
+    jobs.push({ kind: 'view', place, priority, label });
+}
+
+/** Both are routes that end in a slash. */
+function nearnessOf(here: string, there: string): number {
+  if (there.startsWith(here)) return CLOSENESS.within;
+  if (here.startsWith(there) && there !== '/') return CLOSENESS.above;
+  return there.startsWith(here.replace(/[^/]+\/$/, '')) ? CLOSENESS.beside : CLOSENESS.elsewhere;
+}

@@ -1,0 +1,84 @@
+import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import type { Target } from '../../recipe/target.ts';
+import { meet } from '../exploration.ts';
+import { type Clue, listClues } from '../nouns.ts';
+import { EMPTY_FLOW, type Flow, type Place, type RowContext } from '../observation.ts';
+import type { Probe } from '../probes/probe.ts';
+import { isOnRecord, planControl } from './controls.ts';
+import { planForm, standsAlone } from './forms.ts';
+import { CLOSENESS, PRIORITY } from './priorities.ts';
+
+/** Queues what a freshly opened page offers. The rows of `menus` are links to views, and no records. */
+export async function planPage(probe: Probe, place: Place, map: PageMap, menus: ScannedList[]): Promise<void> {
+  const [leading] = map.lists.filter((list) => !menus.includes(list));
+  const rowFlows = map.lists.map((list) =>
+    menus.includes(list)
+      ? undefined
+      : rowFlow(list, listClues(list, list === leading && !place.record ? place.clues : [])),
+  );
+  // Lists after the first are side matter, and so is any list on a record's own page.
+  const placeFor = (list?: number): Place =>
+    list === undefined || (map.lists[list] === leading && !place.record)
+      ? place
+      : { ...place, weight: place.weight * CLOSENESS.sideList };
+  for (const form of map.forms) {
+    const flow = form.list === undefined ? EMPTY_FLOW : rowFlows[form.list];
+    if (flow) await planForm(probe, placeFor(form.list), flow, form, map);
+  }
+  const onRecord = isOnRecord(probe, place, EMPTY_FLOW);
+  const formButtons = map.forms
+    .filter(({ fields }) => fields.some(({ kind }) => kind !== 'toggle'))
+    .flatMap(({ buttons }) => buttons.filter((button) => !(onRecord && standsAlone(button))));
+  const inForms = new Set(formButtons.map(({ ref }) => ref));
+  for (const control of map.controls.filter(({ ref }) => !inForms.has(ref))) {
+    const flow = control.list === undefined ? EMPTY_FLOW : rowFlows[control.list];
+    if (flow) await planControl(probe, placeFor(control.list), flow, control, map);
+  }
+  const flow = leading && rowFlows[map.lists.indexOf(leading)];
+  if (leading && flow && !place.record) planRowGestures(probe, place, flow, leading);
+}
+
+export function rowFlow({ list, sample, rows }: ScannedList, clues: Clue[]): Flow | undefined {
+  if (!sample) return undefined;
+  const keys = rows.map((row) => String(row[list.key]));
+  const isUsable = (key: string): boolean =>
+    key !== sample.key && keys.indexOf(key) === keys.lastIndexOf(key) && key.length < 200;
+  const row: RowContext = { list, key: sample.key, other: keys.findLast(isUsable), clues };
+  return {
+    ...EMPTY_FLOW,
+    row,
+    args: { [list.key]: sample.key },
+    parameters: { [list.key]: { type: 'string' } },
+    required: [list.key],
+  };
+}
+
+function planRowGestures({ exploration }: Probe, place: Place, flow: Flow, { list }: ScannedList): void {
+  if (meet(exploration, `rows ${list.rows} ${list.fields.map(({ name }) => name)}`) > 0) return;
+  const target: Target = {
+    description: 'the name',
+    locators: [],
+    row: { list, key: { param: list.key } },
+    ...(place.frames && { frames: place.frames }),
+  };
+  // A row that is a link is followed as one, and a click on it would open one more record.
+  const gestures = list.fields.some(({ read }) => read === 'href')
+    ? ({ hover: PRIORITY.rowGesture } as const)
+    : ({
+        hover: PRIORITY.create,
+        right_click: PRIORITY.create,
+        double_click: PRIORITY.record,
+        click: PRIORITY.rowGesture,
+      } as const);
+  for (const [gesture, priority] of Object.entries(gestures)) {
+    exploration.jobs.push({
+      kind: 'control',
+      place,
+      flow,
+      step: { do: gesture as 'hover' | 'right_click' | 'double_click' | 'click', target },
+      label: `${gesture} on a row`,
+      priority: priority * place.weight,
+      watched: list,
+    });
+  }
+}

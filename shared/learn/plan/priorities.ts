@@ -1,0 +1,103 @@
+import { type Action, actionOf } from '../../language/actions.ts';
+import { phraseTest } from '../../language/words.ts';
+import type { Control } from '../../page/scan/page-map.ts';
+import type { Flow } from '../observation.ts';
+import { wordingOf } from '../risk.ts';
+
+/** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
+export const PRIORITY = {
+  create: 92,
+  form: 90,
+  search: 88,
+  record: 86,
+  coreAction: 86,
+  rowAction: 82,
+  edit: 80,
+  collection: 80,
+  link: 64,
+  rowGesture: 66,
+  filter: 64,
+  addToRecord: 58,
+  action: 56,
+  minorField: 50,
+  opener: 44,
+  tab: 40,
+  unknown: 36,
+};
+
+/** How much of a page's weight passes to what is reached from it. */
+export const CLOSENESS = {
+  own: 0.97,
+  within: 0.9,
+  beside: 0.85,
+  above: 0.82,
+  elsewhere: 0.68,
+  sideList: 0.6,
+  otherPlace: 0.5,
+  housekeeping: 0.45,
+  hidden: 0.85,
+  perStep: 0.93,
+};
+
+const BY_ACTION: Partial<Record<Action, number>> = {
+  create: PRIORITY.create,
+  edit: PRIORITY.edit,
+  rename: PRIORITY.edit,
+  delete: PRIORITY.edit,
+  search: PRIORITY.action,
+};
+
+export const isHousekeeping: (text: string) => boolean = phraseTest(
+  'settings,preferences,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,plugins,extensions,einstellungen,paramètres,ajustes',
+);
+/** Pages about the app, which hold none of the person's records. */
+export const isAboutApp: (text: string) => boolean = phraseTest(
+  'help,about,docs,documentation,license,licenses,terms,privacy,api,swagger,changelog,release notes,shortcuts,hilfe,impressum,aide,ayuda',
+);
+/** The changes of state that a record is mostly opened for. */
+const isCoreVerb = phraseTest(
+  'mark,star,unstar,archive,complete,assign,approve,resolve,reopen,comment,reply,tag,label',
+);
+const isOtherVerb = phraseTest(
+  'reject,pin,follow,watch,unwatch,like,favorite,favourite,flag,move,duplicate,restore,enable,disable,upload,subscribe,lock,book,reserve,vote',
+);
+const isMoreMenu = phraseTest('more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más');
+/** Tabs that usually hold the app's records where the first tab does not. */
+const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
+/** Choices that sort a record into the person's work, as against its technical settings. */
+export const isFiling: (text: string) => boolean = phraseTest(
+  'label,labels,tag,tags,status,state,priority,category,categories,assignee,assignees,milestone,project,type,stage',
+);
+
+export function isVerb(wording: string): boolean {
+  return isCoreVerb(wording) || isOtherVerb(wording);
+}
+
+/** What a control's own words promise, where they promise anything. */
+export function promiseOf(wording: string, onRecord: boolean): number | undefined {
+  const action = actionOf(wording);
+  if (action === 'close') return onRecord ? PRIORITY.coreAction : undefined;
+  if (action === 'create' && onRecord) return isCoreVerb(wording) ? PRIORITY.coreAction : PRIORITY.addToRecord;
+  const [verb = ''] = wording.split(' ');
+  if (isCoreVerb(verb)) return PRIORITY.coreAction;
+  return (action && BY_ACTION[action]) ?? (isVerb(wording) ? PRIORITY.action : undefined);
+}
+
+export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayFilter: boolean): number {
+  const wording = wordingOf(control);
+  const promised = promiseOf(wording, onRecord);
+  const picksRow = control.kind === 'toggle' && /select|check\//i.test(`${wording} ${control.hint}`);
+  const isRowControl = flow.row !== undefined && flow.steps.length === 0 && !picksRow;
+  const own = isRowControl
+    ? Math.max(promised ?? 0, PRIORITY.rowAction)
+    : (promised ?? plainPriority(control, onRecord, mayFilter));
+  return own * CLOSENESS.perStep ** flow.labels.length * (control.inChrome && !promised ? 0.8 : 1);
+}
+
+function plainPriority(control: Control, onRecord: boolean, mayFilter: boolean): number {
+  const wording = wordingOf(control);
+  if (mayFilter) return PRIORITY.filter;
+  if (control.kind === 'tab') return showsRecords(wording) && !onRecord ? PRIORITY.collection : PRIORITY.tab;
+  if (isMoreMenu(`${wording} ${control.hint}`)) return onRecord ? PRIORITY.edit : PRIORITY.action;
+  return control.kind === 'opener' ? PRIORITY.opener : PRIORITY.unknown;
+}
