@@ -21,8 +21,8 @@ const BARS = {
 const IDENTITY_CREDIT = 0.1;
 /** How much better than the learned runner-up a candidate must fit. That one fits a little differently after a redesign. */
 const RIVAL_MARGIN = 0.08;
-/** What a look-alike's score gains when its name becomes the learned one. */
-const RENAMING_GAIN = 0.2;
+/** What a look-alike's score gains when it takes over the learned one's name or place. */
+const STAND_IN_GAIN = 0.2;
 /** No record of the runner-up is needed to believe an element that has not changed at all. */
 const UNCHANGED = 0.995;
 const PLAUSIBLE = BARS.exact.score - IDENTITY_CREDIT;
@@ -88,7 +88,7 @@ export function recognise(
   const isAllThere = isNamesake(best) && hasAllTwins;
   const isVouchedFor =
     isAllThere || best.marks > 0 || (learned.beside !== undefined && isNamesake(best)) || hasOwnId(learned, best);
-  if (!isVouchedFor && !beatsRival(best.score, learned.rival)) return [];
+  if (!isVouchedFor && !beatsRival(best.score, learned)) return [];
   const close = ranked
     .filter(
       ({ element, score }) =>
@@ -111,8 +111,10 @@ function byScore(first: Candidate, second: Candidate): number {
   return second.score - first.score;
 }
 
-function beatsRival(score: number, rival: number = 0): boolean {
-  return score >= rival + RIVAL_MARGIN || (score >= UNCHANGED && rival < UNCHANGED);
+/** A twin that moves up into a removed control's place gains its neighbours, and is known only by lacking its marks. */
+function beatsRival(score: number, { rival = 0, twins, marks }: Fingerprint): boolean {
+  const margin = twins && marks ? STAND_IN_GAIN : RIVAL_MARGIN;
+  return score >= rival + margin || (score >= UNCHANGED && rival < UNCHANGED);
 }
 
 /** A look-alike elsewhere on the page may have been given the very name, but none of the marks. */
@@ -120,7 +122,7 @@ function isRenamedRival(learned: Fingerprint, candidate: Candidate): boolean {
   const { marks, rival = 0, context } = learned;
   if (!marks || candidate.marks > 0 || hasOwnId(learned, candidate)) return false;
   const isInPlace = overlap(contextParts(context), contextParts(candidate.features.context)) === 1 || !context?.length;
-  return !learned.twins && !isInPlace && candidate.score < rival + RENAMING_GAIN;
+  return !learned.twins && !isInPlace && candidate.score < rival + STAND_IN_GAIN;
 }
 
 /** Among candidates that fit at all, those with most of the marks. */
