@@ -57,6 +57,8 @@ export function labelOf(field: Element): string {
 export function looseLabelOf(field: Element): string {
   let inner = field;
   for (const wrapper of ancestorsOf(field).slice(0, 5)) {
+    // The row above an inline editor is another record, not a label.
+    if (inner.matches('li, [role=row], [role=listitem]') && !wrapper.closest('form')) return '';
     const others = queryAll(wrapper, FIELDS).filter(
       (other) => !inner.contains(other) && !other.contains(field) && isVisible(other),
     );

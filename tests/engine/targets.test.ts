@@ -188,6 +188,13 @@ describe('what stands in the way', () => {
     expect(bench.saved()).toEqual(['Save']);
   });
 
+  test('a fixed sidebar that lists a page named Welcome is not taken for a tour', async () => {
+    const sidebar = `<div style="position:fixed;right:0"><a role=tab>Open</a> Welcome ${button('Close')}</div>`;
+    bench.serve(button('Save') + banner('Loading') + sidebar);
+    expect(await bench.write([commit(named('button', 'Save'))], {}, SHORT)).toMatchObject({ category: 'state_error' });
+    expect(bench.saved()).toEqual([]);
+  });
+
   test('another banner is named', async () => {
     bench.serve(button('Save') + banner('Down for maintenance'));
     const result = await bench.write([commit(css('button'))], {}, SHORT);
