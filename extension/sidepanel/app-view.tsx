@@ -6,6 +6,7 @@ import { awaitsReview } from '../ui/health.ts';
 import { Badge, FailureNotice, Notice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
+import { AddTool } from './add-tool.tsx';
 import { ConfirmButton } from './confirm-button.tsx';
 import { DraftReview } from './draft-review.tsx';
 import { RecentCalls } from './recent-calls.tsx';
@@ -36,7 +37,9 @@ export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Eleme
     heading.current?.focus({ preventScroll: true });
   }, []);
 
-  const review = drafts.length > 0 && <DraftReview stored={stored} busy={busy} leads={draftsLead} />;
+  const review = drafts.length > 0 && (
+    <DraftReview stored={stored} busy={busy} leads={draftsLead} newest={job?.recording?.draft} />
+  );
   return (
     <>
       <div>
@@ -70,6 +73,7 @@ export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Eleme
         </>
       )}
       {!draftsLead && review}
+      <AddTool app={app} busy={busy} />
       <SkippedControls stored={stored} busy={busy} allowed={job?.order?.allow ?? []} />
       <div class="row actions">
         <ConfirmButton label="Remove this app" onConfirm={() => removal.run(() => commands.removeApp(app.name))} />

@@ -12,7 +12,7 @@ export function ConfirmButton({ label, onConfirm }: { label: string; onConfirm()
   }
   return (
     <Button kind="danger" aria-live="polite" onClick={press} onBlur={() => setArmed(false)}>
-      {armed ? 'Really remove?' : label}
+      {armed ? `Really ${label.split(' ')[0]?.toLowerCase()}?` : label}
     </Button>
   );
 }

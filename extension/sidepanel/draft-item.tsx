@@ -14,14 +14,15 @@ import { ParameterNames, RecipeSteps } from './recipe-details.tsx';
 interface DraftItemProps {
   stored: StoredApp;
   draft: PendingDraft;
+  isNew: boolean;
   onTick(ticked: boolean): void;
 }
 
-export function DraftItem({ stored: { app, version }, draft, onTick }: DraftItemProps): JSX.Element {
+export function DraftItem({ stored: { app, version }, draft, isNew, onTick }: DraftItemProps): JSX.Element {
   const { recipe, ticked, change, source } = draft;
   const removal = useAction();
   const drawers = {
-    steps: (): JSX.Element => <RecipeSteps recipe={recipe} />,
+    steps: (): JSX.Element => <RecipeSteps app={app.name} recipe={recipe} isDraft />,
     try: (): JSX.Element => (
       <SchemaForm
         schema={recipe.parameters}
@@ -52,7 +53,7 @@ export function DraftItem({ stored: { app, version }, draft, onTick }: DraftItem
         {source !== 'explored' && <Badge>{source}</Badge>}
         <ParameterNames recipe={recipe} />
       </div>
-      <Drawers subject={recipe.name} drawers={drawers}>
+      <Drawers subject={recipe.name} drawers={drawers} first={isNew ? 'steps' : undefined}>
         <ConfirmButton
           label="Remove"
           onConfirm={() => removal.run(() => commands.removeDrafts(app.name, [recipe.id]))}
@@ -66,11 +67,19 @@ export function DraftItem({ stored: { app, version }, draft, onTick }: DraftItem
 function WordingForm({ app, recipe, onDone }: { app: string; recipe: Recipe; onDone(): void }): JSX.Element {
   const id = useId();
   const action = useAction();
+  const names = Object.keys(recipe.parameters.properties).filter((name) => !/^(limit|offset)$/.test(name));
   function save(event: SubmitEvent): void {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const wording = { name: String(form.get('name')), description: String(form.get('description')) };
-    void action.run(() => commands.editDraft(app, recipe.id, wording).then(onDone));
+    const renamed = names
+      .map((name) => [name, String(form.get(`parameter ${name}`))])
+      .filter(([old, name]) => old !== name);
+    void action.run(async () => {
+      if (renamed.length > 0) await commands.renameParameters(app, recipe.id, Object.fromEntries(renamed));
+      await commands.editDraft(app, recipe.id, wording);
+      onDone();
+    });
   }
   return (
     <form class="stack" onSubmit={save}>
@@ -83,6 +92,21 @@ function WordingForm({ app, recipe, onDone }: { app: string; recipe: Recipe; onD
         <textarea id={`${id}-description`} name="description" defaultValue={recipe.description} required />
         <span class="muted small">A model chooses the tool by these words.</span>
       </div>
+      {names.length > 0 && (
+        <fieldset class="field">
+          <legend>Parameters</legend>
+          {names.map((name) => (
+            <input
+              key={name}
+              name={`parameter ${name}`}
+              aria-label={`Name of ${name}`}
+              defaultValue={name}
+              required
+              spellcheck={false}
+            />
+          ))}
+        </fieldset>
+      )}
       <FailureNotice failure={action.failure} />
       <div class="row">
         <Button type="submit" kind="primary" busy={action.busy}>

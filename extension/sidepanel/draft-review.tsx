@@ -13,18 +13,23 @@ interface DraftReviewProps {
   busy: boolean;
   /** These drafts are what the person came for, not what an approval left out. */
   leads: boolean;
+  /** The id of a draft that was just recorded. It comes first, with its steps showing. */
+  newest?: string;
 }
 
-export function DraftReview({ stored, busy, leads }: DraftReviewProps): JSX.Element {
+export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): JSX.Element {
   const { name } = stored.app;
   const action = useAction();
   const ticking = useAction();
   // A tick shows at once, while the store catches up.
   const [unsaved, setUnsaved] = useState<{ id: string; ticked: boolean }[]>([]);
-  const drafts = stored.drafts.map((draft) => ({
-    ...draft,
-    ticked: unsaved.findLast(({ id }) => id === draft.recipe.id)?.ticked ?? draft.ticked,
-  }));
+  const isNewest = ({ recipe }: PendingDraft): boolean => recipe.id === newest;
+  const drafts = stored.drafts
+    .toSorted((first, second) => Number(isNewest(second)) - Number(isNewest(first)))
+    .map((draft) => ({
+      ...draft,
+      ticked: unsaved.findLast(({ id }) => id === draft.recipe.id)?.ticked ?? draft.ticked,
+    }));
   const chosen = drafts.filter(({ ticked }) => ticked);
 
   async function tick(id: string, ticked: boolean): Promise<void> {
@@ -45,7 +50,13 @@ export function DraftReview({ stored, busy, leads }: DraftReviewProps): JSX.Elem
       {!stored.version && <p class="muted">No agent can call a draft. Untick what you do not want, then approve.</p>}
       <ul class="list">
         {drafts.map((draft) => (
-          <DraftItem key={draft.recipe.id} stored={stored} draft={draft} onTick={(on) => tick(draft.recipe.id, on)} />
+          <DraftItem
+            key={draft.recipe.id}
+            stored={stored}
+            draft={draft}
+            isNew={isNewest(draft)}
+            onTick={(on) => tick(draft.recipe.id, on)}
+          />
         ))}
       </ul>
       {(leads || chosen.length > 0) && (

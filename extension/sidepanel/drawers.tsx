@@ -7,13 +7,15 @@ interface DrawersProps {
   subject: string;
   /** Each drawer's content, by the label of its button. */
   drawers: Record<string, (close: () => void) => ComponentChildren>;
+  /** The drawer that is open to begin with. */
+  first?: string;
   /** Stands at the end of the row of buttons. */
   children?: ComponentChildren;
 }
 
 /** A row of buttons that each open something below it, one at a time. */
-export function Drawers({ subject, drawers, children }: DrawersProps): JSX.Element {
-  const [opened, setOpened] = useState<string>();
+export function Drawers({ subject, drawers, first, children }: DrawersProps): JSX.Element {
+  const [opened, setOpened] = useState(first);
   const buttons = useRef<HTMLDivElement>(null);
   function close(): void {
     buttons.current?.querySelector<HTMLElement>('[aria-expanded=true]')?.focus();

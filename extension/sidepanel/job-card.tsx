@@ -5,9 +5,11 @@ import { RiskBadge } from '../ui/recipe-badges.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
+import { RecordingCard } from './recording-card.tsx';
 
 export function JobCard({ job }: { job: Job }): JSX.Element {
-  return isActive(job) ? <RunningJob job={job} /> : <EndedJob job={job} />;
+  if (!isActive(job)) return <EndedJob job={job} />;
+  return job.recording ? <RecordingCard job={job} recording={job.recording} /> : <RunningJob job={job} />;
 }
 
 function EndedJob({ job: { id, app, order, remark, unfinished, failure } }: { job: Job }): JSX.Element | null {

@@ -12,6 +12,7 @@ import { useActiveTab } from '../ui/use-active-tab.ts';
 import { count } from '../ui/words.ts';
 import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
 import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
+import { RecordButton } from './add-tool.tsx';
 import { AppView } from './app-view.tsx';
 import { JobCard } from './job-card.tsx';
 import { LibraryView } from './library-view.tsx';
@@ -48,7 +49,7 @@ function SidePanel(): JSX.Element {
         {jobs.map((job) => (
           <JobCard key={job.id} job={job} />
         ))}
-        {opened && overview ? (
+        {jobs.some((job) => job.recording && isActive(job)) ? null : opened && overview ? (
           <AppView
             key={`${opened.app.name} ${opened.version}`}
             stored={opened}
@@ -58,7 +59,11 @@ function SidePanel(): JSX.Element {
           />
         ) : (
           <>
-            {tab && site && !isTabBusy && <LearnCard url={tab.url} title={tab.title} site={site} />}
+            {tab && site && !isTabBusy && (
+              <LearnCard url={tab.url} title={tab.title} site={site}>
+                <RecordButton url={tab.url} disabled={!isConnected} />
+              </LearnCard>
+            )}
             {tab && <PanelSiteTools tabId={tab.id} url={tab.url} />}
             {overview && <LibraryView overview={overview} onOpen={open} />}
           </>
@@ -76,13 +81,14 @@ function useOpenedApp(
 ): [StoredApp | undefined, (name: string | undefined) => void] {
   const [choice, setChoice] = useState<{ name?: string; after: string }>();
   const latest = jobs.at(-1);
-  // A choice holds until learning starts or ends.
-  const moment = latest?.order ? `${latest.id} ${isActive(latest)}` : (choice?.after ?? '');
+  // A choice holds until learning or a recording starts or ends.
+  const drafting = latest?.order ?? latest?.recording;
+  const moment = latest && drafting ? `${latest.id} ${isActive(latest)}` : (choice?.after ?? '');
   const setName = (name: string | undefined): void => setChoice({ name, after: moment });
 
   function suggestion(apps: StoredApp[]): string | undefined {
-    if (latest?.order && latest.status !== 'done') return undefined;
-    if (choice) return latest?.app;
+    if (drafting && latest?.status !== 'done') return undefined;
+    if (choice) return latest?.app ?? (latest?.recording && site?.stored?.app.name);
     return [site?.stored ?? [], apps].flat().find(awaitsReview)?.app.name;
   }
 

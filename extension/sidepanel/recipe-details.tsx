@@ -1,6 +1,10 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../shared/recipe/wording.ts';
+import { Button, FailureNotice } from '../ui/kit.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { commands } from '../ui/worker.ts';
 
 export function ParameterNames({ recipe: { parameters } }: { recipe: Recipe }): JSX.Element {
   return (
@@ -14,7 +18,11 @@ export function ParameterNames({ recipe: { parameters } }: { recipe: Recipe }): 
   );
 }
 
-export function RecipeSteps({ recipe }: { recipe: Recipe }): JSX.Element {
+export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Recipe; isDraft: boolean }): JSX.Element {
+  const action = useAction();
+  const [marked, setMarked] = useState<number[]>();
+  const show = (): Promise<void> =>
+    action.run(async () => setMarked(await commands.showTargets(app, recipe.id, isDraft)));
   return (
     <>
       <ol class="steps">
@@ -22,9 +30,24 @@ export function RecipeSteps({ recipe }: { recipe: Recipe }): JSX.Element {
           <li key={step}>{step}</li>
         ))}
       </ol>
+      <div class="row">
+        <Button busy={action.busy} onClick={show}>
+          Highlight on the page
+        </Button>
+        <span class="muted small grow" role="status">
+          {marked && remarkOn(marked)}
+        </span>
+      </div>
+      <FailureNotice failure={action.failure} />
       <Bullets title="Evidence" items={recipe.confidence.evidence} />
     </>
   );
+}
+
+/** The list starts with opening the view, so a step's number is two more than its index. */
+function remarkOn(marked: number[]): string {
+  if (marked.length === 0) return 'The page shows none of its targets now.';
+  return `Marked: ${marked.length > 1 ? 'steps' : 'step'} ${marked.map((index) => index + 2).join(', ')}.`;
 }
 
 export function Bullets({ title, items }: { title: string; items: string[] }): JSX.Element | null {

@@ -22,7 +22,7 @@ export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): J
   const drawers = {
     steps: (): JSX.Element => (
       <>
-        <RecipeSteps recipe={recipe} />
+        <RecipeSteps app={app} recipe={recipe} isDraft={false} />
         <Bullets title="Repairs" items={repairs.map(({ reason }) => reason)} />
         <div class="row actions">
           <ConfirmButton

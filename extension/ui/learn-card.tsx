@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
@@ -23,9 +23,11 @@ interface LearnCardProps {
   site: Site;
   /** Called during the click that starts learning. */
   onStart?(): void;
+  /** Other ways to get a tool. */
+  children?: ComponentChildren;
 }
 
-export function LearnCard({ url, title, site, onStart }: LearnCardProps): JSX.Element {
+export function LearnCard({ url, title, site, onStart, children }: LearnCardProps): JSX.Element {
   const { stored, checkpointDrafts, host } = site;
   const [chosen, setChosen] = useState<LearnMode>('extend');
   const action = useAction();
@@ -69,8 +71,9 @@ export function LearnCard({ url, title, site, onStart }: LearnCardProps): JSX.El
         </Button>
       )}
       <FailureNotice failure={action.failure} />
+      {children}
       <p class="muted small" id="caveat">
-        {LEARNING_CAVEAT} Learning also lets agents use this site.
+        {LEARNING_CAVEAT} {children ? 'Learning or recording' : 'Learning'} also lets agents use this site.
       </p>
     </section>
   );

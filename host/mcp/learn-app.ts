@@ -41,7 +41,7 @@ export const learnAppTool = defineTool({
       ...(outcome.unfinished && { unfinished: `${outcome.unfinished} Call again with resume: true to go on.` }),
       next:
         drafts.length > 0
-          ? `Ask the person to approve the drafts in Rote's side panel, or with \`rote approve ${app.name}\`.`
+          ? `Call review_drafts to ask the person, or have them approve in Rote's side panel or with \`rote approve ${app.name}\`.`
           : 'Nothing awaits approval. To add a tool, use page_snapshot and page_act, then propose_tool.',
     };
   },

@@ -1,11 +1,118 @@
 import type { Call } from '../protocol/call.ts';
-import type { ToolResult } from '../protocol/result.ts';
+import { RoteError, type ToolResult } from '../protocol/result.ts';
+import { type App, parseWebUrl } from '../recipe/app.ts';
+import type { Recipe } from '../recipe/recipe.ts';
 import type { Runtime } from '../service/runtime.ts';
+import { Queues } from '../tab/queues.ts';
+import { type Drafted, draftShown, draftWritten, type Proposal } from './draft.ts';
+import { Lesson, type Narrowing } from './lesson.ts';
+import type { PageStep } from './requests.ts';
+import { parseSteps } from './written.ts';
 
 export interface TeachService {
-  snapshot(request: { url?: string }, call: Call): Promise<ToolResult>;
+  /** With a URL, starts over on that page in a guarded tab. */
+  snapshot(request: Narrowing & { url?: string }, call: Call): Promise<ToolResult>;
+  act(request: { steps: PageStep[]; live?: boolean }, call: Call): Promise<ToolResult>;
+  /** Where the client's steps so far began. Undefined while it has performed none. */
+  performedAt(request: Record<string, never>, call: Call): Promise<{ url?: string }>;
+  /** Drafts a tool from the client's steps: all of them, or those with these numbers. */
+  draftPerformed(request: Proposal & { steps?: number[] }, call: Call): Promise<Drafted>;
+  draftWritten(request: Proposal & { app: App; base?: Recipe; steps: unknown[] }, call: Call): Promise<Drafted>;
 }
 
-export function createTeachService(_runtime: Runtime): TeachService {
-  return {} as TeachService;
+/** The tab keeps the debugging bar up, so it is closed once its agent has gone quiet. */
+const IDLE_MS = 5 * 60_000;
+const MOST_LESSONS = 20;
+
+export function createTeachService(runtime: Runtime): TeachService {
+  const lessons = new Map<string, Lesson>();
+  const idleEnds = new Map<string, () => void>();
+  const turns = new Queues<string>();
+
+  function inTurn<Result>({ client }: Call, work: () => Promise<Result>): Promise<Result> {
+    return turns.run(client, () => {
+      idleEnds.get(client)?.();
+      return work().finally(() => closeWhenIdle(client));
+    });
+  }
+
+  function closeWhenIdle(client: string): void {
+    const stage = lessons.get(client)?.stage;
+    if (!stage || stage.tab.closed.aborted) return;
+    const timer = setTimeout(() => stage.close(), IDLE_MS);
+    const cancel = (): void => {
+      clearTimeout(timer);
+      idleEnds.delete(client);
+      stage.tab.closed.removeEventListener('abort', cancel);
+    };
+    stage.tab.closed.addEventListener('abort', cancel);
+    idleEnds.set(client, cancel);
+  }
+
+  async function start(url: string, call: Call): Promise<Lesson> {
+    const previous = lessons.get(call.client);
+    const lesson = await Lesson.start(runtime, parseWebUrl(url).href, call, previous);
+    lessons.delete(call.client);
+    lessons.set(call.client, lesson);
+    const [[oldest, forgotten] = []] = lessons.size > MOST_LESSONS ? lessons : [];
+    if (oldest) lessons.delete(oldest);
+    await Promise.all([previous?.stage.close(), forgotten?.stage.close()]);
+    runtime.tabs.setCurrentTab(call.client, lesson.stage.tab.id);
+    return lesson;
+  }
+
+  function lessonOf({ client }: Call): Lesson {
+    const lesson = lessons.get(client);
+    if (lesson) return lesson;
+    throw new RoteError('state_error', 'No page is open for teaching.', 'Give page_snapshot a url first.');
+  }
+
+  /** A learned tool may have moved the client on to another page. Steps that await a proposal are not given up for it. */
+  async function currentLesson(call: Call): Promise<Lesson> {
+    const lesson = lessons.get(call.client);
+    const current = await runtime.tabs.currentTab(call.client);
+    const hasMoved = current && current.id !== lesson?.stage.tab.id && !lesson?.acts.length;
+    return hasMoved ? start(current.url, call) : lessonOf(call);
+  }
+
+  return {
+    snapshot: ({ url, region, text }, call): Promise<ToolResult> =>
+      inTurn(call, async () => {
+        const lesson = url ? await start(url, call) : region ? lessonOf(call) : await currentLesson(call);
+        return lesson.snapshot({ region, text }, call);
+      }),
+
+    act: ({ steps, live = false }, call): Promise<ToolResult> =>
+      inTurn(call, async () => {
+        const lesson = lessonOf(call);
+        return lesson
+          .act(steps, live, call)
+          .finally(() => runtime.tabs.setCurrentTab(call.client, lesson.stage.tab.id));
+      }),
+
+    performedAt: (_request, call): Promise<{ url?: string }> =>
+      inTurn(call, async () => ({ url: lessons.get(call.client)?.acts.at(-1)?.url })),
+
+    draftPerformed: ({ steps, ...proposal }, call): Promise<Drafted> =>
+      inTurn(call, async () => {
+        const lesson = lessonOf(call);
+        const shown = await lesson.demonstration();
+        const acts = steps?.map((number) => {
+          const act = shown.acts.find(({ id }) => id === number);
+          if (act) return act;
+          const known = shown.acts.map(({ id }) => id).join(', ');
+          throw new RoteError(
+            'invalid_input',
+            `No step ${number} has been performed.`,
+            `The steps are: ${known || 'none'}.`,
+          );
+        });
+        const drafted = await draftShown(runtime, { ...shown, acts: acts ?? shown.acts }, proposal, call);
+        lesson.forgetActs();
+        return drafted;
+      }),
+
+    draftWritten: async ({ steps, ...proposal }, call): Promise<Drafted> =>
+      draftWritten(runtime, parseSteps(steps, proposal.base), proposal, call),
+  };
 }

@@ -4,6 +4,7 @@ import type { LearnMode, LearnProgress } from '../../../shared/protocol/learning
 import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
 import type { Failure, ToolResult } from '../../../shared/protocol/result.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
+import type { Readable } from '../../../shared/teach/page/pointing.ts';
 import type { HostState } from '../host-port.ts';
 
 export interface LearnOrder {
@@ -17,6 +18,16 @@ export interface LearnOrder {
   allow?: string[];
 }
 
+export interface RecordingState {
+  phase: 'starting' | 'recording' | 'drafting';
+  steps: { id: number; text: string }[];
+  pointing?: Readable;
+  /** Why the last Stop made no draft. */
+  problem?: Pick<Failure, 'error' | 'hint'>;
+  /** The id of the draft that it ended in. */
+  draft?: string;
+}
+
 /** Long work that goes on whether or not a panel is open. An origin has one job at a time. */
 export interface Job {
   id: string;
@@ -26,6 +37,7 @@ export interface Job {
   /** The stored app that it works on. Learning a new app sets it at the end. */
   app?: string;
   order?: LearnOrder;
+  recording?: RecordingState;
   phase?: LearnProgress['phase'];
   message: string;
   fraction?: number;
@@ -71,6 +83,15 @@ export interface PanelCommands
   /** This and `validate` resolve once their job has started. */
   learn(order: LearnOrder): Promise<void>;
   validate(app: string): Promise<void>;
+  /** Records in the person's tab on the URL's origin, or in a new one. The next three name the recording by that origin. */
+  record(url: string): Promise<void>;
+  pointAt(origin: string, what: Readable | null): Promise<void>;
+  removeStep(origin: string, id: number): Promise<void>;
+  stopRecording(origin: string, name: string): Promise<void>;
+  /** Marks a draft's or tool's targets on the page, and gives the indices of the steps that it could mark. */
+  showTargets(app: string, id: string, isDraft: boolean): Promise<number[]>;
+  /** Takes each parameter's new name by its present one. */
+  renameParameters(app: string, id: string, names: Record<string, string>): Promise<void>;
   /** Stops a job that is running, and forgets one that has ended. */
   endJob(id: string): Promise<void>;
   approve(app: string, approvals: Approval[]): Promise<void>;

@@ -1,21 +1,22 @@
 import browser from 'webextension-polyfill';
-import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
+import { type Failure, RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { isActive, type Job, type LiveState } from './api.ts';
 import { announceChange, publish } from './publish.ts';
 
 /** Does a job, reporting through `update`, and resolves with what the job ends on. */
 export type Work = (update: (change: Partial<Job>) => void, signal: AbortSignal) => Promise<Partial<Job>>;
 
-const INTERRUPTED = toFailure(
-  new RoteError('browser_unavailable', 'The browser interrupted Rote.', 'Learning can go on from where it was.'),
-);
+function interruptionOf({ order }: Job): Failure {
+  const hint = order ? 'Learning can go on from where it was.' : 'Start it again.';
+  return toFailure(new RoteError('browser_unavailable', 'The browser interrupted Rote.', hint));
+}
 
 export class Jobs {
   private jobs: Job[] = [];
   private readonly controllers = new Map<string, AbortController>();
   private readonly restored = this.restore();
 
-  async start(about: Pick<Job, 'origin' | 'title' | 'app' | 'order'>, work: Work): Promise<void> {
+  async start(about: Pick<Job, 'origin' | 'title' | 'app' | 'order' | 'recording'>, work: Work): Promise<void> {
     await this.restored;
     const busy = this.jobs.find((job) => job.origin === about.origin && isActive(job));
     if (busy) throw new RoteError('state_error', `Rote is busy: ${busy.title}.`, 'Let it finish, or stop it first.');
@@ -54,7 +55,7 @@ export class Jobs {
   /** A job that an earlier worker left running died with it. */
   private async restore(): Promise<void> {
     const { jobs = [] }: Partial<LiveState> = await browser.storage.session.get('jobs');
-    this.jobs = jobs.map((job) => (isActive(job) ? { ...job, status: 'failed', failure: INTERRUPTED } : job));
+    this.jobs = jobs.map((job) => (isActive(job) ? { ...job, status: 'failed', failure: interruptionOf(job) } : job));
     await this.save();
   }
 

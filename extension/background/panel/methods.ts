@@ -1,12 +1,18 @@
+import { snakeCase } from '../../../shared/language/words.ts';
 import type { Approval } from '../../../shared/protocol/library.ts';
 import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
+import { applyRepairs } from '../../../shared/recipe/repairs.ts';
+import { identifierSchema } from '../../../shared/recipe/target.ts';
+import { editParameters } from '../../../shared/teach/parameters.ts';
 import type { Background } from '../background.ts';
 import type { LearnOrder, Overview, PanelCommands, PanelQueries, Site } from './api.ts';
 import type { Jobs } from './jobs.ts';
 import { personCall, personTab } from './person.ts';
 import type { Questions } from './questions.ts';
+import { Recordings } from './recordings.ts';
+import { openInFront, showTargets } from './show-targets.ts';
 import { learning, validation } from './work.ts';
 
 export function createQueries({ host, library, profile }: Background): PanelQueries {
@@ -26,6 +32,7 @@ export function createQueries({ host, library, profile }: Background): PanelQuer
 
 export function createCommands(background: Background, jobs: Jobs, questions: Questions): PanelCommands {
   const { service, library } = background;
+  const recordings = new Recordings(background);
 
   async function validate(name: string, notices: string[] = []): Promise<void> {
     const stored = { ...(await library.getApp(name)), notices };
@@ -48,6 +55,36 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
       const { origin, host } = parseWebUrl(order.url);
       const title = `${order.mode === 'repair' ? 'Repairing' : 'Learning'} ${host}`;
       return jobs.start({ origin, title, app: order.app, order }, learning(background, order));
+    },
+
+    async record(url: string): Promise<void> {
+      const { origin, host } = parseWebUrl(url);
+      const tab = (await personTab(background, url)) ?? (await openInFront(background, url));
+      await background.runtime.driver.showTab(tab);
+      const about = { origin, title: `Recording ${host}`, recording: { phase: 'starting' as const, steps: [] } };
+      await jobs.start(about, recordings.work(origin, tab));
+    },
+    pointAt: async (origin, what): Promise<void> => recordings.point(origin, what ?? undefined),
+    removeStep: async (origin, id): Promise<void> => recordings.removeStep(origin, id),
+    stopRecording: async (origin, name): Promise<void> => recordings.stop(origin, name),
+
+    async showTargets(name: string, id: string, isDraft: boolean): Promise<number[]> {
+      const { app, drafts, tools } = await library.getApp(name);
+      const repairs = (!isDraft && tools.find(({ recipe }) => recipe.id === id)?.repairs) || [];
+      return showTargets(background, app, applyRepairs(recipeWithId(isDraft ? drafts : tools, id), repairs));
+    },
+
+    async renameParameters(name: string, id: string, names: Record<string, string>): Promise<void> {
+      const { app, drafts, profile } = await library.getApp(name);
+      const edits = Object.entries(names).map(([old, typed]) => {
+        const rename = identifierSchema.safeParse(typed).data ?? snakeCase(typed, 8);
+        if (!rename)
+          throw new RoteError('invalid_input', `${old} needs a name in Latin letters.`, 'Use one like `due_date`.');
+        return [old, { rename }];
+      });
+      const recipe = editParameters(recipeWithId(drafts, id), Object.fromEntries(edits));
+      const { ticked = false, source = 'recorded' } = drafts.find((draft) => draft.recipe.id === id) ?? {};
+      await library.saveDraft(app, { recipe, ticked, source }, profile ?? (await background.profile()));
     },
 
     async approve(name: string, approvals: Approval[]): Promise<void> {

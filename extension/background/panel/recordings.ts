@@ -1,0 +1,131 @@
+import { snakeCase } from '../../../shared/language/words.ts';
+import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
+import { originOf } from '../../../shared/recipe/app.ts';
+import { identifierSchema } from '../../../shared/recipe/target.ts';
+import type { Tab } from '../../../shared/tab/tab.ts';
+import { abortable } from '../../../shared/tab/waiting.ts';
+import { type Act, describeAct } from '../../../shared/teach/act.ts';
+import { draftShown, stepsOf } from '../../../shared/teach/draft.ts';
+import { freeId } from '../../../shared/teach/identity.ts';
+import type { Readable } from '../../../shared/teach/page/pointing.ts';
+import { Recorder } from '../../../shared/teach/recorder.ts';
+import type { Background } from '../background.ts';
+import type { Job, RecordingState } from './api.ts';
+import type { Work } from './jobs.ts';
+import { personCall } from './person.ts';
+
+interface Running {
+  recorder: Recorder;
+  /** Ends the wait for Stop. */
+  stop?(name: string | undefined): void;
+}
+
+type Update = Parameters<Work>[0];
+
+/** The recordings under way, by origin. */
+export class Recordings {
+  private readonly running = new Map<string, Running>();
+
+  constructor(private readonly background: Background) {}
+
+  /** The tab is held throughout, so that no tool's input is taken for the person's. */
+  work(origin: string, tabId: string): Work {
+    return (update, signal): Promise<Partial<Job>> =>
+      this.background.runtime.tabs.withTab(tabId, (tab) => this.record(origin, tab, update, signal));
+  }
+
+  point(origin: string, what: Readable | undefined): Promise<void> {
+    return this.on(origin).recorder.point(what);
+  }
+
+  removeStep(origin: string, id: number): void {
+    this.on(origin).recorder.remove(id);
+  }
+
+  stop(origin: string, typed: string): void {
+    const name = typed.trim() ? snakeCase(typed, 8) : undefined;
+    if (name !== undefined && !identifierSchema.safeParse(name).success) {
+      throw new RoteError(
+        'invalid_input',
+        'A name needs Latin letters.',
+        'Use one like `create_note`, or leave it empty.',
+      );
+    }
+    this.on(origin).stop?.(name);
+  }
+
+  private on(origin: string): Running {
+    const running = this.running.get(origin);
+    if (running) return running;
+    throw new RoteError('state_error', 'The recording has ended.', 'Record the tool again.');
+  }
+
+  private async record(origin: string, tab: Tab, update: Update, signal: AbortSignal): Promise<Partial<Job>> {
+    const ended = new AbortController();
+    let state: Pick<RecordingState, 'phase' | 'problem'> = { phase: 'recording' };
+    const show = (change: typeof state = state): void => {
+      state = change;
+      if (!ended.signal.aborted)
+        update({ recording: { ...state, pointing: recorder.pointing, steps: recorder.steps.map(inWords) } });
+    };
+    const recorder: Recorder = new Recorder(tab, ended.signal, () => show());
+    const running: Running = { recorder };
+    // Closing the tab, or cancelling the debugging bar, is as good as Stop.
+    tab.closed.addEventListener('abort', () => running.stop?.(undefined), { signal: ended.signal });
+    try {
+      await recorder.start();
+      this.running.set(origin, running);
+      show();
+      for (;;) {
+        const name = await abortable(
+          new Promise<string | undefined>((stop) => Object.assign(running, { stop })),
+          signal,
+        );
+        show({ phase: 'drafting' });
+        try {
+          return await this.draft(recorder, name, update, signal);
+        } catch (error) {
+          if (signal.aborted || tab.closed.aborted) throw error;
+          const { error: text, hint } = toFailure(error);
+          show({ phase: 'recording', problem: { error: text, hint: `The recording goes on. ${hint}` } });
+        }
+      }
+    } catch (error) {
+      if (signal.aborted) return { remark: 'The recording was discarded.' };
+      throw error;
+    } finally {
+      ended.abort();
+      this.running.delete(origin);
+      await recorder.stop();
+    }
+  }
+
+  private async draft(
+    recorder: Recorder,
+    name: string | undefined,
+    update: Update,
+    signal: AbortSignal,
+  ): Promise<Partial<Job>> {
+    const { runtime, library, profile } = this.background;
+    update({ message: 'Waiting for the app to save' });
+    const shown = await recorder.demonstration();
+    const [first] = stepsOf(shown);
+    const known = first && (await library.findApp(first.url));
+    const call = personCall({ signal, progress: ({ message }): void => update({ message }) });
+    const { app, draft, result } = await draftShown(runtime, shown, { app: known?.app, name }, call);
+    const recipe = { ...draft.recipe, id: freeId(draft.recipe.id, known) };
+    const stored = await library.saveDraft(app, { ...draft, recipe }, await profile());
+    await library.allowOrigin(originOf(app));
+    const remark = result?.success === false ? `It is kept as an unticked draft. ${result.error}` : undefined;
+    return { app: stored.app.name, remark, recording: { phase: 'drafting', steps: [], draft: recipe.id } };
+  }
+}
+
+function inWords(act: Act): RecordingState['steps'][number] {
+  const { id, step, seen } = act;
+  if (seen?.field?.secret) return { id, text: `Type into ${seen.target.description} (not recorded)` };
+  if (step.do === 'upload') return { id, text: `Upload a file to ${step.target.description}` };
+  const row = seen?.row?.isRecord && 'target' in step && step.target ? seen.row : undefined;
+  const placed = row ? { ...step, target: { ...row.target, row: { list: row.list, key: row.key } } } : step;
+  return { id, text: describeAct({ ...act, step: placed }).slice(0, 200) };
+}

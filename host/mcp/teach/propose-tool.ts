@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import type { StoredApp } from '../../../shared/protocol/library.ts';
+import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
+import type { Recipe } from '../../../shared/recipe/recipe.ts';
+import { identifierSchema } from '../../../shared/recipe/target.ts';
+import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import type { Drafted } from '../../../shared/teach/draft.ts';
+import { freeId } from '../../../shared/teach/identity.ts';
+import { editParameters } from '../../../shared/teach/parameters.ts';
+import { parameterEditSchema } from '../../../shared/teach/requests.ts';
+import { parseAppName } from '../../lifecycle/app-name.ts';
+import { BUILT_IN_TOOLS } from '../../store/drafts.ts';
+import { defineTool, type ToolContext } from '../definition.ts';
+import { checkOffered } from '../learned-tools.ts';
+import { noSuchRecipe, recipeNamed } from './get-tool.ts';
+import { lessonBrowser, mayHaveLesson } from './lesson-browser.ts';
+
+const input = z.strictObject({
+  app: z
+    .string()
+    .optional()
+    .describe("Defaults to the app that serves the page. A new name makes a new app of the page's site"),
+  name: identifierSchema.describe('Such as archive_conversation'),
+  description: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe('What it does, for a model that chooses among tools'),
+  revises: z.string().optional().describe('The tool or draft to change. Its steps stay unless `steps` is given'),
+  steps: z
+    .union([z.array(z.int()).min(1), z.array(z.record(z.string(), z.unknown())).min(1).max(200)])
+    .optional()
+    .describe(
+      'Defaults to all steps performed with page_act. Else the numbers of some of them, or steps written as get_tool returns them, where {keep: 2} is step 2 of the revised tool',
+    ),
+  view: z
+    .string()
+    .optional()
+    .describe(
+      'The path where the steps begin, with {name} for each part that varies. Rote infers it for performed steps',
+    ),
+  parameters: z.record(identifierSchema, parameterEditSchema).optional().describe('Changes to parameters, by name'),
+});
+type Request = z.output<typeof input>;
+
+const SHOWN_ROWS = 3;
+
+export const proposeTool = defineTool({
+  name: 'propose_tool',
+  description:
+    'Drafts a tool from the steps performed with page_act, or revises one. Rote builds the targets, the view and the outcome check, and replays it with other values and its writes held back. A failure names the step and shows the page. To only rename or reword, give `revises`. The draft is not callable until the person approves it.',
+  input,
+  hints: { readOnly: false },
+  quotesPage: true,
+  async run(request, context): Promise<ToolResult> {
+    const { name, revises, steps, view } = request;
+    if (BUILT_IN_TOOLS.includes(name))
+      throw new RoteError('invalid_input', `Every app has a tool named ${name} already.`, 'Choose another name.');
+    const lesson = mayHaveLesson(context) && (!revises || steps) ? await lessonBrowser(context) : undefined;
+    const { url } = (await lesson?.service.performedAt({}, context.call)) ?? {};
+    const stored = await appFor(request, url, context);
+    const base = stored && recipeNamed(stored, revises ?? name);
+    if (stored && revises && !base) throw noSuchRecipe(stored, revises);
+    const rival = stored && recipeNamed(stored, name);
+    if (rival && rival.id !== base?.id)
+      throw new RoteError('invalid_input', `Another tool is already named ${name}.`, 'Choose another name.');
+
+    const proposal = {
+      name,
+      view,
+      parameters: request.parameters,
+      description: request.description ?? base?.description,
+    };
+    const isWritten = typeof steps?.[0] === 'object';
+    let drafted: Drafted;
+    let profile = stored?.profile ?? '';
+    if (lesson && url && !isWritten) {
+      drafted = await lesson.service.draftPerformed(
+        { ...proposal, app: stored?.app, steps: steps as number[] },
+        context.call,
+      );
+      profile ||= lesson.profile;
+    } else if (stored && (isWritten || (base && view && !steps))) {
+      const browser = await context.browsers.forApp(stored);
+      drafted = await browser.service.draftWritten(
+        { ...proposal, app: stored.app, base, steps: steps ?? base?.steps ?? [] },
+        context.call,
+      );
+      profile ||= browser.profile;
+    } else if (stored && base && !steps) {
+      drafted = reworded(stored, base, request);
+      profile ||= (await context.browsers.forApp(stored)).profile;
+    } else {
+      throw new RoteError(
+        'invalid_input',
+        'There are no steps to make a tool of.',
+        'Perform them with page_snapshot and page_act first, or give `app` and `revises` to change a tool.',
+      );
+    }
+    return save(drafted, { request, stored, base, profile }, context);
+  },
+});
+
+async function appFor({ app }: Request, url: string | undefined, context: ToolContext): Promise<StoredApp | undefined> {
+  const name = app === undefined ? undefined : parseAppName(app);
+  const isKnown = name !== undefined && (await context.store.listApps()).apps.some((each) => each.app.name === name);
+  const stored =
+    name && (isKnown || !url) ? await context.store.getApp(name) : url ? await context.store.findApp(url) : undefined;
+  if (stored ?? name ?? url) checkOffered(stored?.app.name ?? name ?? url ?? '', context);
+  return stored;
+}
+
+/** The steps do what they did, so the evidence for them holds. */
+function reworded({ app, drafts }: StoredApp, base: Recipe, { name, description, parameters = {} }: Request): Drafted {
+  const recipe = { ...editParameters(base, parameters), name, description: description ?? base.description };
+  const earlier = drafts.find((draft) => draft.recipe.id === base.id);
+  return {
+    app,
+    args: {},
+    draft: { recipe, source: earlier?.source ?? 'taught', ticked: earlier?.ticked ?? recipe.risk !== 'dangerous' },
+  };
+}
+
+async function save(
+  { app, draft, args, result }: Drafted,
+  { request, stored, base, profile }: { request: Request; stored?: StoredApp; base?: Recipe; profile: string },
+  { store }: ToolContext,
+): Promise<ToolResult> {
+  const name = stored?.app.name ?? (request.app ? parseAppName(request.app) : app.name);
+  const saved = await store.saveDraft(
+    { ...app, name },
+    { ...draft, recipe: { ...draft.recipe, id: base?.id ?? freeId(draft.recipe.id, stored) } },
+    profile,
+  );
+  const recipe = recipeNamed(saved, request.name) ?? draft.recipe;
+  const { items, item, total }: Record<string, unknown> = result ?? {};
+  return {
+    success: true,
+    app: saved.app.name,
+    name: recipe.name,
+    status: 'draft',
+    ...(base && { replaces: base.name }),
+    description: recipe.description,
+    risk: recipe.risk,
+    parameters: recipe.parameters,
+    steps: describeRecipe(recipe),
+    validation: {
+      ...recipe.confidence,
+      ...(Object.keys(args).length > 0 && { tried: args }),
+      ...(Array.isArray(items) && { items: items.slice(0, SHOWN_ROWS), total }),
+      item,
+    },
+    next: `Call review_drafts to ask the person, or have them approve it in Rote's side panel or with \`rote approve ${saved.app.name}\`.`,
+  };
+}

@@ -1,0 +1,142 @@
+import type { Control, InputField } from '../page/scan/page-map.ts';
+import type { Step } from '../recipe/step.ts';
+import type { List, Target } from '../recipe/target.ts';
+import { describeStep } from '../recipe/wording.ts';
+import type { Write } from '../tab/traffic.ts';
+
+/** Enough of a page to tell whether an act changed it. */
+export interface Scene {
+  digest: number;
+  controls: number;
+}
+
+export interface SeenRow {
+  list: List;
+  key: string;
+  /** The keys of other rows, to replay with. */
+  others: string[];
+  /** Where the rows' names link to, as written. */
+  links: string[];
+  /** What the list calls its records. */
+  hint: string;
+  /** The element as found from within any row. */
+  target: Target;
+  /** The row is a record, not a panel that happens to stand among others. */
+  isRecord: boolean;
+}
+
+/** An element as it was just before it was acted on. */
+export interface Sighting {
+  ref: number;
+  target: Target;
+  control: Control;
+  /** Nothing in the markup says that it takes clicks. */
+  plain: boolean;
+  field?: InputField;
+  /** The button that moves a picker's choice to its other side. */
+  transfer?: { ref: number; target: Target };
+  /** The button that Enter would press from this field. */
+  submit?: Control;
+  row?: SeenRow;
+  /** The dropdown that it is a part of. */
+  within?: number;
+  /** Present when it is an option of the dropdown that was opened last. */
+  option?: { of: Sighting; text: string; picked: boolean; others: string[] };
+  scene: Scene;
+}
+
+/** One thing that an agent or a person did. Its step holds the values as they were given. */
+export interface Act {
+  /** Counts up within a lesson or a recording. */
+  id: number;
+  step: Step;
+  /** The page's address just before it. */
+  url: string;
+  seen?: Sighting;
+  /** What was chosen or uploaded, where a step's text cannot hold it. */
+  value?: unknown;
+  /** The options that a script-built dropdown offered beside the chosen one. */
+  offered?: string[];
+  /** The parameter that its value becomes. */
+  param?: string;
+  /** The parameter that names its row. */
+  rowParam?: string;
+  /** A key that may only have broken a line. */
+  doubtful?: boolean;
+  dangerous?: boolean;
+  /** What the app wrote between this act and the next. */
+  writes: Write[];
+}
+
+/** The acts in order, each with its share of the writes. */
+export class ActLog {
+  private entries: { act: Omit<Act, 'writes'>; from: number; isRemoved?: boolean }[] = [];
+
+  constructor(
+    private readonly writes: Write[],
+    private count: number = 0,
+  ) {}
+
+  /** An empty log for another tab, whose acts are numbered on from these. */
+  continuedWith(writes: Write[]): ActLog {
+    return new ActLog(writes, this.count);
+  }
+
+  /** Marks the present moment, for an act that is added once it is known to have worked. */
+  get mark(): number {
+    return this.writes.length;
+  }
+
+  get acts(): Act[] {
+    return this.entries.flatMap(({ act, from, isRemoved }, index) =>
+      isRemoved ? [] : { ...act, writes: this.writes.slice(from, this.entries[index + 1]?.from) },
+    );
+  }
+
+  add(act: Omit<Act, 'id' | 'writes'>, from: number = this.mark): void {
+    this.count += 1;
+    this.entries.push({ act: { ...act, id: this.count }, from });
+  }
+
+  /** Takes out the acts from one id up to another, with their writes. */
+  remove(first: number, next: number = Number.POSITIVE_INFINITY): void {
+    for (const entry of this.entries) entry.isRemoved ||= entry.act.id >= first && entry.act.id < next;
+  }
+
+  clear(): void {
+    this.entries = [];
+  }
+}
+
+export function givenValue({ step, value }: Pick<Act, 'step' | 'value'>): unknown {
+  return value ?? ('value' in step ? step.value : undefined);
+}
+
+/** An act in plain words, with the parameters that an agent named. */
+export function describeAct({ step, seen, param, rowParam, value }: Omit<Act, 'id' | 'url' | 'writes'>): string {
+  const row = rowParam && seen?.row && { ...seen.row.target, row: { list: seen.row.list, key: { param: rowParam } } };
+  const shown = param ? { param } : Array.isArray(value) ? value.join(', ') : undefined;
+  return describeStep({ ...step, ...(row && { target: row }), ...(shown && { value: shown }) } as Step);
+}
+
+/** The same sighting, for an element in these frames. */
+export function inFrames(seen: Sighting, frames: Target['frames']): Sighting {
+  if (!frames?.length) return seen;
+  const { target, row, transfer, option } = seen;
+  return {
+    ...seen,
+    target: { ...target, frames },
+    row: row && { ...row, target: { ...row.target, frames } },
+    transfer: transfer && { ...transfer, target: { ...transfer.target, frames } },
+    option: option && { ...option, of: inFrames(option.of, frames) },
+  };
+}
+
+/** A click on an option, as the choice that it makes in its dropdown. */
+export function asChoice({
+  of,
+  text,
+  others,
+}: NonNullable<Sighting['option']>): Pick<Act, 'step' | 'seen' | 'offered'> {
+  return { step: { do: 'select', target: of.target, value: text }, seen: of, offered: others };
+}

@@ -1,0 +1,99 @@
+import { reachesServer } from '../learn/held-writes.ts';
+import { RoteError } from '../protocol/result.ts';
+import {
+  type Arguments,
+  type Category,
+  type Confidence,
+  type Effect,
+  type Recipe,
+  recipeSchema,
+} from '../recipe/recipe.ts';
+import type { Check } from '../recipe/step.ts';
+import { parametersUsedBy } from '../recipe/walk.ts';
+import { scoreOf } from '../validate/confidence.ts';
+import { nameFor } from './naming.ts';
+import type { Change } from './outcome.ts';
+import type { Plan } from './plan.ts';
+
+/** What is known of a plan once it has been tried. */
+export interface Findings {
+  changes: Change[];
+  shown: Check[];
+  dangerous: boolean;
+  sample: Arguments;
+  proof: Confidence['proof'];
+  evidence: string[];
+}
+
+const CATEGORIES: Record<Effect, Category> = {
+  list: 'data_retrieval',
+  search: 'data_retrieval',
+  get: 'data_retrieval',
+  create: 'data_entry',
+  update: 'content_editing',
+  toggle: 'content_editing',
+  delete: 'content_editing',
+  act: 'workflow',
+};
+
+/** The plan without what was done after its last change or read, and without the parameters that only that used. */
+export function withoutAftermath(plan: Plan, changes: Change[]): Plan {
+  const lastRead = plan.steps.findLastIndex((step) => /^(read|download)$/.test(step.do));
+  let end = Math.max(changes.at(-1)?.step ?? -1, lastRead) + 1;
+  if (end === 0 || plan.acts.length === 0) return plan;
+  while (/^(answer_dialog|wait_for)$/.test(plan.steps[end]?.do ?? '')) end += 1;
+  const usedBy = (steps: Plan['steps']): string[] => parametersUsedBy({ view: { url: plan.view }, steps, outcome: [] });
+  const steps = plan.steps.slice(0, end);
+  const isKept = (name: string): boolean => usedBy(steps).includes(name) || !usedBy(plan.steps).includes(name);
+  const kept = <Value>(values: Record<string, Value>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => isKept(name)));
+  return {
+    view: plan.view,
+    steps,
+    acts: plan.acts.slice(0, end),
+    properties: kept(plan.properties),
+    args: kept(plan.args),
+    variation: kept(plan.variation),
+    required: plan.required.filter(isKept),
+    free: plan.free.filter(isKept),
+  };
+}
+
+export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe {
+  const { changes, shown, dangerous, proof, evidence } = findings;
+  const writes = changes.length > 0;
+  const reads = plan.steps.some((step) => /^(read|download)$/.test(step.do));
+  if (!writes && (!reads || dangerous)) {
+    throw new RoteError(
+      'state_error',
+      reads
+        ? 'The steps use a dangerous control, and Rote saw no write to check.'
+        : 'The steps saved nothing and read nothing, so they make no tool.',
+      'End with the step that saves, or with a list or a value to return.',
+    );
+  }
+  const steps = plan.steps.map((step, index) => {
+    if (!changes.some((change) => change.step === index)) return step;
+    // The step that saves runs whatever was left out before it.
+    const { when: _when, ...always } = step;
+    return { ...always, commits: true };
+  });
+  const { properties, required } = plan;
+  const wording = nameFor(plan, changes, name);
+  const takesValues = steps.some((step) => 'value' in step);
+  const isKept = ([key]: [string, unknown]): boolean => key in properties && properties[key]?.format !== 'password';
+  return recipeSchema.parse({
+    ...wording,
+    id: wording.name,
+    kind: !writes ? 'query' : takesValues ? 'parameterised' : steps.length > 1 ? 'multi_step' : 'single_action',
+    category: CATEGORIES[wording.intent.effect],
+    risk: dangerous ? 'dangerous' : writes ? 'cautious' : 'safe',
+    parameters: { type: 'object', properties, required },
+    view: { url: plan.view, ...(writes && !changes.some(({ write }) => reachesServer(write)) && { local: true }) },
+    steps,
+    outcome: [...changes.map(({ check }) => check), ...shown],
+    returns: writes ? 'change' : 'read',
+    confidence: { score: scoreOf({ steps }, proof), proof, evidence },
+    sample: Object.fromEntries(Object.entries(findings.sample).filter(isKept)),
+  });
+}

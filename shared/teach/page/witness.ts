@@ -1,0 +1,157 @@
+import { overlap } from '../../language/words.ts';
+import { CODE_EDITORS } from '../../page/code-editor.ts';
+import { describeElement } from '../../page/describe.ts';
+import { ancestorsOf, closest, contains, queryAll, queryVisible, textOf } from '../../page/dom.ts';
+import { type FoundList, listAround } from '../../page/lists.ts';
+import { elementOf, refOf } from '../../page/registry.ts';
+import { keyElementOf, keyOf, valueOfField } from '../../page/rows.ts';
+import { describeControl, isScripted, markupWords } from '../../page/scan/controls.ts';
+import { describeField, isFieldElement } from '../../page/scan/fields.ts';
+import type { InputField } from '../../page/scan/page-map.ts';
+import { CONTROLS, checkedState, DIALOGS, EDITABLE, FIELDS } from '../../page/semantics.ts';
+import { attributeSelector, compoundOf, isGenerated } from '../../page/stable.ts';
+import { rankOf } from '../../recipe/rank.ts';
+import type { Target } from '../../recipe/target.ts';
+import type { Scene, SeenRow, Sighting } from '../act.ts';
+
+const ROW_MARKUP = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
+const CHOSEN = '[class*=selected], [class*=checked], [class~=active], [aria-selected=true], [aria-expanded=true]';
+/** Below this, repeated siblings are more likely a menu or a layout than records. */
+const RECORD_SCORE = 4.5;
+const MOST_OTHERS = 3;
+
+export function sceneOf(): Scene {
+  const controls = queryVisible(document, CONTROLS);
+  const states = queryAll(document, `${FIELDS}, input, [aria-pressed]`).map(
+    (field) => `${valueOfField(field)} ${checkedState(field)}`,
+  );
+  const chosen = queryVisible(document, CHOSEN).map(placeOf);
+  const text = [location.href, controls.length, document.body ? textOf(document.body) : '', states, chosen].join();
+  let digest = 0;
+  for (let at = 0; at < text.length; at += 1) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
+  return { digest, controls: controls.length };
+}
+
+function placeOf(element: Element): number {
+  return [...(element.parentNode?.children ?? [])].indexOf(element);
+}
+
+/** What a press on this element works: the control around it, a label's field, or else the element itself. */
+export function controlAt(hit: Element): Element {
+  const editor = closest(hit, EDITABLE) ?? closest(hit, CODE_EDITORS);
+  if (editor) return editor.matches(EDITABLE) ? editor : (editor.querySelector(EDITABLE) ?? editor);
+  for (const element of [hit, ...ancestorsOf(hit).slice(0, 8)]) {
+    if (element instanceof HTMLLabelElement && element.control) return element.control;
+    if (element instanceof HTMLOptionElement) continue;
+    if (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) return element;
+  }
+  return hit;
+}
+
+export function sight(element: Element): Sighting {
+  const isEditor = element.matches(CODE_EDITORS);
+  const field = isFieldElement(element) || isEditor ? describeField(element) : undefined;
+  const plain = !field && !element.matches(CONTROLS) && !isScripted(element);
+  const transfer = field?.transfer === undefined ? undefined : elementOf(field.transfer);
+  const { form } = element as HTMLInputElement;
+  const submit = field && form?.querySelector('button:not([type=button], [type=reset]), [type=submit]');
+  const row = rowAround(element, plain);
+  // A row is best known by its name.
+  const shown = row && element.matches(ROW_MARKUP) ? keyElementOf(element, row.list) : element;
+  return {
+    ref: refOf(shown),
+    target: field?.kind === 'choice' ? dropdownTarget(element, field) : describeElement(shown),
+    control: describeControl(element),
+    plain,
+    field: field && isEditor ? { ...field, kind: 'text', multiline: true } : field,
+    transfer: transfer && { ref: refOf(transfer), target: describeElement(transfer) },
+    submit: submit ? describeControl(submit) : undefined,
+    row,
+    scene: sceneOf(),
+  };
+}
+
+/** A script-built dropdown often has no name of its own, but the hidden field that holds its value has. */
+function dropdownTarget(element: Element, { name, label }: InputField): Target {
+  const target = describeElement(element);
+  const selector = `:has(> ${attributeSelector('name', name)}) ${compoundOf(element)}`;
+  const [first, other] =
+    name && !isGenerated(name) && !element.hasAttribute('name') ? queryVisible(document, selector) : [];
+  if (first !== element || other || target.fingerprint?.name) return target;
+  const locators = [
+    ...target.locators.filter((each) => rankOf(each) > rankOf({ by: 'css', selector })),
+    { by: 'css', selector } as const,
+  ];
+  return { ...target, locators, description: label ? `the "${label}" dropdown` : target.description };
+}
+
+function rowAround(element: Element, plain: boolean): SeenRow | undefined {
+  const found = listAround(element);
+  const row = found?.rows.find((each) => contains(each, element));
+  const key = found && row && keyOf(row, found.list);
+  if (!found || !row || !key) return undefined;
+  const { list, rows } = found;
+  const keys = rows.slice(0, 200).map((each) => keyOf(each, list));
+  const name = keyElementOf(row, list);
+  const isName = contains(element, name) || (plain && !isOtherCell(element, name));
+  const popup = closest(element, DIALOGS);
+  return {
+    list,
+    key,
+    others: keys
+      .filter((other) => other && other !== key && keys.indexOf(other) === keys.lastIndexOf(other))
+      .slice(0, MOST_OTHERS),
+    hint: [row, row.parentElement ?? row].map(markupWords).join(' '),
+    target: isName ? { description: 'the name', locators: [] } : targetInRow(element, row, key, plain),
+    links: rows
+      .slice(0, 20)
+      .flatMap((each) => closest(keyElementOf(each, list), 'a[href]')?.getAttribute('href') ?? []),
+    isRecord: isRecord(found, row) && !(popup && row.contains(popup)) && !isFormField(element, name, rows),
+  };
+}
+
+/** A form's fields repeat like rows. A record's field is no part of its name, and the other rows have it too. */
+function isFormField(element: Element, name: Element, rows: Element[]): boolean {
+  const field = [element, ...ancestorsOf(element).slice(0, 4)].find(isFieldElement);
+  if (!field || checkedState(field) !== undefined) return false;
+  const labels = [...((field as HTMLInputElement).labels ?? [])];
+  if ([field, ...labels].some((each) => contains(each, name))) return true;
+  const purposeOf = (each: Element): string =>
+    `${each.getAttribute('name')} ${each.getAttribute('type')}`.replace(/\d+/g, '');
+  const peers = rows.filter((row) => !contains(row, field)).slice(0, 8);
+  return (
+    peers.length > 0 &&
+    !peers.some((row) => queryAll(row, field.localName).some((other) => purposeOf(other) === purposeOf(field)))
+  );
+}
+
+function isOtherCell(element: Element, name: Element): boolean {
+  const cell = element.closest('td, [role=cell], [role=gridcell]');
+  return cell !== null && !cell.contains(name);
+}
+
+/** A cell's text belongs to its record, so only its place holds for other rows. */
+function targetInRow(element: Element, row: Element, key: string, plain: boolean): SeenRow['target'] {
+  const column = [...row.children].findIndex((cell) => cell.contains(element)) + 1;
+  return plain && column > 0
+    ? { description: `cell ${column}`, locators: [{ by: 'position', selector: `:scope > :nth-child(${column})` }] }
+    : describeElement(element, { element: row, key });
+}
+
+function isRecord({ rows, score }: FoundList, row: Element): boolean {
+  const shapeOf = (each: Element): string[] =>
+    queryAll(each, '*')
+      .slice(0, 80)
+      .map((inner) => compoundOf(inner));
+  const peers = rows.filter((other) => other !== row).slice(0, 4);
+  if (row.matches(ROW_MARKUP)) return score >= RECORD_SCORE || !isMenuEntry(row);
+  return (
+    score >= RECORD_SCORE && peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > 0.5 || !row.firstElementChild)
+  );
+}
+
+/** In a list that scores low, a row that is one button and nothing else is a command. */
+function isMenuEntry(row: Element): boolean {
+  const [only, other] = queryVisible(row, CONTROLS);
+  return only !== undefined && !other && !only.matches(`a[href], ${FIELDS}`) && textOf(only) === textOf(row);
+}

@@ -1,0 +1,220 @@
+import type { Protocol } from 'devtools-protocol';
+import { isIdentifier } from '../learn/routes.ts';
+import { segmentsOf } from '../recipe/address.ts';
+import type { Step } from '../recipe/step.ts';
+import type { Target } from '../recipe/target.ts';
+import type { Frame } from '../tab/frame.ts';
+import type { Tab } from '../tab/tab.ts';
+import type { Write } from '../tab/traffic.ts';
+import { settle, within } from '../tab/waiting.ts';
+import { type Act, ActLog, inFrames } from './act.ts';
+import { dangerOf } from './danger.ts';
+import { type Demonstration, stepsOf } from './draft.ts';
+import type { Gesture } from './page/gestures.ts';
+import type { Readable } from './page/pointing.ts';
+import { awaitSaving, framePath, ownOrigin, revealHidden } from './stage.ts';
+import teachScript from './teach.gen.ts';
+import { leadsToSection, pathOf } from './view.ts';
+
+/** A page that shows a dialog, or is frozen, does not answer. */
+const ANSWER_MS = 2000;
+
+/** Follows what a person does in their tab, across navigations and frames, until the signal ends. */
+export class Recorder {
+  /** What the person's next click will point at. */
+  pointing?: Readable;
+  private readonly writes: Write[];
+  private readonly log: ActLog;
+  private readonly origin?: string;
+  private readonly binding = `rote${crypto.randomUUID().replaceAll('-', '')}`;
+  private readonly contexts = new Map<string, string>();
+  private readonly paths = new WeakMap<Frame, Promise<Target['frames']>>();
+  private readonly frameOrigins = new Set<string>();
+  private readonly undoings: (() => Promise<unknown>)[] = [];
+  /** Gestures are logged in the order they came, though one in a frame takes a moment to place. */
+  private logging: Promise<void> = Promise.resolve();
+  private actedAt = 0;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly signal: AbortSignal,
+    private readonly onChange: () => void,
+  ) {
+    this.writes = tab.traffic.collect(signal);
+    this.log = new ActLog(this.writes);
+    this.origin = ownOrigin(tab.mainFrame);
+  }
+
+  /** The steps as they stand, without stray clicks. */
+  get steps(): Act[] {
+    return stepsOf({ acts: this.log.acts, source: 'recorded' });
+  }
+
+  async start(): Promise<void> {
+    const { tab, signal } = this;
+    tab.on(
+      'Runtime.executionContextCreated',
+      ({ context }, sessionId) => this.contexts.set(`${sessionId} ${context.id}`, context.auxData?.frameId),
+      signal,
+    );
+    tab.on(
+      'Runtime.bindingCalled',
+      (event, sessionId) => event.name === this.binding && this.receive(event, sessionId),
+      signal,
+    );
+    this.followDialogs();
+    this.followAddressBar();
+    tab.on('Page.loadEventFired', () => this.prepareFrames(), signal);
+    tab.prepareSessions(async (sessionId, { type }) => type === 'iframe' && !signal.aborted && this.arm(sessionId));
+    await Promise.all(
+      [...new Set(tab.frames().map(({ sessionId }) => sessionId))].map((sessionId) => this.arm(sessionId)),
+    );
+    await this.prepareFrames();
+  }
+
+  async point(what: Readable | undefined): Promise<void> {
+    this.pointing = what;
+    this.onChange();
+    await this.inEachFrame((frame) => frame.use(teachScript).point(what ?? null));
+  }
+
+  /** Takes back a step, and the gestures that it was made of. */
+  remove(id: number): void {
+    const next = this.steps.find((step) => step.id > id);
+    this.log.remove(id, next?.id);
+    this.onChange();
+  }
+
+  /** What has been done so far, once the app has saved it. */
+  async demonstration(): Promise<Demonstration> {
+    const { tab } = this;
+    await this.point(undefined);
+    await this.inEachFrame((frame) => frame.use(teachScript).flushRecording());
+    const finish = async (): Promise<Demonstration['end']> => {
+      await settle(tab, ANSWER_MS);
+      await awaitSaving(tab, this.writes, this.actedAt);
+      return tab.mainFrame.use(teachScript).sceneOf();
+    };
+    // The person may have closed the tab, which loses nothing that they did in it.
+    const end = await within(finish(), ANSWER_MS * 4).catch(() => undefined);
+    await this.logging;
+    return {
+      acts: this.log.acts,
+      end,
+      source: 'recorded',
+      wasLive: true,
+      frameOrigins: [...this.frameOrigins],
+      sourceTab: tab.id,
+    };
+  }
+
+  async stop(): Promise<void> {
+    await within(Promise.allSettled(this.undoings.map((undo) => undo())), ANSWER_MS);
+    await this.inEachFrame((frame) => frame.use(teachScript).stopRecording());
+  }
+
+  /** New documents start reporting before the person can touch them. */
+  private async arm(sessionId?: string): Promise<void> {
+    const { tab, binding: name } = this;
+    const key = JSON.stringify(`rote:${teachScript.name}`);
+    const source = `(globalThis[Symbol.for(${key})]??=${teachScript.source}).startRecording(${JSON.stringify(name)})`;
+    const [{ identifier }] = await Promise.all([
+      tab.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: 'rote' }, sessionId),
+      tab.send('Runtime.enable', undefined, sessionId),
+      tab.send('Runtime.addBinding', { name, executionContextName: 'rote' }, sessionId),
+    ]);
+    this.undoings.push(
+      () => tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }, sessionId),
+      () => tab.send('Runtime.removeBinding', { name }, sessionId),
+    );
+  }
+
+  private prepareFrames(): Promise<void> {
+    return this.inEachFrame(async (frame) => {
+      this.contexts.set(`${frame.sessionId} ${await frame.contextId()}`, frame.id);
+      if (this.signal.aborted) return;
+      await frame.use(teachScript).startRecording(this.binding);
+      await frame.use(teachScript).point(this.pointing ?? null);
+      await revealHidden(frame);
+    });
+  }
+
+  private async inEachFrame(work: (frame: Frame) => Promise<unknown>): Promise<void> {
+    await within(Promise.allSettled(this.tab.frames().map(work)), ANSWER_MS);
+  }
+
+  private receive({ payload, executionContextId }: Protocol.Runtime.BindingCalledEvent, sessionId?: string): void {
+    const frame = this.tab.frame(this.contexts.get(`${sessionId} ${executionContextId}`) ?? '');
+    const gesture: Gesture = JSON.parse(payload);
+    if (!frame) return;
+    // A tool starts from a signed-in page, so what came before a sign-in is no part of it.
+    if ('signingIn' in gesture) this.enqueue(async () => this.log.clear());
+    else this.note(gesture, frame);
+    if ('step' in gesture && gesture.step.do === 'read') void this.point(undefined);
+  }
+
+  private note(gesture: Pick<Act, 'step' | 'seen'>, frame: Frame = this.tab.mainFrame): void {
+    const { tab, log } = this;
+    if (ownOrigin(tab.mainFrame) !== this.origin) return;
+    const [url, mark] = [tab.url, log.mark];
+    const path = this.paths.get(frame) ?? framePath(frame);
+    this.paths.set(frame, path);
+    this.actedAt = Date.now();
+    this.enqueue(async () => {
+      const frames = await path;
+      for (let inner = frame; inner.parent; inner = inner.parent) {
+        const origin = ownOrigin(inner);
+        if (origin && origin !== this.origin) this.frameOrigins.add(origin);
+      }
+      const seen = gesture.seen && inFrames(gesture.seen, frames);
+      if (seen?.row && seen.control.href && leadsToSection(seen.control.href, seen.row.links, url))
+        seen.row.isRecord = false;
+      const onRecord = log.acts.some((act) => act.seen?.row?.isRecord) || segmentsOf(url).some(isIdentifier);
+      const dangerous = dangerOf(gesture.step, seen, onRecord) !== undefined;
+      log.add({ ...gesture, step: stepInFrames(gesture.step, frames), seen, url, dangerous }, mark);
+    });
+  }
+
+  private enqueue(work: () => Promise<void>): void {
+    // A frame that has gone before it could be placed takes its gesture with it.
+    this.logging = this.logging.then(work).then(this.onChange, () => undefined);
+  }
+
+  private followDialogs(): void {
+    let type = '';
+    this.tab.on('Page.javascriptDialogOpening', (dialog) => ({ type } = dialog), this.signal);
+    this.tab.on(
+      'Page.javascriptDialogClosed',
+      ({ result, userInput }) => {
+        if (type === 'confirm' || type === 'prompt')
+          this.note({
+            step: { do: 'answer_dialog', accept: result, ...(type === 'prompt' && result && { value: userInput }) },
+          });
+      },
+      this.signal,
+    );
+  }
+
+  /** A page that nothing in the last one asked for was typed, bookmarked or gone back to. */
+  private followAddressBar(): void {
+    const { tab, signal } = this;
+    let isRequested = false;
+    const opened = (url: string): void => this.note({ step: { do: 'open', url: pathOf(url) } });
+    tab.on('Page.frameRequestedNavigation', ({ frameId }) => (isRequested ||= frameId === tab.mainFrame.id), signal);
+    tab.on(
+      'Page.frameNavigated',
+      ({ frame }) => {
+        if (frame.id !== tab.mainFrame.id) return;
+        if (!isRequested && ownOrigin(frame)) opened(tab.url);
+        isRequested = false;
+      },
+      signal,
+    );
+  }
+}
+
+function stepInFrames(step: Step, frames: Target['frames']): Step {
+  if (!frames?.length) return step;
+  const placed = 'target' in step && step.target ? { ...step, target: { ...step.target, frames } } : step;
+  return placed.do === 'drag' ? { ...placed, to: { ...placed.to, frames } } : placed;
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { identifierSchema } from '../recipe/target.ts';
+
+const refSchema = z.coerce.number().int().positive();
+
+export const pageStepSchema = z.strictObject({
+  do: z.enum([
+    'click',
+    'double_click',
+    'right_click',
+    'hover',
+    'fill',
+    'select',
+    'set_checked',
+    'press',
+    'drag',
+    'upload',
+    'download',
+    'scroll',
+    'wait_for',
+    'answer_dialog',
+    'open',
+    'read',
+    'read_list',
+  ]),
+  ref: refSchema.optional().describe('From a snapshot. For read_list, anything in the list'),
+  value: z
+    .union([z.string(), z.number(), z.boolean(), z.array(z.string()), z.record(z.string(), z.string())])
+    .optional()
+    .describe(
+      'fill, wait_for: a text. select: an option, or several; it opens the dropdown itself. set_checked: true or false. press: a key such as Enter or Mod+s. upload: {name, text}. open: a path. scroll: top or bottom. answer_dialog, right after the step that raises it: true, false or a text',
+    ),
+  param: identifierSchema
+    .optional()
+    .describe("Makes the value, or the option clicked, this parameter of the tool. For read, the result's field"),
+  row: identifierSchema.optional().describe('Makes the row that the ref sits in this parameter, given by its name'),
+  to: refSchema.optional().describe('drag: the ref to drop on'),
+});
+export type PageStep = z.infer<typeof pageStepSchema>;
+
+export const parameterEditSchema = z.strictObject({
+  rename: identifierSchema.optional(),
+  description: z.string().max(300).optional(),
+  required: z.boolean().optional(),
+  type: z.enum(['string', 'number', 'integer', 'boolean', 'array', 'object']).optional(),
+  enum: z.array(z.string()).min(1).optional(),
+  default: z.unknown().optional(),
+  example: z.unknown().optional().describe('The value to replay with'),
+});
+export type ParameterEdits = Record<string, z.infer<typeof parameterEditSchema>>;

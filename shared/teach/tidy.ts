@@ -1,0 +1,146 @@
+import { isSearchField } from '../learn/plan.ts';
+import { type Act, givenValue, type Scene } from './act.ts';
+
+/** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */
+type Rule = (before: Act[], act: Act) => Act[] | undefined;
+
+const RULES: Rule[] = [joinTyping, joinDoubleClick, joinDrag, joinChoice, closeDropdown, joinToggles];
+
+/** Turns raw gestures into the steps that they amount to: keys into a fill, clicks in a dropdown into a choice. */
+export function joinGestures(acts: Act[]): Act[] {
+  let joined: Act[] = [];
+  for (const act of acts) {
+    const before = joined;
+    joined = RULES.map((rule) => rule(before, act)).find(Boolean) ?? [...before, act];
+  }
+  const isEmptyChoice = ({ value }: Act): boolean => Array.isArray(value) && value.length === 0;
+  return joined.filter((act) => !isEmptyChoice(act) && !(act.doubtful && act.writes.length === 0));
+}
+
+/** Replaces the last acts that `isPart` with one act, which takes over their writes. */
+function absorb(before: Act[], isPart: (act: Act) => boolean, act: Act, most: number = before.length): Act[] {
+  const from = Math.max(before.length - most, before.findLastIndex((each) => !isPart(each)) + 1);
+  const parts = before.slice(from);
+  const writes = [...parts.flatMap((part) => part.writes), ...act.writes];
+  return [...before.slice(0, from), { ...act, id: parts[0]?.id ?? act.id, url: parts[0]?.url ?? act.url, writes }];
+}
+
+function isOn(act: Act | undefined, other: Act, ...kinds: Act['step']['do'][]): boolean {
+  return act?.seen !== undefined && act.seen.ref === other.seen?.ref && kinds.includes(act.step.do);
+}
+
+/** A click into a field, each key, and the line breaks between them. A field that is corrected later keeps its place. */
+function joinTyping(before: Act[], act: Act): Act[] | undefined {
+  if (act.step.do !== 'fill') return undefined;
+  const joined = absorb(
+    before,
+    (each) => isOn(each, act, 'click', 'fill') || (isOn(each, act, 'press') && each.doubtful === true),
+    act,
+  );
+  const latest = joined.pop() as Act;
+  const isEntry = ({ step, seen }: Act): boolean => seen?.field !== undefined && step.do !== 'press';
+  const earlier = joined
+    .slice(joined.findLastIndex((each) => !isEntry(each)) + 1)
+    .find((each) => isOn(each, act, 'fill'));
+  // The first sighting is of the field as the tool will meet it.
+  const first = earlier ?? before.slice(joined.length).find((each) => isOn(each, act, 'fill')) ?? latest;
+  const fill = { ...latest, seen: first.seen, step: { ...act.step, target: first.seen?.target ?? act.step.target } };
+  return [...joined.filter((each) => each !== earlier), fill];
+}
+
+function joinDoubleClick(before: Act[], act: Act): Act[] | undefined {
+  if (act.step.do !== 'double_click') return undefined;
+  const [first, second] = before.slice(-2);
+  if (first?.step.do !== 'click' || second?.step.do !== 'click') return undefined;
+  return absorb(before, () => true, { ...act, seen: first.seen, step: { ...first.step, do: 'double_click' } }, 2);
+}
+
+function joinDrag(before: Act[], act: Act): Act[] | undefined {
+  return act.step.do === 'drag' ? absorb(before, (each) => isOn(each, act, 'click'), act, 1) : undefined;
+}
+
+/** Opening a dropdown, narrowing it and picking from it. Further picks add to a multiple choice, and replace a single one. */
+function joinChoice(before: Act[], act: Act): Act[] | undefined {
+  if (act.step.do !== 'select' || !act.seen) return undefined;
+  const { ref, field, transfer } = act.seen;
+  const leadsUp = ({ step, seen, param }: Act): boolean =>
+    /^(click|fill|press|hover)$/.test(step.do) &&
+    (seen?.within === ref ||
+      seen?.ref === ref ||
+      (!param && seen?.field?.name === '' && isSearchField(seen.field) && transfer !== undefined));
+  const joined = absorb(before, leadsUp, act);
+  const latest = joined.pop() as Act;
+  const wasMoved = transfer !== undefined && joined.at(-1)?.seen?.ref === transfer.ref;
+  const earlier = joined.at(wasMoved ? -2 : -1);
+  const had = earlier && isOn(earlier, act, 'select') ? [givenValue(earlier)].flat() : undefined;
+  const given = givenValue(act);
+  const unpicked = (given as { unpicked?: string }).unpicked;
+  // A native list reports all that is chosen, unless the earlier choice has been moved out of it.
+  const kept = Array.isArray(given) && !wasMoved ? [] : (had ?? []);
+  const values =
+    unpicked === undefined ? [...new Set([...kept, ...[given].flat()])] : kept.filter((each) => each !== unpicked);
+  const choice = {
+    ...latest,
+    param: latest.param ?? (had && earlier?.param),
+    value: field?.multiple ? values : undefined,
+  };
+  return had ? absorb(joined, () => true, { ...choice, seen: earlier?.seen }, wasMoved ? 2 : 1) : [...joined, choice];
+}
+
+/** The engine closes a dropdown itself. */
+function closeDropdown(before: Act[], act: Act): Act[] | undefined {
+  const last = before.at(-1);
+  if (last?.step.do !== 'select' || last.seen?.field?.options) return undefined;
+  const closes =
+    act.step.do === 'press'
+      ? act.step.key === 'Escape'
+      : act.step.do === 'click' && act.seen?.within === last.seen?.ref;
+  return closes ? [...before.slice(0, -1), { ...last, writes: [...last.writes, ...act.writes] }] : undefined;
+}
+
+function joinToggles(before: Act[], act: Act): Act[] | undefined {
+  return act.step.do === 'set_checked' ? absorb(before, (each) => isOn(each, act, 'set_checked'), act) : undefined;
+}
+
+/**
+ * Drops what had no part in the result: clicks on nothing, and detours that ended where they began.
+ * `end` is the page after the last act. With `cautious`, every click on a control stays.
+ */
+export function dropStrays(acts: Act[], end: Scene | undefined, cautious: boolean = false): Act[] {
+  const sceneAt = (index: number): Scene | undefined => (index < acts.length ? acts[index]?.seen?.scene : end);
+  const isIdle = ({ step, writes, seen }: Act): boolean =>
+    /^(click|right_click|double_click|hover|press)$/.test(step.do) &&
+    writes.length === 0 &&
+    (!cautious || seen?.plain === true);
+  const kept: Act[] = [];
+  for (let index = 0; index < acts.length; index += 1) {
+    const act = acts[index] as Act;
+    const [scene, next] = [sceneAt(index), sceneAt(index + 1)];
+    let back = -1;
+    for (let last = index; scene && last < acts.length && isIdle(acts[last] as Act); last += 1) {
+      // A native dialog is not part of the page.
+      if (sceneAt(last + 1)?.digest === scene.digest && acts[last + 1]?.step.do !== 'answer_dialog') back = last;
+    }
+    // The page is sighted only once the pointer is on the menu.
+    if (back >= 0 && act.step.do !== 'hover') index = back;
+    else if (!isBlank(act, scene, next, acts[index + 1]?.url)) kept.push(act);
+    else if (act.writes.length > 0) kept.push(...writesOfBlank(kept.pop(), act));
+  }
+  return kept;
+}
+
+/** A click on the page's background, its text or a field, which brought nothing up. */
+function isBlank({ step, seen, url }: Act, scene?: Scene, next?: Scene, nextUrl: string = url): boolean {
+  if (!/^(double_)?click$/.test(step.do) || !seen || !scene || nextUrl !== url) return false;
+  const gained = next ? next.controls - scene.controls : 0;
+  if (seen.field?.kind === 'text') return gained <= 0;
+  return seen.plain && (seen.row?.isRecord ? gained < 0 && step.do === 'click' : gained <= 0);
+}
+
+/** Leaving a field may save it. Any other write is a late one of the act before. */
+function writesOfBlank(previous: Act | undefined, blank: Act): Act[] {
+  if (!previous) return blank.seen?.field ? [] : [blank];
+  if (previous.step.do !== 'fill' || blank.seen?.field)
+    return [{ ...previous, writes: [...previous.writes, ...blank.writes] }];
+  return [previous, { ...blank, step: { do: 'press', key: 'Tab' }, seen: previous.seen }];
+}

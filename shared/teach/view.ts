@@ -1,0 +1,60 @@
+import { noteRowLinks, routeFor } from '../learn/routes.ts';
+import { RoteError } from '../protocol/result.ts';
+import { decodeSegment, queryOf } from '../recipe/address.ts';
+import type { Arguments } from '../recipe/recipe.ts';
+import { variablesOf } from '../recipe/url-template.ts';
+
+/** Keys that hold a secret, or only where someone had got to in a list. */
+const PASSING_KEY =
+  /token|secret|passw|signature|session|nonce|csrf|key$|^(sid|sig|code|auth|q|query|search|page|p|offset|cursor|utm_.*)$/i;
+
+/** The route with the rest of the address's query, which may choose what the page shows. */
+export function templateOf(route: string, address: string): string {
+  const [, path = '', query = '', hash = ''] = /^([^?#]*)\??([^#]*)(.*)$/.exec(route) ?? [];
+  const known = new URLSearchParams(query);
+  const rest = [...new URL(address).searchParams].filter(
+    ([key, value]) => value && !known.has(key) && !PASSING_KEY.test(key),
+  );
+  const pairs = [query, new URLSearchParams(rest).toString()].filter(Boolean).join('&');
+  return `${path}${pairs && `?${pairs}`}${hash}`;
+}
+
+/** An address below its origin, as a template with no variables. */
+export function pathOf(address: string): string {
+  const { pathname, search, hash } = new URL(address);
+  return templateOf(`${pathname}${hash}`.replace(/[{}]/g, encodeURIComponent), `http://app/${search}`);
+}
+
+/** A list of an app's sections or filters has rows too, but their links name no record. */
+export function leadsToSection(href: string, links: string[], from: string): boolean {
+  const routes = { start: from, names: {} };
+  noteRowLinks(
+    routes,
+    links.flatMap((link) => (URL.canParse(link, from) ? new URL(link, from).href : [])),
+  );
+  const { template, variables } = routeFor(routes, href);
+  return variables.length === 0 && /^[a-z/_#!.-]*$/.test(template) && queryOf(href).size === 0;
+}
+
+/** The values that make a template into an address. */
+export function variablesIn(template: string, address: string): Arguments {
+  const { pathname, search, hash } = new URL(address);
+  const pattern = template
+    .split(/(\{\w+\*?\})/)
+    .map((part) =>
+      variablesOf(part).length === 0
+        ? part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+        : part.endsWith('*}')
+          ? '([^?#&]+)'
+          : '([^/?#&]+)',
+    );
+  const shown = `${pathname}${template.replace(/#.*/, '').includes('?') ? search : ''}${template.includes('#') ? hash : ''}`;
+  const values = new RegExp(`^${pattern.join('')}/?(&.*)?$`).exec(shown)?.slice(1);
+  if (values)
+    return Object.fromEntries(variablesOf(template).map((name, index) => [name, decodeSegment(values[index] ?? '')]));
+  throw new RoteError(
+    'invalid_input',
+    `The view ${template} does not fit ${shown}, where the steps began.`,
+    'Write that address with {name} in place of each part that varies.',
+  );
+}
