@@ -1,8 +1,7 @@
 import { unusedName } from '../language/words.ts';
 import { addressOf } from '../learn/infer/candidate.ts';
-import { optionToTry, parameterFor, parameterName } from '../learn/inputs.ts';
+import { isSearchField, optionToTry, parameterFor, parameterName } from '../learn/inputs.ts';
 import { spoken } from '../learn/nouns.ts';
-import { isSearchField } from '../learn/plan.ts';
 import { startPlace } from '../learn/prepare.ts';
 import type { Routes } from '../learn/routes.ts';
 import type { App } from '../recipe/app.ts';

@@ -1,7 +1,7 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { runRecipe } from '../engine/run.ts';
 import { reachesServer } from '../learn/held-writes.ts';
-import { isSearchField } from '../learn/plan.ts';
+import { isSearchField } from '../learn/inputs.ts';
 import { clip } from '../protocol/limits.ts';
 import { type Failure, RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
