@@ -1,6 +1,6 @@
 import { RoteError } from '../protocol/result.ts';
 import { originOf } from '../recipe/app.ts';
-import { expandUrl, variablesOf } from '../recipe/url-template.ts';
+import { expandUrl, isSameView, variablesOf } from '../recipe/url-template.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
 import { inPage, type Run } from './context.ts';
@@ -74,6 +74,14 @@ export async function assertOnView(run: Run, template: string): Promise<void> {
   // A query that a reading view drops is often its default; the one that a write was given names its record.
   const inQuery = run.strict ? valuesIn(template.match(/\?[^#]*/g)?.join('') ?? '') : [];
   if ((hasArrived(run, url) || inPath.every(isShown)) && inQuery.every(isShown)) return;
+  // An app may clear a hash once it has shown the record that it names.
+  const [, hashed] = /#\{(\w+)\}$/.exec(template) ?? [];
+  if (
+    hashed &&
+    isSameView(url.replace(/#.*/, ''), tab.url) &&
+    (await inPage(tab.mainFrame).hasHeading(String(args[hashed])))
+  )
+    return;
   const [notice] = await inPage(tab.mainFrame).readNotices([]);
   throw new RoteError(
     'state_error',

@@ -49,6 +49,8 @@ export interface Exploration {
   /** How often each view or control has been met. */
   seen: Record<string, number>;
   observations: Observation[];
+  /** How many controls each page shows once it has drawn itself. */
+  controlCounts: Record<string, number>;
   /** Writes that the app sends with no one asking. */
   background: string[];
   /** By `replayKey`. */
@@ -72,6 +74,7 @@ export function newExploration(url: string): Exploration {
     jobs: [],
     seen: {},
     observations: [],
+    controlCounts: {},
     background: [],
     replays: {},
     log,

@@ -9,10 +9,9 @@ import { isIdentifier } from './routes.ts';
 /** Names that every tool, or every list, has a use for. */
 const RESERVED = new Set(['repeat', 'limit', 'offset']);
 const PROMPT_WORDS = new Set(
-  'enter type your the a an please here optional select choose write leave id ids input field txt new add no specified selected'.split(
-    ' ',
-  ),
+  'your the a an please here optional id ids input txt no specified selected clear'.split(' '),
 );
+const LEADING_VERB = /^(please )?(enter|type|select|choose|write|leave|add|new) /i;
 const COMMON_NAMES = [
   'title',
   'name',
@@ -61,9 +60,9 @@ const FORMAT_NOTES: Record<string, string> = {
 
 export const namesTags: (text: string) => boolean = phraseTest('tag,tags,keywords,schlagworte,étiquettes,etiquetas');
 
-function shortName(text: string): string {
-  const words = wordsOf(text.replace(/\(.*\)/, '')).filter((word) => !PROMPT_WORDS.has(word));
-  return words.length <= 3 && !text.trim().endsWith('?') ? snakeCase(words.join(' ')) : '';
+function shortName(text: string, mostWords = 3): string {
+  const words = wordsOf(text.replace(/\(.*\)/, '').replace(LEADING_VERB, '')).filter((word) => !PROMPT_WORDS.has(word));
+  return words.length <= mostWords && !text.trim().endsWith('?') ? snakeCase(words.join(' '), mostWords) : '';
 }
 
 /** A field's parameter name: its label where that is short, else what its markup calls it. */
@@ -71,7 +70,7 @@ export function parameterName(field: InputField, taken: string[], fallback: stri
   // A picker's left side is named for being the side.
   const sideless = (text: string): string =>
     field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;
-  const fromMarkup = shortName(sideless(field.name).replace(/^.*\[(\w+)\](\[\])?$/, '$1'));
+  const fromMarkup = shortName(sideless(field.name).replace(/^.*\[(\w+)\](\[\])?$/, '$1'), 5);
   const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
     (word) => COMMON_NAMES.find((name) => word === name || (name.length > 3 && word.startsWith(name))) ?? [],
   );

@@ -24,14 +24,20 @@ const WRITING = new Set<Action>(['create', 'save', 'delete', 'clear', 'edit', 'r
 const actsInAddress = phraseTest(
   'toggle,approve,reject,archive,unarchive,restore,enable,disable,activate,deactivate,subscribe,unsubscribe,vote,upvote,downvote,like,unlike,follow,unfollow,star,unstar,mark,complete,done,cancel,close,reopen,accept,decline,duplicate,clone,move,lock,unlock,pin,unpin,assign,claim,del,rm,switch,impersonate,add to cart,set',
 );
-const onlyShows = phraseTest('show,view,see,expand,collapse,select,choose,fold,anzeigen,afficher,voir,ver,mostrar');
+const onlyShows = phraseTest(
+  'show,view,see,expand,collapse,select,choose,fold,unfold,check,export,anzeigen,afficher,voir,ver,mostrar',
+);
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
 export function wordingOf({ label, tooltip, hint }: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
   if (!/\p{L}{2}/u.test(label)) return tooltip || hint;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
-  // A tooltip that holds the label says the same at more length.
-  return repeats ? label : tooltip.toLowerCase().includes(label.toLowerCase()) ? tooltip : `${label} ${tooltip}`;
+  // A tooltip that holds the label says the same at more length, unless it is an id.
+  return repeats || !tooltip.includes(' ')
+    ? label
+    : tooltip.toLowerCase().includes(label.toLowerCase())
+      ? tooltip
+      : `${label} ${tooltip}`;
 }
 
 /** `onRecord` says that the control acts on one row or one record's page. */
@@ -51,7 +57,14 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   if (named) return dangerous(named);
   if (control.warnings.includes('zone')) return dangerous('it is in a danger zone');
   const isViewSwitch = !action && (wording.split(' ').length <= 2 || onlyShows(wording)) && control.kind !== 'toggle';
-  if (namesMany(wording) && !isViewSwitch && !onlyShows(wording) && action !== 'close' && action !== 'search')
+  // A tooltip explains at length, and so says "all" in passing.
+  if (
+    namesMany(action ? wording : control.label || wording) &&
+    !isViewSwitch &&
+    !onlyShows(wording) &&
+    action !== 'close' &&
+    action !== 'search'
+  )
     return dangerous('it acts on many records at once');
   if (action === 'delete' && (!onRecord || namesAccount(wording))) return dangerous('it deletes more than one record');
   if (!action && control.warnings.includes('styled') && !onRecord && control.kind === 'button')

@@ -3,7 +3,7 @@ import { actionOf } from '../language/actions.ts';
 import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Link } from '../page/scan/page-map.ts';
 import { decodeSegment, queryOf, routeOf } from '../recipe/address.ts';
-import { expandUrl } from '../recipe/url-template.ts';
+import { expandUrl, isSameView } from '../recipe/url-template.ts';
 
 /** What is known of an app's addresses. */
 export interface Routes {
@@ -32,7 +32,7 @@ export interface Route {
 
 const IDENTIFIER =
   /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,})$/;
-const FILE_NAME = /\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
+const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** Things that hold other things, so that an address passes through one's name. */
 const CONTAINERS = [
   'repo',
@@ -148,9 +148,11 @@ export function routeFor(routes: Routes, address: string): Route {
       words.push(before);
       return token.replace(/[{}]/g, encodeURIComponent);
     }
+    // The markup around an owner's link is about what it owns.
     const noun = FILE_NAME.test(value)
       ? 'file'
-      : routes.names[prefix] || (actionOf(before) ? '' : pluralize.singular(before));
+      : (part === 0 && placeDepth(routes) > 1 ? '' : routes.names[prefix]) ||
+        (actionOf(before) ? '' : pluralize.singular(before));
     // What the start page lies within is a place. So is a sibling of it, such as another repository.
     const isPlace = isInStart
       ? start !== `${prefix}/` || CONTAINERS.includes(noun)
@@ -220,4 +222,9 @@ function nameVariables(variables: Variable[]): void {
 /** The same for all addresses of one view. */
 export function viewKey(routes: Routes, address: string): string {
   return trimmed(routeFor(routes, address).template.replace(/\{\w+\}/g, '{}'));
+}
+
+/** Whether a tab has gone elsewhere. An app may clear a hash once it has shown what that names. */
+export function hasLeft(from: string, now: string): boolean {
+  return !isSameView(from, now) && !(/#[^/!]+$/.test(from) && isSameView(from.replace(/#.*/, ''), now));
 }

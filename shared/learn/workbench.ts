@@ -13,7 +13,6 @@ import type { Arguments } from '../recipe/recipe.ts';
 import { markerWord } from '../recipe/sample.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
-import { isSameView } from '../recipe/url-template.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import { type Frame, unlessGone } from '../tab/frame.ts';
 import { pressKey } from '../tab/input.ts';
@@ -24,6 +23,7 @@ import { navigate, settle, until } from '../tab/waiting.ts';
 import type { Exploration } from './exploration.ts';
 import { ownWrites, reachesServer, signatureOf } from './held-writes.ts';
 import { EMPTY_FLOW, type Flow, type Place } from './observation.ts';
+import { hasLeft } from './routes.ts';
 
 const LOAD_MS = 30_000;
 /** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
@@ -32,6 +32,7 @@ const PROBE_STEP_MS = 2500;
 const AFTER_ACTION_QUIET_MS = 90;
 /** No one watches this tab, so menus and dialogs need not take their time. */
 const ANIMATION_SPEED = 10;
+const LATE_DRAWING_MS = 3000;
 const MOST_OVERLAYS = 3;
 const MOST_LISTENERS = 150;
 /** Answers a prompt. It is a marker, so that the write shows whether it was used. */
@@ -97,7 +98,7 @@ export class Workbench {
     await this.rehearsal.reset();
     await navigate(this.tab, place.url, LOAD_MS);
     await Promise.all([
-      this.awaitReady(),
+      this.awaitReady(this.exploration.controlCounts[place.url]),
       this.tab.send('Animation.setPlaybackRate', { playbackRate: ANIMATION_SPEED }),
     ]);
     this.loadMs = Date.now() - started;
@@ -118,30 +119,36 @@ export class Workbench {
     for (const write of this.writes) if (!background.includes(signatureOf(write))) background.push(signatureOf(write));
   }
 
-  /** An app that starts in stages is ready once a quiet spell brings no new controls. */
-  async awaitReady(): Promise<void> {
-    this.frame = this.tab.mainFrame;
-    const emptyUntil = Date.now() + LIMITS.stepMs;
+  /** An app that starts in stages is ready once it shows the controls it did before, or a quiet spell brings no more. */
+  async awaitReady(expected?: number): Promise<void> {
+    const { tab } = this;
+    this.frame = tab.mainFrame;
+    const patientUntil = Date.now() + (expected ? this.loadMs + LATE_DRAWING_MS : LIMITS.stepMs / 2 + this.loadMs);
     let before = -1;
-    await until(
-      this.tab,
-      async () => {
-        this.run.signal.throwIfAborted();
-        const started = Date.now();
-        await settle(this.tab, LIMITS.stepMs, AFTER_ACTION_QUIET_MS);
-        const count = await this.page.controlCount();
-        const isStable = count === before || (before < 0 && Date.now() - started < 250);
-        before = count;
-        return (
-          isStable &&
-          (count > 0 ||
-            this.tab.frames().length > 1 ||
-            Date.now() > emptyUntil ||
-            (this.tab.traffic.documentStatus ?? 200) >= 400)
-        );
-      },
-      LOAD_MS,
-    );
+    const isReady = async (): Promise<boolean> => {
+      this.run.signal.throwIfAborted();
+      const started = Date.now();
+      await settle(tab, LIMITS.stepMs, AFTER_ACTION_QUIET_MS);
+      const count = await this.page.controlCount();
+      const isStable = count === before || count === expected || (!expected && Date.now() - started < 250);
+      before = count;
+      const isDrawn =
+        count > (expected ?? 0) * 0.9 ||
+        (!expected && tab.frames().length > 1) ||
+        (tab.traffic.documentStatus ?? 200) >= 400;
+      return isStable && (isDrawn || Date.now() > patientUntil);
+    };
+    await until(tab, isReady, LOAD_MS);
+  }
+
+  /** Gives a page that seems bare a while longer, and tells whether it drew more. */
+  async drawsMore(): Promise<boolean> {
+    const count = await this.page.controlCount();
+    const patienceMs = Math.min(LATE_DRAWING_MS, this.loadMs);
+    if (!(await until(this.tab, async () => (await this.page.controlCount()) > count, patienceMs))) return false;
+    await this.awaitReady();
+    if (this.clean) this.clean.digest = await this.page.sceneDigest();
+    return true;
   }
 
   private async enter(frames: Target['frames'] = []): Promise<void> {
@@ -206,7 +213,7 @@ export class Workbench {
   async tidyUp(): Promise<void> {
     const { clean } = this;
     this.clean = undefined;
-    if (!clean || !isSameView(this.tab.url, clean.url)) return;
+    if (!clean || hasLeft(clean.url, this.tab.url)) return;
     if (!this.run.touched) this.noteBackground();
     // An app that reloads after a write has put the page back by itself.
     const isReloaded = this.tab.documents > clean.documents && !clean.hasSetup && this.writes.every(reachesServer);

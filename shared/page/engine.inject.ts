@@ -1,11 +1,11 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { isVisible, linesOf, queryVisible } from './dom.ts';
+import { isVisible, linesOf, queryVisible, textOf } from './dom.ts';
 import { findDismissal } from './overlays.ts';
 import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
 import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
-import { EDITABLE } from './semantics.ts';
+import { EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, throughFrame } from './aim.ts';
 export {
@@ -102,4 +102,8 @@ export function isAnyTyped(values: string[]): boolean {
 export function isDrawnByScript(): boolean {
   const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
+}
+
+export function hasHeading(text: string): boolean {
+  return queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);
 }

@@ -8,7 +8,7 @@ import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stabl
 const MOST_FIELDS = 8;
 /** Class words that describe looks or layout, and so make no name for a field. */
 const LAYOUT_WORDS = new Set(
-  'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div'.split(
+  'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div clearfix'.split(
     ' ',
   ),
 );

@@ -1,5 +1,6 @@
 import { overlap } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
+import { CODE_EDITORS } from './code-editor.ts';
 import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
@@ -15,7 +16,7 @@ export interface FoundList {
 }
 
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
-const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
+const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
 const NEVER_ROWS =
   'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, ul, ol, table, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
@@ -53,7 +54,7 @@ export function listAround(element: Element): FoundList | undefined {
   const known = findLists().find(({ rows }) => holds(rows));
   if (known) return known;
   const row = closest(element, ROW_MARKUP);
-  return row && !closest(row, FURNITURE) ? listOfPeers(row) : undefined;
+  return row && !isFurniture(row) ? listOfPeers(row) : undefined;
 }
 
 /** The list that a known row makes with the like elements beside it. */
@@ -89,9 +90,14 @@ function groupsIn(parent: ParentNode): HTMLElement[][] {
   }
   return [...groups.values()]
     .filter((rows) => rows.length > 1 || rows[0]?.matches(ROW_MARKUP) || looksLikeOnlyRow(rows[0] as Element))
-    .filter((rows) => !closest(rows[0] as Element, FURNITURE))
+    .filter((rows) => !isFurniture(rows[0] as Element))
     .map((rows) => rows.filter((row) => isVisible(row) && !isFiller(row)))
     .filter((rows) => rows.length > 0);
+}
+
+/** Some apps wrap a tab list around its panels too. */
+function isFurniture(element: Element): boolean {
+  return closest(element, `${FURNITURE}, [role=tabpanel]`)?.matches(FURNITURE) === true;
 }
 
 function looksLikeOnlyRow(element: Element): boolean {

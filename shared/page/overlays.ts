@@ -1,7 +1,9 @@
 import { actionOf } from '../language/actions.ts';
 import { phraseTest } from '../language/words.ts';
 import { ancestorsOf, queryVisible, textOf } from './dom.ts';
-import { BUTTONS, DIALOGS, nameOf } from './semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, nameOf } from './semantics.ts';
+
+const MOST_CONTROLS = 8;
 
 const isAboutConsent = phraseTest(
   'cookie,cookies,consent,privacy,tracking,datenschutz,confidentialité,privacidad,privacidade',
@@ -38,9 +40,11 @@ export function findDismissal(): HTMLElement | undefined {
     const rank = refuses(name) ? 2 : Number(closes);
     const overlay = rank > 0 ? overlayAround(button) : undefined;
     const text = overlay ? textOf(overlay) : '';
-    // A record's title bar may be sticky too, with a button that closes the record.
+    // An app's own sidebar floats too, and may well say "Welcome" beside a button that closes the person's work.
     const mayInterrupt =
-      overlay !== undefined && (overlay.matches(DIALOGS) || getComputedStyle(overlay).position === 'fixed');
+      overlay !== undefined &&
+      queryVisible(overlay, CONTROLS).length <= MOST_CONTROLS &&
+      !overlay.querySelector('[role=tab], [type=search]');
     const isPlainNotice = acknowledges(name) && !overlay?.querySelector('input, textarea');
     return text.length > 0 &&
       text.length < 2500 &&

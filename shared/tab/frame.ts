@@ -124,7 +124,7 @@ export class Frame {
     }
     const thrown = reply.exceptionDetails;
     // A new renderer process reuses context ids, so a call that races a navigation can land where the script is not.
-    if (thrown && this.world !== world) throw new DocumentGone('The page navigated.');
+    if (thrown && (this.world !== world || this.tab.loading)) throw new DocumentGone('The page navigated.');
     if (thrown) throw new Error(thrown.exception?.description ?? thrown.text);
     world.installed.add(script.name);
     return reply.result;

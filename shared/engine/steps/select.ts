@@ -166,5 +166,5 @@ export async function closePopup(run: Run, trigger: Handle, options: Option[], d
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
   await pressKey(run.tab, 'Escape');
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
-  if (await inPage(trigger.frame).isAnyShown([trigger.ref])) await click(run, trigger, description);
+  if (await unlessGone(inPage(trigger.frame).isAnyShown([trigger.ref]))) await click(run, trigger, description);
 }

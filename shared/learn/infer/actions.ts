@@ -112,7 +112,7 @@ export const toggleTools: ToolKind = (knowledge) =>
         description: `${describe(summary, observation, full)} With ${state}: false, it does the reverse. It changes nothing if that is already so.`,
         effect: 'toggle',
         entity: entity ?? state,
-        worth: tool.worth * (subject ? 0.92 : 0.7),
+        worth: tool.worth * (subject ? 0.92 : verb ? 0.82 : 0.6),
         identity: undefined,
       },
     ];

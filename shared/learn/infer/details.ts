@@ -21,7 +21,7 @@ export const detailTools: ToolKind = (knowledge) =>
       steps: [...flow.steps, { do: 'read', fields }],
       outcome: [],
       sample: { ...address.sample, ...flow.args },
-      worth: place.weight * (isOwnPage ? 0.9 : 0.8),
+      worth: place.weight * (isOwnPage ? 0.9 : 0.8) * (entity === 'item' && place.weight < 0.8 ? 0.4 : 1),
       isProven: flow.steps.length === 0,
       place,
     };

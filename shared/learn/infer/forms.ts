@@ -15,7 +15,7 @@ interface Naming {
   summary: string;
 }
 
-const NAME_FIELD = /^(new_)?(title|name|label)$/;
+const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 
 /** Whether the form makes a record or changes one. What led to it says more than what it holds. */

@@ -116,7 +116,12 @@ export const listTools: ToolKind = (knowledge) =>
         description: `List ${spoken(plural(tool.entity))}${within(address, place)}${filters}. ${returns}`,
         effect: 'list',
         expects: place.setup ? [] : rows.slice(0, 1).map((row) => String(row[list.key])),
-        worth: place.weight * (primary ? 0.95 : 0.4) * Math.min(1, score / 7),
+        worth:
+          place.weight *
+          (primary ? 0.95 : 0.4) *
+          (rows.length > 1 || place.setup ? 1 : 0.85) *
+          (tool.entity === 'item' && place.weight < 1 ? 0.4 : 1) *
+          Math.min(1, 0.6 + score / 16),
         // A list that follows the person from page to page is one list.
         identity: `list ${list.rows} ${rows.map((row) => row[list.key])}`,
         isProven: flow.steps.length === 0,

@@ -15,6 +15,9 @@ export interface WriteTool extends Omit<Candidate, 'name' | 'description' | 'eff
   clues: Clue[];
 }
 
+/** A lone row may be the one record that happens to be open, so the same tool on a record's own page is better. */
+const LONE_ROW = 0.8;
+
 /** What forms, actions and toggles have in common. */
 export function writeTool(knowledge: Knowledge, observation: WriteObservation): WriteTool {
   const { place, flow, danger, unproven } = observation;
@@ -51,7 +54,11 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
     outcome,
     sample,
     variation: row?.other && !observation.state ? { [row.list.key]: row.other } : undefined,
-    worth: place.weight * 0.93 ** Math.max(0, flow.labels.length - 2) * (danger ? 0.3 : 1),
+    worth:
+      place.weight *
+      0.93 ** Math.max(0, flow.labels.length - 2) *
+      (danger ? 0.3 : 1) *
+      (row && !row.other && !place.setup ? LONE_ROW : 1),
     identity: operation,
     // An address that looks as if it acts may only show a confirmation.
     unproven: unproven || write?.method === 'GET',

@@ -9,7 +9,7 @@ import { draftUnproven } from '../probes/unproven.ts';
 import { assessControl, wordingOf } from '../risk.ts';
 import { routeFor, viewKey } from '../routes.ts';
 import { isRouteSwitch, isSameList, planLink } from './links.ts';
-import { CLOSENESS, isAboutApp, isHousekeeping, priorityOf, promiseOf } from './priorities.ts';
+import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, priorityOf, promiseOf } from './priorities.ts';
 
 const MOST_DEPTH = 3;
 
@@ -90,7 +90,9 @@ async function planPress(
   const isTelling = promiseOf(wording, onRecord) !== undefined;
   // What shows on page after page belongs to the app's frame, and has been tried. "Edit" on another kind of record has not.
   const dependsOnPage =
-    flow.row !== undefined || (isTelling && (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
+    flow.row !== undefined ||
+    (onRecord && !control.inChrome && isMoreMenu(wording)) ||
+    (isTelling && (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
   if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage) return;
   const target = await bench.describe(control.ref, place, flow);
   // One of many like controls belongs to a record that the learner cannot name.

@@ -64,7 +64,8 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
 function entryPriority({ fields }: Form, onRecord: boolean): number {
   const [{ kind, multiline, label }] = fields as [InputField];
   if (fields.length > 1 || (kind === 'text' && (multiline || !onRecord))) return PRIORITY.form;
-  if (!isFiling(label)) return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
+  if (!isFiling(label) || label.split(' ').length > 2)
+    return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
   return onRecord ? PRIORITY.edit : PRIORITY.action;
 }
 

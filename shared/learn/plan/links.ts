@@ -52,7 +52,8 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
     isAboutApp(wording) ||
     /^(login|next)$/.test(actionOf(wording) ?? '') ||
     /\bprevious\b/i.test(wording);
-  if (isRowLink || !isAside) planView(probe, place, flow, href, wording, control.shown ? 1 : CLOSENESS.hidden);
+  const factor = !isRowLink && /^\d+$/.test(control.label) ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
+  if (isRowLink || !isAside) planView(probe, place, flow, href, wording, factor);
 }
 
 /** Queues the first visit to a view, or raises its priority where this is a better way to it. */
@@ -111,7 +112,7 @@ export function planView(
     : variables.some(({ kind }) => kind === 'record')
       ? from.record
       : undefined;
-  const place: Place = { url, weight, via: label, record: name, clues: inherited, heading: '' };
+  const place: Place = { url, weight, via: isNamed ? '' : label, record: name, clues: inherited, heading: '' };
   const key = viewKey(routes, url);
   const queued = jobs.find((job) => job.kind === 'view' && viewKey(routes, job.place.url) === key);
   if (queued && queued.priority < priority) Object.assign(queued, { place, priority, label });

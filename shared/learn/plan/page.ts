@@ -8,11 +8,11 @@ import { isOnRecord, planControl } from './controls.ts';
 import { planForm, standsAlone } from './forms.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
 
-/** Queues what a freshly opened page offers. The rows of `menus` are links to views, and no records. */
-export async function planPage(probe: Probe, place: Place, map: PageMap, menus: ScannedList[]): Promise<void> {
-  const [leading] = map.lists.filter((list) => !menus.includes(list));
+/** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
+export async function planPage(probe: Probe, place: Place, map: PageMap, passedOver: ScannedList[]): Promise<void> {
+  const [leading] = map.lists.filter((list) => !passedOver.includes(list));
   const rowFlows = map.lists.map((list) =>
-    menus.includes(list)
+    passedOver.includes(list)
       ? undefined
       : rowFlow(list, listClues(list, list === leading && !place.record ? place.clues : [])),
   );

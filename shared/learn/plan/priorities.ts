@@ -33,6 +33,8 @@ export const CLOSENESS = {
   above: 0.82,
   elsewhere: 0.68,
   sideList: 0.6,
+  /** A link that is only a number leads to who or what was counted. */
+  count: 0.6,
   otherPlace: 0.5,
   housekeeping: 0.45,
   hidden: 0.85,
@@ -61,7 +63,9 @@ const isCoreVerb = phraseTest(
 const isOtherVerb = phraseTest(
   'reject,pin,follow,watch,unwatch,like,favorite,favourite,flag,move,duplicate,restore,enable,disable,upload,subscribe,lock,book,reserve,vote',
 );
-const isMoreMenu = phraseTest('more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más');
+export const isMoreMenu: (text: string) => boolean = phraseTest(
+  'more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más',
+);
 /** Tabs that usually hold the app's records where the first tab does not. */
 const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
 /** Choices that sort a record into the person's work, as against its technical settings. */
@@ -85,7 +89,9 @@ export function promiseOf(wording: string, onRecord: boolean): number | undefine
 
 export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayFilter: boolean): number {
   const wording = wordingOf(control);
-  const promised = promiseOf(wording, onRecord);
+  // In a menu bar, "Edit" is the name of a menu.
+  const isMenuName = control.kind === 'opener' && control.inChrome && actionOf(wording) !== 'create';
+  const promised = isMenuName ? undefined : promiseOf(wording, onRecord);
   const picksRow = control.kind === 'toggle' && /select|check\//i.test(`${wording} ${control.hint}`);
   const isRowControl = flow.row !== undefined && flow.steps.length === 0 && !picksRow;
   const own = isRowControl
@@ -96,8 +102,9 @@ export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayF
 
 function plainPriority(control: Control, onRecord: boolean, mayFilter: boolean): number {
   const wording = wordingOf(control);
+  if (control.kind === 'tab' && showsRecords(wording) && !onRecord) return PRIORITY.collection;
   if (mayFilter) return PRIORITY.filter;
-  if (control.kind === 'tab') return showsRecords(wording) && !onRecord ? PRIORITY.collection : PRIORITY.tab;
+  if (control.kind === 'tab') return PRIORITY.tab;
   if (isMoreMenu(`${wording} ${control.hint}`)) return onRecord ? PRIORITY.edit : PRIORITY.action;
   return control.kind === 'opener' ? PRIORITY.opener : PRIORITY.unknown;
 }

@@ -2,11 +2,11 @@ import { actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
-import { isSameView } from '../../recipe/url-template.ts';
 import { until } from '../../tab/waiting.ts';
 import { ownWrites, reachesServer } from '../held-writes.ts';
 import type { Flow, HeldWrite } from '../observation.ts';
 import { wordingOf } from '../risk.ts';
+import { hasLeft } from '../routes.ts';
 import { PROMPT_ANSWER } from '../workbench.ts';
 import type { Probe } from './probe.ts';
 
@@ -41,8 +41,7 @@ export async function act(
     bench.dialogs.slice(dialogs),
   );
   const own = (): HeldWrite[] => ownWrites(bench.writes.slice(writes), flow, exploration.background);
-  const movedTo = (): string | undefined =>
-    rehearsal.popups[popups] ?? (isSameView(tab.url, url) ? undefined : tab.url);
+  const movedTo = (): string | undefined => rehearsal.popups[popups] ?? (hasLeft(url, tab.url) ? tab.url : undefined);
   if (tab.documents > documents || (movedTo() && tab.url !== url)) await bench.awaitReady();
   // After a write, a page that was loaded anew has revealed nothing.
   if (tab.documents > documents && own().some(reachesServer)) await bench.page.markScene();

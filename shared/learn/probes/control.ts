@@ -8,9 +8,10 @@ import { isSearchField } from '../inputs.ts';
 import { clickByText } from '../link-filters.ts';
 import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
 import type { Flow, WriteObservation } from '../observation.ts';
-import { planControl } from '../plan/controls.ts';
+import { isOnRecord, planControl } from '../plan/controls.ts';
 import { planView } from '../plan/links.ts';
 import { rowFlow } from '../plan/page.ts';
+import { isHousekeeping } from '../plan/priorities.ts';
 import { assessControl, wordingOf } from '../risk.ts';
 import { noteNamedLinks, viewKey } from '../routes.ts';
 import { stateName, swapOf } from '../toggles.ts';
@@ -22,6 +23,7 @@ import { trySearch } from './search.ts';
 /** Covers a dialog's fade, or a request sent from a short timer. */
 const SLOW_REACTION_MS = 350;
 const MOST_MENU_ITEMS = 40;
+const MOST_SELF_SAVING_FIELDS = 4;
 
 interface Before {
   keys: string[];
@@ -50,7 +52,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   const isDeleting = actionOf(label) === 'delete';
   let effect = await act(probe, flow, step, label, !control ? 0 : isDeleting ? LATE_WRITE_MS : SLOW_REACTION_MS);
 
-  const form = formIn(effect);
+  const form = formIn(effect, control);
   // An editor may save a draft as it opens, so a form counts for more than a write.
   if (form && !effect.url) {
     const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
@@ -61,6 +63,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       ) > 0
     )
       return 'a form already seen';
+    if (!isSearch && isHousekeeping(label)) return 'settings';
     if (!isSearch) return rehearseForm(probe, place, effect.flow, form, job.danger);
     if (/^(search|filter)$/.test(actionOf(label) ?? ''))
       return trySearch(probe, place, effect.flow, form, await bench.scan());
@@ -136,10 +139,18 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   return followRevealed(probe, job, effect);
 }
 
-function formIn({ fresh }: Effect): Form | undefined {
+function formIn({ fresh }: Effect, opener?: Control): Form | undefined {
   const isEntry = ({ fields, buttons }: Form): boolean =>
-    fields.some(({ kind }) => kind === 'text' || kind === 'file') || chooseSubmit(buttons) !== undefined;
-  return fresh.forms.filter(isEntry).sort((first, second) => second.fields.length - first.fields.length)[0];
+    // A panel of many fields with no button holds settings, each saved by itself.
+    chooseSubmit(buttons)
+      ? opener?.kind !== 'tab' || fields.some(({ kind }) => kind === 'text')
+      : fields.length <= MOST_SELF_SAVING_FIELDS && fields.some(({ kind }) => kind === 'text' || kind === 'file');
+  // A menu may hold a hidden file input for its Import.
+  const isMenu = ({ fields }: Form): boolean =>
+    fresh.controls.length > 6 && fields.every(({ kind }) => kind === 'file' || kind === 'toggle') && !fresh.dialog;
+  return fresh.forms
+    .filter((form) => isEntry(form) && !isMenu(form))
+    .sort((first, second) => second.fields.length - first.fields.length)[0];
 }
 
 /** A few buttons that appeared with a way out among them ask "are you sure?". */
@@ -217,10 +228,12 @@ async function followRevealed(
       ? fresh.lists.filter((each) => !isKnown(each.list.rows))
       : [];
   if (list && control) {
-    // Where the page shows no list, a tab's list is that of the app's records.
-    const primary = !exploration.observations.some(
-      (each) => each.kind === 'list' && each.primary && each.place.url === place.url,
-    );
+    // Where the page shows no list to speak of, a tab's list is that of the app's records.
+    const primary =
+      control.kind === 'tab' &&
+      !exploration.observations.some(
+        (each) => each.kind === 'list' && each.primary && each.place.url === place.url && each.rows.length > 1,
+      );
     const clues = listClues(list, primary ? place.clues : [{ text: control.label, weight: CLUE_WEIGHTS.address }]);
     const row = rowFlow(list, clues);
     const link = list.rows.find((each) => each[list.list.key] === list.sample?.key)?.url;
@@ -241,7 +254,8 @@ async function followRevealed(
   const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
   // Ticking a row reveals actions on every ticked row, and the person may have ticked others.
   // A long menu holds the app's every command, and few of them are about records.
-  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : !flow.row && items.length > 8 ? 0.6 : 1);
+  const isAppMenu = !isOnRecord(probe, place, flow) && items.length > 8;
+  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : isAppMenu || control?.kind === 'tab' ? 0.6 : 1);
   for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
   return detail ? 'a record panel' : `${items.length} more controls`;
 }

@@ -71,7 +71,12 @@ export async function inputsOf({ bench }: Probe, place: Place, flow: Flow, form:
 /** Puts a distinct value into each input, and gives the flow with those that took one. */
 export async function fillInputs(probe: Probe, place: Place, start: Flow, inputs: Input[], form: Form): Promise<Flow> {
   const { bench, exploration } = probe;
-  const inAddress = routeFor(exploration.routes, place.url).variables.map(({ name }) => name);
+  const { variables } = routeFor(exploration.routes, place.url);
+  const inAddress = variables.map(({ name }) => name);
+  const naming = [
+    ...variables.filter(({ kind }) => kind === 'record'),
+    ...(start.row ? [{ name: start.row.list.key, value: start.row.key }] : []),
+  ];
   let flow = start;
   const started = Date.now();
   for (const input of inputs) {
@@ -79,8 +84,9 @@ export async function fillInputs(probe: Probe, place: Place, start: Flow, inputs
     if (kind === 'choice' && !options && (!isRequired || filled) && Date.now() - started > CHOOSING_MS + bench.loadMs)
       continue;
     const taken = [...inAddress, ...Object.keys(flow.parameters)];
-    // An inline editor has no label, but holds the row's name.
-    const field = flow.row?.key === input.field.value ? { ...input.field, label: flow.row.list.key } : input.field;
+    // A field that holds the record's name renames it, whatever it is labelled.
+    const renamed = naming.find(({ name, value }) => value === input.field.value && name !== 'id');
+    const field = renamed ? { ...input.field, label: renamed.name, placeholder: '' } : input.field;
     const name = parameterName(field, taken, field.multiline ? 'text' : FALLBACK_NAMES[kind]);
     try {
       const entry = await entryFor(probe, input, name, taken.length, form);

@@ -3,7 +3,7 @@ import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import { until } from '../../tab/waiting.ts';
 import type { FormJob } from '../exploration.ts';
-import { reachesServer } from '../held-writes.ts';
+import { ownWrites, reachesServer } from '../held-writes.ts';
 import { isSearchField, parameterFor, parameterName } from '../inputs.ts';
 import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
 import type { Flow, Place } from '../observation.ts';
@@ -22,18 +22,13 @@ export async function exploreSearch(probe: Probe, { place, flow, signature }: Fo
 /** A word that some of the page's records have and the others lack, so that the result shows whether it searched. */
 function wordToSeek(map: PageMap): string | undefined {
   const [first] = map.lists;
-  const names =
-    first && first.count > 1
-      ? first.rows.map((row) => String(row[first.list.key]))
-      : [
-          ...map.namedLinks.map(({ text }) => text),
-          ...(first?.rows.map((row) => String(row[first.list.key])) ?? []),
-          map.heading,
-        ];
+  const names = first
+    ? first.rows.map((row) => String(row[first.list.key]))
+    : [map.heading, ...map.namedLinks.map(({ text }) => text)];
   const words = names.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? []);
   const isTelling = (word: string): boolean =>
     names.filter((name) => fold(name).includes(fold(word))).length < Math.max(2, names.length);
-  return words.find((word) => word.length > 4 && isTelling(word)) ?? words.find(isTelling) ?? words[0];
+  return words.find((word) => word.length > 4 && isTelling(word)) ?? words.find(isTelling) ?? words[0] ?? names[0];
 }
 
 /** Searches for real, for a word from the page, and notes where the results show. */
@@ -69,7 +64,9 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
   }
   bench.forget();
   if (!found)
-    return bench.writes.some(reachesServer) ? 'nothing: its request was held as a write' : 'nothing: no results showed';
+    return ownWrites(bench.writes, start, exploration.background).some(reachesServer)
+      ? 'nothing: its request was held as a write'
+      : 'nothing: no results showed';
   const { scanned, isKnown } = found;
   const flow: Flow = {
     ...start,
@@ -79,7 +76,7 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
     required: [...start.required, 'query'],
   };
   const clues = [
-    ...listClues(scanned, isKnown || !known ? place.clues : []),
+    ...listClues(scanned, isKnown || !known || known.count === 1 ? place.clues : []),
     { text: field.label || field.placeholder, weight: CLUE_WEIGHTS.caption },
   ];
   exploration.observations.push({

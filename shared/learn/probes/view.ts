@@ -1,16 +1,16 @@
 import { frameBehind } from '../../engine/find.ts';
 import { classifyRequest } from '../../guard/request-kind.ts';
 import { actionOf } from '../../language/actions.ts';
-import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
 import { CLUE_WEIGHTS, type Clue, listClues } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
-import { planPage } from '../plan/page.ts';
+import { planPage, rowFlow } from '../plan/page.ts';
 import { wordingOf } from '../risk.ts';
-import { noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
+import { hasLeft, noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
@@ -26,10 +26,9 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
     return `nothing: status ${status} at ${bench.tab.url}`;
   const landedKey = viewKey(routes, bench.tab.url);
   // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
-  const isRedirected = !landedKey.startsWith(plannedKey);
+  const isRedirected = hasLeft(planned.url, bench.tab.url) && !landedKey.startsWith(plannedKey);
   if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
-  await bench.revealHidden();
-  const map = await bench.scan({ record: planned.record });
+  const map = await mapOf(probe, planned);
   if (map.isLogin) return 'a login page';
   noteNamedLinks(routes, map.namedLinks);
   for (const { rows } of map.lists)
@@ -67,16 +66,45 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
   const menus = map.lists.filter((list) => isMenu(probe, list));
   for (const { list, rows } of menus)
     for (const row of rows) planView(probe, place, EMPTY_FLOW, String(row.url), String(row[list.key]));
+  const open = map.lists.filter((list) => isOpenRecord(list, map));
+  for (const list of open) {
+    const link = map.namedLinks.find(({ text }) => text === list.sample?.key) as Link;
+    planView(probe, place, rowFlow(list, listClues(list, place.clues)) ?? EMPTY_FLOW, link.href, link.text);
+  }
+  const passedOver = [...menus, ...open];
   for (const [index, list] of map.lists
-    .filter((each) => !menus.includes(each))
+    .filter((each) => !passedOver.includes(each))
     .slice(0, 2)
     .entries())
     observeList(probe, place, EMPTY_FLOW, list, index === 0 && !isRecord);
   if (map.lists.length > 0)
     for (const filter of linkFilters(map)) exploration.observations.push({ kind: 'filter', place, filter });
-  await planPage(probe, place, map, menus);
+  await planPage(probe, place, map, passedOver);
   await planFrames(probe, place, map);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+async function mapOf({ bench, exploration }: Probe, { url, record, frames, setup }: Place): Promise<PageMap> {
+  await bench.revealHidden();
+  let map = await bench.scan({ record });
+  // A page that a server rendered is whole at once.
+  const isBare = (): boolean =>
+    map.lists.length + map.forms.length === 0 && bench.tab.traffic.fetches > 0 && bench.tab.traffic.hasFetched;
+  while (isBare() && (await bench.drawsMore())) {
+    await bench.revealHidden();
+    map = await bench.scan({ record });
+  }
+  if (!frames && !setup) exploration.controlCounts[url] = await bench.page.controlCount();
+  return map;
+}
+
+/** A lone row that has a page of its own is a record that happens to be open, and is explored on that page. */
+function isOpenRecord({ count, sample, list }: ScannedList, { namedLinks }: PageMap): boolean {
+  return (
+    count === 1 &&
+    !list.fields.some(({ read }) => read === 'href') &&
+    namedLinks.some(({ text }) => text === sample?.key)
+  );
 }
 
 /** Rows that lead to different parts of the app, and say nothing else of their own, are its menu. */
@@ -115,19 +143,26 @@ function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: 
 }
 
 function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
-  const { words } = routeFor(exploration.routes, place.url);
+  const { words, variables } = routeFor(exploration.routes, place.url);
+  const record = variables.findLast(({ kind }) => kind === 'record');
   const own = words.slice(exploration.app.basePath.split('/').length - 2).filter((word) => !actionOf(word));
   const creators = map.controls.filter(
     (control) => control.shown && !control.inChrome && actionOf(wordingOf(control)) === 'create',
   );
-  const clues: Clue[] = [{ text: own.at(-1) ?? '', weight: CLUE_WEIGHTS.address }];
-  // A record's heading is its name, not its kind.
-  if (place.record) return clues;
+  const clues: Clue[] = [
+    record?.noun === 'file'
+      ? { text: 'file', weight: CLUE_WEIGHTS.ownLabel * 2 }
+      : { text: own.at(-1) ?? '', weight: CLUE_WEIGHTS.address },
+  ];
+  // The heading of a record, or of a place, is its name and not its kind.
+  const unlessName = (text: string): string =>
+    place.record || variables.some(({ value }) => text.includes(value)) ? '' : text;
+  if (place.record && own.length + Number(Boolean(record?.noun)) > 0) return clues;
   return [
     ...clues,
-    { text: map.heading, weight: CLUE_WEIGHTS.heading },
-    { text: place.via, weight: CLUE_WEIGHTS.link },
-    { text: map.title, weight: CLUE_WEIGHTS.title },
+    { text: unlessName(map.heading), weight: CLUE_WEIGHTS.heading },
+    { text: unlessName(place.via), weight: CLUE_WEIGHTS.link },
+    { text: unlessName(map.title), weight: CLUE_WEIGHTS.title },
     ...creators.slice(0, 2).map((control) => ({
       text: control.tooltip || control.label,
       weight: CLUE_WEIGHTS.createLabel / creators.length,

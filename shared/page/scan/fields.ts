@@ -1,6 +1,7 @@
 import { namesMany } from '../../language/actions.ts';
 import { tidy } from '../../language/words.ts';
 import { membersOf } from '../choices.ts';
+import { CODE_EDITORS } from '../code-editor.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
 import { valueOfField } from '../rows.ts';
@@ -24,7 +25,7 @@ function hiddenPartner(element: Element): HTMLInputElement | HTMLSelectElement |
 }
 
 export function isFieldElement(element: Element): boolean {
-  if (element.matches(`${FIELDS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
+  if (element.matches(`${FIELDS}, ${CODE_EDITORS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
   return (
     element.matches('[class~=dropdown], [class~=select], [class*=multiselect], [class*=picker]') &&
     !element.matches('a') &&
@@ -123,7 +124,9 @@ export function describeField(element: Element): InputField {
       : [];
   const options = optionsOf(element, members);
   const isToggle = !options && checkedState(element) !== undefined && !element.matches(POPUP);
-  const isText = isTextEntry(element) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input'));
+  const isCode = element.matches(CODE_EDITORS);
+  const isText =
+    (isCode || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input'));
   const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
   const partner = kind === 'choice' && !options ? hiddenPartner(element) : undefined;
   const transfer = element instanceof HTMLSelectElement ? transferButton(element) : undefined;
@@ -142,6 +145,7 @@ export function describeField(element: Element): InputField {
     ref: refOf(element),
     kind,
     label:
+      (isCode && 'Content') ||
       (!labelElement && pairLabel) ||
       own ||
       (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),

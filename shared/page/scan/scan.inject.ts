@@ -2,7 +2,7 @@ import { fold } from '../../language/words.ts';
 import type { List, Target } from '../../recipe/target.ts';
 import { describeElement } from '../describe.ts';
 import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
-import { listOfPeers } from '../lists.ts';
+import { type FoundList, listOfPeers } from '../lists.ts';
 import { elementOf } from '../registry.ts';
 import { keyOf, rowsNamed, rowsOf } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
@@ -86,7 +86,8 @@ export function freshListShowing(text: string): ScannedList | undefined {
       closest(holder, 'a[href]') ??
       [],
   );
-  const found = rows.map(listOfPeers).find((each) => each !== undefined);
+  const peers = rows.map(listOfPeers).find((each) => each !== undefined);
+  const found = peers && (peers.list.rows.includes(':nth-') ? acrossGroups(peers) : peers);
   return (
     found &&
     describeList(
@@ -94,6 +95,18 @@ export function freshListShowing(text: string): ScannedList | undefined {
       found.rows.find((row) => fold(textOf(row)).includes(fold(text))),
     )
   );
+}
+
+/** Results often come in groups, and where one of them stands changes with the query. The box around them all does not. */
+function acrossGroups(found: FoundList): FoundList {
+  const [row] = found.rows as [HTMLElement];
+  const box = ancestorsOf(row).find((each) => /result|suggest|drop-?down|popup|listbox/i.test(compoundOf(each)));
+  if (!box) return found;
+  const list = {
+    ...found.list,
+    rows: `${compoundOf(box)} ${compoundOf(row, found.rows).replace(/(\.[\w-]+)\..*/, '$1')}`,
+  };
+  return { ...found, list, rows: rowsOf(list) };
 }
 
 /** A control and its like beside it, as a list whose rows are named by their text. */

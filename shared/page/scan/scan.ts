@@ -1,4 +1,5 @@
 import { LIMITS } from '../../protocol/limits.ts';
+import { CODE_EDITORS } from '../code-editor.ts';
 import {
   ancestorsOf,
   closest,
@@ -43,7 +44,7 @@ function interactiveIn(elements: Element[]): Element[] {
   return elements.filter(
     (element) =>
       (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
-      !element.parentElement?.closest(EDITABLE) &&
+      !element.parentElement?.closest(`${EDITABLE}, ${CODE_EDITORS}`) &&
       !isInnerButton(element),
   );
 }
