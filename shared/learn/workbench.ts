@@ -30,8 +30,7 @@ const LOAD_MS = 30_000;
 const PROBE_STEP_MS = 2500;
 /** Covers a menu's opening transition. */
 const AFTER_ACTION_QUIET_MS = 90;
-/** No one watches this tab, so menus and dialogs need not take their time. */
-const ANIMATION_SPEED = 10;
+
 const LATE_DRAWING_MS = 3000;
 const MOST_OVERLAYS = 3;
 const MOST_LISTENERS = 150;
@@ -95,12 +94,11 @@ export class Workbench {
   private async load(place: Place): Promise<void> {
     const started = Date.now();
     this.forget();
-    await this.rehearsal.reset();
+    // No one watches this tab, so menus and dialogs need not take their time.
+    const features = [{ name: 'prefers-reduced-motion', value: 'reduce' }];
+    await Promise.all([this.rehearsal.reset(), this.tab.send('Emulation.setEmulatedMedia', { features })]);
     await navigate(this.tab, place.url, LOAD_MS);
-    await Promise.all([
-      this.awaitReady(this.exploration.controlCounts[place.url]),
-      this.tab.send('Animation.setPlaybackRate', { playbackRate: ANIMATION_SPEED }),
-    ]);
+    await this.awaitReady(this.exploration.controlCounts[place.url]);
     this.loadMs = Date.now() - started;
     for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(this.run)); count += 1) await this.settle();
     this.noteBackground();
