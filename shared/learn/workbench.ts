@@ -1,4 +1,3 @@
-import { revealClosedRoots } from '../engine/closed-roots.ts';
 import { type Handle, type Run, startRun } from '../engine/context.ts';
 import { frameBehind, lookExactly } from '../engine/find.ts';
 import { dismissOverlay } from '../engine/pointer.ts';
@@ -23,6 +22,7 @@ import { navigate, settle, until } from '../tab/waiting.ts';
 import type { Exploration } from './exploration.ts';
 import { ownWrites, reachesServer, signatureOf } from './held-writes.ts';
 import { EMPTY_FLOW, type Flow, type Place } from './observation.ts';
+import { revealHidden } from './reveal.ts';
 import { hasLeft } from './routes.ts';
 
 const LOAD_MS = 30_000;
@@ -33,7 +33,6 @@ const AFTER_ACTION_QUIET_MS = 90;
 
 const LATE_DRAWING_MS = 3000;
 const MOST_OVERLAYS = 3;
-const MOST_LISTENERS = 150;
 /** Answers a prompt. It is a marker, so that the write shows whether it was used. */
 export const PROMPT_ANSWER: string = markerWord(999);
 
@@ -155,20 +154,8 @@ export class Workbench {
     this.frame = (handle && (await frameBehind(handle))) ?? this.tab.mainFrame;
   }
 
-  /** Tells the page script of what only the debugger sees: click listeners and closed shadow roots. */
-  async revealHidden(): Promise<void> {
-    const { frame } = this;
-    if (await this.page.mayHaveClosedRoots()) await revealClosedRoots(frame);
-    // The handle must come from the page's own world: through an isolated one, this call later crashes the renderer.
-    const { objectId = '' } = (await this.tab.send('Runtime.evaluate', { expression: 'document' }, frame.sessionId))
-      .result;
-    const { listeners } = await this.tab.send(
-      'DOMDebugger.getEventListeners',
-      { objectId, depth: -1, pierce: true },
-      frame.sessionId,
-    );
-    const nodes = new Set(listeners.flatMap(({ type, backendNodeId }) => (type === 'click' && backendNodeId) || []));
-    await frame.passNodes(scanScript, 'markListening', [...nodes].slice(0, MOST_LISTENERS));
+  revealHidden(): Promise<void> {
+    return revealHidden(this.frame, scanScript);
   }
 
   async scan(options: { fresh?: boolean; record?: string } = {}, frame: Frame = this.frame): Promise<PageMap> {

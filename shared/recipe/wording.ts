@@ -59,6 +59,7 @@ function actionOf(step: Step): string {
     case 'scroll':
       return `Scroll to ${step.to === 'target' && step.target ? describeTarget(step.target) : `the ${step.to}`}`;
     case 'wait_for':
+      if (!step.target && step.text === undefined) return 'Wait for the page to come to rest';
       return `Wait until ${step.target ? describeTarget(step.target) : quote(step.text ?? '')} is ${step.gone ? 'gone' : 'shown'}`;
     case 'answer_dialog':
       return `${step.accept ? 'Accept' : 'Dismiss'} the dialog${step.value ? ` with ${quote(step.value)}` : ''}`;

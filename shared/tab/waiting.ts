@@ -67,6 +67,8 @@ export async function settle(
 /** Loads the URL afresh, even where only its hash differs, and resolves once the document is parsed. */
 export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS.stepMs): Promise<void> {
   const load = async (): Promise<boolean | undefined> => {
+    // A change of hash alone would let the page that is there answer it, and perhaps change it again.
+    if (url.includes('#') && tab.url.split('#')[0] === url.split('#')[0]) await navigate(tab, 'about:blank', timeoutMs);
     const { documents } = tab;
     const { errorText, loaderId } = await tab.send('Page.navigate', { url });
     // An error status with no body still has a status to report.

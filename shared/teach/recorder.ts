@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { revealHidden } from '../learn/reveal.ts';
 import { isIdentifier } from '../learn/routes.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import type { Step } from '../recipe/step.ts';
@@ -12,7 +13,7 @@ import { dangerOf } from './danger.ts';
 import { type Demonstration, stepsOf } from './draft.ts';
 import type { Gesture } from './page/gestures.ts';
 import type { Readable } from './page/pointing.ts';
-import { awaitSaving, framePath, ownOrigin, revealHidden } from './stage.ts';
+import { awaitSaving, framePath, ownOrigin } from './stage.ts';
 import teachScript from './teach.gen.ts';
 import { leadsToSection, pathOf } from './view.ts';
 
@@ -135,7 +136,7 @@ export class Recorder {
       if (this.signal.aborted) return;
       await frame.use(teachScript).startRecording(this.binding);
       await frame.use(teachScript).point(this.pointing ?? null);
-      await revealHidden(frame);
+      await revealHidden(frame, teachScript);
     });
   }
 

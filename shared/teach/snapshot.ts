@@ -1,12 +1,13 @@
 import { frameBehind } from '../engine/find.ts';
 import { fold } from '../language/words.ts';
+import { revealHidden } from '../learn/reveal.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
 import type { Frame } from '../tab/frame.ts';
 import { until } from '../tab/waiting.ts';
 import type { Sighting } from './act.ts';
 import type { OutlineOptions, Token } from './page/outline.ts';
-import { ownOrigin, revealHidden } from './stage.ts';
+import { ownOrigin } from './stage.ts';
 import teachScript from './teach.gen.ts';
 
 export interface Named {
@@ -71,7 +72,7 @@ export async function outlineOf(
   viewer: Viewer,
   options: OutlineOptions = {},
 ): Promise<string[] | undefined> {
-  await revealHidden(frame);
+  await revealHidden(frame, teachScript);
   const lines = await frame.use(teachScript).outline(options);
   if (!lines) return undefined;
   if ('tooLarge' in lines) {

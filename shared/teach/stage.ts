@@ -1,4 +1,3 @@
-import { revealClosedRoots } from '../engine/closed-roots.ts';
 import { type Run, startRun } from '../engine/context.ts';
 import { dismissOverlay } from '../engine/pointer.ts';
 import { isAtLogin } from '../engine/view.ts';
@@ -9,7 +8,6 @@ import { identifyApp } from '../learn/identity.ts';
 import { signInFirst } from '../learn/prepare.ts';
 import { noteNamedLinks, type Routes } from '../learn/routes.ts';
 import { Workbench } from '../learn/workbench.ts';
-import scanScript from '../page/scan/scan.gen.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import type { Target } from '../recipe/target.ts';
@@ -24,7 +22,6 @@ import teachScript from './teach.gen.ts';
 const LOAD_MS = 30_000;
 const HEAVY_LOAD_MS = 1500;
 const MOST_OVERLAYS = 3;
-const MOST_LISTENERS = 150;
 /** Covers a menu's opening transition. */
 const AFTER_STEP_QUIET_MS = 120;
 /** An app that saves in the background does so within about a second of the last change. */
@@ -132,22 +129,6 @@ export async function awaitSaving(tab: Tab, writes: Write[], since: number): Pro
     return writes.at(-1)?.navigation === true || Date.now() - changedAt > SAVING_MS;
   };
   await until(tab, isQuiet, SAVING_MS * 3);
-}
-
-/** Tells the page script of what only the debugger sees: closed shadow roots and click listeners. */
-export async function revealHidden(frame: Frame): Promise<void> {
-  const { tab, sessionId } = frame;
-  if (await frame.use(scanScript).mayHaveClosedRoots()) await revealClosedRoots(frame);
-  if (frame.parent && frame.parent.sessionId === sessionId) return;
-  // A node that is first touched from another frame gets that frame's prototypes, and `instanceof` then fails in its own.
-  const pierce = !tab.frames().some((other) => other.parent === frame && other.sessionId === sessionId);
-  // The handle must come from the page's own world: through an isolated one, this call later crashes the renderer.
-  const { objectId = '' } = (await tab.send('Runtime.evaluate', { expression: 'document' }, sessionId)).result;
-  const { listeners } = await tab.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce }, sessionId);
-  const nodes = new Set(
-    listeners.flatMap(({ type, backendNodeId }) => (/^(dbl)?click$/.test(type) && backendNodeId) || []),
-  );
-  await frame.passNodes(teachScript, 'markListening', [...nodes].slice(0, MOST_LISTENERS));
 }
 
 /** The iframes above a frame, as a target names them. */

@@ -97,10 +97,13 @@ async function scroll(run: Run, step: StepOf<'scroll'>): Promise<void> {
   await settle(run.tab, run.stepMs);
 }
 
+/** Outlasts the short timers with which apps finish setting up a page. */
+const REST_MS = 300;
+
 async function waitFor(run: Run, step: StepOf<'wait_for'>): Promise<void> {
   const { target, text, gone = false } = step;
   if (target && !gone) return void (await find(run, target, { slot: 'target' }));
-  if (!target && text === undefined) return void (await settle(run.tab, run.stepMs));
+  if (!target && text === undefined) return void (await settle(run.tab, run.stepMs, REST_MS));
   const isThere = async (): Promise<boolean> =>
     target
       ? (await lookExactly(run, target)) !== undefined

@@ -142,7 +142,7 @@ export const formTools: ToolKind = (knowledge) =>
         identity: tool.identity && `${tool.identity} ${naming.effect} ${form.inputs.join()}`,
         worth:
           tool.worth *
-          (isAimless ? 0.4 : isBorrowed ? 0.8 : 1) *
+          (isAimless ? 0.3 : isBorrowed ? 0.8 : 1) *
           (1 + Math.min(form.inputs.length, 8) / 100) *
           (place.setup ? 0.99 : 1),
       },

@@ -118,7 +118,7 @@ export const listTools: ToolKind = (knowledge) =>
         expects: place.setup ? [] : rows.slice(0, 1).map((row) => String(row[list.key])),
         worth:
           place.weight *
-          (primary ? 0.95 : 0.4) *
+          (primary ? 0.95 : place.record ? 0.3 : 0.4) *
           (rows.length > 1 || place.setup ? 1 : 0.85) *
           (tool.entity === 'item' && place.weight < 1 ? 0.4 : 1) *
           Math.min(1, 0.6 + score / 16),

@@ -70,6 +70,8 @@ function isIdle(control: Control): boolean {
   const action = actionOf(wording);
   return (
     /^(cancel|next|login)$/.test(action ?? '') ||
+    // It empties a field or takes a chip out of one.
+    (action === 'clear' && !wording.includes(' ')) ||
     (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
     isAboutApp(control.label)

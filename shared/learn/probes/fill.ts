@@ -50,7 +50,18 @@ export async function inputsOf({ bench }: Probe, place: Place, flow: Flow, form:
     .sort((first, second) => worth(second) - worth(first));
   for (const field of fields.filter((each) => popups.indexOf(each) < MOST_POPUPS)) {
     const target = await bench.describe(field.ref, place, flow);
-    if (target)
+    // One of several like fields belongs to a record that the tool could not name.
+    const isOneOfMany =
+      target?.fingerprint?.twins &&
+      !field.name &&
+      fields.some(
+        (other) =>
+          other !== field &&
+          other.hint === field.hint &&
+          other.label === field.label &&
+          other.placeholder === field.placeholder,
+      );
+    if (target && !isOneOfMany)
       inputs.push({
         field,
         target,

@@ -90,6 +90,9 @@ export async function rehearseForm(
     }
     if (!effect) break;
     flow = effect.flow;
+    // An app ignores changes to a field that saves itself until it has finished filling that field in.
+    const savesItself = !submit && start.steps.length === 0 && place.record !== undefined;
+    if (savesItself) flow = { ...flow, steps: [{ do: 'wait_for' }, ...flow.steps] };
     if (proves(effect.writes, flow)) {
       await recordRehearsed(probe, { ...observation, flow, writes: effect.writes }, start);
       return `a form that sends ${effect.writes.map(({ signature }) => signature).join(', ')}`;

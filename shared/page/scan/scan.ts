@@ -9,6 +9,7 @@ import {
   queryAll,
   queryVisible,
   surfaceOf,
+  textHolders,
   textOf,
 } from '../dom.ts';
 import { type FoundList, findLists } from '../lists.ts';
@@ -172,7 +173,9 @@ export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLar
     obfuscatedClasses: hasObfuscatedClasses(elements.slice(0, 2000)),
     controls: others.map((element) => describeControl(element, fresh ? undefined : listOf(element))),
     forms: [...forms, ...rowForms],
-    lists: found.map((each, index) => describeList(each, samples[index])),
+    lists: found
+      .map((each, index) => describeList(each, samples[index]))
+      .filter((_list, index) => !fresh || isFreshList(found[index] as FoundList)),
     namedLinks: namedLinks(),
     scripts: [...document.scripts]
       .map(({ src }) => src)
@@ -183,6 +186,10 @@ export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLar
       .map(refOf),
     dialog: dialog && textOf(dialog).slice(0, 400),
   };
+}
+
+function isFreshList({ rows: [first] }: FoundList): boolean {
+  return first !== undefined && !textHolders(first).some((holder) => markedTexts.has(holder));
 }
 
 /** A row with a name of its own. Opening an unread item may mark it read, so one already read comes first. */
