@@ -28,7 +28,7 @@ const FURTHER_PATHS: Record<string, string[]> = {
   jupyterlab: [],
 };
 const PEER_CONTROL =
-  /^\s*- '?(link|button|textbox|searchbox|spinbutton|checkbox|radio|switch|combobox|listbox|slider|tab|menuitem\w*|treeitem)(?: "((?:[^"\\]|\\.)*)")?[^\n]*?\[ref=/gm;
+  /^\s*- '?(link|button|textbox|searchbox|spinbutton|checkbox|radio|switch|combobox|listbox|slider|tab|menuitem\w*|treeitem)\b(?: "((?:[^"\\]|\\.)*)")?[^\n]*?\[ref=/gm;
 const OUR_CONTROL =
   /\[\d+ (?!(?:row|text|heading|main|nav|navigation|form|table|region|aside|dialog|frame)\b)(.*?)\](?= |$)/gm;
 /** Rote shortens long names. */
