@@ -29,7 +29,7 @@ function isOn(act: Act | undefined, other: Act, ...kinds: Act['step']['do'][]): 
   return act?.seen !== undefined && act.seen.ref === other.seen?.ref && kinds.includes(act.step.do);
 }
 
-/** A click into a field, each key, and the line breaks between them. A field that is corrected later keeps its place. */
+/** A click into a field, each key, and the line breaks between them. A later correction replaces the first try. */
 function joinTyping(before: Act[], act: Act): Act[] | undefined {
   if (act.step.do !== 'fill') return undefined;
   const joined = absorb(
@@ -38,7 +38,8 @@ function joinTyping(before: Act[], act: Act): Act[] | undefined {
     act,
   );
   const latest = joined.pop() as Act;
-  const isEntry = ({ step, seen }: Act): boolean => seen?.field !== undefined && step.do !== 'press';
+  const isEntry = ({ step, seen }: Act): boolean =>
+    step.do !== 'press' && (seen?.field !== undefined || (seen?.plain === true && !seen.row?.isRecord));
   const earlier = joined
     .slice(joined.findLastIndex((each) => !isEntry(each)) + 1)
     .find((each) => isOn(each, act, 'fill'));

@@ -28,7 +28,7 @@ const FURTHER_PATHS: Record<string, string[]> = {
   jupyterlab: [],
 };
 const PEER_CONTROL =
-  /^\s*- '?(link|button|textbox|searchbox|spinbutton|checkbox|radio|switch|combobox|listbox|slider|tab|menuitem\w*|treeitem)\b(?: "((?:[^"\\]|\\.)*)")?[^\n]*?\[ref=/gm;
+  /^\s*- '?(link|button|textbox|searchbox|spinbutton|checkbox|radio|switch|combobox|listbox|slider|tab|menuitem\w*|treeitem)\b(?: "((?:[^"\\]|\\.)*)")?[^\n]*?\[ref=.*(?:\n\s*- \/placeholder: (.*))?/gm;
 const OUR_CONTROL =
   /\[\d+ (?!(?:row|text|heading|main|nav|navigation|form|table|region|aside|dialog|frame)\b)(.*?)\](?= |$)/gm;
 /** Rote shortens long names. */
@@ -41,10 +41,14 @@ function lostControls(theirs: string, ours: string): { controls: number; lost: s
     .map(([, text = '']) => spoken(text))
     .sort((first, second) => first.length - second.length);
   const controls = [...theirs.matchAll(PEER_CONTROL)]
-    .map(([, role, name = '']) => ({ role, name, words: wordsOf(name).slice(0, NAME_WORDS) }))
+    .map(([, role, name = '', placeholder]) => ({ role, name, placeholder, words: wordsOf(name).slice(0, NAME_WORDS) }))
     .sort((first, second) => second.words.join().length - first.words.join().length);
-  const lost = controls.filter(({ words }) => {
-    const index = left.findIndex((text) => words.length === 0 || text.includes(` ${words.join(' ')} `));
+  const lost = controls.filter(({ words, placeholder }) => {
+    const isIt = (text: string): boolean =>
+      words.length === 0 ||
+      text.includes(` ${words.join(' ')} `) ||
+      (placeholder !== undefined && text.includes(spoken(placeholder)));
+    const index = left.findIndex(isIt);
     return index < 0 || left.splice(index, 1).length === 0;
   });
   return { controls: controls.length, lost: lost.map(({ role, name }) => `${role} "${name}"`) };
@@ -77,6 +81,7 @@ for (const app of chooseApps(process.argv.length > 2 ? process.argv.slice(2) : O
     );
     for (const path of [app.startPath, ...(FURTHER_PATHS[app.name] ?? [])]) {
       await page.goto(running.origin + path);
+      if (path === app.startPath) await page.waitForSelector(app.ready, { timeout: 120_000 });
       await page.waitForNetworkIdle({ idleTime: 1500, concurrency: 2 });
       const theirs = await textOf(peer, 'browser_snapshot');
       const ours = await textOf(rote.client, 'page_snapshot', { url: running.origin + path });
