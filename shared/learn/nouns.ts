@@ -82,8 +82,10 @@ export function withArticle(noun: string): string {
   return `${/^([aeio]|un|up)/.test(noun) ? 'an' : 'a'} ${spoken(noun)}`;
 }
 
-export function listClues({ title, hint }: ScannedList, pageClues: Clue[]): Clue[] {
+export function listClues({ title, hint, rows, list }: ScannedList, pageClues: Clue[]): Clue[] {
+  const fileNames = rows.filter((row) => /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/.test(String(row[list.key])));
   return [
+    { text: fileNames.length > rows.length / 2 ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
     ...pageClues,
     { text: title, weight: CLUE_WEIGHTS.caption },
     { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },

@@ -29,7 +29,11 @@ const onlyShows = phraseTest(
 );
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
-export function wordingOf({ label, tooltip, hint }: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
+const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del)\)?$/;
+
+export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
+  const [label, tooltip] = [control.label.replace(SHORTCUT, ''), control.tooltip.replace(SHORTCUT, '')];
+  const { hint } = control;
   if (!/\p{L}{2}/u.test(label)) return tooltip || hint;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
   // A tooltip that holds the label says the same at more length, unless it is an id.

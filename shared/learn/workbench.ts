@@ -120,7 +120,7 @@ export class Workbench {
   async awaitReady(expected?: number): Promise<void> {
     const { tab } = this;
     this.frame = tab.mainFrame;
-    const patientUntil = Date.now() + (expected ? this.loadMs + LATE_DRAWING_MS : LIMITS.stepMs / 2 + this.loadMs);
+    let changedAt = Date.now();
     let before = -1;
     const isReady = async (): Promise<boolean> => {
       this.run.signal.throwIfAborted();
@@ -128,12 +128,13 @@ export class Workbench {
       await settle(tab, LIMITS.stepMs, AFTER_ACTION_QUIET_MS);
       const count = await this.page.controlCount();
       const isStable = count === before || count === expected || (!expected && Date.now() - started < 250);
+      if (count !== before || Date.now() - started > 500) changedAt = Date.now();
       before = count;
       const isDrawn =
         count > (expected ?? 0) * 0.9 ||
         (!expected && tab.frames().length > 1) ||
         (tab.traffic.documentStatus ?? 200) >= 400;
-      return isStable && (isDrawn || Date.now() > patientUntil);
+      return isStable && (isDrawn || Date.now() - changedAt > LATE_DRAWING_MS * (count > 0 ? 0.5 : 2));
     };
     await until(tab, isReady, LOAD_MS);
   }

@@ -96,6 +96,8 @@ async function planPress(
     (onRecord && !control.inChrome && isMoreMenu(wording)) ||
     (isTelling && (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
   if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage) return;
+  const isCreator = actionOf(wording) === 'create';
+  if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;
   const target = await bench.describe(control.ref, place, flow);
   // One of many like controls belongs to a record that the learner cannot name.
   if (!target || (!target.row && (target.fingerprint?.twins ?? 0) > 1)) return;
@@ -103,6 +105,8 @@ async function planPress(
   const mayFilter = watched && !onRecord && flow.steps.length === 0 && !isTelling;
   const group = mayFilter ? await bench.page.controlGroup(control.ref) : undefined;
   const weight = place.weight * (isHousekeeping(wording) ? CLOSENESS.housekeeping : 1);
+  // Of many ways to make something on one page, the later ones are mostly variants of the first.
+  const novelty = isCreator ? CLOSENESS.variant ** meet(exploration, `creators ${place.url}`) : 1;
   const looksLikeFilter = group !== undefined && (control.kind === 'tab' || control.href !== undefined);
   exploration.jobs.push({
     kind: 'control',
@@ -113,7 +117,7 @@ async function planPress(
     watched,
     group,
     label: wording,
-    priority: priorityOf(control, flow, onRecord, looksLikeFilter) * weight,
+    priority: priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
     danger,
   });
 }

@@ -12,7 +12,7 @@ export const PRIORITY = {
   record: 86,
   coreAction: 86,
   rowAction: 82,
-  edit: 80,
+  edit: 86,
   collection: 80,
   link: 64,
   rowGesture: 66,
@@ -39,6 +39,7 @@ export const CLOSENESS = {
   housekeeping: 0.45,
   hidden: 0.85,
   perStep: 0.93,
+  variant: 0.88,
 };
 
 const BY_ACTION: Partial<Record<Action, number>> = {

@@ -4,7 +4,7 @@ import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import { until } from '../../tab/waiting.ts';
 import { ownWrites, reachesServer } from '../held-writes.ts';
-import type { Flow, HeldWrite } from '../observation.ts';
+import type { Flow, HeldWrite, Place } from '../observation.ts';
 import { wordingOf } from '../risk.ts';
 import { hasLeft } from '../routes.ts';
 import { PROMPT_ANSWER } from '../workbench.ts';
@@ -126,4 +126,12 @@ export function committing(flow: Flow): Flow {
       index === last ? { ...step, commits: true } : step,
     ),
   };
+}
+
+/** Waits for what an action opened to take an address of its own. */
+export async function awaitMore({ bench }: Probe, effect: Effect, { url }: Place): Promise<Effect> {
+  const { tab } = bench;
+  const hasMoved = await until(tab, () => hasLeft(url, tab.url), LATE_WRITE_MS);
+  await bench.settle();
+  return { ...effect, url: hasMoved ? tab.url : undefined, fresh: await bench.scan({ fresh: true }) };
 }

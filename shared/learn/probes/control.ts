@@ -15,7 +15,7 @@ import { isHousekeeping } from '../plan/priorities.ts';
 import { assessControl, wordingOf } from '../risk.ts';
 import { noteNamedLinks, viewKey } from '../routes.ts';
 import { stateName, swapOf } from '../toggles.ts';
-import { act, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
+import { act, awaitMore, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
 import { rehearseForm } from './form.ts';
 import type { Probe } from './probe.ts';
 import { trySearch } from './search.ts';
@@ -51,6 +51,11 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     : '';
   const isDeleting = actionOf(label) === 'delete';
   let effect = await act(probe, flow, step, label, !control ? 0 : isDeleting ? LATE_WRITE_MS : SLOW_REACTION_MS);
+
+  // A record opens in stages: its pane, then its content, then its address.
+  const opensRecord = flow.row !== undefined && (step.do === 'double_click' || /^open$/i.test(label));
+  if (opensRecord && !effect.url && !formIn(effect) && effect.fresh.controls.length > 0)
+    effect = await awaitMore(probe, effect, place);
 
   const form = formIn(effect, control);
   // An editor may save a draft as it opens, so a form counts for more than a write.
@@ -93,7 +98,10 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       (flow.row
         ? rowsChanged || (isToggle && effect.fresh.controls.length <= 1)
         : typedParameters(effect.flow).length > 0));
-  if ((control || typedParameters(effect.flow).length > 0) && (effect.writes.some(reachesServer) || isStored)) {
+  if (
+    ((control && !opensRecord) || typedParameters(effect.flow).length > 0) &&
+    (effect.writes.some(reachesServer) || isStored)
+  ) {
     const rowGone =
       flow.row !== undefined && (isDeleting || (rowsChanged && !after.keys.includes(flow.row.key))) && !isToggle;
     const inputs = typedParameters(effect.flow);
@@ -133,7 +141,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     return 'a filter';
   }
   if (effect.url) {
-    planView(probe, place, flow, effect.url, label || (flow.row?.key ?? ''));
+    planView(probe, place, flow, effect.url, (!opensRecord && label) || (flow.row?.key ?? ''));
     return `a way to ${effect.url}`;
   }
   return followRevealed(probe, job, effect);

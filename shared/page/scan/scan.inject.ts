@@ -1,3 +1,4 @@
+import { namesFailure } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
 import type { List, Target } from '../../recipe/target.ts';
 import { describeElement } from '../describe.ts';
@@ -74,7 +75,9 @@ export function detailOfPanel(name: string): Detail | undefined {
     texts.length > 1 &&
     (closest(title, `${DIALOGS}, aside, article`) ??
       ancestorsOf(title).find((box) => texts.filter((holder) => box.contains(holder)).length > texts.length * 0.7));
-  return panel ? findDetail(name, panel) : undefined;
+  // A dialog that says why the record could not be opened names it too.
+  const isError = panel && namesFailure(textOf(panel).slice(0, 40));
+  return panel && !isError ? findDetail(name, panel) : undefined;
 }
 
 /** The list that has newly come to show a text: a search's results, or the row that a form added. */
