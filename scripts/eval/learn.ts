@@ -1,4 +1,8 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isActive } from '../../extension/background/panel/api.ts';
+import { appPaths } from '../../host/store/layout.ts';
+import type { ExplorationLog } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { approve, jobWhen, pressInPopup } from '../../tests/support/panel.ts';
 import { type Changes, changesBetween } from './apps/real-app.ts';
@@ -13,6 +17,7 @@ export interface Learning extends Changes {
   firstDraftSeconds: number;
   seconds: number;
   signedIn: boolean;
+  probes: ExplorationLog['probes'];
 }
 
 /** Clicks "Learn this app", then Approve, as a person would. Changes are counted up to the end of validation. */
@@ -32,5 +37,6 @@ export async function learnAndApprove({ app, page, rote, store }: Session): Prom
   const drafted = await store.getApp(job.app);
   if (drafted.drafts.some(({ ticked }) => ticked)) await approve(panel, PATIENCE_MS);
   const changes = changesBetween(before, await app.snapshot(page));
-  return { drafted, firstDraftSeconds, seconds, signedIn: await app.isSignedIn(page), ...changes };
+  const { probes } = JSON.parse(await readFile(join(appPaths(rote.home, job.app).exploration, 'log.json'), 'utf8'));
+  return { drafted, probes, firstDraftSeconds, seconds, signedIn: await app.isSignedIn(page), ...changes };
 }

@@ -30,9 +30,10 @@ export function details({ app, learning, tasks, otherTools }: Evaluation): strin
     const signature = Object.keys(parameters.properties).map((key) =>
       parameters.required.includes(key) ? key : `${key}?`,
     );
-    return `[${ticked ? 'x' : ' '}] ${name}(${signature.join(', ')}) ${risk}, ${confidence.proof}`;
+    return `[${ticked ? 'x' : ' '}] ${name}(${signature.join(', ')}) ${risk}, ${confidence.proof}${confidence.proof === 'unproven' ? `: ${confidence.evidence.at(-1)}` : ''}`;
   });
   const parts = {
+    Probes: learning.probes.map(({ ms, view, action, found }) => `${ms} ms ${view} ${action}: ${found}`),
     Drafts: drafts,
     'Changed by learning': [...learning.changes, ...learning.readMarks],
     Tasks: tasks.map(describeAttempt),

@@ -3,6 +3,7 @@ import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
 import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
 import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
+import { attributeOf } from './widgets.ts';
 
 /** Attributes that say what a control is for. */
 export const NAMING_ATTRIBUTES = [
@@ -35,7 +36,7 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
   const isField = element.matches(FIELDS);
   const attributes: Record<string, string> = {};
   for (const name of [...NAMING_ATTRIBUTES, 'type']) {
-    const value = element.getAttribute(name);
+    const value = attributeOf(element, name);
     if (value && (name !== 'name' || !isGenerated(value))) attributes[name] = mask(tidy(value)).slice(0, 120);
   }
   const id = stableId(element);

@@ -6,23 +6,11 @@ import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '.
 import { refOf } from '../registry.ts';
 import { valueOfField } from '../rows.ts';
 import { BUTTONS, checkedState, FIELDS, isSecret, isTextEntry, labelOf, looseLabelOf, nameOf } from '../semantics.ts';
+import { hiddenPartner, POPUP } from '../widgets.ts';
 import { markupWords } from './controls.ts';
 import type { InputField } from './page-map.ts';
 
-const POPUP = '[role=combobox], [aria-haspopup=listbox], [aria-autocomplete=list], [aria-autocomplete=both]';
 const MOST_OPTIONS = 300;
-
-/** A script-built dropdown with no ARIA gives itself away by the hidden field that holds its value. */
-function hiddenPartner(element: Element): HTMLInputElement | HTMLSelectElement | undefined {
-  for (const box of [element, ...ancestorsOf(element).slice(0, 3)]) {
-    if (box.matches('form, body') || box.querySelectorAll(`${POPUP}, [class~=dropdown]`).length > 2) return undefined;
-    const partner = [...box.querySelectorAll<HTMLInputElement>(':scope > :is(select, input[type=hidden])')].find(
-      (field) => field.name && !isVisible(field) && !/csrf|token/i.test(field.name),
-    );
-    if (partner) return partner;
-  }
-  return undefined;
-}
 
 export function isFieldElement(element: Element): boolean {
   if (element.matches(`${FIELDS}, ${CODE_EDITORS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
