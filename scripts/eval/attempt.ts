@@ -36,8 +36,9 @@ export async function attemptTask(session: Session, task: Task, tools: ListedToo
   }
 }
 
-/** Calls a tool that no task used, with made-up values. A read must change nothing, and a write must change something. */
-export async function attemptTool(session: Session, recipe: Recipe): Promise<Attempt> {
+/** Calls a tool that no task used, with made-up values. A read must change nothing, and a write must change something.
+ * `renamed` follows the records that earlier calls gave another name. */
+export async function attemptTool(session: Session, recipe: Recipe, renamed: Map<unknown, unknown>): Promise<Attempt> {
   const { app, page } = session;
   const { name, risk, intent } = recipe;
   try {
@@ -46,7 +47,12 @@ export async function attemptTool(session: Session, recipe: Recipe): Promise<Att
       const changed = changesBetween(before, await app.snapshot(page)).changes.length > 0;
       return risk === 'safe' ? !changed : changed || !ALWAYS_CHANGES.includes(intent.effect);
     }
-    return await attempt(session, name, { tool: name, args: sampleArguments(recipe, randomInt(1000, 100_000)) }, judge);
+    const sample = Object.entries(sampleArguments(recipe, randomInt(1000, 100_000)));
+    const args = Object.fromEntries(sample.map(([key, value]) => [key, renamed.get(value) ?? value]));
+    const result = await attempt(session, name, { tool: name, args }, judge);
+    for (const [key, value] of sample)
+      if (result.verdict === 'done' && `new_${key}` in args) renamed.set(value, args[`new_${key}`]);
+    return result;
   } catch (error) {
     return { name, verdict: 'failed', detail: messageOf(error) };
   }

@@ -20,5 +20,9 @@ export const gitea: RealApp = {
   privatePath: '/user/settings',
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/user/login`, { '#user_name': LOGIN.user, '#password': LOGIN.password }),
-  snapshot: ({ state }: Server): Promise<Snapshot> => snapshotSqlite(join(state, 'gitea.db'), BOOKKEEPING),
+  async snapshot(server: Server): Promise<Snapshot> {
+    // A wiki lives in git, and answers 404 until it has a page.
+    const wiki = await giteaApi(server, 'repos/demo/storefront/wiki/pages').catch(() => []);
+    return { ...(await snapshotSqlite(join(server.state, 'gitea.db'), BOOKKEEPING)), wiki };
+  },
 };

@@ -47,7 +47,9 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
   const wording = wordingOf(control);
   const isRowLink = flow.row !== undefined && wording.includes(flow.row.key.slice(0, 40));
   if (BROKEN.test(pathname) || [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))) return;
+  const isJump = /#[^/!]+$/.test(href) && !/\p{L}/u.test(control.label);
   const isAside =
+    isJump ||
     NOT_A_PAGE.test(pathname) ||
     isAboutApp(wording) ||
     /^(login|next)$/.test(actionOf(wording) ?? '') ||

@@ -2,6 +2,7 @@ import { frameBehind } from '../../engine/find.ts';
 import { classifyRequest } from '../../guard/request-kind.ts';
 import { actionOf } from '../../language/actions.ts';
 import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
@@ -10,7 +11,7 @@ import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
 import { wordingOf } from '../risk.ts';
-import { hasLeft, noteNamedLinks, noteRowLinks, routeFor, viewKey } from '../routes.ts';
+import { hasLeft, noteNamedLinks, noteRowLinks, routeFor, type Variable, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
@@ -120,16 +121,19 @@ function isMenu({ exploration }: Probe, { list, rows }: ScannedList): boolean {
   const isBare = details.every(
     ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
   );
-  return isBare && rows.every(({ url }) => leadsToView(url));
+  const isMixed =
+    new Set(rows.map(({ url }) => typeof url === 'string' && segmentsOf(url).length)).size === rows.length &&
+    rows.length > 1;
+  return (isBare || isMixed) && rows.every(({ url }) => leadsToView(url));
 }
 
 function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: ScannedList, primary: boolean): void {
   const { list, rows, score } = scanned;
-  const link = rows[0]?.url;
-  const noun =
-    typeof link === 'string' && isInApp(exploration.app, link)
-      ? routeFor(exploration.routes, link).variables.at(-1)?.noun
-      : '';
+  const variablesOf = (url: unknown): Variable[] =>
+    typeof url === 'string' && isInApp(exploration.app, url) ? routeFor(exploration.routes, url).variables : [];
+  const { length } = variablesOf(place.url);
+  // What a row's link names, beyond what the page's own address does.
+  const noun = rows.map(({ url }) => variablesOf(url).slice(length).at(-1)?.noun).find(Boolean);
   exploration.observations.push({
     kind: 'list',
     place,
