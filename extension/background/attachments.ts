@@ -45,9 +45,9 @@ export class Attachments {
         } catch (error) {
           if (!(error instanceof Error) || error.message.startsWith('{')) throw error;
           // Not an answer of the page but Chrome's own: the attachment is gone, though no event may say so.
-          if (!sessionId && /not attached/.test(error.message) && isOpen()) {
+          if (!sessionId && /not attached|^Detached while/.test(error.message) && isOpen()) {
             this.listeners.delete(tabId);
-            for (const other of sharing) other.closed('the debugger has detached');
+            for (const other of sharing) other.closed(explainDetach('target_closed', true));
           }
           throw explainRefusal(error);
         }

@@ -1,5 +1,8 @@
 import { messageOf, RoteError } from '../../shared/protocol/result.ts';
 
+const ENDED =
+  "the browser ended debugging, as it does when its bar is cancelled or another extension's frame appears in the tab";
+
 /** Chrome's refusals by their text, which is all it gives. The first match counts. */
 const REFUSALS: { text: RegExp; cause: string; hint: string }[] = [
   {
@@ -17,6 +20,12 @@ const REFUSALS: { text: RegExp; cause: string; hint: string }[] = [
     cause: 'the browser keeps extensions out of this page',
     hint: 'Open the web app itself, on an http or https address.',
   },
+  // A command can be turned down before the event that says why has arrived.
+  {
+    text: /not attached|detached/i,
+    cause: ENDED,
+    hint: 'Call again. If it stays, turn other extensions off for this site.',
+  },
   { text: /No (tab|target) with/i, cause: 'it was closed', hint: 'Call again; Rote opens a new tab.' },
   {
     text: /Cannot attach/i,
@@ -33,7 +42,5 @@ export function explainRefusal(error: unknown): RoteError {
 
 export function explainDetach(reason: string, tabIsOpen: boolean): string {
   if (reason === 'canceled_by_user') return "the browser's debugging bar was cancelled";
-  return tabIsOpen
-    ? "the browser ended debugging, as it does when another extension's frame or a browser page appears in the tab"
-    : 'it was closed';
+  return tabIsOpen ? ENDED : 'it was closed';
 }
