@@ -1,10 +1,13 @@
 import { phraseTest } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
-import { closest, queryVisible, textHolders, textOf } from './dom.ts';
+import { closest, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { type FoundList, findLists } from './lists.ts';
 
-/** Why a page shows none of a list's rows. `said` and `bare` are an empty list; `redesigned` has rows of another make. */
-export type Emptiness = 'said' | 'bare' | 'loading' | 'redesigned';
+/**
+ * Why a page shows none of a list's rows. `said` and `bare` are an empty list; `redesigned` has rows of another make;
+ * `unbuilt` lacks even the box that held them, as does a page that scripts have yet to draw.
+ */
+export type Emptiness = 'said' | 'bare' | 'unbuilt' | 'loading' | 'redesigned';
 
 const SPINNERS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i]';
 const ASIDE =
@@ -33,7 +36,13 @@ export function emptinessOf(list: List): Emptiness {
   );
   if (isSpinning || lines.some((text) => text.length < 25 && saysLoading(text))) return 'loading';
   if (lines.some((text) => saysNone(text) || /^(no|0) \p{L}+( \p{L}+){0,3}[.!]?$/iu.test(text))) return 'said';
-  return rivals.length > 0 ? 'redesigned' : 'bare';
+  if (rivals.length > 0) return 'redesigned';
+  return hasHolder(list) ? 'bare' : 'unbuilt';
+}
+
+function hasHolder({ rows }: List): boolean {
+  const [holder] = /^[\w.#-]+(?= )/.exec(rows) ?? [];
+  return holder === undefined || queryAll(document, holder).length > 0;
 }
 
 function couldReplace({ list, rows }: FoundList, lost: List): boolean {

@@ -92,6 +92,15 @@ describe('a page without the learned rows', () => {
     expect(await bench.read(steps, {}, SHORT)).toMatchObject({ category });
   });
 
+  test('is waited for where scripts have yet to draw the app', async () => {
+    const listed = table(names(1, 3)).replace('<table', '<table id=files');
+    const steps = await learnList(listed);
+    bench.site.routes['/app.js'] = `document.body.append('.'.repeat(2000));
+      setTimeout(() => document.body.innerHTML = ${JSON.stringify(listed)}, 1200)`;
+    bench.serve('<body><script src=/app.js></script>');
+    expect(column(await bench.read(steps))).toEqual(names(1, 3));
+  });
+
   test('is repaired where the same columns stand in new markup', async () => {
     const recipe = bench.recipe(await learnList(table(names(1, 3)).replace('<table', '<table id=old')), []);
     bench.serve(`<div role=table><div role=row><b role=columnheader>Name</b> <b role=columnheader>Note</b></div>

@@ -11,6 +11,8 @@ import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 export const DEFAULT_ROWS = 50;
 /** A search-as-you-type starts after its debounce, and rows may be drawn from a timer. */
 export const LATE_ROWS_MS = 700;
+/** A large app starts in stages, with pauses in which it neither fetches nor draws. */
+const STARTING_MS = 2500;
 
 /** Reads the rows that `limit` and `offset` ask for, or as many of them as fit in `room` characters. */
 export async function readList(run: Run, frame: Frame, learned: List, room: number, through?: Handle[]): Promise<void> {
@@ -56,13 +58,16 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
   const page = inPage(frame);
   const started = Date.now();
   let state = 'loading';
+  let lastBusy = started;
   const isDecided = async (): Promise<boolean> => {
     await awaitReturn(run);
     if ((await page.readRows(learned, 3)).rows.length > 0) state = 'listed';
     else state = await page.emptinessOf(learned);
     // Until its data comes, a page that is drawn by script often says that there is none.
     const isFinal = state === 'said' && !run.touched && !tab.traffic.hasFetched && !(await page.isDrawnByScript());
-    const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy;
+    if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
+    const mayBeStarting = state === 'unbuilt' && Date.now() - lastBusy < STARTING_MS && (await page.isDrawnByScript());
+    const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy && !mayBeStarting;
     return state === 'listed' || isFinal || (state !== 'loading' && isLate);
   };
   await until(tab, isDecided, run.stepMs);
@@ -93,7 +98,7 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }
-  if (state === 'redesigned' || (state === 'bare' && (await page.readRows(list, 1)).count > 1)) {
+  if (state === 'redesigned' || (state !== 'said' && (await page.readRows(list, 1)).count > 1)) {
     throw new RoteError(
       'selector_not_found',
       `The page shows rows, but none with the "${list.key}" that this tool reads.`,
