@@ -16,7 +16,7 @@ export async function ensureBrowser(): Promise<string> {
 }
 
 /** Ubuntu's chromium is a snap, whose confinement keeps it from starting a native host, so only Debian's is taken. */
-export async function installWithApt(name: string): Promise<boolean> {
+async function installWithApt(name: string): Promise<boolean> {
   const release = await readFile('/etc/os-release', 'utf8').catch(() => '');
   if (!/^ID="?debian"?$/m.test(release)) return false;
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '--non-interactive'];

@@ -16,7 +16,7 @@ import { type RunProgram, runProgram } from './run-program.ts';
 const recordSchema = z.object({ formatVersion: z.literal(1), locations: z.array(z.string().endsWith(MANIFEST_NAME)) });
 const manifestSchema = z.object({ path: z.string(), allowed_origins: z.array(z.string()) });
 
-export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}/`;
+const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}/`;
 
 /** The native host's registration with the browsers of one user. */
 export class Installation {

@@ -60,7 +60,7 @@ export function conform<Data>(schema: z.ZodType<Data>, data: unknown, what: stri
 }
 
 /** A stored file's data, with its format version checked. */
-export async function readUnchecked(path: string): Promise<unknown> {
+async function readUnchecked(path: string): Promise<unknown> {
   const text = await readText(path);
   if (text === undefined) return undefined;
   let data: unknown;

@@ -8,7 +8,7 @@ import { argumentsSchema, draftSchema, recipeSchema, repairSchema } from '../../
 const wordingSchema = z.object({ name: z.string().optional(), description: z.string().optional() });
 export type Wording = z.infer<typeof wordingSchema>;
 
-export const approvedToolSchema = z.object({
+const approvedToolSchema = z.object({
   recipe: recipeSchema,
   /** Taken at approval, so a recipe edited in the file afterwards does not run. */
   hash: z.string(),

@@ -90,7 +90,7 @@ function reworded(text: string, control: Element, choice: number): string {
   return [...forms, label.toUpperCase()][Math.floor(choice * 1000) % 3] as string;
 }
 
-export const REDESIGNS = {
+const REDESIGNS = {
   classes({ random }: Scene): void {
     const hashed = renamer(() => `css-${Math.floor(random() * 36 ** 6).toString(36)}1`);
     for (const element of everything('[class]'))

@@ -7,7 +7,7 @@ import { inPage, type Run } from './context.ts';
 import { joinRows, showMoreRows } from './paging.ts';
 
 /** Further pages or screens that a write searches for a row of the same name. */
-export const SURVEYED_PAGES = 25;
+const SURVEYED_PAGES = 25;
 const ALL_ROWS = 100_000;
 
 /** The search for a twin has paged past the row, so the run starts over. Nothing has been written. */

@@ -31,7 +31,7 @@ function weightOf(attribute: string): number {
   return attribute === 'href' ? WEIGHTS.href : WEIGHTS.otherAttribute;
 }
 
-export function nameLikeness(learned: string, found: string): number {
+function nameLikeness(learned: string, found: string): number {
   if (fold(learned) === fold(found)) return 1;
   const [before, now] = [labelWords(learned), labelWords(found)];
   const isSameAction = actionOf(learned) !== undefined && actionOf(learned) === actionOf(found);
@@ -45,7 +45,7 @@ export function contextParts(context: string[] = []): string[] {
   return context.flatMap((entry) => entry.match(/"[^"]*"|\S+/g) ?? []);
 }
 
-export function neighbourLikeness(learned: Fingerprint, found: Fingerprint): number {
+function neighbourLikeness(learned: Fingerprint, found: Fingerprint): number {
   const words = ({ neighbours = [] }: Fingerprint): string[] => neighbours.flatMap(labelWords);
   return overlap(words(learned), words(found));
 }

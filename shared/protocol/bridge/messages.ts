@@ -10,12 +10,7 @@ export const ROTE_PROFILE = 'rote';
 /** `rote open` sets this on its browser, whose native hosts inherit it. */
 export const OWN_PROFILE_VARIABLE = 'ROTE_OWN_PROFILE';
 
-/** The extension's first request. */
-export interface Hello {
-  version: string;
-  profile: string;
-}
-
+/** The host's answer to the extension's first request. */
 export interface Welcome {
   version: string;
   /** The host knows when the browser is on Rote's persistent profile. */
