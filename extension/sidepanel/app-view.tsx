@@ -25,11 +25,12 @@ interface AppViewProps {
 
 export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Element {
   const { app, version, tools, drafts } = stored;
+  const newest = job?.recording?.draft;
   const removal = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: not on a tick, or the list would move under the pointer
   const draftsLead = useMemo(
-    () => awaitsReview(stored),
+    () => awaitsReview(stored) || drafts.some(({ recipe }) => recipe.id === newest),
     [stored.pending?.mode, drafts.map(({ recipe }) => recipe.id).join()],
   );
   useEffect(() => {
@@ -37,9 +38,7 @@ export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Eleme
     heading.current?.focus({ preventScroll: true });
   }, []);
 
-  const review = drafts.length > 0 && (
-    <DraftReview stored={stored} busy={busy} leads={draftsLead} newest={job?.recording?.draft} />
-  );
+  const review = drafts.length > 0 && <DraftReview stored={stored} busy={busy} leads={draftsLead} newest={newest} />;
   return (
     <>
       <div>

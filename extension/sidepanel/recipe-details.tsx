@@ -25,7 +25,7 @@ export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Rec
     action.run(async () => setMarked(await commands.showTargets(app, recipe.id, isDraft)));
   return (
     <>
-      <ol class="steps">
+      <ol class="steps" start={0}>
         {describeRecipe(recipe).map((step) => (
           <li key={step}>{step}</li>
         ))}
@@ -44,10 +44,9 @@ export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Rec
   );
 }
 
-/** The list starts with opening the view, so a step's number is two more than its index. */
 function remarkOn(marked: number[]): string {
   if (marked.length === 0) return 'The page shows none of its targets now.';
-  return `Marked: ${marked.length > 1 ? 'steps' : 'step'} ${marked.map((index) => index + 2).join(', ')}.`;
+  return `Marked: ${marked.length > 1 ? 'steps' : 'step'} ${marked.map((index) => index + 1).join(', ')}.`;
 }
 
 export function Bullets({ title, items }: { title: string; items: string[] }): JSX.Element | null {

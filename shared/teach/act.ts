@@ -1,6 +1,6 @@
 import type { Control, InputField } from '../page/scan/page-map.ts';
 import type { Step } from '../recipe/step.ts';
-import type { List, Target } from '../recipe/target.ts';
+import type { List, Target, Value } from '../recipe/target.ts';
 import { describeStep } from '../recipe/wording.ts';
 import type { Write } from '../tab/traffic.ts';
 
@@ -61,8 +61,10 @@ export interface Act {
   param?: string;
   /** The parameter that names its row. */
   rowParam?: string;
-  /** A key that may only have broken a line. */
+  /** A key that may only have broken a line or moved on to the next field. */
   doubtful?: boolean;
+  /** For a text that a picker put into its field: how many clicks in the picker that took. */
+  pickerClicks?: number;
   dangerous?: boolean;
   /** What the app wrote between this act and the next. */
   writes: Write[];
@@ -112,9 +114,19 @@ export function givenValue({ step, value }: Pick<Act, 'step' | 'value'>): unknow
   return value ?? ('value' in step ? step.value : undefined);
 }
 
+/** An act's target within its row: where the row is named, or where nothing else tells the control from its like. */
+export function targetInRow(
+  { step, seen, rowParam }: Pick<Act, 'step' | 'seen' | 'rowParam'>,
+  key?: Value,
+): Target | undefined {
+  const row = 'target' in step && step.target ? seen?.row : undefined;
+  const isScoped = key !== undefined || rowParam !== undefined || (row?.isRecord && seen?.target.fingerprint?.twins);
+  return row && isScoped ? { ...row.target, row: { list: row.list, key: key ?? row.key } } : undefined;
+}
+
 /** An act in plain words, with the parameters that an agent named. */
 export function describeAct({ step, seen, param, rowParam, value }: Omit<Act, 'id' | 'url' | 'writes'>): string {
-  const row = rowParam && seen?.row && { ...seen.row.target, row: { list: seen.row.list, key: { param: rowParam } } };
+  const row = targetInRow({ step, seen, rowParam }, rowParam ? { param: rowParam } : undefined);
   const shown = param ? { param } : Array.isArray(value) ? value.join(', ') : undefined;
   return describeStep({ ...step, ...(row && { target: row }), ...(shown && { value: shown }) } as Step);
 }

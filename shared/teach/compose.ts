@@ -48,7 +48,7 @@ export function withoutAftermath(plan: Plan, changes: Change[]): Plan {
   const kept = <Value>(values: Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(Object.entries(values).filter(([name]) => isKept(name)));
   return {
-    view: plan.view,
+    ...plan,
     steps,
     acts: plan.acts.slice(0, end),
     properties: kept(plan.properties),
@@ -78,7 +78,10 @@ export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe 
     const { when: _when, ...always } = step;
     return { ...always, commits: true };
   });
-  const { properties, required } = plan;
+  const { properties } = plan;
+  // Of several writes, none may go out empty for want of its value.
+  const carried = changes.length > 1 ? changes.flatMap(({ check }) => ('carries' in check && check.carries) || []) : [];
+  const required = [...new Set([...plan.required, ...carried])];
   const wording = nameFor(plan, changes, name);
   const takesValues = steps.some((step) => 'value' in step);
   const isKept = ([key]: [string, unknown]): boolean => key in properties && properties[key]?.format !== 'password';

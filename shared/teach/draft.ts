@@ -79,7 +79,7 @@ export async function draftShown(
     const known = proposal.app ?? survey.app;
     const app = { ...known, frameOrigins: [...new Set([...known.frameOrigins, ...shown.frameOrigins])] };
     const planFor = (steps: Act[]): Plan =>
-      withView(planOf(steps, { app, routes: survey.routes, namesAll: isRecorded }), proposal.view);
+      withView(planOf(steps, { ...survey, app, namesAll: isRecorded }), proposal.view);
     const options = { ...optionsFor(runtime, app, proposal, call), wasLive: shown.wasLive };
     const plan = planFor(acts);
     const replayed = await replay(stage, plan, { ...options, showing: url })

@@ -22,9 +22,8 @@ export async function highlight(tab: Tab, app: App, recipe: Recipe): Promise<num
       if (handles.length > 0) found.push(index);
       for (const [place, { frame, ref }] of handles.entries()) {
         const known = marks.get(frame)?.find((mark) => mark.ref === ref && mark.label);
-        if (known) known.label += `, ${index + 2}`;
-        // The list of steps starts with opening the view.
-        else marks.get(frame)?.push({ ref, label: place === 0 ? String(index + 2) : undefined });
+        if (known) known.label += `, ${index + 1}`;
+        else marks.get(frame)?.push({ ref, label: place === 0 ? String(index + 1) : undefined });
       }
     }
     await Promise.allSettled([...marks].map(([frame, shown]) => frame.use(teachScript).mark(shown, SHOWN_MS)));

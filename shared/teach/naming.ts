@@ -35,24 +35,22 @@ export function nameFor(
     ...labels
       .filter((label) => EFFECTS[actionOf(label) as Action])
       .map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })),
+    ...plan.clues,
     ...wordsIn(view)
       .filter((word) => nounWords(word).length > 0)
       .slice(-1)
-      .map((text) => ({
-        text,
-        weight: wordsIn(view).length > 1 || plural(text) === text ? CLUE_WEIGHTS.address : CLUE_WEIGHTS.title,
-      })),
+      .map((text) => ({ text, weight: plural(text) === text ? CLUE_WEIGHTS.address : CLUE_WEIGHTS.title })),
     ...paths.flatMap((path) => wordsIn(path).slice(-2)).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ...acts.flatMap(({ seen }) =>
       seen?.row?.isRecord ? { text: seen.row.hint, weight: CLUE_WEIGHTS.markup, loose: true } : [],
-    ),
-    ...steps.flatMap((step) =>
-      step.do === 'read' && step.list ? { text: step.list.rows, weight: CLUE_WEIGHTS.markup, loose: true } : [],
     ),
   ];
   const entity = chooseNoun(clues) ?? 'item';
   const [verb, effect] =
     changes.length > 0 ? writingVerb(plan, [...wordsOf(given ?? '').slice(0, 1), ...labels]) : readingVerb(plan);
+  // A button that acts on no record is best named by its own words.
+  const own = effect === 'act' && plan.required.length === 0 ? snakeCase(labels.at(-1) ?? '') : '';
+  if (own) return { name: given ?? own, description: `${labels.at(-1)}.`, intent: { effect, entity } };
   const isMany = effect === 'list' || effect === 'search';
   const inputs = steps.flatMap((step) => ('value' in step ? (parameterOf(step.value) ?? []) : []));
   const detail = inputs.length > 0 ? ` ${isMany ? 'by' : 'with'} ${[...new Set(inputs)].map(spoken).join(', ')}` : '';

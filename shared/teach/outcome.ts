@@ -69,3 +69,19 @@ export function changesIn({ steps, args, writes }: Pass, background: string[]): 
   }
   return changes;
 }
+
+/** A part of a write's path that differed between two passes may differ again. */
+export function widened(changes: Change[], others: Change[]): Change[] {
+  return changes.map((change, index) => {
+    const [{ check }, other] = [change, others[index]?.check];
+    if (check.check !== 'request' || other?.check !== 'request' || others.length !== changes.length) return change;
+    const [own, theirs] = [check.path.split('/'), other.path.split('/')];
+    const differing = own.filter((segment, at) => segment !== theirs[at]);
+    if (check.method !== other.method || own.length !== theirs.length || differing.length !== 1 || own.length < 3)
+      return change;
+    return {
+      ...change,
+      check: { ...check, path: own.map((segment, at) => (segment === theirs[at] ? segment : '*')).join('/') },
+    };
+  });
+}

@@ -7,7 +7,7 @@ import { originOf } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import { unlessGone } from '../tab/frame.ts';
-import { type Act, givenValue, inFrames, type Sighting } from './act.ts';
+import { type Act, givenValue, inFrames, type Sighting, targetInRow } from './act.ts';
 import type { PageStep } from './requests.ts';
 import type { Named } from './snapshot.ts';
 import { framePath } from './stage.ts';
@@ -130,8 +130,7 @@ export async function readingFor({ do: kind, ref, param }: PageStep, named: Name
 
 /** The step as it runs now: in its row where one is named, and with a value that no text can hold as an argument. */
 function runnable({ step, seen, rowParam, value }: Intended): Step {
-  const row = rowParam ? seen?.row : undefined;
-  const target = row && { ...row.target, row: { list: row.list, key: row.key } };
+  const target = targetInRow({ step, seen, rowParam });
   return { ...step, ...(target && { target }), ...(value !== undefined && { value: { param: 'value' } }) } as Step;
 }
 

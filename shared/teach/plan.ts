@@ -1,7 +1,7 @@
 import { unusedName } from '../language/words.ts';
 import { addressOf } from '../learn/infer/candidate.ts';
 import { isSearchField, optionToTry, parameterFor, parameterName } from '../learn/inputs.ts';
-import { spoken } from '../learn/nouns.ts';
+import { type Clue, spoken } from '../learn/nouns.ts';
 import { startPlace } from '../learn/prepare.ts';
 import type { Routes } from '../learn/routes.ts';
 import type { App } from '../recipe/app.ts';
@@ -9,7 +9,7 @@ import type { Arguments, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
-import { type Act, givenValue, type SeenRow } from './act.ts';
+import { type Act, givenValue, type SeenRow, targetInRow } from './act.ts';
 import { templateOf } from './view.ts';
 
 /** A recipe in the making: what it does, before it is known what that writes. */
@@ -26,11 +26,14 @@ export interface Plan {
   free: string[];
   /** The act behind each step. Written steps have none. */
   acts: Act[];
+  /** What the view's page calls its records. */
+  clues: Clue[];
 }
 
 export interface Setting {
   app: App;
   routes: Routes;
+  clues: Clue[];
   /** Every value and row becomes a parameter, named or not. */
   namesAll: boolean;
 }
@@ -67,6 +70,7 @@ export function planOf(acts: Act[], setting: Setting): Plan {
     variation: {},
     free: [],
     acts,
+    clues: setting.clues,
   };
   const builder = new Planner(plan, setting.namesAll);
   plan.steps = acts.map((act, index) => builder.stepFor(act, acts[index - 1], acts.slice(index + 1)));
@@ -118,7 +122,8 @@ class Planner {
     return free;
   }
 
-  private targetFor({ seen, rowParam }: Act, target: Target): Target {
+  private targetFor(act: Act, target: Target): Target {
+    const { seen, rowParam } = act;
     const row = seen?.row;
     if (!row) return target;
     const { plan } = this;
@@ -128,7 +133,7 @@ class Planner {
         ? (typed ?? unusedName(row.list.key, (name) => name in plan.properties))
         : undefined;
     const param = rowParam ?? this.rows.get(row.key) ?? unnamed;
-    if (!param) return target;
+    if (!param) return targetInRow(act) ?? target;
     this.rows.set(row.key, param);
     this.lastRow = row;
     plan.required = [...new Set([...plan.required, param])];
@@ -148,7 +153,7 @@ class Planner {
     const { plan } = this;
     const { step, seen, offered = [] } = act;
     const field = seen?.field && { ...seen.field, kind: KINDS[step.do] ?? seen.field.kind };
-    const fallback = step.do === 'select' ? 'option' : field?.multiline ? 'text' : (this.lastRow?.list.key ?? 'title');
+    const fallback = PLAIN_NAMES[step.do] ?? (field?.multiline ? 'text' : (this.lastRow?.list.key ?? 'title'));
     const taken = Object.keys(plan.properties);
     const isSearch = field !== undefined && isSearchField(field);
     const name =
@@ -201,6 +206,9 @@ const KINDS: Partial<Record<Step['do'], 'text' | 'choice' | 'toggle' | 'file'>> 
   set_checked: 'toggle',
   upload: 'file',
 };
+
+/** For a field that says nothing of what it holds. */
+const PLAIN_NAMES: Partial<Record<Step['do'], string>> = { select: 'option', set_checked: 'checked', upload: 'file' };
 
 export function typeOf(value: unknown): Parameter {
   if (Array.isArray(value)) return { type: 'array', items: { type: 'string' } };

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { phraseTest } from '../language/words.ts';
 import { revealHidden } from '../learn/reveal.ts';
 import { isIdentifier } from '../learn/routes.ts';
 import { segmentsOf } from '../recipe/address.ts';
@@ -19,6 +20,8 @@ import { leadsToSection, pathOf } from './view.ts';
 
 /** A page that shows a dialog, or is frozen, does not answer. */
 const ANSWER_MS = 2000;
+
+const asksForSecret = phraseTest('password,passphrase,pin,secret,token,passwort,mot de passe,contraseña,senha');
 
 /** Follows what a person does in their tab, across navigations and frames, until the signal ends. */
 export class Recorder {
@@ -182,14 +185,18 @@ export class Recorder {
   }
 
   private followDialogs(): void {
-    let type = '';
-    this.tab.on('Page.javascriptDialogOpening', (dialog) => ({ type } = dialog), this.signal);
+    let [type, message] = ['', ''];
+    this.tab.on('Page.javascriptDialogOpening', (dialog) => ({ type, message } = dialog), this.signal);
     this.tab.on(
       'Page.javascriptDialogClosed',
       ({ result, userInput }) => {
         if (type === 'confirm' || type === 'prompt')
           this.note({
-            step: { do: 'answer_dialog', accept: result, ...(type === 'prompt' && result && { value: userInput }) },
+            step: {
+              do: 'answer_dialog',
+              accept: result,
+              ...(type === 'prompt' && result && { value: asksForSecret(message) ? 'hidden' : userInput }),
+            },
           });
       },
       this.signal,
@@ -199,15 +206,17 @@ export class Recorder {
   /** A page that nothing in the last one asked for was typed, bookmarked or gone back to. */
   private followAddressBar(): void {
     const { tab, signal } = this;
-    let isRequested = false;
+    let [isRequested, last] = [false, tab.url];
+    tab.on('Page.navigatedWithinDocument', () => (last = tab.url), signal);
     const opened = (url: string): void => this.note({ step: { do: 'open', url: pathOf(url) } });
     tab.on('Page.frameRequestedNavigation', ({ frameId }) => (isRequested ||= frameId === tab.mainFrame.id), signal);
     tab.on(
       'Page.frameNavigated',
       ({ frame }) => {
         if (frame.id !== tab.mainFrame.id) return;
-        if (!isRequested && ownOrigin(frame)) opened(tab.url);
-        isRequested = false;
+        // A reload must not tie the steps to the record that happened to show.
+        if (!isRequested && ownOrigin(frame) && tab.url !== last) opened(tab.url);
+        [isRequested, last] = [false, tab.url];
       },
       signal,
     );

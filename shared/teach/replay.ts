@@ -11,7 +11,7 @@ import { sampleValue } from '../recipe/sample.ts';
 import { describeStep } from '../recipe/wording.ts';
 import { type Findings, recipeOf, withoutAftermath } from './compose.ts';
 import type { Danger } from './danger.ts';
-import { type Change, changesIn } from './outcome.ts';
+import { type Change, changesIn, widened } from './outcome.ts';
 import type { Plan } from './plan.ts';
 import { outlineOf, type Viewer } from './snapshot.ts';
 import type { Stage } from './stage.ts';
@@ -112,7 +112,7 @@ async function attempt(
     if (viewOf(plan, run) !== options.showing) await stage.load(run, viewOf(plan, run));
     return tryOut(stage, run, plan, mayActivate);
   });
-  const changes = changesOf(plan, trial, stage.background);
+  const changes = widened(changesOf(plan, trial, stage.background), seen);
   const findings: Findings = {
     changes,
     shown: [],

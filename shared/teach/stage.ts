@@ -5,6 +5,7 @@ import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import { newExploration } from '../learn/exploration.ts';
 import { signatureOf } from '../learn/held-writes.ts';
 import { identifyApp } from '../learn/identity.ts';
+import { CLUE_WEIGHTS, type Clue } from '../learn/nouns.ts';
 import { signInFirst } from '../learn/prepare.ts';
 import { noteNamedLinks, type Routes } from '../learn/routes.ts';
 import { Workbench } from '../learn/workbench.ts';
@@ -100,11 +101,15 @@ export class Stage {
   }
 
   /** Names the app whose page shows, and notes which parts of its addresses are names. */
-  async survey(run: Run, url: string): Promise<{ app: App; routes: Routes }> {
+  async survey(run: Run, url: string): Promise<{ app: App; routes: Routes; clues: Clue[] }> {
     const map = await this.benchFor(run).scan();
     const routes = { start: url, names: {} };
     noteNamedLinks(routes, map.namedLinks);
-    return { app: identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) }), routes };
+    const clues = [
+      { text: map.heading, weight: CLUE_WEIGHTS.heading },
+      ...map.lists.slice(0, 1).map(({ hint }) => ({ text: hint, weight: CLUE_WEIGHTS.markup, loose: true })),
+    ];
+    return { app: identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) }), routes, clues };
   }
 
   close(): Promise<void> {

@@ -4,7 +4,7 @@ import { type Act, givenValue, type Scene } from './act.ts';
 /** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */
 type Rule = (before: Act[], act: Act) => Act[] | undefined;
 
-const RULES: Rule[] = [joinTyping, joinDoubleClick, joinDrag, joinChoice, closeDropdown, joinToggles];
+const RULES: Rule[] = [joinPicker, joinTyping, joinDoubleClick, joinDrag, joinChoice, closeDropdown, joinToggles];
 
 /** Turns raw gestures into the steps that they amount to: keys into a fill, clicks in a dropdown into a choice. */
 export function joinGestures(acts: Act[]): Act[] {
@@ -14,7 +14,9 @@ export function joinGestures(acts: Act[]): Act[] {
     joined = RULES.map((rule) => rule(before, act)).find(Boolean) ?? [...before, act];
   }
   const isEmptyChoice = ({ value }: Act): boolean => Array.isArray(value) && value.length === 0;
-  return joined.filter((act) => !isEmptyChoice(act) && !(act.doubtful && act.writes.length === 0));
+  // What an app saves in the browser shows on no network, so a last key is given the benefit of the doubt.
+  const last = joined.findLast(({ step }) => step.do !== 'read');
+  return joined.filter((act) => !isEmptyChoice(act) && !(act.doubtful && act.writes.length === 0 && act !== last));
 }
 
 /** Replaces the last acts that `isPart` with one act, which takes over their writes. */
@@ -27,6 +29,18 @@ function absorb(before: Act[], isPart: (act: Act) => boolean, act: Act, most: nu
 
 function isOn(act: Act | undefined, other: Act, ...kinds: Act['step']['do'][]): boolean {
   return act?.seen !== undefined && act.seen.ref === other.seen?.ref && kinds.includes(act.step.do);
+}
+
+/** The clicks in a calendar or the like, and the one that opened it, as the text that they put into its field. */
+function joinPicker(before: Act[], act: Act): Act[] | undefined {
+  if (!act.pickerClicks) return undefined;
+  const joined = absorb(
+    before,
+    ({ step, writes }) => /^(click|hover)$/.test(step.do) && writes.length === 0,
+    act,
+    act.pickerClicks + 1,
+  );
+  return joinTyping(joined.slice(0, -1), joined.at(-1) as Act);
 }
 
 /** A click into a field, each key, and the line breaks between them. A later correction replaces the first try. */
@@ -113,19 +127,26 @@ export function dropStrays(acts: Act[], end: Scene | undefined, cautious: boolea
     /^(click|right_click|double_click|hover|press)$/.test(step.do) &&
     writes.length === 0 &&
     (!cautious || seen?.plain === true);
+  /** Whether the acts from one index to another left nothing behind. */
+  const isDetour = (first: number, last: number): boolean => {
+    const [start, after, scene] = [acts[first], acts[last + 1], sceneAt(first)];
+    // A native dialog is not part of the page, and the page is sighted only once the pointer is on a menu.
+    if (after?.step.do === 'answer_dialog' || start?.step.do === 'hover') return false;
+    const isByLinks = acts.slice(first, last + 1).every(({ seen }) => seen?.control.href);
+    const isBack = last > first && isByLinks && after?.url === start?.url;
+    return after?.step.do === 'open' || isBack || (scene !== undefined && sceneAt(last + 1)?.digest === scene.digest);
+  };
   const kept: Act[] = [];
   for (let index = 0; index < acts.length; index += 1) {
     const act = acts[index] as Act;
     const [scene, next] = [sceneAt(index), sceneAt(index + 1)];
     let back = -1;
-    for (let last = index; scene && last < acts.length && isIdle(acts[last] as Act); last += 1) {
-      // A native dialog is not part of the page.
-      if (sceneAt(last + 1)?.digest === scene.digest && acts[last + 1]?.step.do !== 'answer_dialog') back = last;
+    for (let last = index; last < acts.length && isIdle(acts[last] as Act); last += 1) {
+      if (isDetour(index, last)) back = last;
     }
-    // The page is sighted only once the pointer is on the menu.
-    if (back >= 0 && act.step.do !== 'hover') index = back;
+    if (back >= 0) index = back;
     else if (!isBlank(act, scene, next, acts[index + 1]?.url)) kept.push(act);
-    else if (act.writes.length > 0) kept.push(...writesOfBlank(kept.pop(), act));
+    else kept.push(...afterBlank(kept.pop(), act, index === acts.length - 1));
   }
   return kept;
 }
@@ -139,9 +160,14 @@ function isBlank({ step, seen, url }: Act, scene?: Scene, next?: Scene, nextUrl:
 }
 
 /** Leaving a field may save it. Any other write is a late one of the act before. */
-function writesOfBlank(previous: Act | undefined, blank: Act): Act[] {
-  if (!previous) return blank.seen?.field ? [] : [blank];
-  if (previous.step.do !== 'fill' || blank.seen?.field)
+function afterBlank(previous: Act | undefined, blank: Act, isLast: boolean): Act[] {
+  const hasWritten = blank.writes.length > 0;
+  if (!previous) return hasWritten && !blank.seen?.field ? [blank] : [];
+  if (previous.step.do !== 'fill' || blank.seen?.field || !(hasWritten || isLast))
     return [{ ...previous, writes: [...previous.writes, ...blank.writes] }];
-  return [previous, { ...blank, step: { do: 'press', key: 'Tab' }, seen: previous.seen }];
+  // An editor takes Tab as text.
+  const leaving = previous.seen?.field?.multiline
+    ? {}
+    : ({ step: { do: 'press', key: 'Tab' }, seen: previous.seen } as const);
+  return [previous, { ...blank, ...leaving }];
 }

@@ -32,7 +32,17 @@ export function writtenPlan(view: string, written: Step[], edits: ParameterEdits
   // Which step commits is observed, not taken on trust.
   const steps = written.map(({ commits: _commits, ...step }) => step as Step);
   const known = { ...(base && sampleArguments(base, 3)), ...examplesIn(edits) };
-  const plan: Plan = { view, steps, properties: {}, required: [], args: {}, variation: {}, free: [], acts: [] };
+  const plan: Plan = {
+    view,
+    steps,
+    properties: {},
+    required: [],
+    args: {},
+    variation: {},
+    free: [],
+    acts: [],
+    clues: [],
+  };
   for (const name of parametersUsedBy({ view: { url: view }, steps, outcome: [] })) {
     const step = steps.find((each) => 'value' in each && parameterOf(each.value) === name);
     const earlier = base?.parameters.properties[name];

@@ -75,7 +75,7 @@ test('the row that was clicked becomes a parameter, which can be renamed and hig
   ]);
 
   await press(panel, 'Highlight on the page');
-  await shows(panel, 'Marked: step 2');
+  await shows(panel, 'Marked: step 1');
   expect(await page.$eval('rote-marks', (marks) => marks.matches(':popover-open'))).toBe(true);
   await press(panel, 'Edit archive_order');
   await panel.locator('[aria-label="Name of name"]').fill('Order name');

@@ -1,10 +1,12 @@
 import { snakeCase } from '../../../shared/language/words.ts';
+import { clip } from '../../../shared/protocol/limits.ts';
 import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
+import type { Step } from '../../../shared/recipe/step.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import type { Tab } from '../../../shared/tab/tab.ts';
 import { abortable } from '../../../shared/tab/waiting.ts';
-import { type Act, describeAct } from '../../../shared/teach/act.ts';
+import { type Act, describeAct, targetInRow } from '../../../shared/teach/act.ts';
 import { draftShown, stepsOf } from '../../../shared/teach/draft.ts';
 import { freeId } from '../../../shared/teach/identity.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
@@ -116,7 +118,10 @@ export class Recordings {
     const recipe = { ...draft.recipe, id: freeId(draft.recipe.id, known) };
     const stored = await library.saveDraft(app, { ...draft, recipe }, await profile());
     await library.allowOrigin(originOf(app));
-    const remark = result?.success === false ? `It is kept as an unticked draft. ${result.error}` : undefined;
+    const remark =
+      result?.success === false
+        ? `It is kept as an unticked draft, since its replay failed. What you did may have used up what it acts on: try it with other values.`
+        : undefined;
     return { app: stored.app.name, remark, recording: { phase: 'drafting', steps: [], draft: recipe.id } };
   }
 }
@@ -125,7 +130,6 @@ function inWords(act: Act): RecordingState['steps'][number] {
   const { id, step, seen } = act;
   if (seen?.field?.secret) return { id, text: `Type into ${seen.target.description} (not recorded)` };
   if (step.do === 'upload') return { id, text: `Upload a file to ${step.target.description}` };
-  const row = seen?.row?.isRecord && 'target' in step && step.target ? seen.row : undefined;
-  const placed = row ? { ...step, target: { ...row.target, row: { list: row.list, key: row.key } } } : step;
-  return { id, text: describeAct({ ...act, step: placed }).slice(0, 200) };
+  const target = seen?.row?.isRecord ? targetInRow(act, seen.row.key) : undefined;
+  return { id, text: clip(describeAct(target ? { ...act, step: { ...step, target } as Step } : act), 200) };
 }

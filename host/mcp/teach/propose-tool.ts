@@ -6,7 +6,7 @@ import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import type { Drafted } from '../../../shared/teach/draft.ts';
 import { freeId } from '../../../shared/teach/identity.ts';
-import { editParameters } from '../../../shared/teach/parameters.ts';
+import { editParameters, examplesIn } from '../../../shared/teach/parameters.ts';
 import { parameterEditSchema } from '../../../shared/teach/requests.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { BUILT_IN_TOOLS } from '../../store/drafts.ts';
@@ -74,6 +74,7 @@ export const proposeTool = defineTool({
       description: request.description ?? base?.description,
     };
     const isWritten = typeof steps?.[0] === 'object';
+    const hasExamples = Object.keys(examplesIn(request.parameters ?? {})).length > 0;
     let drafted: Drafted;
     let profile = stored?.profile ?? '';
     if (lesson && url && !isWritten) {
@@ -82,7 +83,7 @@ export const proposeTool = defineTool({
         context.call,
       );
       profile ||= lesson.profile;
-    } else if (stored && (isWritten || (base && view && !steps))) {
+    } else if (stored && (isWritten || (base && !steps && (view || hasExamples)))) {
       const browser = await context.browsers.forApp(stored);
       drafted = await browser.service.draftWritten(
         { ...proposal, app: stored.app, base, steps: steps ?? base?.steps ?? [] },

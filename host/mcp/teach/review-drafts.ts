@@ -75,7 +75,7 @@ function oneLine(text: string, length: number): string {
 function spelledOut({ recipe }: PendingDraft): string {
   return [
     `${recipe.name}:`,
-    ...describeRecipe(recipe).map((step, index) => `  ${index + 1}. ${oneLine(step, 200)}`),
+    ...describeRecipe(recipe).map((step, index) => `  ${index > 0 ? `${index}. ` : ''}${oneLine(step, 200)}`),
   ].join('\n');
 }
 

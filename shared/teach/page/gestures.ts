@@ -6,16 +6,18 @@ import { isLoginPage } from '../../page/login.ts';
 import { keepInTab } from '../../page/press.ts';
 import { refOf } from '../../page/registry.ts';
 import { valueOfField } from '../../page/rows.ts';
-import { BUTTONS, checkedState, isSecret, isTextEntry } from '../../page/semantics.ts';
+import { BUTTONS, checkedState, isTextEntry } from '../../page/semantics.ts';
 import type { Step } from '../../recipe/step.ts';
 import { type Act, asChoice, type Sighting } from '../act.ts';
 import { floatingBoxOf, sightHighlighted, sightInTurn } from './dropdowns.ts';
 import { drawMarks } from './marks.ts';
+import { PickerWatch } from './picker.ts';
 import { type Readable, readingOf } from './pointing.ts';
 import { controlAt, sight } from './witness.ts';
 
-/** What the page reports. `unpicked` takes an option out of a multiple choice. */
-export type Gesture = Pick<Act, 'step' | 'seen' | 'value' | 'offered' | 'doubtful'> | { signingIn: true };
+/** What the page reports. A choice's value `{unpicked}` takes an option out of a multiple choice. */
+export type Gesture =
+  Pick<Act, 'step' | 'seen' | 'value' | 'offered' | 'doubtful' | 'pickerClicks'> | { signingIn: true };
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'contextmenu'];
 /** In a text field these only edit, and the fill has the result. */
@@ -33,6 +35,9 @@ export class Gestures {
   private isSwallowing = false;
   private typing?: { field: Element; seen: Sighting; text?: string };
   private pressed?: { element: Element; seen: Sighting; x: number; y: number };
+  private readonly picker = new PickerWatch();
+  /** Password fields whose text the person has had shown. */
+  private readonly revealed = new WeakSet<Node>();
   private readonly passed = new Set<Element>();
 
   constructor(
@@ -46,8 +51,13 @@ export class Gestures {
       listening = this.listen();
     });
     observer.observe(document, { childList: true });
+    const types = new MutationObserver((changes) => {
+      for (const { target, oldValue } of changes) if (oldValue === 'password') this.revealed.add(target);
+    });
+    types.observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
     signal.addEventListener('abort', () => {
       observer.disconnect();
+      types.disconnect();
       drawMarks([]);
     });
   }
@@ -59,10 +69,19 @@ export class Gestures {
 
   /** Reports what an editor holds now. Some raise no input event. */
   flush(): void {
+    const picked = this.picker.take();
+    if (picked) {
+      const seen = sight(picked.field);
+      this.report({
+        step: { do: 'fill', target: seen.target, value: picked.field.value },
+        seen,
+        pickerClicks: picked.clicks,
+      });
+    }
     const { typing } = this;
     if (!typing?.field.isConnected) return;
     const { field, seen } = typing;
-    const text = isSecret(field) ? '' : isInCodeEditor(field) ? textOf(field) : valueOfField(field);
+    const text = seen.field?.secret ? '' : isInCodeEditor(field) ? textOf(field) : valueOfField(field);
     if (text !== typing.text) this.report({ step: { do: 'fill', target: seen.target, value: text }, seen });
     typing.text = text;
   }
@@ -82,6 +101,8 @@ export class Gestures {
     on('beforeinput', () => this.startTyping());
     on('paste', () => this.startTyping());
     on('input', (event) => this.input(event));
+    // A picker fills its field in answer to the click.
+    on('click', () => setTimeout(() => this.flush()));
     on('keyup', () => this.flush());
     return round;
   }
@@ -136,6 +157,8 @@ export class Gestures {
     const state = checkedState(element);
     const { target, option } = seen;
     keepInTab(element);
+    if (option) this.picker.forget();
+    else this.picker.press(element);
     if (option && how === 'click') this.reportChoice(option);
     else if (
       how === 'click' &&
@@ -189,6 +212,10 @@ export class Gestures {
     const isText = isTextEntry(element) || isInCodeEditor(element);
     const isChord = (ctrlKey || metaKey) && !event.getModifierState('AltGraph');
     if (event.isComposing || event.repeat) return;
+    if (!this.typing) this.flush();
+    this.picker.forget();
+    // Leaving a field may be what saves it.
+    const leaves = key === 'Tab' && this.typing?.seen.field?.multiline === false;
     if (!isChord && /^(Enter| )$/.test(key) && element.matches(key === ' ' ? BUTTONS : `${BUTTONS}, a[href]`)) {
       this.activate(element, 'click');
       return;
@@ -198,9 +225,9 @@ export class Gestures {
       return;
     }
     if (
-      IDLE_KEYS.test(key) ||
+      (IDLE_KEYS.test(key) && !leaves) ||
       (isChord && BROWSER_KEYS.test(key)) ||
-      (element.matches('select, input') && !isChord && !/^(Enter|Escape)$/.test(key))
+      (element.matches('select, input') && !isChord && !/^(Enter|Escape|Tab)$/.test(key))
     )
       return;
     const option = key === 'Enter' ? sightHighlighted(element)?.option : undefined;
@@ -212,7 +239,7 @@ export class Gestures {
       return;
     }
     const held = [isChord && 'Mod', altKey && 'Alt', shiftKey && (isChord || key.length > 1) && 'Shift'];
-    const doubtful = key === 'Enter' && !isChord && seen?.field?.multiline;
+    const doubtful = leaves || (key === 'Enter' && !isChord && seen?.field?.multiline);
     this.report({ step: { do: 'press', key: [...held, key].filter(Boolean).join('+') }, seen, doubtful });
   }
 
@@ -220,8 +247,11 @@ export class Gestures {
   private startTyping(element: Element | undefined = activeElement()): void {
     const field = element && controlAt(element);
     if (!field || this.typing?.field === field || !(isTextEntry(field) || isInCodeEditor(field))) return;
+    this.picker.forget();
     this.endTyping();
-    this.typing = { field, seen: sightInTurn(field), text: isSecret(field) ? undefined : valueOfField(field) };
+    const seen = sightInTurn(field);
+    if (seen.field) seen.field.secret ||= this.revealed.has(field);
+    this.typing = { field, seen, text: seen.field?.secret ? undefined : valueOfField(field) };
   }
 
   private endTyping(): void {

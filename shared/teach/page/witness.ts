@@ -106,7 +106,8 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
     links: rows
       .slice(0, 20)
       .flatMap((each) => closest(keyElementOf(each, list), 'a[href]')?.getAttribute('href') ?? []),
-    isRecord: isRecord(found, row) && !(popup && row.contains(popup)) && !isFormField(element, name, rows),
+    isRecord:
+      isRecord(found, row) && !isCalendar(row) && !(popup && row.contains(popup)) && !isFormField(element, name, rows),
   };
 }
 
@@ -123,6 +124,10 @@ function isFormField(element: Element, name: Element, rows: Element[]): boolean 
     peers.length > 0 &&
     !peers.some((row) => queryAll(row, field.localName).some((other) => purposeOf(other) === purposeOf(field)))
   );
+}
+
+function isCalendar(row: Element): boolean {
+  return row.childElementCount >= 7 && /^[\d\s]*$/.test(textOf(row));
 }
 
 function isOtherCell(element: Element, name: Element): boolean {
