@@ -13,6 +13,7 @@ export interface Clue {
 
 /** How far each source of a name is trusted. Visible labels are written for people; addresses outlive redesigns. */
 export const CLUE_WEIGHTS = {
+  beforeId: 12,
   ownLabel: 4,
   address: 3,
   createLabel: 2.5,

@@ -24,8 +24,8 @@ const WRITING = new Set<Action>(['create', 'save', 'delete', 'clear', 'edit', 'r
 const actsInAddress = phraseTest(
   'toggle,approve,reject,archive,unarchive,restore,enable,disable,activate,deactivate,subscribe,unsubscribe,vote,upvote,downvote,like,unlike,follow,unfollow,star,unstar,mark,complete,done,cancel,close,reopen,accept,decline,duplicate,clone,move,lock,unlock,pin,unpin,assign,claim,del,rm,switch,impersonate,add to cart,set',
 );
-const onlyShows = phraseTest(
-  'show,view,see,expand,collapse,select,choose,fold,unfold,check,export,anzeigen,afficher,voir,ver,mostrar',
+export const onlyShows: (text: string) => boolean = phraseTest(
+  'show,details,view,see,expand,collapse,select,choose,fold,unfold,check,export,anzeigen,afficher,voir,ver,mostrar',
 );
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 

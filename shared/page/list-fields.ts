@@ -62,7 +62,8 @@ function columnsOf(row: Element): Candidate[] {
   return cells.flatMap((cell, index): Candidate[] => {
     const label = headers[index] || undefined;
     const onlyButtons =
-      cell.querySelector(BUTTONS) && textHolders(cell).every((holder) => holder.closest(`${BUTTONS}, a`));
+      (cell.querySelector(BUTTONS) || (!label && headers.length > 0 && cell.querySelector('a'))) &&
+      textHolders(cell).every((holder) => holder.closest(`${BUTTONS}, a`));
     if ((onlyButtons && index > 0) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
     const isCheckbox = !textOf(cell) && cell.querySelector('[type=checkbox]');
@@ -195,7 +196,8 @@ function checkboxOf(row: Element): Field[] {
   const [box, ...others] = queryAll(row, '[type=checkbox], [role=checkbox], [role=switch]').filter(surfaceOf);
   const picksRow =
     box && /select|bulk|ids?\b|check\/uncheck/i.test(`${box.className} ${box.getAttribute('name')} ${nameOf(box)}`);
-  if (!box || picksRow || others.length > 0) return [];
+  const hasSelectAll = row.closest('table')?.querySelector('thead [type=checkbox]');
+  if (!box || picksRow || hasSelectAll || others.length > 0) return [];
   const column = headersOf(row)[cellsOf(row).findIndex((cell) => cell.contains(box))];
   return [
     {

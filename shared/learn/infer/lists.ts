@@ -136,10 +136,12 @@ export const searchTools: ToolKind = (knowledge) =>
     // The address does the search only if it gives the same rows, which validation then checks.
     const address = addressOf(knowledge, key && resultUrl ? { ...place, url: resultUrl } : place);
     if (key) address.url = withQuery(address.url, key, 'query');
+    // The rows that a page first loads would pass for the answer to a query typed before they came.
+    const typing: Step[] = [{ do: 'wait_for' }, ...flow.steps];
     const link = observed(knowledge, 'list').find(
       (each) => each.list.rows === list.rows && each.place.url === place.url,
     )?.rows[0]?.url;
-    const { returns, filters, ...tool } = readingTool(knowledge, observation, address, key ? [] : flow.steps, link);
+    const { returns, filters, ...tool } = readingTool(knowledge, observation, address, key ? [] : typing, link);
     return {
       ...tool,
       name: `search_${plural(tool.entity)}`,

@@ -72,7 +72,7 @@ function isIdle(control: Control): boolean {
     /^(cancel|next|login)$/.test(action ?? '') ||
     // It empties a field or takes a chip out of one.
     (action === 'clear' && !wording.includes(' ')) ||
-    (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other)/i.test(control.label)) ||
+    (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other|menu|panel|dialog|window)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
     isAboutApp(control.label)
   );

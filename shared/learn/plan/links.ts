@@ -5,7 +5,7 @@ import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
-import { wordingOf } from '../risk.ts';
+import { onlyShows, wordingOf } from '../risk.ts';
 import { isRoutingPair, plainAddress, routeFor, viewKey } from '../routes.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
 
@@ -32,6 +32,8 @@ export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, pla
   const isSameDocument = href.replace(/#.*/, '') === place.url.replace(/#.*/, '');
   return (
     isSameDocument &&
+    // From one named route, another is a section of the app.
+    !/#!?\/(?!all$)\w/.test(place.url) &&
     /#!?\/\w*$/.test(href) &&
     list === undefined &&
     !inChrome &&
@@ -62,7 +64,7 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
 export function planView(
   { exploration }: Probe,
   from: Place,
-  flow: Flow,
+  { row: near }: Flow,
   href: string,
   label: string,
   factor = 1,
@@ -75,8 +77,13 @@ export function planView(
   const record = variables.findLast(
     (variable) => variable.kind === 'record' && !known.some(({ value }) => value === variable.value),
   );
-  const isNamed = record !== undefined && label.includes(flow.row?.key ?? record.value);
-  const action = isNamed ? undefined : actionOf(label);
+  // A row also links to other records, such as its author, and those are of another kind.
+  const row =
+    near && (label.includes(near.key.slice(0, 40)) || /^\W*\d*$/.test(label) || actionOf(label) || onlyShows(label))
+      ? near
+      : undefined;
+  const isNamed = record !== undefined && label.includes(row?.key ?? record.value);
+  const action = isNamed || (record && near && !row) ? undefined : actionOf(label);
   const [here, there] = [from.url, url].map((address) => `${routeOf(address).replace(/\/$/, '')}/`) as [string, string];
   const isForm = action === 'create' || action === 'edit';
   const nearness = nearnessOf(here, there);
@@ -87,7 +94,7 @@ export function planView(
   const weight =
     from.weight *
     factor *
-    (isForm || (record && (flow.row || isNamed)) ? Math.min(CLOSENESS.own, nearness + 0.12) : nearness) *
+    (isForm || (record && (row || isNamed)) ? Math.min(CLOSENESS.own, nearness + 0.12) : nearness) *
     (!record && isHousekeeping(`${label} ${tail}`) ? CLOSENESS.housekeeping : 1) *
     (isOtherPlace ? CLOSENESS.otherPlace : 1);
   // A container's own page lists what it holds.
@@ -98,23 +105,30 @@ export function planView(
     weight *
     (action === 'create'
       ? PRIORITY.create
-      : action === 'edit' || (record && (flow.row || isNamed))
+      : action === 'edit' || (record && (row || isNamed))
         ? PRIORITY.record
         : isCollection && !record
           ? PRIORITY.collection
           : PRIORITY.link);
   const inherited =
-    record && flow.row
-      ? flow.row.clues
+    record && row
+      ? row.clues
       : isForm && there.startsWith(here)
-        ? (flow.row?.clues ?? from.clues).map((clue) => ({ ...clue, weight: clue.weight / 2 }))
+        ? (row?.clues ?? from.clues).map((clue) => ({ ...clue, weight: clue.weight / 2 }))
         : [];
   const name = record
-    ? (flow.row?.key ?? (isForm ? record.value : label))
+    ? (row?.key ?? (isForm ? record.value : label))
     : variables.some(({ kind }) => kind === 'record')
       ? from.record
       : undefined;
-  const place: Place = { url, weight, via: isNamed ? '' : label, record: name, clues: inherited, heading: '' };
+  const place: Place = {
+    url,
+    weight,
+    via: isNamed || name === label ? '' : label,
+    record: name,
+    clues: inherited,
+    heading: '',
+  };
   const key = viewKey(routes, url);
   const queued = jobs.find((job) => job.kind === 'view' && viewKey(routes, job.place.url) === key);
   if (queued && queued.priority < priority) Object.assign(queued, { place, priority, label });

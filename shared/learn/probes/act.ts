@@ -23,6 +23,9 @@ export interface Effect {
 /** Apps that save in the background do so within about a second. */
 export const LATE_WRITE_MS = 1600;
 
+const UNDO_MS = 8000;
+const offersUndo = phraseTest('undo,rückgängig,deshacer,desfazer,ongedaan,cofnij,撤销,元に戻す');
+
 /** Performs one step and reports what it did. It waits up to `patienceMs` for a write or for something to appear. */
 export async function act(
   { bench, exploration }: Probe,
@@ -54,6 +57,8 @@ export async function act(
     await bench.settle();
     fresh = await bench.scan({ fresh: true });
   }
+  // An app that offers to undo sends its write only once that offer has run out.
+  if (!hasWritten() && fresh.controls.some(({ label }) => offersUndo(label))) await until(tab, hasWritten, UNDO_MS);
   return { flow, writes: own(), url: movedTo(), fresh };
 }
 

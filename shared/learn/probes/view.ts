@@ -6,7 +6,7 @@ import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
-import { CLUE_WEIGHTS, type Clue, listClues } from '../nouns.ts';
+import { CLUE_WEIGHTS, type Clue, listClues, nounWords } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
@@ -154,8 +154,9 @@ function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
     (control) => control.shown && !control.inChrome && actionOf(wordingOf(control)) === 'create',
   );
   const clues: Clue[] = [
-    record?.noun === 'file'
-      ? { text: 'file', weight: CLUE_WEIGHTS.ownLabel * 2 }
+    // The word before a record's id says what it is, whichever list led here.
+    record?.noun && nounWords(record.noun).length > 0
+      ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
       : { text: own.at(-1) ?? '', weight: CLUE_WEIGHTS.address },
   ];
   // The heading of a record, or of a place, is its name and not its kind.

@@ -60,7 +60,7 @@ export function findDetail(name: string, panel?: Element): Detail {
   }
   const frame = queryAll(content, 'iframe').find((each) => each.offsetWidth > 200 && each.offsetHeight > 20);
   if (frame) add('body', { selector: selectorOf(frame), read: 'frame' });
-  const isCovered = fields.length > 3 && (frame !== undefined || isEditPage);
+  const isCovered = isEditPage ? fields.length > 2 : fields.length > 3 && frame !== undefined;
   if (!isCovered) add('text', { selector: content === document.body ? undefined : selectorOf(content), read: 'text' });
   return { fields, item: readDetail(document.body, fields) };
 }
