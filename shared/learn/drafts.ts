@@ -13,7 +13,7 @@ import type { Probe } from './probes/probe.ts';
 const MOST_TICKED = 30;
 const MOST_DRAFTS = 60;
 /** Below this, a tool is offered but left for the person to choose. */
-const TICKED_WORTH = 0.33;
+const TICKED_WORTH = 0.45;
 
 /** A replay holds for every recipe that does the same, whatever it has come to be called. */
 export function replayKey({ view, steps, outcome }: Recipe): string {

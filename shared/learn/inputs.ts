@@ -47,7 +47,12 @@ const FORMAT_BY_WORD: [string, (text: string) => boolean][] = [
   ['color', phraseTest('color,colour')],
   ['phone', phraseTest('phone,telephone,tel,telefon')],
   ['uri', phraseTest('url,website,homepage')],
-  ['numeric', phraseTest('price,amount,quantity,qty,cost,preis,betrag,menge,prix,precio')],
+  [
+    'numeric',
+    phraseTest(
+      'hours,minutes,estimated time,duration,weight,stock,price,amount,quantity,qty,cost,preis,betrag,menge,prix,precio',
+    ),
+  ],
 ];
 const FORMAT_NOTES: Record<string, string> = {
   date: 'YYYY-MM-DD',

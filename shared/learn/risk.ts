@@ -54,7 +54,9 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   }
   const actions = actionsIn(wording);
   // "New pipeline run" opens a form, so only the leading verb counts. An icon speaks where the words are unknown.
-  const [action = actionsIn(control.hint).find((each) => each === 'delete' || DANGEROUS[each])] = actions;
+  const [
+    action = actionsIn(control.hint.replaceAll('trigger', '')).find((each) => each === 'delete' || DANGEROUS[each]),
+  ] = actions;
   const named =
     action &&
     (DANGEROUS[action] ?? (action === 'save' ? actions.map((each) => DANGEROUS[each]).find(Boolean) : undefined));

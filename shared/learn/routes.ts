@@ -2,7 +2,7 @@ import pluralize from 'pluralize';
 import { actionOf } from '../language/actions.ts';
 import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Link } from '../page/scan/page-map.ts';
-import { decodeSegment, queryOf, routeOf } from '../recipe/address.ts';
+import { decodeSegment, queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 
 /** What is known of an app's addresses. */
@@ -169,10 +169,20 @@ export function routeFor(routes: Routes, address: string): Route {
       return [[new URLSearchParams({ [key]: value }).toString()]];
     }
     if (!(namesRow || ID_KEY.test(key)) || !value) return [];
+    const isPlace = /.(_id|Id)$/.test(key) && queryOf(routes.start).get(key) === value;
+    // On a collection or its form, an id picks a filter or a preset.
+    const last = segmentsOf(address).at(-1) ?? '';
+    if (
+      !isPlace &&
+      key !== 'id' &&
+      /^[a-z_-]+$/.test(last) &&
+      (pluralize.singular(last) !== last || /^(new|report)$/.test(last))
+    )
+      return [];
     const variable: Variable = {
       name: snakeCase(key),
       value,
-      kind: 'record',
+      kind: isPlace ? 'place' : 'record',
       noun: snakeCase(key.replace(/_?id$/i, '')),
       part: key,
     };
@@ -212,7 +222,7 @@ function nameVariables(variables: Variable[]): void {
     // Of two names in a row, the first owns the second.
     if (!name && part === 0 && kind === 'place' && (next?.part === 1 || !noun || noun === 'user')) name = 'owner';
     variable.name = unusedName(
-      name || (kind === 'place' ? noun || 'project' : noun === 'file' ? 'file' : 'name'),
+      name || (kind === 'place' ? noun || 'project' : noun === 'file' || CONTAINERS.includes(noun) ? noun : 'name'),
       (each) => taken.has(each),
     );
     taken.add(variable.name);

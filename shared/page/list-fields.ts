@@ -47,7 +47,10 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
     0,
     MOST_FIELDS,
   );
-  fields.push(...checkboxOf(first), ...linkOf(first, key.element));
+  fields.push(
+    ...checkboxOf(first),
+    ...linkOf(rows.find((row) => row.contains(key.element)) ?? first, key.element, rows),
+  );
   const taken = new Set<string>();
   for (const field of fields) {
     field.name = unusedName(field.name || 'detail', (name) => taken.has(name));
@@ -208,14 +211,22 @@ function checkboxOf(row: Element): Field[] {
   ];
 }
 
-function linkOf(row: Element, keyElement: Element): Field[] {
+function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
   const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]');
   if (!link || /^(#?|javascript:.*)$/.test(link.getAttribute('href') ?? '')) return [];
   if (link.contains(row)) return [{ name: 'url', read: 'href' }];
   return [
     {
       name: 'url',
-      selector: selectorFor(link, compoundOf(link), (selector) => queryAll(row, selector)[0] === link, row),
+      selector: selectorFor(
+        link,
+        compoundOf(
+          link,
+          rows.flatMap((each) => queryAll(each, pathOf(link, row)).slice(0, 1)),
+        ),
+        (selector) => queryAll(row, selector)[0] === link,
+        row,
+      ),
       read: 'href',
     },
   ];

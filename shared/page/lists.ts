@@ -1,3 +1,4 @@
+import { actionOf } from '../language/actions.ts';
 import { overlap } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { CODE_EDITORS } from './code-editor.ts';
@@ -5,7 +6,7 @@ import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { isFiller, keyOf, rowsOf } from './rows.ts';
-import { BUTTONS, EDITABLE, FIELDS } from './semantics.ts';
+import { ASIDE, BUTTONS, EDITABLE, FIELDS, MAIN } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
 export interface FoundList {
@@ -142,6 +143,7 @@ function scoreOf(rows: HTMLElement[]): number {
   const isInline =
     rows.length > 1 && box.width < 160 && Math.abs(box.top - (rows[1] as Element).getBoundingClientRect().top) < 4;
   if (isInline && parts < 1) return 0;
+  const region = closest(first, `${MAIN}, ${ASIDE}, header`);
   return (
     WEIGHTS.perDoubling * Math.min(4, Math.log2(rows.length)) +
     WEIGHTS.markup * Number(isMarkup) +
@@ -149,9 +151,7 @@ function scoreOf(rows: HTMLElement[]): number {
     WEIGHTS.named * Number(rows.length > 1 && share(isNamedLink) === 1) +
     WEIGHTS.width * width +
     WEIGHTS.alike * (rows.length > 1 ? alike : 0.5) +
-    WEIGHTS.main * Number(closest(first, 'main, [role=main], #main, #content') !== undefined) +
-    WEIGHTS.aside *
-      Number(closest(first, 'aside, header, [role=complementary], [class*=sidebar]:not(body, html)') !== undefined)
+    (region ? WEIGHTS[region.matches(MAIN) ? 'main' : 'aside'] : 0)
   );
 }
 
@@ -180,7 +180,12 @@ function isFormRow(row: Element): boolean {
 function isOnlyControls(row: Element): boolean {
   if (row.matches(BUTTONS)) return row.childElementCount < 2;
   const words = textHolders(row).filter((holder) => /\p{L}/u.test(textOf(holder)));
-  return !row.matches(ROW_MARKUP) && words.length > 0 && words.every((holder) => holder.closest('button, summary'));
+  const [first] = words;
+  if (!first || row.matches(ROW_MARKUP)) return false;
+  const startsWithVerb = actionOf(textOf(first)) !== undefined && textOf(first).split(' ').length <= 2;
+  return words.every((holder) =>
+    holder.closest(startsWithVerb ? 'a, button, summary, [class*=icon]' : 'button, summary'),
+  );
 }
 
 /** One property of a record, as a heading cell and its value. */

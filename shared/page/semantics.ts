@@ -8,6 +8,8 @@ export const BUTTONS =
   'button, summary, input:is([type=submit], [type=button], [type=reset], [type=image]), [role=button]';
 export const CONTROLS = `${FIELDS}, ${BUTTONS}, a[href], [role=link], [role=tab], [role^=menuitem], [role=option], [role=treeitem], [onclick]`;
 export const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], .modal';
+export const MAIN = 'main, [role=main], #main, #content';
+export const ASIDE = 'aside, [role=complementary], #sidebar, [class*=sidebar]:not(body, html, :has(main, #content))';
 export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
 const NAME_LENGTH = 120;

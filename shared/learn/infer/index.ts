@@ -68,7 +68,7 @@ function recipeOf(candidate: Candidate, isLocal: boolean): Recipe {
       proof,
       evidence: [
         unproven
-          ? 'Drafted from the markup and never activated'
+          ? 'Never seen through to its end'
           : risk === 'safe'
             ? 'Seen while exploring'
             : 'Rehearsed with its write held back',

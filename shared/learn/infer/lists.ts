@@ -118,8 +118,8 @@ export const listTools: ToolKind = (knowledge) =>
         expects: place.setup ? [] : rows.slice(0, 1).map((row) => String(row[list.key])),
         worth:
           place.weight *
-          (primary ? 0.95 : place.record ? 0.3 : 0.4) *
-          (rows.length > 1 || place.setup ? 1 : 0.85) *
+          (primary ? 0.95 : place.record ? 0.3 : 0.47) *
+          (rows.length > 1 || place.setup ? 1 : 0.8) *
           (tool.entity === 'item' && place.weight < 1 ? 0.4 : 1) *
           Math.min(1, 0.6 + score / 16),
         // A list that follows the person from page to page is one list.

@@ -1,3 +1,4 @@
+import { actionOf } from '../../language/actions.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { reachesServer } from '../held-writes.ts';
 import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
@@ -60,8 +61,8 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
       (danger ? 0.3 : 1) *
       (row && !row.other && !place.setup ? LONE_ROW : 1),
     identity: operation,
-    // An address that looks as if it acts may only show a confirmation.
-    unproven: unproven || write?.method === 'GET',
+    // An address that looks as if it acts may only show a confirmation, and a post from "Next" only the next page.
+    unproven: unproven || write?.method === 'GET' || actionOf(flow.labels.at(-1) ?? '') === 'next',
     place,
   };
 }

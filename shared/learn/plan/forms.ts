@@ -42,6 +42,8 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
   )
     return;
   const isSearch = form.fields.some(isSearchField) && form.native?.method !== 'POST' && texts.length <= 2;
+  // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
+  if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
   if (
     meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 ||

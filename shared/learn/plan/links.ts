@@ -22,7 +22,10 @@ export function isSameList(href: string, url: string): boolean {
   return (
     routeOf(href) === routeOf(url) &&
     ![...queryOf(href)].some(
-      ([key, value]) => isRoutingPair(key, value) || /(id|edit|delete|remove|logout)$/i.test(key),
+      ([key, value]) =>
+        isRoutingPair(key, value) ||
+        /^id$|(edit|delete|remove|logout)$/i.test(key) ||
+        (/id$/i.test(key) && queryOf(url).has(key)),
     )
   );
 }
@@ -54,7 +57,7 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
     isJump ||
     NOT_A_PAGE.test(pathname) ||
     isAboutApp(wording) ||
-    /^(login|next)$/.test(actionOf(wording) ?? '') ||
+    /^(login|next|cancel)$/.test(actionOf(wording) ?? '') ||
     /\bprevious\b/i.test(wording);
   const factor = !isRowLink && /^\d+$/.test(control.label) ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
   if (isRowLink || !isAside) planView(probe, place, flow, href, wording, factor);

@@ -1,5 +1,5 @@
 import { inPage } from '../../engine/context.ts';
-import { frameBehind } from '../../engine/find.ts';
+import { frameBehind, lookExactly } from '../../engine/find.ts';
 import { typeInto } from '../../engine/steps/fill.ts';
 import { awaitOptions, closePopup, openPopup } from '../../engine/steps/select.ts';
 import type { Option } from '../../page/choices.ts';
@@ -99,6 +99,8 @@ export async function fillInputs(probe: Probe, place: Place, start: Flow, inputs
     const renamed = naming.find(({ name, value }) => value === input.field.value && name !== 'id');
     const field = renamed ? { ...input.field, label: renamed.name, placeholder: '' } : input.field;
     const name = parameterName(field, taken, field.multiline ? 'text' : FALLBACK_NAMES[kind]);
+    // An earlier choice may have hidden it.
+    if (kind !== 'file' && flow !== start && !(await lookExactly(bench.run, input.target))) continue;
     try {
       const entry = await entryFor(probe, input, name, taken.length, form);
       if (!entry) continue;

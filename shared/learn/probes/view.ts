@@ -167,7 +167,7 @@ function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
     ...clues,
     { text: unlessName(map.heading), weight: CLUE_WEIGHTS.heading },
     { text: unlessName(place.via), weight: CLUE_WEIGHTS.link },
-    { text: unlessName(map.title), weight: CLUE_WEIGHTS.title },
+    { text: unlessName(map.title.replace(exploration.app.displayName, '')), weight: CLUE_WEIGHTS.title },
     ...creators.slice(0, 2).map((control) => ({
       text: control.tooltip || control.label,
       weight: CLUE_WEIGHTS.createLabel / creators.length,

@@ -2,7 +2,7 @@ import { snakeCase, unusedName } from '../../language/words.ts';
 import type { Field } from '../../recipe/target.ts';
 import { ancestorsOf, closest, queryAll, queryVisible, textOf } from '../dom.ts';
 import { readDetail } from '../rows.ts';
-import { FIELDS, HEADINGS, isSecret, isTextEntry, labelOf } from '../semantics.ts';
+import { FIELDS, HEADINGS, isSecret, isTextEntry, labelOf, MAIN } from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
 import { isInChrome } from './controls.ts';
 import type { Detail } from './page-map.ts';
@@ -21,7 +21,8 @@ function contentOf(name: string): { content: Element; heading?: Element } {
   const named = name
     ? queryVisible(document, HEADINGS).find((heading) => textOf(heading).startsWith(name) && !isInChrome(heading))
     : undefined;
-  const main = queryVisible(document, 'main, [role=main], #content, #main')[0];
+  const [outer, inner] = queryVisible(document, MAIN);
+  const main = inner && outer?.contains(inner) ? inner : outer;
   const fallback = named && ancestorsOf(named).find((box) => box.matches('article, section, [role=article]'));
   const content =
     fallback && (!main || main.contains(fallback)) && textOf(fallback).length > name.length * 2

@@ -8,7 +8,7 @@ import { elementOf } from '../registry.ts';
 import { keyOf, rowsNamed, rowsOf } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
-import { describeControl } from './controls.ts';
+import { describeControl, isInChrome } from './controls.ts';
 import { findDetail } from './detail.ts';
 import { describeField } from './fields.ts';
 import type { Control, Detail, InputField, ScannedList } from './page-map.ts';
@@ -83,12 +83,15 @@ export function detailOfPanel(name: string): Detail | undefined {
 /** The list that has newly come to show a text: a search's results, or the row that a form added. */
 export function freshListShowing(text: string): ScannedList | undefined {
   const holders = freshTexts().filter((holder) => fold(textOf(holder.parentElement ?? holder)).includes(fold(text)));
-  const rows = holders.flatMap(
-    (holder) =>
-      closest(holder, 'tr, li, article, [role=option], [role=row], [role=listitem]') ??
-      closest(holder, 'a[href]') ??
-      [],
-  );
+  // A page of results is new all over, and its header may hold the text too.
+  const rows = holders
+    .filter((holder) => !isInChrome(holder) || closest(holder, '[role=listbox], [class*=result], [class*=suggest]'))
+    .flatMap(
+      (holder) =>
+        closest(holder, 'tr, li, dt, article, [role=option], [role=row], [role=listitem]') ??
+        closest(holder, 'a[href]') ??
+        [],
+    );
   const peers = rows.map(listOfPeers).find((each) => each !== undefined);
   const found = peers && (peers.list.rows.includes(':nth-') ? acrossGroups(peers) : peers);
   return (
