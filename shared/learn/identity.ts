@@ -23,7 +23,10 @@ function slug(text: string): string {
 
 /** Titles run from the page to the site, unless the last part is a tag line. */
 function ownName({ title, siteName }: Page): string {
-  const parts = title.split(/\s+[-–—|·•:»]\s+/).map((part) => part.replace(/^\(\d+\)\s*/, '').trim());
+  const parts = title
+    .replace(/\[(.+)\]$/, '| $1')
+    .split(/\s+[-–—|·•:»]\s+/)
+    .map((part) => part.replace(/^\(\d+\)\s*/, '').trim());
   const names = parts.filter((part) => /\p{L}/u.test(part) && wordsOf(part).length <= 3 && part !== 'localhost');
   return siteName || (names.at(-1) ?? parts[0] ?? '');
 }

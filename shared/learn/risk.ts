@@ -29,7 +29,7 @@ export const onlyShows: (text: string) => boolean = phraseTest(
 );
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
-const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del)\)?$/;
+const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del|\[.\])\)?$/;
 
 export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
   const [label, tooltip] = [control.label.replace(SHORTCUT, ''), control.tooltip.replace(SHORTCUT, '')];

@@ -203,18 +203,13 @@ function listOf(rows: HTMLElement[]): List | undefined {
   const [first] = rows;
   const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
   if (!first || !inferred) return undefined;
-  // One row's id, and its classes past the first, may belong to that record alone.
-  const own =
-    rows.length > 1
-      ? compoundOf(first, rows)
-      : CSS.escape(first.localName) +
-        stableClasses(first)
-          .slice(0, 1)
-          .map((name) => `.${CSS.escape(name)}`)
-          .join('');
+  // A row's id belongs to that record alone, and its classes past the first often spell its present state.
+  const [leading] = stableClasses(first).filter((name) => rows.every((row) => row.classList.contains(name)));
+  const shared = rows.length > 1 ? compoundOf(first, rows) : '';
+  const own = shared.includes('[') ? shared : CSS.escape(first.localName) + (leading ? `.${CSS.escape(leading)}` : '');
   const members = new Set(rows);
   const fits = (selector: string): boolean => {
-    const isAnchored = selector !== own || !first.parentElement;
+    const isAnchored = (selector !== own && selector !== shared) || !first.parentElement;
     return (
       isAnchored &&
       selector !== `${first.parentElement?.localName} > ${first.localName}` &&
@@ -222,7 +217,12 @@ function listOf(rows: HTMLElement[]): List | undefined {
     );
   };
   const fingerprint = { tag: first.localName, classes: stableClasses(first), context: contextOf(first) };
-  return { rows: selectorFor(first, own, fits), ...inferred, fingerprint };
+  const plain = selectorFor(first, own, fits);
+  return {
+    rows: shared && (plain.includes(':nth-') || !fits(plain)) ? selectorFor(first, shared, fits) : plain,
+    ...inferred,
+    fingerprint,
+  };
 }
 
 /** Rows of one kind may be split over columns or groups. */

@@ -45,7 +45,7 @@ function namingOf(observation: WriteObservation, tool: WriteTool): Naming {
     isVerbLabel,
   );
   const ownNoun = chooseNoun(said.map((text, index) => ({ text, weight: CLUE_WEIGHTS.ownLabel - index / 10 })));
-  const { subject } = tool;
+  const subject = tool.subject === 'item' ? (ownNoun ?? tool.subject) : tool.subject;
   const action = actionOf(submit);
   // A button with a verb of its own names the tool: Comment, Send, Book.
   const verb =

@@ -11,7 +11,7 @@ import type { Flow, WriteObservation } from '../observation.ts';
 import { isOnRecord, planControl } from '../plan/controls.ts';
 import { planView } from '../plan/links.ts';
 import { rowFlow } from '../plan/page.ts';
-import { isHousekeeping } from '../plan/priorities.ts';
+import { isHousekeeping, isVerb } from '../plan/priorities.ts';
 import { assessControl, wordingOf } from '../risk.ts';
 import { noteNamedLinks, viewKey } from '../routes.ts';
 import { stateName, swapOf } from '../toggles.ts';
@@ -23,6 +23,7 @@ import { trySearch } from './search.ts';
 /** Covers a dialog's fade, or a request sent from a short timer. */
 const SLOW_REACTION_MS = 350;
 const MOST_MENU_ITEMS = 40;
+const MOST_PLAIN_ITEMS = 10;
 const MOST_SELF_SAVING_FIELDS = 4;
 
 interface Before {
@@ -257,12 +258,17 @@ async function followRevealed(
       clues,
     });
   }
-  const items = fresh.controls.slice(0, MOST_MENU_ITEMS);
+  // Among many, such as the symbols of a picker, only those that say what they do are worth a try.
+  const isTelling = (item: Control): boolean =>
+    item.href !== undefined || actionOf(wordingOf(item)) !== undefined || isVerb(wordingOf(item));
+  const items = fresh.controls
+    .filter((item) => fresh.controls.length <= MOST_PLAIN_ITEMS || isTelling(item))
+    .slice(0, MOST_MENU_ITEMS);
   // The engine points at a row by itself when its control is hidden.
   const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
   // Ticking a row reveals actions on every ticked row, and the person may have ticked others.
   // A long menu holds the app's every command, and few of them are about records.
-  const isAppMenu = !isOnRecord(probe, place, flow) && items.length > 8;
+  const isAppMenu = !isOnRecord(probe, place, flow) && fresh.controls.length > MOST_PLAIN_ITEMS;
   const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : isAppMenu || control?.kind === 'tab' ? 0.6 : 1);
   for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
   return detail ? 'a record panel' : `${items.length} more controls`;

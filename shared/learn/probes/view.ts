@@ -11,7 +11,7 @@ import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
 import { wordingOf } from '../risk.ts';
-import { hasLeft, noteNamedLinks, noteRowLinks, routeFor, type Variable, viewKey } from '../routes.ts';
+import { hasLeft, noteNamedLinks, noteRowLinks, type Route, routeFor, type Variable, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
@@ -60,7 +60,8 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
   });
 
   const isRecord = route.variables.at(-1)?.kind === 'record';
-  if (isRecord) {
+  // The pages below a record, such as its history, are about something else.
+  if (isRecord && showsRecord(route)) {
     const { fields } = await bench.page.detailOfPage(place.record ?? '');
     exploration.observations.push({ kind: 'detail', place, flow: EMPTY_FLOW, fields });
   }
@@ -83,6 +84,12 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
   await planPage(probe, place, map, passedOver);
   await planFrames(probe, place, map);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+function showsRecord({ template }: Route): boolean {
+  const [path = '', query = ''] = template.split('?');
+  const below = [...(path.split('}').slice(1).at(-1)?.split('/') ?? []), ...new URLSearchParams(query).values()];
+  return below.every((part) => /^$|^\{|^(edit|change|view|show|details?)$|controller$/i.test(part));
 }
 
 async function mapOf({ bench, exploration }: Probe, { url, record, frames, setup }: Place): Promise<PageMap> {
@@ -149,7 +156,12 @@ function observeList({ exploration }: Probe, place: Place, flow: Flow, scanned: 
 function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
   const { words, variables } = routeFor(exploration.routes, place.url);
   const record = variables.findLast(({ kind }) => kind === 'record');
-  const own = words.slice(exploration.app.basePath.split('/').length - 2).filter((word) => !actionOf(word));
+  // An app with one entry script names it for itself.
+  const isEntryScript = (word: string): boolean =>
+    new URL(exploration.app.url).pathname.endsWith(`/${word}.php`) && place.url.includes('?');
+  const own = words
+    .slice(exploration.app.basePath.split('/').length - 2)
+    .filter((word) => !actionOf(word) && !isEntryScript(word));
   const creators = map.controls.filter(
     (control) => control.shown && !control.inChrome && actionOf(wordingOf(control)) === 'create',
   );

@@ -18,7 +18,7 @@ import { stableClasses, stableId } from '../stable.ts';
 import type { Control } from './page-map.ts';
 
 const CHROME =
-  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), body > header, body > * > header, [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], :is(#header, #footer):not(:is(main, section, article) *)';
+  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), header:not(:is(main, section, article, form, dialog, [role=dialog], [role=main], #main, #content) *), [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], :is(#header, #footer, [id$=_header], [id$=_footer]):not(:is(main, section, article) *)';
 const OPENS =
   '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, [data-toggle], [data-bs-toggle], [popovertarget]';
 const warnsOfDanger = phraseTest(

@@ -85,7 +85,11 @@ export function freshListShowing(text: string): ScannedList | undefined {
   const holders = freshTexts().filter((holder) => fold(textOf(holder.parentElement ?? holder)).includes(fold(text)));
   // A page of results is new all over, and its header may hold the text too.
   const rows = holders
-    .filter((holder) => !isInChrome(holder) || closest(holder, '[role=listbox], [class*=result], [class*=suggest]'))
+    .filter(
+      (holder) =>
+        (!isInChrome(holder) && !closest(holder, 'h1, [class*=breadcrumb]')) ||
+        closest(holder, '[role=listbox], [class*=result], [class*=suggest]'),
+    )
     .flatMap(
       (holder) =>
         closest(holder, 'tr, li, dt, article, [role=option], [role=row], [role=listitem]') ??

@@ -1,3 +1,4 @@
+import { actionOf } from '../../language/actions.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import {
@@ -16,7 +17,7 @@ import { type FoundList, findLists } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
-import { BUTTONS, CONTROLS, DIALOGS, EDITABLE } from '../semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, nameOf } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
@@ -46,13 +47,29 @@ function interactiveIn(elements: Element[]): Element[] {
     (element) =>
       (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
       !element.parentElement?.closest(`${EDITABLE}, ${CODE_EDITORS}`) &&
-      !isInnerButton(element),
+      !isInnerButton(element) &&
+      !isEditorTool(element),
   );
 }
 
 /** A custom element that is a button often draws a native one inside itself. */
 function isInnerButton(element: Element): boolean {
   return element.matches(BUTTONS) && (element.getRootNode() as ShadowRoot).host?.matches(BUTTONS) === true;
+}
+
+/** The buttons over a text editor only format what is typed. */
+function isEditorTool(element: Element): boolean {
+  const toolbar = element.closest('[role=toolbar], [class*=toolbar]');
+  if (
+    !toolbar ||
+    toolbar.querySelector(`textarea, ${EDITABLE}`) ||
+    /^(save|cancel|delete)$/.test(actionOf(nameOf(element)) ?? '')
+  )
+    return false;
+  const isNear = ancestorsOf(toolbar)
+    .slice(0, 3)
+    .some((box) => box !== document.body && box.querySelector(`textarea, ${EDITABLE}`));
+  return isNear && toolbar.querySelector('[title*=bold i], [aria-label*=bold i], [class*=bold]') !== null;
 }
 
 /** A cheap signature, since a scene is marked before every action. */
