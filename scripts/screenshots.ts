@@ -1,12 +1,15 @@
-// Retakes the pictures in docs/images by learning the demo app: npx tsx scripts/screenshots.ts
+// Retakes the pictures in docs/images by learning and teaching the demo app: npm run screenshots
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { isActive } from '../extension/background/panel/api.ts';
 import { launchExtension } from '../tests/support/extension.ts';
 import { approve, jobWhen, press, pressInPopup, shows } from '../tests/support/panel.ts';
+import { startRecording, stopRecording } from '../tests/support/teaching.ts';
 import { startDemo } from './demo/server.ts';
 import { ROOT } from './root.ts';
 
+const FOLDER = join(ROOT, 'docs/images');
 const PATIENCE_MS = 300_000;
 
 async function capture(page: Page, name: string, scheme = 'light'): Promise<void> {
@@ -16,13 +19,14 @@ async function capture(page: Page, name: string, scheme = 'light'): Promise<void
   ]);
   await page.mouse.move(0, 0);
   await page.evaluate(() => window.scrollTo(0, 0));
-  await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`) });
+  await page.screenshot({ path: join(FOLDER, `${name}.png`) });
 }
 
+await mkdir(FOLDER, { recursive: true });
 const demo = await startDemo();
 const rote = await launchExtension({ args: ['--force-device-scale-factor=2', '--screen-info={2560x1800}'] });
 try {
-  await rote.openPage(demo.url);
+  const page = await rote.openPage(demo.url);
   const popup = await rote.openPopup();
   await shows(popup, 'Learn this app');
   await capture(popup, 'popup');
@@ -40,6 +44,24 @@ try {
   await mcp.call(`${app}__create_book`, { title: 'Walden', author: 'Henry David Thoreau' });
   await shows(panel, 'worked');
   await capture(panel, 'tools', 'dark');
+
+  await startRecording(panel);
+  await Promise.all([page.waitForNavigation(), page.click('a[href="/books/new"]')]);
+  await page.type('#title', 'Middlemarch');
+  await page.type('#author', 'George Eliot');
+  await page.focus('#genre');
+  await page.keyboard.press('ArrowDown');
+  await Promise.all([page.waitForNavigation(), page.click('button.primary')]);
+  await shows(panel, 'Add book');
+  await panel.type('#recording-name', 'shelve_book');
+  await capture(panel, 'recording');
+
+  await stopRecording(panel, PATIENCE_MS);
+  await press(panel, 'Highlight on the page');
+  await shows(panel, 'Marked');
+  const marked = (await rote.browser.pages()).find((each) => each.url().endsWith('/books/new'));
+  if (marked) await capture(marked, 'highlight');
+  await capture(panel, 'recorded');
 } finally {
   await rote.close();
   await demo.close();

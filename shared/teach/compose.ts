@@ -25,6 +25,9 @@ export interface Findings {
   evidence: string[];
 }
 
+/** The steps ran, and came to nothing that a tool could check or return. */
+export class NoResult extends RoteError {}
+
 const CATEGORIES: Record<Effect, Category> = {
   list: 'data_retrieval',
   search: 'data_retrieval',
@@ -64,7 +67,7 @@ export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe 
   const writes = changes.length > 0;
   const reads = plan.steps.some((step) => /^(read|download)$/.test(step.do));
   if (!writes && (!reads || dangerous)) {
-    throw new RoteError(
+    throw new NoResult(
       'state_error',
       reads
         ? 'The steps use a dangerous control, and Rote saw no write to check.'

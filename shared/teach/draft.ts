@@ -8,7 +8,7 @@ import { variablesOf } from '../recipe/url-template.ts';
 import type { Runtime } from '../service/runtime.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act, Scene } from './act.ts';
-import { recipeOf, withoutAftermath } from './compose.ts';
+import { NoResult, recipeOf, withoutAftermath } from './compose.ts';
 import type { Danger } from './danger.ts';
 import { editParameters, examplesIn } from './parameters.ts';
 import { type Plan, planOf, withoutApproach } from './plan.ts';
@@ -86,7 +86,7 @@ export async function draftShown(
       .catch((error: unknown) => {
         // A click that seemed to do nothing may have been needed after all.
         const mayHelp =
-          hashData(careful.map(({ id }) => id)) !== hashData(acts.map(({ id }) => id)) && isOfSteps(error);
+          hashData(careful.map(({ step }) => step)) !== hashData(acts.map(({ step }) => step)) && isOfSteps(error);
         return mayHelp
           ? replay(stage, planFor(careful), options).catch(() => Promise.reject(error))
           : Promise.reject(error);
@@ -188,7 +188,11 @@ function withView(plan: Plan, view: string | undefined): Plan {
 
 /** Whether the steps are at fault, not the browser, the login or a refusal. */
 function isOfSteps(error: unknown): error is RoteError {
-  return error instanceof RoteError && 'tried' in error.details && error.category !== 'not_approved';
+  return (
+    error instanceof RoteError &&
+    error.category !== 'not_approved' &&
+    ('tried' in error.details || error instanceof NoResult)
+  );
 }
 
 /** A person cannot repeat what they did for real, so their recording is kept though it did not replay. */

@@ -119,7 +119,7 @@ function joinToggles(before: Act[], act: Act): Act[] | undefined {
 
 /**
  * Drops what had no part in the result: clicks on nothing, and detours that ended where they began.
- * `end` is the page after the last act. With `cautious`, every click on a control stays.
+ * `end` is the page after the last act. With `cautious`, every click on a control stays, and any that may have saved.
  */
 export function dropStrays(acts: Act[], end: Scene | undefined, cautious: boolean = false): Act[] {
   const sceneAt = (index: number): Scene | undefined => (index < acts.length ? acts[index]?.seen?.scene : end);
@@ -140,12 +140,13 @@ export function dropStrays(acts: Act[], end: Scene | undefined, cautious: boolea
   for (let index = 0; index < acts.length; index += 1) {
     const act = acts[index] as Act;
     const [scene, next] = [sceneAt(index), sceneAt(index + 1)];
+    const mayHaveSaved = act.writes.length > 0 || index === acts.length - 1;
     let back = -1;
     for (let last = index; last < acts.length && isIdle(acts[last] as Act); last += 1) {
       if (isDetour(index, last)) back = last;
     }
     if (back >= 0) index = back;
-    else if (!isBlank(act, scene, next, acts[index + 1]?.url)) kept.push(act);
+    else if (!isBlank(act, scene, next, acts[index + 1]?.url) || (cautious && mayHaveSaved)) kept.push(act);
     else kept.push(...afterBlank(kept.pop(), act, index === acts.length - 1));
   }
   return kept;

@@ -1,12 +1,12 @@
 import { fixedOptions } from '../../page/choices.ts';
 import { isInCodeEditor } from '../../page/code-editor.ts';
 import { describeElement } from '../../page/describe.ts';
-import { activeElement, contains, elementAt, isVisible, textOf } from '../../page/dom.ts';
+import { activeElement, closest, contains, elementAt, isVisible, textOf } from '../../page/dom.ts';
 import { isLoginPage } from '../../page/login.ts';
 import { keepInTab } from '../../page/press.ts';
 import { refOf } from '../../page/registry.ts';
 import { valueOfField } from '../../page/rows.ts';
-import { BUTTONS, checkedState, isTextEntry } from '../../page/semantics.ts';
+import { BUTTONS, checkedState, isTextEntry, nameOf } from '../../page/semantics.ts';
 import type { Step } from '../../recipe/step.ts';
 import { type Act, asChoice, type Sighting } from '../act.ts';
 import { floatingBoxOf, sightHighlighted, sightInTurn } from './dropdowns.ts';
@@ -159,7 +159,10 @@ export class Gestures {
     keepInTab(element);
     if (option) this.picker.forget();
     else this.picker.press(element);
+    const group = element.matches('[role=radio]:not(input)') ? closest(element, '[role=radiogroup]') : undefined;
     if (option && how === 'click') this.reportChoice(option);
+    else if (group && how === 'click')
+      this.report(asChoice({ of: sight(group), text: nameOf(element), picked: false, others: [] }));
     else if (
       how === 'click' &&
       state !== undefined &&
@@ -203,7 +206,10 @@ export class Gestures {
       .find((each) => !contains(pressed.element, each));
     if (isSelecting || !under || (contains(pressed.element, hitOf(event) ?? under) && contains(under, pressed.element)))
       return;
-    this.report({ step: { do: 'drag', target: pressed.seen.target, to: describeElement(under) }, seen: pressed.seen });
+    this.report({
+      step: { do: 'drag', target: pressed.seen.target, to: describeElement(dropZoneAt(under, pressed)) },
+      seen: pressed.seen,
+    });
   }
 
   private key(event: KeyboardEvent): void {
@@ -290,6 +296,14 @@ export class Gestures {
   }
 }
 
-function hitOf({ clientX, clientY }: MouseEvent): Element | undefined {
-  return elementAt(clientX, clientY);
+/** A card that is dropped on a card of another column is meant for that column. */
+function dropZoneAt(under: Element, { element, seen }: { element: Element; seen: Sighting }): Element {
+  const column = seen.row && closest(under, seen.row.list.rows)?.parentElement;
+  return column && !contains(column, element) ? column : under;
+}
+
+/** The event knows the slot that shows a text; the point leads into closed shadow roots. */
+function hitOf(event: MouseEvent): Element | undefined {
+  const [source] = event.composedPath();
+  return source instanceof HTMLSlotElement ? source : elementAt(event.clientX, event.clientY);
 }

@@ -1,0 +1,169 @@
+import type { Page } from 'puppeteer-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { describeStep } from '../../shared/recipe/wording.ts';
+import { Tab } from '../../shared/tab/tab.ts';
+import { planOf } from '../../shared/teach/plan.ts';
+import { Recorder } from '../../shared/teach/recorder.ts';
+import { appAt } from '../../shared/teach/stage.ts';
+import { bundle } from '../engine/harness.ts';
+import { launchBrowser, type TestBrowser } from '../support/browser.ts';
+import { type Site, serveSite } from '../support/site.ts';
+
+const SAVE = `<script>const save = (data) => fetch('/save', { method: 'POST', body: JSON.stringify(data) })</script>`;
+let site: Site;
+let bench: TestBrowser;
+
+beforeAll(async () => {
+  [site, bench] = await Promise.all([serveSite({ '/save': {} }), launchBrowser()]);
+});
+afterAll(() => Promise.all([bench.close(), site.close()]));
+
+async function library(fixture) {
+  site.routes[`/${fixture}.js`] = await bundle(fixture);
+  return `<div id=app></div><script src="/${fixture}.js"></script>`;
+}
+
+/** Records `show` on the page, and expects these steps with their parameters. */
+async function expectRecorded(html: string, show: (page: Page) => Promise<unknown>, expected: string[]) {
+  const url = site.page(SAVE + html);
+  const page = await bench.browser.newPage();
+  await page.goto(url);
+  const tab = await Tab.attach(bench.driver, (await bench.driver.listTabs()).find((each) => each.url === url).id);
+  const ended = new AbortController();
+  const recorder = new Recorder(tab, ended.signal, () => undefined);
+  await recorder.start();
+  await show(page);
+  const setting = { app: appAt(url), routes: { start: url, names: {} }, clues: [], namesAll: true };
+  try {
+    await expect
+      .poll(() => planOf(recorder.steps, setting).steps.map(describeStep), { timeout: 10_000 })
+      .toEqual(expected);
+    return JSON.stringify(recorder.steps);
+  } finally {
+    ended.abort();
+    await page.close();
+  }
+}
+
+test('a Radix dialog with a select, a checkbox and radios', async () => {
+  const show = async (page) => {
+    await page.locator('button').click();
+    await page.locator('input').click({ count: 3 });
+    await page.keyboard.type('Plan');
+    await page.locator('[role=combobox]').click();
+    await page.locator('[role=option]:nth-child(2)').click();
+    await page.locator('[role=checkbox]').click();
+    await page.locator('[role=radio][value=Blue]').click();
+    await page.locator('button::-p-text(Save)').click();
+  };
+  await expectRecorded(await library('react-app.jsx'), show, [
+    'Click the "New task" button',
+    'Type {title} into the "Title" field',
+    'Choose {size} in the "Size" dropdown',
+    'Set the "Urgent" checkbox to {urgent}',
+    'Choose {colour} in the "Colour" radiogroup',
+    'Click the "Save" button',
+  ]);
+});
+
+test('a cascading menu, opened by pointing', async () => {
+  const show = async (page) => {
+    await page.locator('button::-p-text(Actions)').click();
+    await page.locator('[role=menuitem]').hover();
+    await page.locator('[role=menuitem]::-p-text(Archive)').click();
+  };
+  await expectRecorded(await library('react-app.jsx'), show, [
+    'Click the "Actions" button',
+    'Point at the "Move to" menu item',
+    'Click the "Archive" menu item',
+  ]);
+});
+
+test('CodeMirror and ProseMirror, with line breaks', async () => {
+  const show = async (page) => {
+    for (const editor of ['.cm-line', '.ProseMirror']) {
+      await page.locator(editor).click();
+      await page.keyboard.type('one\ntwo');
+    }
+    await page.click('button');
+  };
+  await expectRecorded(await library('editors.js'), show, [
+    'Type {content} into the "cm-content" field',
+    'Type {text} into the "ProseMirror" field',
+    'Click the "Save" button',
+  ]);
+});
+
+test('shadow roots inside a cross-site frame', async () => {
+  const inner = site.page(SAVE + (await library('lit-app.js'))).replace(site.origin, site.crossOrigin);
+  const show = async (page) => {
+    const frame = await page.waitForFrame(inner);
+    await (await frame.waitForSelector('pierce/input')).click();
+    await page.keyboard.type('Ada');
+    await frame.click('pierce/x-button:last-of-type');
+  };
+  const steps = await expectRecorded(`<iframe title=Person src="${inner}" width=600></iframe>`, show, [
+    'Type {first_name} into the "First name" field',
+    'Click the "Save" button',
+  ]);
+  expect(JSON.parse(steps).map(({ step }) => step.target.frames[0].description)).toEqual(
+    Array(2).fill('the "Person" frame'),
+  );
+});
+
+test('a calendar becomes its field, and a password that is shown stays unrecorded', async () => {
+  const html = `<label>Due <input id=due></label><button id=pick onclick="days.hidden = false">Calendar</button>
+    <div id=days hidden style="position:absolute;top:90px" onclick="due.value = '2031-03-' + event.target.textContent; hidden = true"><a href=#>14</a></div>
+    <input aria-label=Owner><input aria-label=Place><label>Code <input id=code type=password></label><button id=eye onclick="code.type = 'text'">Show</button>
+    <button id=go onclick="save([due.value, code.value])">Save</button>`;
+  const show = async (page) => {
+    for (const selector of ['#pick', '#days a', '#eye', '#code']) await page.click(selector);
+    await page.keyboard.type('hunter2');
+    await page.click('#go');
+  };
+  const steps = await expectRecorded(html, show, [
+    'Type {due} into the "Due" field',
+    'Type {code} into the "Code" field',
+    'Click the "Save" button',
+  ]);
+  expect(JSON.stringify(JSON.parse(steps).map(({ writes, ...kept }) => kept))).not.toContain('hunter2');
+});
+
+test("a form's side panels are no rows, a reload is no step, and a click elsewhere saves an inline edit", async () => {
+  const picker = (name) =>
+    `<div class=side><input type=hidden name=${name}><div class=dropdown tabindex=0 onclick="lastChild.hidden = !lastChild.hidden"><b>${name}</b><div hidden style="position:absolute;background:#fff"><a class=item>Red</a><br><a class=item>Blue</a></div></div><i>None</i></div>`;
+  const html = `<main><div>${['labels', 'owners', 'teams'].map(picker).join('')}</div><h1>Notes</h1>
+    <ul>${['Beans', 'Gate', 'Seeds'].map((name) => `<li><span ondblclick="edit(this)">${name}</span> <i>today</i></li>`).join('')}</ul></main>
+    <script>function edit(span) {
+      const input = Object.assign(document.createElement('input'), { onblur: () => save(input.value) });
+      span.replaceWith(input);
+      input.focus();
+    }</script>`;
+  const show = async (page) => {
+    await page.reload();
+    await page.click('.dropdown');
+    await page.click('.item');
+    await page.click('li:nth-child(2) span', { count: 2 });
+    await page.keyboard.type('Fence');
+    await page.click('h1');
+  };
+  await expectRecorded(html, show, [
+    'Choose {labels} in the "labels" control',
+    'Double-click the name in the row {title}',
+    'Type {new_title} into the field',
+    'Press Tab in the field',
+  ]);
+});
+
+test('dragging a card to a column', async () => {
+  const html = `<style>section { float: left; width: 200px; height: 200px }</style>
+    <section aria-label=Open><ul>${['Beans', 'Gate', 'Seeds'].map((name) => `<li draggable=true><b>${name}</b> soon</li>`).join('')}</ul></section>
+    <section aria-label=Done ondragover="event.preventDefault()" ondrop="save('moved')"></section>`;
+  const show = async (page) => {
+    await page.hover('li');
+    await page.mouse.down();
+    await page.mouse.move(300, 120, { steps: 4 });
+    await page.mouse.up();
+  };
+  await expectRecorded(html, show, ['Drag the name in the row {title} to the "Done" region']);
+});
