@@ -1,31 +1,31 @@
 import { phraseFinder, phraseTest } from './words.ts';
 
-/** What a label says that its control does, in English, German, French, Spanish, Portuguese, Italian, Dutch, Polish, Russian, Chinese, Japanese and Korean. */
+/** What a label says that its control does, in English, German, French, Spanish, Portuguese, Italian, Dutch, Polish, Russian, Chinese, Japanese and Korean, and the commonest actions in a dozen more. */
 const ACTION_WORDS = {
   logout:
-    'log out,logout,log off,logoff,sign out,signout,sign off,abmelden,ausloggen,déconnexion,déconnecter,cerrar sesión,salir,sair,terminar sessão,esci,disconnetti,uitloggen,afmelden,wyloguj,выйти,выход,退出,注销,登出,ログアウト,로그아웃',
+    'log out,logout,log off,logoff,sign out,signout,sign off,abmelden,ausloggen,déconnexion,déconnecter,cerrar sesión,salir,sair,terminar sessão,esci,disconnetti,uitloggen,afmelden,wyloguj,выйти,выход,退出,注销,登出,ログアウト,로그아웃,logga ut,logg ut,log ud,kirjaudu ulos,çıkış,oturumu kapat,odhlásit,odhlásiť,kijelentkezés,deconectare,αποσύνδεση,вийти,התנתק,התנתקות,تسجيل الخروج,keluar,đăng xuất,tanca la sessió,odjava,afmeld',
   login:
     'log in,login,log on,sign in,signin,anmelden,einloggen,connexion,se connecter,iniciar sesión,acceder,entrar,accedi,inloggen,zaloguj,войти,вход,登录,ログイン,로그인',
   pay: 'pay,buy,purchase,checkout,check out,place order,order now,donate,refund,charge,withdraw,bezahlen,kaufen,bestellen,payer,acheter,commander,pagar,comprar,paga,acquista,betalen,kopen,zapłać,kup,оплатить,купить,支付,购买,支払,購入,결제',
-  send: 'send,resend,invite,broadcast,forward,senden,absenden,versenden,verschicken,einladen,envoyer,inviter,enviar,invitar,convidar,invia,verzenden,versturen,wyślij,отправить,发送,送信,보내기',
+  send: 'send,resend,invite,broadcast,forward,senden,absenden,versenden,verschicken,einladen,envoyer,inviter,enviar,invitar,convidar,invia,verzenden,versturen,wyślij,отправить,发送,送信,보내기,skicka,lähetä,gönder,odeslat,küldés,trimite,надіслати,kirim,gửi',
   publish:
     'publish,unpublish,deploy,go live,merge,make public,veröffentlichen,publier,déployer,publicar,desplegar,pubblica,publiceren,opublikuj,опубликовать,发布,部署,公開,게시',
   run: 'run,rerun,execute,trigger,install,uninstall,restart,reboot,shut down,shutdown,interrupt,terminate,kill,ausführen,neustart,herunterfahren,exécuter,redémarrer,ejecutar,reiniciar,executar,esegui,riavvia,uitvoeren,uruchom,запустить,выполнить,运行,执行,実行,실행',
   wipe: 'purge,wipe,erase,empty trash,reset,revoke,regenerate,transfer,deactivate,ban,suspend,leeren,zurücksetzen,vider,réinitialiser,vaciar,restablecer,svuota,сбросить,清空,重置',
   delete:
-    'delete,remove,destroy,trash,löschen,entfernen,supprimer,retirer,eliminar,borrar,quitar,excluir,apagar,remover,elimina,rimuovi,verwijder,verwijderen,usuń,удалить,删除,移除,削除,삭제',
+    'delete,remove,destroy,trash,löschen,entfernen,supprimer,retirer,eliminar,borrar,quitar,excluir,apagar,remover,elimina,rimuovi,verwijder,verwijderen,usuń,удалить,删除,移除,削除,삭제,ta bort,radera,slett,slet,fjern,poista,sil,smazat,odstranit,törlés,șterge,διαγραφή,видалити,מחק,حذف,hapus,xóa,esborra,obriši',
   clear: 'clear,effacer,limpiar,limpar,pulisci,wissen,wyczyść,очистить,清除,クリア',
   rename:
     'rename,umbenennen,renommer,renombrar,cambiar nombre,renomear,rinomina,hernoemen,zmień nazwę,переименовать,重命名,名前を変更,이름 바꾸기',
-  edit: 'edit,change,modify,pencil,bearbeiten,ändern,modifier,éditer,editar,modificar,alterar,modifica,bewerk,bewerken,wijzigen,edytuj,изменить,редактировать,编辑,修改,編集,수정,편집',
+  edit: 'edit,change,modify,pencil,bearbeiten,ändern,modifier,éditer,editar,modificar,alterar,modifica,bewerk,bewerken,wijzigen,edytuj,изменить,редактировать,编辑,修改,編集,수정,편집,redigera,rediger,muokkaa,düzenle,upravit,szerkesztés,редагувати,ubah,sửa',
   create:
-    'new,create,add,compose,plus,neu,neue,neuer,neues,neuen,erstellen,anlegen,hinzufügen,nouveau,nouvel,nouvelle,créer,ajouter,nuevo,nueva,crear,añadir,agregar,novo,nova,criar,adicionar,nuovo,nuova,crea,aggiungi,nieuw,nieuwe,toevoegen,aanmaken,nowy,nowa,nowe,dodaj,utwórz,создать,добавить,новый,новая,新建,添加,创建,新增,新規,追加,作成,추가,만들기',
-  save: 'save,submit,apply,update,confirm,ok,okay,yes,done,finish,store,speichern,sichern,übernehmen,bestätigen,aktualisieren,ja,fertig,enregistrer,valider,confirmer,appliquer,oui,guardar,grabar,confirmar,aceptar,aplicar,actualizar,sí,salvar,sim,salva,conferma,opslaan,bevestigen,zapisz,potwierdź,сохранить,подтвердить,да,保存,确定,确认,提交,登録,更新,저장,확인',
+    'new,create,add,compose,plus,neu,neue,neuer,neues,neuen,erstellen,anlegen,hinzufügen,nouveau,nouvel,nouvelle,créer,ajouter,nuevo,nueva,crear,añadir,agregar,novo,nova,criar,adicionar,nuovo,nuova,crea,aggiungi,nieuw,nieuwe,toevoegen,aanmaken,nowy,nowa,nowe,dodaj,utwórz,создать,добавить,новый,новая,新建,添加,创建,新增,新規,追加,作成,추가,만들기,ny,nytt,skapa,lägg till,legg til,opprett,tilføj,opret,uusi,lisää,yeni,ekle,nový,nová,přidat,új,adaugă,додати,створити,tambah,thêm',
+  save: 'save,submit,apply,update,confirm,ok,okay,yes,done,finish,store,speichern,sichern,übernehmen,bestätigen,aktualisieren,ja,fertig,enregistrer,valider,confirmer,appliquer,oui,guardar,grabar,confirmar,aceptar,aplicar,actualizar,sí,salvar,sim,salva,conferma,opslaan,bevestigen,zapisz,potwierdź,сохранить,подтвердить,да,保存,确定,确认,提交,登録,更新,저장,확인,spara,lagre,tallenna,kaydet,uložit,mentés,salvează,зберегти,simpan,lưu',
   cancel:
     'cancel,discard,dismiss,back,never mind,abbrechen,verwerfen,zurück,nein,annuler,retour,cancelar,volver,voltar,annulla,annuleren,anuluj,отмена,отменить,取消,キャンセル,취소',
   close: 'close,schließen,fermer,cerrar,fechar,chiudi,sluiten,zamknij,закрыть,关闭,閉じる,닫기',
   search:
-    'search,find,query,lookup,suche,suchen,durchsuchen,recherche,rechercher,chercher,buscar,búsqueda,pesquisar,procurar,cerca,ricerca,zoek,zoeken,szukaj,поиск,найти,搜索,查找,検索,검색',
+    'search,find,query,lookup,suche,suchen,durchsuchen,recherche,rechercher,chercher,buscar,búsqueda,pesquisar,procurar,cerca,ricerca,zoek,zoeken,szukaj,поиск,найти,搜索,查找,検索,검색,sök,søk,søg,hae,haku,ara,hledat,keresés,caută,пошук,cari,tìm kiếm',
   filter: 'filter,filters,filtern,filtrer,filtre,filtrar,filtro,filtra,filtruj,фильтр,筛选,絞り込,필터',
   next: 'next,continue,older,weiter,nächste,suivant,suivante,continuer,siguiente,continuar,próximo,próxima,seguinte,avanti,successivo,volgende,dalej,następna,далее,следующая,下一,次へ,다음',
 } as const;
@@ -46,7 +46,7 @@ export function actionOf(label: string): Action | undefined {
 
 /** Words that widen an action from one record to many. */
 export const namesMany: (label: string) => boolean = phraseTest(
-  'all,everything,selected,completed,alle,alles,tout,tous,toutes,todas,tudo,tutti,tutto,wszystkie,wszystko,все,всё,全部,所有,すべて,모두',
+  'all,everything,selected,completed,alle,alles,tout,tous,toutes,todas,tudo,tutti,tutto,wszystkie,wszystko,все,всё,全部,所有,すべて,모두,alla,kaikki,tümü,tümünü,vše,összes,всі,semua',
 );
 
 export const namesFailure: (text: string) => boolean = phraseTest(

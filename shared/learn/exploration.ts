@@ -45,6 +45,7 @@ export interface Exploration {
   format: 1;
   app: App;
   routes: Routes;
+  language?: string;
   jobs: Job[];
   /** How often each view or control has been met. */
   seen: Record<string, number>;

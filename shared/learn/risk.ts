@@ -93,12 +93,14 @@ function linkDanger(href: string, control: Control): string | undefined {
     actionsIn(text)
       .slice(0, 1)
       .some((action) => action === 'delete' || DANGEROUS[action] !== undefined);
-  if ([label, ...shortVerbs].some((text) => actionsIn(text).includes('logout'))) return 'it signs out';
+  if ([label, control.hint, ...shortVerbs].some((text) => actionsIn(text).includes('logout'))) return 'it signs out';
   if (query.some(([key]) => /csrf|nonce|token|sesskey|^sig/i.test(key)))
     return 'it is a link that carries a token, so it may act';
   const namesRecord = segmentsOf(href).some((segment) => /\d/.test(segment)) || query.length > 0;
   const acts =
-    isDestructive(label) || shortVerbs.some((verb) => isDestructive(verb) || (namesRecord && actsInAddress(verb)));
+    isDestructive(label) ||
+    (namesRecord && !actionsIn(label)[0] && actionsIn(control.hint).includes('delete')) ||
+    shortVerbs.some((verb) => isDestructive(verb) || (namesRecord && actsInAddress(verb)));
   if (
     acts ||
     classifyRequest({ method: 'GET', url: href, body: '' }) === 'write' ||

@@ -86,7 +86,7 @@ export const actionTools: ToolKind = (knowledge) =>
         name,
         description: describe(summary, observation, full),
         effect,
-        entity: isMany ? plural(listed) : entity || listed,
+        entity: entity || listed,
         worth,
         identity: effect === 'delete' && tool.identity ? `${tool.identity} ${isMany}` : undefined,
       },

@@ -8,6 +8,7 @@ import { type Routes, routeFor } from '../routes.ts';
 export interface Knowledge {
   app: App;
   routes: Routes;
+  language?: string;
   observations: Observation[];
 }
 

@@ -6,6 +6,7 @@ import { actionTools, toggleTools } from './actions.ts';
 import { type Candidate, type Knowledge, observed, type ToolKind } from './candidate.ts';
 import { detailTools } from './details.ts';
 import { formTools } from './forms.ts';
+import { inflectAsTheApp } from './inflection.ts';
 import { listTools, searchTools } from './lists.ts';
 
 const KINDS: ToolKind[] = [listTools, searchTools, detailTools, formTools, toggleTools, actionTools];
@@ -30,7 +31,11 @@ export interface Proposal {
 export function inferTools(knowledge: Knowledge, hasFailed: (recipe: Recipe) => boolean = () => false): Proposal[] {
   const rehearsed = observed(knowledge, 'write').filter(({ unproven }) => !unproven);
   const isLocal = rehearsed.length > 0 && !rehearsed.some(({ writes }) => writes.some(reachesServer));
-  const proposals = KINDS.flatMap((kind) => kind(knowledge)).flatMap((candidate) => {
+  const candidates = inflectAsTheApp(
+    KINDS.flatMap((kind) => kind(knowledge)),
+    knowledge.language,
+  );
+  const proposals = candidates.flatMap((candidate) => {
     const recipe = recipeSchema.safeParse(recipeOf(candidate, isLocal)).data;
     return recipe ? [{ recipe, candidate, rank: candidate.worth * (hasFailed(recipe) ? 0.01 : 1) }] : [];
   });

@@ -57,7 +57,7 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
     variation: row?.other && !observation.state ? { [row.list.key]: row.other } : undefined,
     worth:
       place.weight *
-      0.93 ** Math.max(0, flow.labels.length - 2) *
+      0.96 ** Math.max(0, flow.labels.length - 1) *
       (danger ? 0.3 : 1) *
       (row && !row.other && !place.setup ? LONE_ROW : 1),
     identity: operation,

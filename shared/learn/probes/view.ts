@@ -31,6 +31,7 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
   if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
   const map = await mapOf(probe, planned);
   if (map.isLogin) return 'a login page';
+  exploration.language ??= map.language;
   noteNamedLinks(routes, map.namedLinks);
   for (const { rows } of map.lists)
     noteRowLinks(

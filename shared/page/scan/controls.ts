@@ -110,16 +110,25 @@ export function signatureOf(element: Element, label: string = labelOfControl(ele
   ].join('|');
 }
 
+/** A link to a part of this page. */
+export function isAnchorJump(link: Element): boolean {
+  const [before, name] = (link.getAttribute('href') ?? '').split('#');
+  return (
+    before === '' &&
+    name !== undefined &&
+    (name === '' || document.getElementById(name) !== null || document.getElementsByName(name).length > 0)
+  );
+}
+
 export function describeControl(element: Element, list?: number): Control {
   const shown = surfaceOf(element) !== undefined;
   const label = shown
     ? labelOfControl(element)
     : tidy(element.ariaLabel ?? element.textContent ?? '').slice(0, 120) || (element.getAttribute('value') ?? '');
   const written = element.getAttribute('href') ?? '';
-  const isAnchorJump =
-    written.startsWith('#') && (written === '#' || document.getElementById(written.slice(1)) !== null);
+
   const href =
-    element instanceof HTMLAnchorElement && written && !isAnchorJump && element.protocol !== 'javascript:'
+    element instanceof HTMLAnchorElement && written && !isAnchorJump(element) && element.protocol !== 'javascript:'
       ? element.href
       : undefined;
   const { form, type } = element as HTMLButtonElement;

@@ -92,6 +92,8 @@ export interface PageMap {
   title: string;
   heading: string;
   siteName: string;
+  /** The page's `lang`, without its region. */
+  language: string;
   isLogin: boolean;
   regions: string[];
   obfuscatedClasses: boolean;

@@ -19,7 +19,7 @@ import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, nameOf } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
-import { describeControl, isScripted, markupWords, signatureOf } from './controls.ts';
+import { describeControl, isAnchorJump, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
@@ -180,6 +180,7 @@ export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLar
     siteName:
       document.querySelector<HTMLMetaElement>('meta[name=application-name], meta[property="og:site_name"]')?.content ??
       '',
+    language: document.documentElement.lang.slice(0, 2).toLowerCase(),
     isLogin: isLoginPage(),
     regions: queryVisible(
       document,
@@ -245,7 +246,10 @@ export function describeList({ list, rows, score }: FoundList, sample?: Element)
 function namedLinks(): Link[] {
   const links = queryAll(document, 'a[href]')
     .slice(0, 1500)
-    .filter((link): link is HTMLAnchorElement => link instanceof HTMLAnchorElement && link.origin === location.origin);
+    .filter(
+      (link): link is HTMLAnchorElement =>
+        link instanceof HTMLAnchorElement && link.origin === location.origin && !isAnchorJump(link),
+    );
   const named = links.filter((link) => {
     const text = link.textContent?.trim().replace(/\s*\/\s*/g, '/') ?? '';
     const address = (link.hash.length > 1 ? link.hash : link.pathname).replace(/\/$/, '');

@@ -1,0 +1,52 @@
+import { afterAll, beforeAll } from 'vitest';
+import { checkArguments } from '../../shared/engine/arguments.ts';
+import { runRecipe } from '../../shared/engine/run.ts';
+import { createLearnService } from '../../shared/learn/service.ts';
+import type { Learned, LearnRequest } from '../../shared/protocol/learning.ts';
+import type { Arguments } from '../../shared/recipe/recipe.ts';
+import { TabPool } from '../../shared/tab/pool.ts';
+import { agentCall, MemoryAuthority } from '../support/authority.ts';
+import { launchBrowser, type TestBrowser } from '../support/browser.ts';
+
+export const LEARNING_MS = 120_000;
+
+/** One browser for a test file, in which apps are learned and their drafts are run for real. */
+export function setUpLearner() {
+  let rig: TestBrowser;
+  beforeAll(async () => {
+    rig = await launchBrowser();
+  });
+  afterAll(() => rig.close());
+
+  function learn(request: LearnRequest): Promise<Learned> {
+    const { driver } = rig;
+    const runtime = {
+      driver,
+      tabs: new TabPool(driver),
+      authority: new MemoryAuthority(),
+      browser: 'sandbox' as const,
+    };
+    return createLearnService(runtime).learn(request, agentCall({ by: 'person' }));
+  }
+
+  async function call(learned: Learned, name: string, given: Arguments = {}) {
+    const recipe = draftNamed(learned, name).recipe;
+    const tab = await rig.open('about:blank');
+    const options = { app: learned.app, recipe, args: checkArguments(recipe, given), signal: tab.closed };
+    const { result } = await runRecipe(tab, options);
+    await rig.driver.closeTab(tab.id);
+    return result;
+  }
+
+  return { learn, call, open: (url: string) => rig.open(url) };
+}
+
+export function draftNamed({ drafts }: Learned, name: string) {
+  const draft = drafts.find(({ recipe }) => recipe.name === name);
+  if (!draft) throw new Error(`No ${name} among ${drafts.map(({ recipe }) => recipe.name).join(', ')}.`);
+  return draft;
+}
+
+export function tickedNames({ drafts }: Learned): string[] {
+  return drafts.flatMap(({ ticked, recipe }) => (ticked ? recipe.name : [])).sort();
+}

@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { PageMap } from '../../shared/page/scan/page-map.ts';
+import scanScript from '../../shared/page/scan/scan.gen.ts';
+import { type Site, serveSite } from '../support/site.ts';
+import { setUpLearner } from './harness.ts';
+
+const { open } = setUpLearner();
+let site: Site;
+
+beforeAll(async () => {
+  site = await serveSite();
+});
+afterAll(() => site.close());
+
+async function scan(html: string) {
+  const page = (await open(site.page(`<main>${html}</main>`))).mainFrame.use(scanScript);
+  return { page, map: (await page.scan({})) as PageMap };
+}
+
+const twice = (make: (word: string) => string) => make('First') + make('Second');
+
+test.each([
+  [
+    'buttons with their counts',
+    twice((word) => `<form class="action"><button>${word}</button> <a href="/count">1</a></form>`),
+  ],
+  [
+    'toolbars',
+    twice(
+      (word) =>
+        `<div class="tools"><a href="/edit">Edit</a> <a href="/log">${word} log</a> <a href="/copy">Copy</a></div>`,
+    ),
+  ],
+  [
+    "a record's properties",
+    `<table width="100%">${twice((word) => `<tr><th>${word}<td><b>a</b> <i>${word} value</i>`)}</table>`,
+  ],
+  [
+    'dropdowns in a sidebar',
+    twice((word) => `<div class="combo"><div role="combobox">${word}</div><p>None</p><p>${word} hint</p></div>`),
+  ],
+  [
+    'groups of filter links',
+    twice((word) => `<ul><li><a href="?${word}=a">All</a><li><a href="?${word}=b">${word}</a></ul>`),
+  ],
+])('%s are no list', async (_name, html) => {
+  expect((await scan(html)).map.lists).toEqual([]);
+});
+
+test('links that name their records are a list, also in a panel inside a tab list', async () => {
+  const links = twice((word) => `<div class="entry"><a href="#${word}%20note">${word} note</a></div>`);
+  const { map } = await scan(
+    `<div role="tablist"><div role="tabpanel"><div class="timeline">${links}</div></div></div>`,
+  );
+  expect(map.lists[0]?.rows.map(({ title }) => title)).toEqual(['First note', 'Second note']);
+});
+
+test("a list's selector holds for rows in another state", async () => {
+  const row = (word: string) => `<tr class="issue tracker-bug"><td>${word} issue<td>${word} author<td>${word} day`;
+  const { map } = await scan(`<table id="issues" width="100%">${twice(row)}</table>`);
+  expect(map.lists[0]?.list.rows).toMatch(/tr\.issue$/);
+});
+
+test("a code editor is one field, and an editor's toolbar has no controls", async () => {
+  const { map } =
+    await scan(`<form><div><div class="toolbar"><button title="Bold">B</button><button title="Add link">L</button></div>
+    <div class="monaco-editor"><textarea style="height: 1px; border: 0; padding: 0"></textarea><p>line one</p></div></div><button>Save</button></form>`);
+  expect(map.forms[0]?.fields).toMatchObject([{ kind: 'text', multiline: true }]);
+  expect(map.controls.map(({ label }) => label)).toEqual(['Save']);
+});
+
+test('a nameless dropdown is targeted by the field that holds its value', async () => {
+  const combo = (word: string) =>
+    `<div><input type="hidden" name="${word}_ids"><div role="combobox" tabindex="0">Choose</div></div>`;
+  const { page, map } = await scan(`<form>${twice(combo)}</form>`);
+  const described = await page.describe(map.forms[0]?.fields[1]?.ref ?? 0);
+  expect(described?.target.locators[0]).toEqual({ by: 'attribute', name: 'name', value: 'Second_ids' });
+});

@@ -1,0 +1,81 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Site, serveSite } from '../support/site.ts';
+import { draftNamed, LEARNING_MS, setUpLearner, tickedNames } from './harness.ts';
+
+const { learn, call } = setUpLearner();
+const options = { timeout: LEARNING_MS };
+let site: Site;
+
+beforeAll(async () => {
+  site = await serveSite();
+});
+afterAll(() => site.close());
+
+test('an address that needs a sign-in is refused, with nothing typed', options, async () => {
+  const url = site.page(
+    '<form method="post"><input name="user"><input type="password"><button>Sign in</button></form>',
+  );
+  await expect(learn({ url })).rejects.toMatchObject({ category: 'auth_required' });
+  expect(site.writes()).toEqual([]);
+});
+
+test('a filter form that the app would remember is not sent', options, async () => {
+  site.routes['/orders'] = `<h1>Orders</h1><form method="get" action="/remembered">
+    <label>Buyer <input name="buyer"></label><label>City <input name="city"></label><label>Street <input name="street"></label>
+    <button>Apply</button></form><ul><li><b>Lamp</b> <i>open</i> <u>today</u><li><b>Desk</b> <i>paid</i> <u>Monday</u></ul>`;
+  expect(tickedNames(await learn({ url: site.url('/orders') }))).toEqual(['list_orders']);
+  expect(site.requests.map(({ path }) => path)).not.toContain('/remembered');
+});
+
+test('a form that only leads to a next page is not ticked', options, async () => {
+  const url = site.page(
+    '<h1>New page</h1><form method="post"><label>Title <input name="title"></label><button>Next</button></form>',
+  );
+  expect(draftNamed(await learn({ url }), 'create_page').ticked).toBe(false);
+});
+
+test('a page that asks before deleting is drafted unticked and never opened', options, async () => {
+  const deleted: string[] = [];
+  site.routes['/parts/'] =
+    `<h1>Parts</h1><ul>${['Bolt', 'Washer'].map((name, index) => `<li><a href="/parts/${index + 1}/">${name}</a> <i>${index} left</i> <u>row ${index}</u>`).join('')}</ul>`;
+  site.routes['/parts/1/'] = '<h1>Bolt</h1><a href="/parts/1/delete/">Delete</a>';
+  site.routes['GET /parts/2/delete/'] =
+    '<form method="post" action="/logout"><button>Log out</button></form><form method="post"><button>Yes</button></form>';
+  site.routes['POST /parts/2/delete/'] = ({ path }, response) => {
+    deleted.push(path);
+    return response.writeHead(303, { location: '/parts/' }).end();
+  };
+  const learned = await learn({ url: site.url('/parts/') });
+  expect(site.requests.filter(({ path }) => path.includes('delete'))).toEqual([]);
+  expect(draftNamed(learned, 'delete_part')).toMatchObject({ ticked: false, recipe: { risk: 'dangerous' } });
+  expect(await call(learned, 'delete_part', { id: '2' })).toMatchObject({ success: true });
+  expect(deleted).toEqual(['/parts/2/delete/']);
+});
+
+test('a record is reached by a hash that the app clears, and only if it then shows', options, async () => {
+  const url =
+    site.page(`<title>Notes</title><main></main><aside><a href="#Trip%20plan">Trip plan</a> <a href="#Soup">Soup</a></aside><script>
+    const notes = { 'Trip plan': 'Take the night train', Soup: 'Lentils and cumin' };
+    const name = decodeURIComponent(location.hash.slice(1));
+    const shown = name in notes ? name : 'Soup';
+    document.querySelector('main').innerHTML = name && '<h2>' + shown + '</h2><p>' + notes[shown];
+    history.replaceState(null, '', location.pathname);
+  </script>`);
+  const learned = await learn({ url });
+  const name = tickedNames(learned).find((each) => each.startsWith('get_')) ?? 'a get tool';
+  expect(await call(learned, name, { name: 'Soup' })).toMatchObject({
+    item: { text: expect.stringContaining('Lentils') },
+  });
+  expect(await call(learned, name, { name: 'Missing' })).toMatchObject({ success: false });
+});
+
+test("an app's event streams do not outlive the pages that opened them", options, async () => {
+  site.routes['/stream.js'] = "new EventSource('/stream');";
+  site.routes['/stream'] = (_request, response) =>
+    void response.writeHead(200, { 'content-type': 'text/event-stream' }).write('\n');
+  const sections = ['birds', 'cats', 'dogs', 'frogs', 'goats', 'hens', 'mules', 'newts', 'owls'];
+  const html = `<nav>${sections.map((name) => `<a href="/zoo/${name}">See ${name}</a>`).join(' ')}</nav><script>new SharedWorker('/stream.js')</script>`;
+  for (const name of sections) site.routes[`/zoo/${name}`] = html;
+  const { log } = await learn({ url: site.url('/zoo/birds'), budgetSeconds: 40 });
+  expect(log.views).toHaveLength(sections.length);
+});
