@@ -26,6 +26,7 @@ export class Tab {
   private readonly closing = new AbortController();
   private readonly pending = new Set<() => void>();
   private readonly waiters: (() => void)[] = [];
+  private readonly adoptions = new Set<Promise<void>>();
   private connection!: Connection;
   mainFrame!: Frame;
   /** True from the start of a navigation until its document is parsed. */
@@ -79,6 +80,11 @@ export class Tab {
 
   frames(): Frame[] {
     return [...this.framesById.values()];
+  }
+
+  /** Resolves once `frames` has the cross-site frames, which attach a moment after the tab does. */
+  async framesAttached(): Promise<void> {
+    while (this.adoptions.size > 0) await Promise.all(this.adoptions);
   }
 
   async send<Name extends Command>(
@@ -192,7 +198,10 @@ export class Tab {
       this.framesById.delete(frameId);
     });
     this.on('Inspector.targetCrashed', (_event, sessionId) => sessionId || this.markClosed('the page crashed'));
-    this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => this.adopt(sessionId, targetInfo));
+    this.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      const adoption = this.adopt(sessionId, targetInfo).finally(() => this.adoptions.delete(adoption));
+      this.adoptions.add(adoption);
+    });
   }
 
   private async adopt(sessionId: string, target: Protocol.Target.TargetInfo): Promise<void> {

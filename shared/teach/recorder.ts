@@ -70,6 +70,7 @@ export class Recorder {
     this.followAddressBar();
     tab.on('Page.loadEventFired', () => this.prepareFrames(), signal);
     tab.prepareSessions(async (sessionId, { type }) => type === 'iframe' && !signal.aborted && this.arm(sessionId));
+    await within(tab.framesAttached(), ANSWER_MS);
     await Promise.all(
       [...new Set(tab.frames().map(({ sessionId }) => sessionId))].map((sessionId) => this.arm(sessionId)),
     );
