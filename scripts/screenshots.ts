@@ -12,13 +12,14 @@ import { ROOT } from './root.ts';
 const FOLDER = join(ROOT, 'docs/images');
 const PATIENCE_MS = 300_000;
 
-async function capture(page: Page, name: string, scheme = 'light'): Promise<void> {
+/** `from` is a selector for what should be at the top. */
+async function capture(page: Page, name: string, scheme: string = 'light', from: string = 'body'): Promise<void> {
   await page.emulateMediaFeatures([
     { name: 'prefers-color-scheme', value: scheme },
     { name: 'prefers-reduced-motion', value: 'reduce' },
   ]);
   await page.mouse.move(0, 0);
-  await page.evaluate(() => window.scrollTo(0, 0));
+  await page.$eval(from, (element) => element.scrollIntoView());
   await page.screenshot({ path: join(FOLDER, `${name}.png`) });
 }
 
@@ -43,17 +44,18 @@ try {
   const mcp = await rote.connect();
   await mcp.call(`${app}__create_book`, { title: 'Walden', author: 'Henry David Thoreau' });
   await shows(panel, 'worked');
-  await capture(panel, 'tools', 'dark');
+  await capture(panel, 'tools', 'dark', 'section:has(.policy)');
 
   await startRecording(panel);
   await Promise.all([page.waitForNavigation(), page.click('a[href="/books/new"]')]);
-  await page.type('#title', 'Middlemarch');
-  await page.type('#author', 'George Eliot');
+  await page.type('#title', 'The Histories');
+  await page.type('#author', 'Herodotus');
   await page.focus('#genre');
   await page.keyboard.press('ArrowDown');
   await Promise.all([page.waitForNavigation(), page.click('button.primary')]);
   await shows(panel, 'Add book');
   await panel.type('#recording-name', 'shelve_book');
+  await panel.focus('h2');
   await capture(panel, 'recording');
 
   await stopRecording(panel, PATIENCE_MS);
@@ -61,7 +63,6 @@ try {
   await shows(panel, 'Marked');
   const marked = (await rote.browser.pages()).find((each) => each.url().endsWith('/books/new'));
   if (marked) await capture(marked, 'highlight');
-  await capture(panel, 'recorded');
 } finally {
   await rote.close();
   await demo.close();

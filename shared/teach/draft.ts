@@ -72,10 +72,7 @@ export async function draftShown(
     );
   }
   return onStage(runtime, { url, sourceTab: shown.sourceTab }, call, async (stage) => {
-    const survey = await stage.withRun({ app: appAt(url), signal: call.signal }, async (run) => {
-      await stage.load(run, url);
-      return stage.survey(run, url);
-    });
+    const survey = await surveyOf(stage, url, call);
     const known = proposal.app ?? survey.app;
     const app = { ...known, frameOrigins: [...new Set([...known.frameOrigins, ...shown.frameOrigins])] };
     const planFor = (steps: Act[]): Plan =>
@@ -107,14 +104,14 @@ export function stepsOf(
   return withoutApproach(source === 'recorded' ? dropStrays(joined, end, cautious) : joined, source === 'recorded');
 }
 
-/** The same for steps that were written out. `base` is the recipe that they revise. */
+/** The same for steps that were written out. `url` is a page of the app, and `base` the recipe that they revise. */
 export function draftWritten(
   runtime: Runtime,
   steps: Step[],
-  proposal: Proposal & { app: App; base?: Recipe },
+  proposal: Proposal & { url: string; base?: Recipe },
   call: Call,
 ): Promise<Drafted> {
-  const { app, base, parameters = {} } = proposal;
+  const { url, base, parameters = {} } = proposal;
   const view = proposal.view ?? base?.view.url;
   if (!view)
     throw new RoteError(
@@ -123,7 +120,8 @@ export function draftWritten(
       'Give the path where they begin, such as /notes/{id}.',
     );
   const plan = writtenPlan(checkedView(view), steps, parameters, base);
-  return onStage(runtime, app, call, async (stage) => {
+  return onStage(runtime, { url }, call, async (stage) => {
+    const app = proposal.app ?? (await surveyOf(stage, url, call)).app;
     const replayed = await replay(stage, plan, { ...optionsFor(runtime, app, proposal, call), wasLive: false });
     return finish(app, replayed, proposal, 'taught');
   });
@@ -142,6 +140,13 @@ async function onStage(
   } finally {
     await stage.close();
   }
+}
+
+function surveyOf(stage: Stage, url: string, { signal }: Call): ReturnType<Stage['survey']> {
+  return stage.withRun({ app: appAt(url), signal }, async (run) => {
+    await stage.load(run, url);
+    return stage.survey(run, url);
+  });
 }
 
 function optionsFor(

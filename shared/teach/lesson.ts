@@ -113,7 +113,7 @@ export class Lesson {
     });
   }
 
-  async act(steps: PageStep[], live: boolean, call: Call): Promise<ToolResult> {
+  async act(steps: PageStep[], isAskedLive: boolean, call: Call): Promise<ToolResult> {
     steps.forEach(checkStep);
     if (this.acts.length + steps.length > MOST_ACTS) {
       throw new RoteError(
@@ -123,10 +123,13 @@ export class Lesson {
       );
     }
     await authorize(this.runtime, { kind: 'teach', url: this.url }, call);
+    // Looking changes nothing, so it is done in whichever tab there is.
+    const onlyLooks = steps.every((step) => /^(read|read_list|wait_for)$/.test(step.do));
+    const live = onlyLooks ? this.stage.live : isAskedLive;
     const isSwitching = live !== this.stage.live;
     const sighted = await this.withRun(call, () => this.sightAll(steps, isSwitching));
     const carried = isSwitching ? this.carriedOver() : [];
-    if (live)
+    if (live && !onlyLooks)
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
     if (isSwitching) await this.exchangeTab(live, carried, call);
     return this.withRun(call, async (run) => {
@@ -220,8 +223,12 @@ export class Lesson {
     const { stage, log } = this;
     const named = asked.ref === undefined ? undefined : this.refs.get(asked.ref);
     const isReading = asked.do === 'read' || asked.do === 'read_list';
+    if (isReading && named?.frame.tab !== stage.tab) throw staleRef(asked.ref as number);
     const isTurn = /^(click|fill|press)$/.test(asked.do);
     const now = named && !isReading ? await sightNow(named, isTurn) : undefined;
+    const [was, is] = [sighted.get(asked.ref ?? 0)?.row, now?.row];
+    // A list may reuse an element for another record, as while the person was being asked.
+    if (was?.isRecord && is && is.key !== was.key) throw staleRef(asked.ref as number);
     const seen =
       now ?? sighted.get(asked.ref ?? 0) ?? (asked.do === 'press' ? await this.sightFocused(run) : undefined);
     const act =

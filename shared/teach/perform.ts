@@ -94,16 +94,16 @@ export function intend(asked: PageStep, run: Run, seen?: Sighting, to?: Sighting
         step: { do: kind, accept: value !== false, value: typeof value === 'string' ? value : undefined },
       };
     case 'open':
-      return { step: { do: kind, url: pathOf(inApp(run, text)) } };
+      return { step: { do: kind, url: pathOf(inApp(run, text, [])) } };
     default:
-      if (seen?.control.href && kind === 'click') inApp(run, seen.control.href);
+      if (seen?.control.href && kind === 'click') inApp(run, seen.control.href, run.app.frameOrigins);
       return { ...base, step: { do: kind, target } as Step };
   }
 }
 
-function inApp({ app, tab }: Run, address: string): string {
+function inApp({ app, tab }: Run, address: string, frameOrigins: string[]): string {
   const url = URL.canParse(address, tab.url) ? new URL(address, tab.url) : undefined;
-  if (url && [originOf(app), ...app.frameOrigins].includes(url.origin)) return url.href;
+  if (url && [originOf(app), ...frameOrigins].includes(url.origin)) return url.href;
   throw new RoteError(
     'invalid_input',
     `That leads out of ${originOf(app)}, and a tool stays in its app.`,

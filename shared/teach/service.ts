@@ -1,6 +1,6 @@
 import type { Call } from '../protocol/call.ts';
 import { RoteError, type ToolResult } from '../protocol/result.ts';
-import { type App, parseWebUrl } from '../recipe/app.ts';
+import { parseWebUrl } from '../recipe/app.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Runtime } from '../service/runtime.ts';
 import { Queues } from '../tab/queues.ts';
@@ -13,11 +13,11 @@ export interface TeachService {
   /** With a URL, starts over on that page in a guarded tab. */
   snapshot(request: Narrowing & { url?: string }, call: Call): Promise<ToolResult>;
   act(request: { steps: PageStep[]; live?: boolean }, call: Call): Promise<ToolResult>;
-  /** Where the client's steps so far began. Undefined while it has performed none. */
-  performedAt(request: Record<string, never>, call: Call): Promise<{ url?: string }>;
+  /** The page that the client is teaching on, and whether it has steps that await a proposal. */
+  performedAt(request: Record<string, never>, call: Call): Promise<{ url?: string; hasSteps: boolean }>;
   /** Drafts a tool from the client's steps: all of them, or those with these numbers. */
   draftPerformed(request: Proposal & { steps?: number[] }, call: Call): Promise<Drafted>;
-  draftWritten(request: Proposal & { app: App; base?: Recipe; steps: unknown[] }, call: Call): Promise<Drafted>;
+  draftWritten(request: Proposal & { url: string; base?: Recipe; steps: unknown[] }, call: Call): Promise<Drafted>;
 }
 
 /** The tab keeps the debugging bar up, so it is closed once its agent has gone quiet. */
@@ -90,8 +90,12 @@ export function createTeachService(runtime: Runtime): TeachService {
           .finally(() => runtime.tabs.setCurrentTab(call.client, lesson.stage.tab.id));
       }),
 
-    performedAt: (_request, call): Promise<{ url?: string }> =>
-      inTurn(call, async () => ({ url: lessons.get(call.client)?.acts.at(-1)?.url })),
+    performedAt: (_request, call): Promise<{ url?: string; hasSteps: boolean }> =>
+      inTurn(call, async () => {
+        const lesson = lessons.get(call.client);
+        const last = lesson?.acts.at(-1);
+        return { url: last?.url ?? lesson?.url, hasSteps: last !== undefined };
+      }),
 
     draftPerformed: ({ steps, ...proposal }, call): Promise<Drafted> =>
       inTurn(call, async () => {

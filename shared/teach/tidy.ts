@@ -4,7 +4,16 @@ import { type Act, givenValue, type Scene } from './act.ts';
 /** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */
 type Rule = (before: Act[], act: Act) => Act[] | undefined;
 
-const RULES: Rule[] = [joinPicker, joinTyping, joinDoubleClick, joinDrag, joinChoice, closeDropdown, joinToggles];
+const RULES: Rule[] = [
+  joinPicker,
+  joinTyping,
+  joinDoubleClick,
+  joinDrag,
+  joinChoice,
+  closeDropdown,
+  joinToggles,
+  joinUpload,
+];
 
 /** Turns raw gestures into the steps that they amount to: keys into a fill, clicks in a dropdown into a choice. */
 export function joinGestures(acts: Act[]): Act[] {
@@ -111,6 +120,12 @@ function closeDropdown(before: Act[], act: Act): Act[] | undefined {
       ? act.step.key === 'Escape'
       : act.step.do === 'click' && act.seen?.within === last.seen?.ref;
   return closes ? [...before.slice(0, -1), { ...last, writes: [...last.writes, ...act.writes] }] : undefined;
+}
+
+/** A hidden file input is reached by a button that opens the system's dialog, which a tool must not. */
+function joinUpload(before: Act[], act: Act): Act[] | undefined {
+  if (act.step.do !== 'upload' || act.seen?.control.shown || act.value !== undefined) return undefined;
+  return absorb(before, ({ step, writes }) => step.do === 'click' && writes.length === 0, act, 1);
 }
 
 function joinToggles(before: Act[], act: Act): Act[] | undefined {

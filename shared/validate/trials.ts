@@ -94,7 +94,11 @@ export class Trials {
         `${recipe.name} was only rehearsed, since it would change data that was there before.`,
       );
     }
-    const { result, repairs } = await this.bench.run(recipe, args);
+    const { result, repairs, writes, committed } = await this.bench.run(recipe, args);
+    const later = recipe.steps.slice(recipe.steps.findIndex(({ commits }) => commits) + 1);
+    const goesOn = later.some((step) => step.commits || step.do === 'read');
+    if (!result.success && committed && goesOn && writes.some(({ method }) => method !== 'STORAGE'))
+      return skipped(recipe, "Its later steps need the app's real answer to its first write.");
     const list = listReadBy(recipe);
     if (list) this.seen.push(...rowsIn(result).map((row) => handleOf(row, list)));
     return { recipe, how: recipe.risk === 'safe' ? 'live' : 'rehearsed', args, result, repairs };

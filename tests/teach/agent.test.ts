@@ -136,6 +136,17 @@ test('only the person approves, in a form that loops, and the tools then work wi
   expect(shop.orders.filter(({ archived }) => archived).map(({ name }) => name)).toEqual(['Lamp']);
 });
 
+test('written steps make a new app of a page that none serves', async ({ onTestFinished }) => {
+  const other = await serveShop();
+  onTestFinished(() => other.close());
+  await agent.look({ url: other.url() });
+  const steps = [{ do: 'read', fields: [{ name: 'open', label: 'Open orders' }] }];
+  expect(await mcp.call('propose_tool', { app: 'Depot', name: 'count_orders', view: '/', steps })).toMatchObject({
+    app: 'depot',
+    validation: { item: { open: '4' } },
+  });
+});
+
 test('acting for real needs a yes, takes the typing along, and writes once', async () => {
   await agent.look({ url: shop.url('/new') });
   await agent.act({ do: 'fill', on: 'field Name', value: 'Live one' });
@@ -143,6 +154,9 @@ test('acting for real needs a yes, takes the typing along, and writes once', asy
   expect(await act(save, { live: true })).toMatchObject({ category: 'not_approved' });
   expect(asked.at(-1)).toMatch(/for real.*Live one.*"Save"/s);
   answers = [accept()];
-  expect(await act(save, { live: true })).toMatchObject({ success: true, sent: ['POST /orders'] });
+  const saved = await act(save, { live: true });
+  expect(saved).toMatchObject({ success: true, sent: ['POST /orders'] });
+  agent.shown = saved.page;
+  expect(JSON.stringify((await agent.act({ do: 'read_list', on: 'button Archive' })).items)).toContain('Live one');
   expect(shop.orders.filter(({ name }) => name === 'Live one')).toHaveLength(1);
 });

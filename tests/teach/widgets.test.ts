@@ -155,6 +155,15 @@ test("a form's side panels are no rows, a reload is no step, and a click elsewhe
   ]);
 });
 
+test('a file chosen through a button is an upload, with no click', async () => {
+  const html = `<button onclick="file.click()">Attach</button><input id=file name=report type=file hidden onchange="save(1)">`;
+  const show = async (page) => {
+    const [chooser] = await Promise.all([page.waitForFileChooser(), page.click('button')]);
+    await chooser.accept([import.meta.filename]);
+  };
+  await expectRecorded(html, show, [expect.stringMatching(/^Upload {report} to/)]);
+});
+
 test('dragging a card to a column', async () => {
   const html = `<style>section { float: left; width: 200px; height: 200px }</style>
     <section aria-label=Open><ul>${['Beans', 'Gate', 'Seeds'].map((name) => `<li draggable=true><b>${name}</b> soon</li>`).join('')}</ul></section>

@@ -59,7 +59,7 @@ export const proposeTool = defineTool({
     if (BUILT_IN_TOOLS.includes(name))
       throw new RoteError('invalid_input', `Every app has a tool named ${name} already.`, 'Choose another name.');
     const lesson = mayHaveLesson(context) && (!revises || steps) ? await lessonBrowser(context) : undefined;
-    const { url } = (await lesson?.service.performedAt({}, context.call)) ?? {};
+    const { url, hasSteps } = (await lesson?.service.performedAt({}, context.call)) ?? {};
     const stored = await appFor(request, url, context);
     const base = stored && recipeNamed(stored, revises ?? name);
     if (stored && revises && !base) throw noSuchRecipe(stored, revises);
@@ -77,16 +77,19 @@ export const proposeTool = defineTool({
     const hasExamples = Object.keys(examplesIn(request.parameters ?? {})).length > 0;
     let drafted: Drafted;
     let profile = stored?.profile ?? '';
-    if (lesson && url && !isWritten) {
+    if (lesson && hasSteps && !isWritten) {
       drafted = await lesson.service.draftPerformed(
         { ...proposal, app: stored?.app, steps: steps as number[] },
         context.call,
       );
       profile ||= lesson.profile;
+    } else if (lesson && url && !stored && isWritten) {
+      drafted = await lesson.service.draftWritten({ ...proposal, url, steps: steps ?? [] }, context.call);
+      profile = lesson.profile;
     } else if (stored && (isWritten || (base && !steps && (view || hasExamples)))) {
       const browser = await context.browsers.forApp(stored);
       drafted = await browser.service.draftWritten(
-        { ...proposal, app: stored.app, base, steps: steps ?? base?.steps ?? [] },
+        { ...proposal, app: stored.app, url: stored.app.url, base, steps: steps ?? base?.steps ?? [] },
         context.call,
       );
       profile ||= browser.profile;

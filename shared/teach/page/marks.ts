@@ -43,6 +43,6 @@ function boxWith(label?: string): HTMLElement {
   if (!label) return box;
   const tag = box.appendChild(document.createElement('span'));
   tag.textContent = label;
-  tag.style.cssText = `position:absolute;left:-10px;top:-12px;padding:0 6px;border-radius:9px;background:${COLOUR};color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap`;
+  tag.style.cssText = `position:absolute;right:-10px;top:-12px;padding:0 6px;border-radius:9px;background:${COLOUR};color:#fff;font:600 12px/18px system-ui,sans-serif;white-space:nowrap`;
   return box;
 }
