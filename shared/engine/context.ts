@@ -11,6 +11,7 @@ import type { Frame } from '../tab/frame.ts';
 import type { Remote } from '../tab/page-script.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
+import watch from '../tab/watch.gen.ts';
 
 export interface RunOptions {
   app: App;
@@ -100,6 +101,13 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     answers: [],
     dialogs: [],
   };
+  // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
+  tab.on(
+    'Page.frameNavigated',
+    ({ frame }) =>
+      frame.parentId ?? Promise.allSettled([tab.mainFrame.install(engineScript), tab.mainFrame.install(watch)]),
+    options.signal,
+  );
   tab.dialogs.answerWith((dialog) => {
     if (dialog.type === 'beforeunload') return { accept: true };
     const answer = run.answers.shift();

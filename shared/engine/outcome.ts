@@ -41,7 +41,7 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
   if (run.rehearsal && !findings.includes('fails')) return undefined;
   const isLocal = own().length === 0 && checks.some(({ check }) => check === 'storage');
   if (!isLocal) {
-    const isRendered = own().some(({ navigation }) => navigation) && tab.documents > baseline.documents;
+    const isRendered = own().length > 0 && tab.documents > baseline.documents;
     await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
     if (!own().every((write) => isOver(run, write))) {
       await until(tab, () => own().every((write) => isOver(run, write)), run.stepMs);

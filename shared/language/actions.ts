@@ -40,6 +40,11 @@ export function actionsIn(label: string): Action[] {
   return found.sort((first, second) => first.at - second.at).map(({ action }) => action);
 }
 
+/** Far quicker than `actionOf`, where only one action matters. */
+export function namesAction(label: string, action: Action): boolean {
+  return FINDERS.some(([known, find]) => known === action && find(label) >= 0);
+}
+
 export function actionOf(label: string): Action | undefined {
   return actionsIn(label)[0];
 }

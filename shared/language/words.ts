@@ -44,11 +44,27 @@ export function overlap(first: Iterable<string>, second: Iterable<string>): numb
 /** Scripts that put no space between words, so a phrase is sought anywhere in the text. */
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
 
+function patternOf(phrases: string): RegExp {
+  const patterns = phrases.split(',').map((phrase) => wordsOf(phrase).join(' '));
+  return new RegExp(patterns.map((words) => (UNSPACED.test(words) ? words : ` ${words} `)).join('|'));
+}
+
+let lastSpaced = { text: '', words: '  ' };
+
+/** One label is usually put to many finders in a row. */
+function spaced(text: string): string {
+  if (text !== lastSpaced.text) lastSpaced = { text, words: ` ${wordsOf(text).join(' ')} ` };
+  return lastSpaced.words;
+}
+
 /** Finds any of the comma-separated phrases in a text, as whole words. It gives the first one's place, or -1. */
 export function phraseFinder(phrases: string): (text: string) => number {
-  const patterns = phrases.split(',').map((phrase) => wordsOf(phrase).join(' '));
-  const pattern = new RegExp(patterns.map((words) => (UNSPACED.test(words) ? words : ` ${words} `)).join('|'));
-  return (text) => ` ${wordsOf(text).join(' ')} `.search(pattern);
+  // Built on first use, since every document that a tool loads would otherwise pay for all of them.
+  let pattern: RegExp | undefined;
+  return (text) => {
+    pattern ??= patternOf(phrases);
+    return spaced(text).search(pattern);
+  };
 }
 
 export function phraseTest(phrases: string): (text: string) => boolean {

@@ -1,7 +1,8 @@
-import { actionOf } from '../language/actions.ts';
+import { actionOf, namesAction } from '../language/actions.ts';
 import { phraseTest, wordsOf } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
-import { ancestorsOf, isEnabled, queryVisible, textOf } from './dom.ts';
+import { ancestorsOf, isEnabled, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
+import { roughLabelOf } from './marks.ts';
 import { refOf } from './registry.ts';
 import { rowsOf } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
@@ -15,14 +16,27 @@ const asksForMore = phraseTest(
 export function findNextPage(list: List): number | undefined {
   const rows = new Set<Element>(rowsOf(list));
   const [first] = rows;
+  const seen = new Set<Element>();
+  const controls: HTMLElement[] = [];
   for (const scope of first ? ancestorsOf(first) : []) {
-    const controls = queryVisible(scope, `a[href], ${BUTTONS}`).filter(
-      (control) => !ancestorsOf(control).some((ancestor) => rows.has(ancestor)) && !rows.has(control),
+    const further = queryAll(scope, `a[href], ${BUTTONS}`).filter((control) => !seen.has(control));
+    for (const control of further) seen.add(control);
+    const outside = further.filter(
+      (control) =>
+        mayTurnPage(control) && isVisible(control) && ![control, ...ancestorsOf(control)].some((box) => rows.has(box)),
     );
-    const next = controls.find(isNext) ?? nextNumber(scope, controls);
+    controls.push(...outside);
+    const next = outside.find(isNext) ?? nextNumber(scope, controls);
     if (next) return isEnabled(next) && !next.closest('.disabled') ? refOf(next) : undefined;
   }
   return undefined;
+}
+
+/** Spares most of a page's controls the cost of their accessible name. */
+function mayTurnPage(control: HTMLElement): boolean {
+  if (control.matches('[rel~=next], [aria-labelledby]') || control.closest(PAGER)) return true;
+  const label = roughLabelOf(control);
+  return label === '' || namesAction(label, 'next') || asksForMore(label);
 }
 
 function isNext(control: HTMLElement): boolean {
@@ -33,6 +47,7 @@ function isNext(control: HTMLElement): boolean {
   const words = wordsOf(label);
   // "Next" beside a list may also step a wizard or a calendar, but those name what comes next or say "continue".
   const saysNext =
+    namesAction(label, 'next') &&
     actionOf(label) === 'next' &&
     !/^continu/.test(words[0] ?? '') &&
     (words.length === 1 || /page|seite|pagina|\d|older/.test(words.join(' ')));
@@ -40,6 +55,7 @@ function isNext(control: HTMLElement): boolean {
 }
 
 function nextNumber(scope: Element, controls: HTMLElement[]): HTMLElement | undefined {
+  if (!controls.some((control) => control.closest(PAGER))) return undefined;
   const numbers = queryVisible(scope, `:is(${PAGER}) *`).filter((element) => /^\d+$/.test(textOf(element)));
   const current =
     numbers.find((element) => element.matches('[aria-current], .active, .current, .selected')) ??

@@ -57,6 +57,11 @@ export class Frame {
     });
   }
 
+  /** Injects a script ahead of its first use. */
+  async install(script: PageScript<unknown>): Promise<void> {
+    await this.invoke(script, 'toString', [], [], true);
+  }
+
   /** Calls an export that returns a DOM object, and gives its CDP object id. */
   async objectFrom<Api>(
     script: PageScript<Api>,
