@@ -56,9 +56,12 @@ function basePathOf({ url, links, scripts }: Page): string {
     ),
   ];
   const elsewhere = pathsOf(links).filter((path) => path !== `${pathname}/`);
-  // A page with few links is told apart from its neighbours on one host by where its scripts live.
-  const evidence = elsewhere.length >= 3 ? elsewhere : pathsOf(scripts);
-  const share = elsewhere.length >= 3 ? BASE_SHARE : 0.5;
+  const own = pathsOf(scripts);
+  const folder = pathname.replace(/[^/]*$/, '');
+  const isSelfContained = folder !== '/' && own.filter((path) => path.startsWith(folder)).length > own.length / 2;
+  // A page with few links, or with its scripts beside it, is told apart from its neighbours by where those live.
+  const evidence = elsewhere.length >= 3 && !isSelfContained ? elsewhere : own;
+  const share = evidence === elsewhere ? BASE_SHARE : 0.5;
   let base = '/';
   for (const segment of pathname.split('/').slice(1, -1)) {
     const deeper = `${base}${segment}/`;

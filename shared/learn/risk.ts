@@ -1,7 +1,7 @@
 import { classifyRequest } from '../guard/request-kind.ts';
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
 import { phraseTest } from '../language/words.ts';
-import type { Control } from '../page/scan/page-map.ts';
+import type { Control, InputField } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Risk } from '../recipe/recipe.ts';
 
@@ -27,6 +27,7 @@ const actsInAddress = phraseTest(
 export const onlyShows: (text: string) => boolean = phraseTest(
   'show,details,view,see,expand,collapse,select,choose,fold,unfold,check,export,anzeigen,afficher,voir,ver,mostrar',
 );
+const grantsAccess = phraseTest('superuser,administrator,permissions,privileges,berechtigungen,permisos');
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
 const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del|\[.\])\)?$/;
@@ -78,6 +79,13 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   const mayWrite =
     (action && WRITING.has(action)) || control.submits || control.kind === 'toggle' || control.kind === 'button';
   return mayWrite ? { risk: 'cautious', reason: 'it may write' } : { risk: 'safe', reason: 'it only shows something' };
+}
+
+/** A form that grants access can also take the person's own away. */
+export function assessFields(fields: InputField[]): Assessment {
+  return fields.some(({ kind, label }) => kind !== 'text' && grantsAccess(label))
+    ? { risk: 'dangerous', reason: 'it changes who may do what' }
+    : { risk: 'cautious', reason: 'it may write' };
 }
 
 function linkDanger(href: string, control: Control): string | undefined {

@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { evaluate } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
 import { draftNamed, LEARNING_MS, setUpLearner, tickedNames } from './harness.ts';
 
-const { learn, call } = setUpLearner();
+const { learn, call, open } = setUpLearner();
 const options = { timeout: LEARNING_MS };
 let site: Site;
 
@@ -78,4 +79,23 @@ test("an app's event streams do not outlive the pages that opened them", options
   for (const name of sections) site.routes[`/zoo/${name}`] = html;
   const { log } = await learn({ url: site.url('/zoo/birds'), budgetSeconds: 40 });
   expect(log.views).toHaveLength(sections.length);
+});
+
+test('a row is renamed by an editor that stores each key as it is typed', options, async () => {
+  site.routes['/chores'] = `<h1>Chores</h1><ul></ul><script>
+    const chores = JSON.parse(localStorage.chores ?? '["Sweep", "Mop"]');
+    const draw = () => document.querySelector('ul').replaceChildren(...chores.map((chore, index) => {
+      const row = Object.assign(document.createElement('li'), { innerHTML: '<label>' + chore + '</label> <i>weekly</i>' });
+      row.ondblclick = () => {
+        row.innerHTML = '<input value="' + chore + '">';
+        row.oninput = ({ target }) => (localStorage.chores = JSON.stringify(Object.assign(chores, { [index]: target.value })));
+        row.onkeyup = ({ key }) => key === 'Enter' && draw();
+      };
+      return row;
+    }));
+    draw();
+  </script>`;
+  const learned = await learn({ url: site.url('/chores') });
+  await call(learned, 'rename_chore', { title: 'Mop', new_title: 'Dust' });
+  expect(await evaluate(await open(site.url('/chores')), 'localStorage.chores')).toBe('["Sweep","Dust"]');
 });

@@ -141,6 +141,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     bench.forget();
     return 'a filter';
   }
+  if (effect.url && job.group && !rowsChanged && effect.fresh.controls.length === 0) return 'the same rows';
   if (effect.url) {
     planView(probe, place, flow, effect.url, (!opensRecord && label) || (flow.row?.key ?? ''));
     return `a way to ${effect.url}`;

@@ -6,7 +6,7 @@ import { ownWrites, reachesServer, typedParameters } from '../held-writes.ts';
 import type { Flow, HeldWrite, Place, WriteObservation } from '../observation.ts';
 import { isOnRecord } from '../plan/controls.ts';
 import { PRIORITY } from '../plan/priorities.ts';
-import { assessControl, wordingOf } from '../risk.ts';
+import { assessControl, assessFields, wordingOf } from '../risk.ts';
 import { viewKey } from '../routes.ts';
 import { act, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
 import { fillInputs, type Input, inputsOf } from './fill.ts';
@@ -129,7 +129,8 @@ function dangerOf(
 ): { reason: string; allowed: boolean } | undefined {
   const { exploration } = probe;
   const warnings: Control['warnings'] = form.inDangerZone ? ['zone'] : submit.warnings;
-  const { risk, reason } = assessControl({ ...submit, href: undefined, warnings }, isOnRecord(probe, place, flow));
+  const own = assessControl({ ...submit, href: undefined, warnings }, isOnRecord(probe, place, flow));
+  const { risk, reason } = own.risk === 'dangerous' ? own : assessFields(form.fields);
   if (risk !== 'dangerous') return undefined;
   const id = controlId(`${submit.signature} ${viewKey(exploration.routes, place.url)}`);
   const allowed = probe.allowed.includes(id);
@@ -171,8 +172,12 @@ async function submitByKey(
       flow,
       { do: 'press', key, ...(target && { target }), commits: true },
       '',
-      LATE_WRITE_MS / 2,
+      writes.length > 0 ? 0 : LATE_WRITE_MS / 2,
     );
+    // A field that is bound to its record has stored each key already, and then shows as the record's text.
+    const [typed] = writes.flatMap(({ carries }) => carries);
+    if (typed && !proves(effect.writes, flow) && (await bench.page.shows(String(flow.args[typed]))))
+      effect.writes = writes;
     if (proves(effect.writes, flow) || effect.url || effect.fresh.dialog) break;
   }
   return effect;

@@ -6,7 +6,7 @@ import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { meet } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
-import { CLUE_WEIGHTS, type Clue, listClues, nounWords } from '../nouns.ts';
+import { CLUE_WEIGHTS, type Clue, listClues, nounWords, plural } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
@@ -166,11 +166,14 @@ function pageClues({ exploration }: Probe, place: Place, map: PageMap): Clue[] {
   const creators = map.controls.filter(
     (control) => control.shown && !control.inChrome && actionOf(wordingOf(control)) === 'create',
   );
+  const last = own.at(-1) ?? '';
+  // The folder that an app is served from is often named for the app.
+  const mayNameApp = place.url === exploration.app.url && plural(last) !== last;
   const clues: Clue[] = [
     // The word before a record's id says what it is, whichever list led here.
     record?.noun && nounWords(record.noun).length > 0
       ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
-      : { text: own.at(-1) ?? '', weight: CLUE_WEIGHTS.address },
+      : { text: last, weight: CLUE_WEIGHTS.address * (mayNameApp ? 0.4 : 1) },
   ];
   // The heading of a record, or of a place, is its name and not its kind.
   const unlessName = (text: string): string =>
