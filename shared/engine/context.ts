@@ -42,6 +42,15 @@ export interface Filled {
   clickedSince?: boolean;
 }
 
+/** A choice or a tick that was made in a form. */
+export interface Chosen {
+  step: StepOf<'select' | 'set_checked'>;
+  path: string;
+  ref: number;
+  documents: number;
+  clickedSince?: boolean;
+}
+
 /** The state of one pass over some steps. */
 export interface Run extends RunOptions {
   tab: Tab;
@@ -56,6 +65,7 @@ export interface Run extends RunOptions {
   output: Record<string, unknown>;
   /** Filled fields, read back once more before the committing step. */
   filled: Filled[];
+  chosen: Chosen[];
   /** Texts typed into password and card fields, which no result may repeat. */
   secrets: Set<string>;
   /** Digests of the browser's storage before the first step, where a check looks at it. */
@@ -95,6 +105,7 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     repairs: [],
     output: {},
     filled: [],
+    chosen: [],
     secrets: new Set(),
     loadsAtInput: 0,
     writesAtInput: 0,
@@ -116,6 +127,13 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     return { accept: answer.accept, promptText: answer.value === undefined ? undefined : textOf(run, answer.value) };
   }, options.signal);
   return run;
+}
+
+/** Has the choice confirmed before the committing step. Outside a form, making it again might be a second write. */
+export async function noteChoice(run: Run, step: Chosen['step'], { frame, ref }: Handle): Promise<void> {
+  if (!run.strict || run.committing || !(await inPage(frame).isInForm(ref))) return;
+  const others = run.chosen.filter((other) => other.ref !== ref);
+  run.chosen = [...others, { step, path: run.path, ref, documents: run.tab.documents }];
 }
 
 export function inPage(frame: Frame): Remote<typeof EngineApi> {

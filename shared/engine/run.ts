@@ -12,7 +12,7 @@ import { find } from './find.ts';
 import { checkOutcome } from './outcome.ts';
 import { assertNothingWritten, blockWrites } from './read-only.ts';
 import { withoutSecrets } from './secrets.ts';
-import { confirmFills } from './steps/fill.ts';
+import { confirmForm } from './steps/confirm.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
 import { RowLeftBehind } from './twins.ts';
 import { assertOnView, isAtLogin, openView, signInNeeded } from './view.ts';
@@ -99,7 +99,7 @@ async function perform(run: Run, options: RecipeRun, progress: Progress): Promis
       return await (run.strict ? performWrite(run, options, progress) : performRead(run, options.recipe));
     } catch (error) {
       if (!(error instanceof RowLeftBehind)) throw error;
-      Object.assign(run, { inPlace: false, touched: undefined, filled: [], repairs: [] });
+      Object.assign(run, { inPlace: false, touched: undefined, filled: [], chosen: [], repairs: [] });
     }
   }
 }
@@ -145,14 +145,15 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
     watchesStorage ? inPage(run.tab.mainFrame).markStorage() : undefined,
     commit && onCommit?.(),
   ]);
+  const { fetches } = run.tab.traffic;
   let hasTyped = false;
   Object.assign(run, { committing: false, beforeInput: undefined });
   await performSteps(run, recipe.steps, async (step) => {
     run.onProgress?.();
     hasTyped ||= step.do === 'fill';
+    if (step === commit) await confirmForm(run, fetches);
     run.committing = step === commit;
     if (step !== commit) return;
-    await confirmFills(run);
     // It stays set: where this step has nothing to do, a later one makes the change.
     run.beforeInput = async (): Promise<void> => {
       progress.baseline ??= await takeBaseline(run, recipe.outcome);

@@ -1,11 +1,11 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { isVisible, linesOf, queryVisible, textOf } from './dom.ts';
+import { closest, isVisible, linesOf, queryVisible, textOf } from './dom.ts';
 import { findDismissal } from './overlays.ts';
 import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
 import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
-import { EDITABLE, HEADINGS } from './semantics.ts';
+import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, throughFrame } from './aim.ts';
 export {
@@ -42,6 +42,11 @@ export { markStorage, storageChange } from './storage.ts';
 
 export function isAnyShown(refs: number[]): boolean {
   return refs.map(elementOf).some((element) => element !== undefined && isVisible(element));
+}
+
+export function isInForm(ref: number): boolean {
+  const element = elementOf(ref);
+  return element !== undefined && closest(element, `form, ${DIALOGS}`) !== undefined;
 }
 
 export function dismissal(): number | undefined {

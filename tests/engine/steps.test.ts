@@ -60,6 +60,29 @@ describe('fields', () => {
     expect(bench.saved()).toEqual([{ a: 'one', b: 'two' }]);
   });
 
+  test('choices that a late redraw of the form has lost are made again', async () => {
+    const fields = (kind: string) => `<select name=kind aria-label=Kind onchange=redraw(value)>
+      <option>Bug<option ${kind === 'Task' ? 'selected' : ''}>Task</select>
+      <select name=size aria-label=Size><option>Small<option>Large</select>
+      <input type=checkbox name=urgent aria-label=Urgent onchange="fetch('/ticked')">`;
+    // The redraw is answered only once the later fields have been set.
+    const ticked = new Promise((resolve) => {
+      bench.site.routes['/ticked'] = () => [resolve(true)];
+    });
+    bench.site.routes['/fields'] = ({ query }) => ticked.then(() => fields(query.get('kind')));
+    bench.serve(`<form onsubmit="save(Object.fromEntries(new FormData(this))); return false">
+      <div id=box>${fields('Bug')}</div><button>Save</button></form>
+      <script>const redraw = async (kind) => box.innerHTML = await (await fetch('/fields?kind=' + kind)).text()</script>`);
+    const steps = [
+      choose(named('combobox', 'Kind'), 'kind'),
+      choose(named('combobox', 'Size'), 'size'),
+      { do: 'set_checked', target: named('checkbox', 'Urgent'), value: true } as const,
+      commit(css('button')),
+    ];
+    expect(await bench.write(steps, { kind: 'Task', size: 'Large' })).toMatchObject({ success: true });
+    expect(bench.saved()).toEqual([{ kind: 'Task', size: 'Large', urgent: 'on' }]);
+  });
+
   test('a tag that "Add" took out of its field is not typed again', async () => {
     bench.serve(
       form(`<input name=tag id=tag><a href=# onclick="this.before(tag.value + ' '); tag.value = ''">Add</a>`),

@@ -60,7 +60,7 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
     }
     await before?.(step);
     await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);
-    if (step.do === 'click') for (const field of run.filled) field.clickedSince = true;
+    if (step.do === 'click') for (const field of [...run.filled, ...run.chosen]) field.clickedSince = true;
   }
 }
 

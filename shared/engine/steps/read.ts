@@ -18,7 +18,17 @@ const ITEM_CHARACTERS = LIMITS.resultCharacters - 1500;
 /** Covers an update that a page's scripts put off until just after the load. */
 const RENDERED_QUIET_MS = 5;
 
+const MOST_NAVIGATIONS = 2;
+
+/** A page may start to load its answer well after the input, and the reading then starts over on that. */
 export async function read(run: Run, step: StepOf<'read'>): Promise<void> {
+  for (let count = 0; count < MOST_NAVIGATIONS; count += 1) {
+    if (await unlessGone(readOnce(run, step).then(() => true))) return;
+  }
+  await readOnce(run, step);
+}
+
+async function readOnce(run: Run, step: StepOf<'read'>): Promise<void> {
   await awaitData(run, step);
   const holder = step.target && (await find(run, step.target, { slot: 'target' }));
   const frame = holder?.frame ?? run.tab.mainFrame;

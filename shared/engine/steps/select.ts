@@ -6,7 +6,7 @@ import type { StepOf } from '../../recipe/step.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
-import { type Handle, inPage, type Run, resolveValue } from '../context.ts';
+import { type Handle, inPage, noteChoice, type Run, resolveValue } from '../context.ts';
 import { click, ElementGone } from '../pointer.ts';
 import { typeInto } from './fill.ts';
 import { chooseNative } from './native-select.ts';
@@ -20,7 +20,7 @@ const CLOSING_MS = 350;
 export async function select(run: Run, step: StepOf<'select'>): Promise<void> {
   const values = [resolveValue(run, step.value)].flat().map(String);
   const isDone = await onTarget(run, step, async (handle, description) => {
-    const kind = await inPage(handle.frame).choiceKindOf(handle.ref);
+    const [kind] = await Promise.all([inPage(handle.frame).choiceKindOf(handle.ref), noteChoice(run, step, handle)]);
     if (kind !== 'popup') await chooseFixed(run, handle, values, kind, description);
     return kind !== 'popup';
   });

@@ -4,7 +4,7 @@ import type { Target } from '../../recipe/target.ts';
 import { describeTarget } from '../../recipe/wording.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { until } from '../../tab/waiting.ts';
-import { inPage, type Run, resolveValue } from '../context.ts';
+import { inPage, noteChoice, type Run, resolveValue } from '../context.ts';
 import { lookExactly } from '../find.ts';
 import { click } from '../pointer.ts';
 import { onTarget } from './on-target.ts';
@@ -14,7 +14,7 @@ export async function setChecked(run: Run, step: StepOf<'set_checked'>): Promise
   if (step.whenOn) return setByLabel(run, step, step.whenOn, wanted);
   await onTarget(run, step, async (handle, description) => {
     const page = inPage(handle.frame);
-    const state = await page.stateOf(handle.ref);
+    const [state] = await Promise.all([page.stateOf(handle.ref), noteChoice(run, step, handle)]);
     if (state === undefined)
       throw new RoteError(
         'state_error',
