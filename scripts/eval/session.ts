@@ -25,6 +25,7 @@ export async function withSession<Value>(realApp: RealApp, use: (session: Sessio
   try {
     rote = await launchExtension();
     const page = await rote.browser.newPage();
+    page.on('dialog', (dialog) => dialog.type() === 'beforeunload' && dialog.accept().catch(() => undefined));
     await app.signIn(page);
     // The person says yes when a dangerous tool asks.
     const mcp = await rote.connect({ elicit: (request) => ({ action: 'accept', content: yesTo(request) }) });

@@ -5,7 +5,7 @@ import { unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import { inPage } from './context.ts';
 
-/** Whether a tool may run in the person's own tab: it is on the tool's view, and nothing typed there would be lost. */
+/** Whether a tool may run in the person's own tab: it is on the tool's view, and nothing is typed or half done there. */
 export async function canBorrow(
   tab: Tab,
   { app, recipe, args }: { app: App; recipe: Recipe; args: Arguments },
@@ -13,5 +13,5 @@ export async function canBorrow(
   if (tab.dialogs.open || tab.loading || !isSameView(tab.url, expandUrl(originOf(app), recipe.view.url, args)))
     return false;
   const typing = await Promise.all(tab.frames().map((frame) => unlessGone(inPage(frame).hasUnsavedTyping())));
-  return !typing.includes(true);
+  return !typing.includes(true) && !(await unlessGone(inPage(tab.mainFrame).showsDialog()));
 }

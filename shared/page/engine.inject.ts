@@ -112,3 +112,13 @@ export function isDrawnByScript(): boolean {
 export function hasHeading(text: string): boolean {
   return queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);
 }
+
+/** A dialog other than a banner or tour, which would be put away. */
+export function showsDialog(): boolean {
+  return queryVisible(document, DIALOGS).length > 0 && findDismissal() === undefined;
+}
+
+/** Milliseconds since this document began to load. */
+export function age(): number {
+  return performance.now();
+}

@@ -249,13 +249,16 @@ test('a page that is stuck in a script ends in a timeout', async () => {
   });
 });
 
-test('a tab is borrowed only on the view, and with nothing typed', async () => {
+test('a tab is borrowed only on the view, with nothing typed and no dialog open', async () => {
   await bench.visit(form('<input>'));
   const call = { app: bench.app, recipe: bench.recipe([SAVE]), args: {} };
   expect(await canBorrow(bench.tab, call)).toBe(true);
   expect(await canBorrow(bench.tab, { ...call, recipe: { ...call.recipe, view: { url: '/view?page=2' } } })).toBe(
     false,
   );
+  await bench.evaluate('document.body.appendChild(document.createElement("dialog")).showModal()');
+  expect(await canBorrow(bench.tab, call)).toBe(false);
+  await bench.evaluate('document.querySelector("dialog").remove()');
   await bench.evaluate('document.querySelector("input").value = "half a thought"');
   expect(await canBorrow(bench.tab, call)).toBe(false);
 });

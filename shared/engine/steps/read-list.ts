@@ -2,7 +2,7 @@ import type { Row } from '../../page/rows.ts';
 import { RoteError } from '../../protocol/result.ts';
 import { originOf } from '../../recipe/app.ts';
 import type { List } from '../../recipe/target.ts';
-import type { Frame } from '../../tab/frame.ts';
+import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { joinRows, showMoreRows } from '../paging.ts';
@@ -12,7 +12,7 @@ export const DEFAULT_ROWS = 50;
 /** A search-as-you-type starts after its debounce, and rows may be drawn from a timer. */
 export const LATE_ROWS_MS = 700;
 /** A large app starts in stages, with pauses in which it neither fetches nor draws. */
-const STARTING_MS = 2500;
+const STARTING_MS = 3000;
 
 /** Reads the rows that `limit` and `offset` ask for, or as many of them as fit in `room` characters. */
 export async function readList(run: Run, frame: Frame, learned: List, room: number, through?: Handle[]): Promise<void> {
@@ -59,6 +59,7 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
   const started = Date.now();
   let state = 'loading';
   let lastBusy = started;
+  const loadedAt = started - ((await unlessGone(page.age())) ?? 0);
   const isDecided = async (): Promise<boolean> => {
     await awaitReturn(run);
     if ((await page.readRows(learned, 3)).rows.length > 0) state = 'listed';
@@ -66,7 +67,13 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
     // Until its data comes, a page that is drawn by script often says that there is none.
     const isFinal = state === 'said' && !run.touched && !tab.traffic.hasFetched && !(await page.isDrawnByScript());
     if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
-    const mayBeStarting = state === 'unbuilt' && Date.now() - lastBusy < STARTING_MS && (await page.isDrawnByScript());
+    // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
+    const pauseMs = /^(unbuilt|redesigned)$/.test(state)
+      ? STARTING_MS
+      : run.inPlace || run.touched
+        ? 0
+        : Math.min(STARTING_MS, lastBusy - loadedAt);
+    const mayBeStarting = Date.now() - lastBusy < pauseMs && (await page.isDrawnByScript());
     const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy && !mayBeStarting;
     return state === 'listed' || isFinal || (state !== 'loading' && isLate);
   };

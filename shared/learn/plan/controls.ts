@@ -1,4 +1,4 @@
-import { actionOf } from '../../language/actions.ts';
+import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { isInApp } from '../../recipe/app.ts';
@@ -107,7 +107,10 @@ async function planPress(
   const weight = place.weight * (isHousekeeping(wording) ? CLOSENESS.housekeeping : 1);
   // Of many ways to make something on one page, the later ones are mostly variants of the first.
   const novelty = isCreator ? CLOSENESS.variant ** meet(exploration, `creators ${place.url}`) : 1;
-  const looksLikeFilter = group !== undefined && (control.kind === 'tab' || control.href !== undefined);
+  const looksLikeFilter =
+    group !== undefined &&
+    (control.href !== undefined ||
+      group.labels.some((label) => namesMany(label) || /^(open|active|unread)\b/i.test(label)));
   exploration.jobs.push({
     kind: 'control',
     place: { ...place, weight },

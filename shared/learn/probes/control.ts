@@ -1,4 +1,4 @@
-import { actionOf } from '../../language/actions.ts';
+import { actionOf, namesMany } from '../../language/actions.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
@@ -99,8 +99,9 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       (flow.row
         ? rowsChanged || (isToggle && effect.fresh.controls.length <= 1)
         : typedParameters(effect.flow).length > 0));
+  // What an app saves when a tab is chosen is only which one shows.
   if (
-    ((control && !opensRecord) || typedParameters(effect.flow).length > 0) &&
+    ((control && control.kind !== 'tab' && !opensRecord) || typedParameters(effect.flow).length > 0) &&
     (effect.writes.some(reachesServer) || isStored)
   ) {
     const rowGone =
@@ -179,7 +180,8 @@ function isFilter({ group }: ControlJob, before: Before, after: Before, { fresh 
     after.keys.length < before.keys.length + 1 &&
     fresh.forms.length === 0 &&
     (isSubset
-      ? after.keys.length > 0 || fresh.controls.length === 0
+      ? // A tab that hides the whole list leaves none too, but has no "All" beside it.
+        after.keys.length > 0 || (fresh.controls.length === 0 && group?.labels.some(namesMany) === true)
       : after.keys.length > 0 && fresh.controls.every(({ inChrome }) => !inChrome))
   );
 }
