@@ -73,7 +73,8 @@ export interface Run extends RunOptions {
   /** The element last acted on. */
   touched?: Handle;
   /** How many documents and fetches the tab had started before the last step that gave input. */
-  loadsAtInput: number;
+  fetchesAtInput: number;
+  documentsAtInput: number;
   writesAtInput: number;
   /** A digest of the rows that the next step reads, as they were before that input. */
   rowsAtInput?: string;
@@ -107,7 +108,8 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     filled: [],
     chosen: [],
     secrets: new Set(),
-    loadsAtInput: 0,
+    fetchesAtInput: 0,
+    documentsAtInput: 0,
     writesAtInput: 0,
     answers: [],
     dialogs: [],

@@ -88,6 +88,8 @@ export interface SearchObservation {
   clues: Clue[];
   /** Where the search led, if the query is in the address. */
   resultUrl?: string;
+  /** The app keeps the query in the browser, and applies it again on the next visit. */
+  isRemembered: boolean;
   /** The rows that it found. */
   found: string[];
 }

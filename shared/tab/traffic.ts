@@ -25,6 +25,8 @@ export interface Write {
 const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A request that is open for longer is a stream or a long poll. */
 const LONG_POLL_MS = 4000;
+/** The short body of a write's answer has followed its headers by then. */
+const UNREAD_BODY_MS = 400;
 /** Not every socket frame is answered. */
 const SOCKET_REPLY_MS = 500;
 const MOST_FAILED_FETCHES = 20;
@@ -138,6 +140,9 @@ export class Traffic {
     this.noteFetch(requestId, response.status);
     const write = this.unanswered.get(requestId);
     if (write) write.status = response.status;
+    // An answer whose body the page never reads is not reported as finished.
+    const request = write && !write.navigation && this.open.get(requestId);
+    if (request) request.since = Math.min(request.since, Date.now() - LONG_POLL_MS + UNREAD_BODY_MS);
     this.tab.stir();
   }
 

@@ -19,17 +19,24 @@ const seeded = structuredClone(data);
 let site: Site;
 let learned: Learned;
 
-/** It starts late, reads by POST, hides a row's actions in a menu, and deletes only once its Undo has run out. */
+/** It starts late, reads by POST, remembers its search, hides a row's actions in a menu, and deletes only once its Undo has run out. */
 const APP = `<!doctype html><title>Helpdesk</title><main></main><div id="layer"></div><script>
   const main = document.querySelector('main');
   const send = (method, path, body) => fetch('/api/' + path, { method, body: JSON.stringify(body) }).then((answer) => answer.json());
   let all;
-  async function rows(query = '') {
-    all = await send('POST', 'search', { query });
+  async function rows() {
+    all = await send('POST', 'search', { query: localStorage.query ?? '' });
     document.querySelector('tbody').innerHTML = all.tickets.map(({ id, subject, customer, done }) =>
       '<tr><td><b>' + subject + '</b><td><a href="#/customers/' + customer + '">' + all.customers.find((each) => each.id === customer).name +
       '</a><td><input type=checkbox aria-label=Done ' + (done ? 'checked' : '') + ' onchange="send(\\'PATCH\\', \\'tickets/' + id + '\\', { done: this.checked })">' +
       '<td><button aria-haspopup=menu aria-label="More actions" onclick="menu(' + id + ')">⋯</button>').join('');
+  }
+  let timer;
+  function seek(query) {
+    localStorage.query = query;
+    fetch('/ping');
+    clearTimeout(timer);
+    timer = setTimeout(rows, 400);
   }
   function menu(id) {
     layer.innerHTML = '<div role=menu><button role=menuitem onclick="discard(' + id + ')">Delete</button></div>';
@@ -50,8 +57,9 @@ const APP = `<!doctype html><title>Helpdesk</title><main></main><div id="layer">
       main.innerHTML = '<h1>' + name + '</h1><button onclick="send(\\'DELETE\\', \\'customers/' + id + '\\')">Delete</button>';
       return;
     }
-    main.innerHTML = '<h1>Tickets</h1><button onclick="compose()">New ticket</button><input type=search aria-label=Search oninput="rows(this.value)">' +
+    main.innerHTML = '<h1>Tickets</h1><button onclick="compose()">New ticket</button><input type=search aria-label=Search oninput="seek(this.value)">' +
       '<table width=100%><thead><tr><th>Subject<th>Customer<th>Done<th></thead><tbody></table>';
+    document.querySelector('input').value = localStorage.query ?? '';
     rows();
   }
   onhashchange = draw;
@@ -75,7 +83,7 @@ function search({ body }: SiteRequest): object {
 }
 
 beforeAll(async () => {
-  site = await serveSite({ '/': APP, 'POST /api/search': search, '*': write });
+  site = await serveSite({ '/': APP, '/ping': {}, 'POST /api/search': search, '*': write });
   learned = await learn({ url: site.url('/#/tickets') });
 }, LEARNING_MS);
 afterAll(() => site.close());
@@ -90,7 +98,7 @@ test("a row's link to another kind of record gives tools that are named for that
   expect(draftNamed(learned, 'delete_ticket').recipe.parameters.required).toEqual(['subject']);
 });
 
-test('it creates through a dialog, sets a toggle, deletes behind a menu and searches as one types', async () => {
+test('it creates through a dialog, sets a toggle, deletes behind a menu searches as one types, and then lists all again', async () => {
   await call(learned, 'create_ticket', { subject: 'Scanner is slow' });
   await call(learned, 'complete_ticket', { subject: 'Invoice missing' });
   expect(await call(learned, 'complete_ticket', { subject: 'Invoice missing' })).toMatchObject({ changed: false });
@@ -104,4 +112,5 @@ test('it creates through a dialog, sets a toggle, deletes behind a menu and sear
     total: 1,
     items: [{ subject: 'Scanner is slow' }],
   });
+  expect(await call(learned, 'list_tickets')).toMatchObject({ total: 3 });
 });

@@ -50,7 +50,8 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       run.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
     }
     if (!PASSIVE.has(step.do)) {
-      run.loadsAtInput = run.tab.traffic.fetches + run.tab.documents;
+      run.fetchesAtInput = run.tab.traffic.fetches;
+      run.documentsAtInput = run.tab.documents;
       run.writesAtInput = run.writes.length;
       const next = given[place + 1]?.[1];
       const list = next?.do === 'read' ? next.list : undefined;

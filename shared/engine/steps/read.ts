@@ -45,11 +45,14 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   if (run.touched && list) {
     // Until then, the rows that show may be those from before the input.
     const before = run.rowsAtInput ?? (await unlessGone(inPage(tab.mainFrame).rowsDigest(list)));
+    // While a typed query waits out its debounce, a request that starts is about something else.
+    const isTyped = run.filled.length > 0;
     const hasAnswered = async (): Promise<boolean> =>
       tab.loading ||
-      tab.traffic.fetches + tab.documents > run.loadsAtInput ||
+      tab.documents > run.documentsAtInput ||
+      (!isTyped && tab.traffic.fetches > run.fetchesAtInput) ||
       (await inPage(tab.mainFrame).rowsDigest(list)) !== before;
-    await until(tab, hasAnswered, LATE_ROWS_MS);
+    await until(tab, hasAnswered, isTyped ? LATE_ROWS_MS * 2 : LATE_ROWS_MS);
   }
   const isRendered = !run.touched && !tab.traffic.hasFetched && !tab.url.includes('#');
   await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);

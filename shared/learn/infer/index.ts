@@ -2,6 +2,7 @@ import type { Category, Effect, Recipe } from '../../recipe/recipe.ts';
 import { recipeSchema } from '../../recipe/recipe.ts';
 import { scoreOf } from '../../validate/confidence.ts';
 import { reachesServer } from '../held-writes.ts';
+import type { Observation } from '../observation.ts';
 import { actionTools, toggleTools } from './actions.ts';
 import { type Candidate, type Knowledge, observed, type ToolKind } from './candidate.ts';
 import { detailTools } from './details.ts';
@@ -28,9 +29,13 @@ export interface Proposal {
 }
 
 /** One tool per intent, the most wanted first. A candidate that `hasFailed` gives way to another of its name. */
-export function inferTools(knowledge: Knowledge, hasFailed: (recipe: Recipe) => boolean = () => false): Proposal[] {
-  const rehearsed = observed(knowledge, 'write').filter(({ unproven }) => !unproven);
+export function inferTools(known: Knowledge, hasFailed: (recipe: Recipe) => boolean = () => false): Proposal[] {
+  const rehearsed = observed(known, 'write').filter(({ unproven }) => !unproven);
   const isLocal = rehearsed.length > 0 && !rehearsed.some(({ writes }) => writes.some(reachesServer));
+  // What an app with a server keeps in the browser after a click is a selection or a preference.
+  const isPreference = (each: Observation): boolean =>
+    !isLocal && each.kind === 'write' && !each.form && !each.rowGone && !each.writes.some(reachesServer);
+  const knowledge = { ...known, observations: known.observations.filter((each) => !isPreference(each)) };
   const candidates = inflectAsTheApp(
     KINDS.flatMap((kind) => kind(knowledge)),
     knowledge.language,

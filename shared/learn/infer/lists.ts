@@ -99,11 +99,21 @@ function within({ container, record }: Address, place: Place): string {
   return record ? ` of one ${spoken(entityOf(place.clues))}` : container ? ` in one ${spoken(container)}` : '';
 }
 
+/** Where the app remembers the last search, a list would hold only its results. */
+function clearingSearch(knowledge: Knowledge, { place, list }: ListObservation): Step[] {
+  const search = observed(knowledge, 'search').find(
+    (each) => each.isRemembered && each.place.url === place.url && each.list.rows === list.rows,
+  );
+  const steps = search?.flow.steps.map((step) => (step.do === 'fill' ? { ...step, value: '' } : step));
+  return steps ? [{ do: 'wait_for' }, ...steps] : [];
+}
+
 export const listTools: ToolKind = (knowledge) =>
   observed(knowledge, 'list').flatMap((observation): Candidate[] => {
     const { place, flow, rows, list, primary, score } = observation;
     const address = addressOf(knowledge, place);
-    const { returns, filters, ...tool } = readingTool(knowledge, observation, address, flow.steps, rows[0]?.url);
+    const steps = [...flow.steps, ...clearingSearch(knowledge, observation)];
+    const { returns, filters, ...tool } = readingTool(knowledge, observation, address, steps, rows[0]?.url);
     const leadsOut = rows.every(({ url }) => typeof url === 'string' && !isInApp(knowledge.app, url));
     if (!primary && (leadsOut || rows.length < 2)) return [];
     const owner = address.record && entityOf(place.clues);
@@ -124,7 +134,7 @@ export const listTools: ToolKind = (knowledge) =>
           Math.min(1, 0.6 + score / 16),
         // A list that follows the person from page to page is one list.
         identity: `list ${list.rows} ${rows.map((row) => row[list.key])}`,
-        isProven: flow.steps.length === 0,
+        isProven: steps.length === 0,
       },
     ];
   });

@@ -53,8 +53,11 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
   const isRowLink = flow.row !== undefined && wording.includes(flow.row.key.slice(0, 40));
   if (BROKEN.test(pathname) || [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))) return;
   const isJump = /#[^/!]+$/.test(href) && !/\p{L}/u.test(control.label);
+  // Hidden beside a list that has no rows yet, it is one of that list's filters.
+  const isHiddenFilter = !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(href);
   const isAside =
     isJump ||
+    isHiddenFilter ||
     NOT_A_PAGE.test(pathname) ||
     isAboutApp(wording) ||
     /^(login|next|cancel)$/.test(actionOf(wording) ?? '') ||

@@ -90,15 +90,17 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
 
   const after = effect.url && effect.writes.length > 0 ? before : await rowState();
   const rowsChanged = String(after.keys) !== String(before.keys);
+  const changed = [...after.classes, ...before.classes].filter(
+    (name) => after.classes.includes(name) !== before.classes.includes(name),
+  );
   const isToggle = control?.kind === 'toggle';
+  const onlySelects =
+    effect.fresh.controls.length > 1 && changed.every((name) => /select|active|checked|hover/i.test(name));
   // Browser storage also remembers what is open or selected, so there a write must show in the records.
   const isStored =
     effect.writes.length > 0 &&
     !effect.url &&
-    (isDeleting ||
-      (flow.row
-        ? rowsChanged || (isToggle && effect.fresh.controls.length <= 1)
-        : typedParameters(effect.flow).length > 0));
+    (isDeleting || (flow.row ? rowsChanged || (isToggle && !onlySelects) : typedParameters(effect.flow).length > 0));
   // What an app saves when a tab is chosen is only which one shows.
   if (
     ((control && control.kind !== 'tab' && !opensRecord) || typedParameters(effect.flow).length > 0) &&
@@ -117,9 +119,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       danger: job.danger,
       form: prompted,
     };
-    const changed = [...after.classes, ...before.classes].filter(
-      (name) => after.classes.includes(name) !== before.classes.includes(name),
-    );
+
     const settled =
       control && effect.flow.steps.at(-1) === step ? asToggle(observation, control, label, changed) : observation;
     exploration.observations.push({ ...settled, flow: committing(settled.flow) });

@@ -85,6 +85,7 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
     flow,
     list: scanned.list,
     clues,
+    isRemembered: ownWrites(bench.writes, flow, []).some((write) => !reachesServer(write) && write.carries.length > 0),
     resultUrl: isInAddress() ? bench.tab.url : undefined,
     found: await bench.page.rowKeys(scanned.list),
   });

@@ -45,7 +45,8 @@ export async function draftUnproven(
     start.row !== undefined ||
     place.record !== undefined ||
     (start.steps.length === 0 && namesMany(label) && control.kind === 'button');
-  if (!confirmTarget && (control.kind === 'opener' || !isPlain)) return;
+  // What acts on many rows is not one row's action, though ticking that row revealed it.
+  if ((!confirmTarget && (control.kind === 'opener' || !isPlain)) || (start.row && namesMany(label))) return;
   const flow: Flow = structuredClone({
     ...start,
     steps: [...start.steps, { do: 'click', target } satisfies Step],
