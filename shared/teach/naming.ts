@@ -15,6 +15,8 @@ const EFFECTS: Partial<Record<Action, Effect>> = {
   create: 'create',
 };
 
+const FILE_NAME = /^[^@/]+\.[a-z]{2,5}$/;
+
 /** What a person would call the tool, from its controls' labels and its addresses. `given` is a name that it already has. */
 export function nameFor(
   plan: Plan,
@@ -36,6 +38,10 @@ export function nameFor(
       .filter((label) => EFFECTS[actionOf(label) as Action])
       .map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })),
     ...plan.clues,
+    ...acts
+      .filter(({ seen }) => FILE_NAME.test(seen?.row?.key ?? ''))
+      .slice(0, 1)
+      .map(() => ({ text: 'file', weight: CLUE_WEIGHTS.address })),
     ...wordsIn(view)
       .filter((word) => nounWords(word).length > 0)
       .slice(-1)

@@ -155,6 +155,22 @@ test("a form's side panels are no rows, a reload is no step, and a click elsewhe
   ]);
 });
 
+test("a picker's buttons in a list are no rows, and its moves make one choice", async () => {
+  const html = `<form><div><select multiple name=tags><option>gift<option>sale<option>new</select>
+    <ul><li><a href=# onclick="chosen.append(...tags.selectedOptions)">Choose</a></li><li><a href=#>Remove</a></li></ul>
+    <select multiple id=chosen></select></div><button type=button onclick=save(1)>Save</button></form>
+    <script>const { tags } = document.forms[0]</script>`;
+  const show = async (page) => {
+    for (const selector of ['option', 'a', 'option', 'a', 'button']) await page.click(selector);
+  };
+  const steps = await expectRecorded(html, show, [
+    'Choose {tags} in the "tags" list',
+    'Click the "Choose" link',
+    'Click the "Save" button',
+  ]);
+  expect(JSON.parse(steps)[0].value).toEqual(['gift', 'sale']);
+});
+
 test('a file chosen through a button is an upload, with no click', async () => {
   const html = `<button onclick="file.click()">Attach</button><input id=file name=report type=file hidden onchange="save(1)">`;
   const show = async (page) => {

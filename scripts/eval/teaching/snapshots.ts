@@ -41,6 +41,8 @@ function lostControls(theirs: string, ours: string): { controls: number; lost: s
     .map(([, text = '']) => spoken(text))
     .sort((first, second) => first.length - second.length);
   const controls = [...theirs.matchAll(PEER_CONTROL)]
+    // A widget may keep a hidden native control behind the one that shows.
+    .filter(([line]) => !line.includes('[aria-hidden]'))
     .map(([, role, name = '', placeholder]) => ({ role, name, placeholder, words: wordsOf(name).slice(0, NAME_WORDS) }))
     .sort((first, second) => second.words.join().length - first.words.join().length);
   const lost = controls.filter(({ words, placeholder }) => {

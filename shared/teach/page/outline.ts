@@ -147,7 +147,7 @@ class Outliner {
     const shown = isTextEntry(element) ? '' : textOf(element);
     const name =
       (isField && labelOf(element)) ||
-      (element.matches(EDITABLE) ? element.ariaLabel : nameOf(element)) ||
+      (element.matches(`${EDITABLE}, select`) ? element.ariaLabel : nameOf(element)) ||
       (element.matches('select') ? '' : shown) ||
       hintOf(element);
     const text = [kind, clip(name, 100), ...statesOf(element), this.valueOf(element, name)];

@@ -1,3 +1,4 @@
+import { actionOf } from '../../language/actions.ts';
 import { overlap } from '../../language/words.ts';
 import { CODE_EDITORS } from '../../page/code-editor.ts';
 import { describeElement } from '../../page/describe.ts';
@@ -149,14 +150,23 @@ function isRecord({ rows, score }: FoundList, row: Element): boolean {
       .slice(0, 80)
       .map((inner) => compoundOf(inner));
   const peers = rows.filter((other) => other !== row).slice(0, 4);
-  if (row.matches(ROW_MARKUP)) return score >= RECORD_SCORE || !isMenuEntry(row);
+  const namesCommands =
+    closest(row, 'form') !== undefined ||
+    rows.slice(0, 20).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
+  if (isMenuEntry(row) && (score < RECORD_SCORE || namesCommands)) return false;
+  if (row.matches(ROW_MARKUP)) return true;
   return (
     score >= RECORD_SCORE && peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > 0.5 || !row.firstElementChild)
   );
 }
 
-/** In a list that scores low, a row that is one button and nothing else is a command. */
+/** A row that is one button and nothing else. */
 function isMenuEntry(row: Element): boolean {
   const [only, other] = queryVisible(row, CONTROLS);
-  return only !== undefined && !other && !only.matches(`a[href], ${FIELDS}`) && textOf(only) === textOf(row);
+  return (
+    only !== undefined &&
+    !other &&
+    !only.matches(`a[href]:not([href="#"], [href^="javascript:"]), ${FIELDS}`) &&
+    textOf(only) === textOf(row)
+  );
 }
