@@ -72,7 +72,7 @@ export interface Run extends RunOptions {
   storageBefore?: number[];
   /** The element last acted on. */
   touched?: Handle;
-  /** How many documents and fetches the tab had started before the last step that gave input. */
+  /** How many fetches, documents and writes the tab had started before the last step that gave input. */
   fetchesAtInput: number;
   documentsAtInput: number;
   writesAtInput: number;

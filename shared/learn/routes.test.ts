@@ -12,6 +12,7 @@ test.each([
   ['/orders?page=2&sort=date', '/orders'],
   ['/orders?customer_id=4', '/orders'],
   ['/index.php?action=edit&id=7', '/index.php?action=edit&id={id}'],
+  ['/links/mzZuqA', '/links/{id}'],
   ['/files/notes.md', '/files/{file}'],
   ['/compare/main...main', '/compare/main...main'],
 ])('%s is the view %s', (path, template) => {

@@ -42,6 +42,8 @@ export class Workbench {
   /** Native dialogs since the job began. All were accepted, which is safe because writes are held. */
   dialogs: NativeDialog[] = [];
   run!: Run;
+  /** Whether the page last loaded sent a write that no page before it had. */
+  wroteOnLoad = false;
   /** The place that shows, while nothing has changed it. */
   private clean?: { url: string; digest: string; hasSetup: boolean; documents: number };
   private frame: Frame;
@@ -100,6 +102,7 @@ export class Workbench {
     await this.awaitReady(this.exploration.controlCounts[place.url]);
     this.loadMs = Date.now() - started;
     for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(this.run)); count += 1) await this.settle();
+    this.wroteOnLoad = ownWrites(this.writes, EMPTY_FLOW, this.exploration.background).some(reachesServer);
     this.noteBackground();
     if (place.setup) await this.perform(place.setup.steps, place.setup.args);
     this.clean = {

@@ -63,7 +63,7 @@ const APP = `<!doctype html><title>Helpdesk</title><main></main><div id="layer">
     rows();
   }
   onhashchange = draw;
-  onkeydown = ({ key }) => key === 'Escape' && (layer.innerHTML = '');
+  addEventListener('keydown', ({ key }) => key === 'Escape' && (layer.innerHTML = ''));
   setTimeout(draw, 300);
 </script>`;
 
@@ -98,7 +98,7 @@ test("a row's link to another kind of record gives tools that are named for that
   expect(draftNamed(learned, 'delete_ticket').recipe.parameters.required).toEqual(['subject']);
 });
 
-test('it creates through a dialog, sets a toggle, deletes behind a menu searches as one types, and then lists all again', async () => {
+test('it creates through a dialog, sets a toggle, deletes behind a menu, searches as one types, and then lists all again', async () => {
   await call(learned, 'create_ticket', { subject: 'Scanner is slow' });
   await call(learned, 'complete_ticket', { subject: 'Invoice missing' });
   expect(await call(learned, 'complete_ticket', { subject: 'Invoice missing' })).toMatchObject({ changed: false });

@@ -99,3 +99,18 @@ test('a row is renamed by an editor that stores each key as it is typed', option
   await call(learned, 'rename_chore', { title: 'Mop', new_title: 'Dust' });
   expect(await evaluate(await open(site.url('/chores')), 'localStorage.chores')).toBe('["Sweep","Dust"]');
 });
+
+test(
+  'links that store a preference are not followed, and a page that writes as it loads gives no ticked tool',
+  options,
+  async () => {
+    const rows = '<ul><li><b>Oak</b> <i>tall</i> <u>old</u><li><b>Elm</b> <i>short</i> <u>young</u></ul>';
+    site.routes['/park/trees'] =
+      `<a href="/park/private">Only show mine</a> <a href="/park/add-tag/old">old</a> <a href="/park/photos">Photos</a>${rows}`;
+    site.routes['/park/photos'] =
+      `<script>fetch('/park/photos', { method: 'PATCH' })</script><div>${rows.replace('Oak', 'Ash')}</div>`;
+    const learned = await learn({ url: site.url('/park/trees') });
+    expect(site.requests.filter(({ path }) => /private|add-tag/.test(path))).toEqual([]);
+    expect(draftNamed(learned, 'list_photos').ticked).toBe(false);
+  },
+);

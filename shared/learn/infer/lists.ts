@@ -129,7 +129,7 @@ export const listTools: ToolKind = (knowledge) =>
         worth:
           place.weight *
           (primary ? 0.95 : place.record ? 0.3 : 0.47) *
-          (rows.length > 1 || place.setup ? 1 : 0.8) *
+          (rows.length > 1 || place.setup ? 1 : place.weight === 1 || rows[0]?.url ? 0.8 : 0.45) *
           (tool.entity === 'item' && place.weight < 1 ? 0.4 : 1) *
           Math.min(1, 0.6 + score / 16),
         // A list that follows the person from page to page is one list.

@@ -94,7 +94,10 @@ async function planPress(
   const dependsOnPage =
     flow.row !== undefined ||
     (onRecord && !control.inChrome && isMoreMenu(wording)) ||
-    (isTelling && (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
+    (isTelling &&
+      !control.inChrome &&
+      actionOf(wording) !== 'search' &&
+      (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
   if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage) return;
   const isCreator = actionOf(wording) === 'create';
   if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;

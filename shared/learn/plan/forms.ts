@@ -22,8 +22,12 @@ export function standsAlone(button: Control): boolean {
 export async function planForm(probe: Probe, place: Place, flow: Flow, form: Form, map: PageMap): Promise<void> {
   const { exploration } = probe;
   const [first, ...rest] = form.fields;
-  // A dropdown of numbers beside a list sets its page size.
-  if (!first || (rest.length === 0 && !form.list && first.options?.every(({ text }) => /^\d/.test(text)))) return;
+  if (!first) return;
+  // A lone number, or a dropdown of them, beside a list sets its page or page size.
+  const isNumeric =
+    first.options?.every(({ text }) => /^\d/.test(text)) ??
+    /^\d+$/.test(first.value || first.placeholder || first.label);
+  if (isNumeric && rest.length === 0 && form.list === undefined && map.lists.length > 0) return;
   if (
     form.fields.every(({ kind }) => kind === 'toggle') &&
     !form.buttons.some((button) => actionOf(wordingOf(button)) === 'save')
@@ -50,7 +54,9 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
     form.fields.some(({ type }) => type === 'password')
   )
     return;
-  const isRepeated = meet(exploration, `form ${form.signature}`) > 0 && (form.inChrome || (isSearch && onRecord));
+  const isKnown = meet(exploration, `form ${form.signature}`) > 0;
+  if (isKnown && isSearch && onRecord) return;
+  const isRepeated = isKnown && form.inChrome;
   const searchPriority = (map.lists.length > 0 && !onRecord) || place.weight === 1 ? PRIORITY.search : PRIORITY.tab;
   exploration.jobs.push({
     kind: isSearch ? 'search' : 'form',

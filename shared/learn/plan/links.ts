@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../../language/actions.ts';
+import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
@@ -14,8 +15,13 @@ const NOT_A_PAGE =
   /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|archive|attachments?)(\/|$)/i;
 /** A script built the address from a value that it did not have. */
 const BROKEN = /\/(undefined|null|false)\/?$/;
+/** It does something with the name that follows, since there is no form for it to open. */
+const VERB_THEN_NAME = /\/(add|set|remove)[-_]\w+\/[^\d/]+$/;
 /** Keys of an address that asks for a search, a popup or a language, and so shows no view of its own. */
 const NO_VIEW_KEY = /^(q|query|search|lang.*|.*popup.*)$/;
+
+/** Such a link often stores its choice for the person, and leads back to their list. */
+const setsPreference = phraseTest('filter,only,hide,sort,per page,synchronize,synchronise,sync,rebuild,reindex');
 
 /** A link that only sorts, pages or filters what shows. */
 export function isSameList(href: string, url: string): boolean {
@@ -51,12 +57,18 @@ export function planLink(probe: Probe, place: Place, flow: Flow, control: Contro
   const { pathname } = new URL(href);
   const wording = wordingOf(control);
   const isRowLink = flow.row !== undefined && wording.includes(flow.row.key.slice(0, 40));
-  if (BROKEN.test(pathname) || [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))) return;
+  if (
+    BROKEN.test(pathname) ||
+    VERB_THEN_NAME.test(pathname) ||
+    [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))
+  )
+    return;
   const isJump = /#[^/!]+$/.test(href) && !/\p{L}/u.test(control.label);
   // Hidden beside a list that has no rows yet, it is one of that list's filters.
   const isHiddenFilter = !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(href);
   const isAside =
     isJump ||
+    setsPreference(wording) ||
     isHiddenFilter ||
     NOT_A_PAGE.test(pathname) ||
     isAboutApp(wording) ||

@@ -35,7 +35,8 @@ export async function planPage(probe: Probe, place: Place, map: PageMap, passedO
     if (flow) await planControl(probe, placeFor(control.list), flow, control, map);
   }
   const flow = leading && rowFlows[map.lists.indexOf(leading)];
-  if (leading && flow && !place.record) planRowGestures(probe, place, flow, leading);
+  if (leading && flow && !place.record && (leading.count > 1 || place.weight === 1))
+    planRowGestures(probe, place, flow, leading);
 }
 
 export function rowFlow({ list, sample, rows }: ScannedList, clues: Clue[]): Flow | undefined {

@@ -26,8 +26,9 @@ function wordToSeek(map: PageMap): string | undefined {
     ? first.rows.map((row) => String(row[first.list.key]))
     : [map.heading, ...map.namedLinks.map(({ text }) => text)];
   const words = names.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? []);
+  const texts = first?.rows.map((row) => Object.values(row).join(' ')) ?? names;
   const isTelling = (word: string): boolean =>
-    names.filter((name) => fold(name).includes(fold(word))).length < Math.max(2, names.length);
+    texts.filter((text) => fold(text).includes(fold(word))).length < Math.max(2, texts.length);
   return words.find((word) => word.length > 4 && isTelling(word)) ?? words.find(isTelling) ?? words[0] ?? names[0];
 }
 
@@ -43,10 +44,19 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
   const results = async (): Promise<{ scanned: ScannedList; isKnown: boolean } | undefined> => {
     const keys = known ? await bench.page.rowKeys(known.list) : [];
     const holds = keys.some((key) => fold(key).includes(fold(query)));
-    if (known && holds && (String(keys) !== before || (known.count === 1 && isInAddress())))
+    if (
+      known &&
+      holds &&
+      (String(keys) !== before || (isInAddress() && (known.count === 1 || !bench.tab.url.includes('#'))))
+    )
       return { scanned: known, isKnown: true };
     const scanned = await bench.page.freshListShowing(query);
-    return scanned && !(scanned.list.rows === known?.list.rows && String(keys) === before)
+    // A new page brings the app's menu anew, and one of its links may hold the word.
+    const isMenu =
+      scanned &&
+      scanned.count > 2 &&
+      scanned.rows.every(({ url }) => map.controls.some(({ href, list }) => href === url && list === undefined));
+    return scanned && !isMenu && !(scanned.list.rows === known?.list.rows && String(keys) === before)
       ? { scanned, isKnown: false }
       : undefined;
   };

@@ -10,6 +10,7 @@ import { CLUE_WEIGHTS, type Clue, listClues, nounWords, plural } from '../nouns.
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
 import { planView } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
+import { CLOSENESS } from '../plan/priorities.ts';
 import { wordingOf } from '../risk.ts';
 import { hasLeft, noteNamedLinks, noteRowLinks, type Route, routeFor, type Variable, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
@@ -43,6 +44,8 @@ export async function exploreView(probe: Probe, planned: Place): Promise<string>
   const place: Place = {
     ...planned,
     url,
+    // Reading such a page for real would change something.
+    weight: planned.weight * (bench.wroteOnLoad && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : 1),
     heading: map.heading,
     clues: [...planned.clues, ...pageClues(probe, { ...planned, url }, map)],
   };

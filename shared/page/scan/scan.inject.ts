@@ -96,7 +96,10 @@ export function freshListShowing(text: string): ScannedList | undefined {
         closest(holder, 'a[href]') ??
         [],
     );
-  const peers = rows.map(listOfPeers).find((each) => each !== undefined);
+  const peers = rows
+    .filter((row) => fold(textOf(row)).includes(fold(text)) && !closest(row, 'nav, [role=navigation]'))
+    .map(listOfPeers)
+    .find((each) => each !== undefined);
   const found = peers && (peers.list.rows.includes(':nth-') ? acrossGroups(peers) : peers);
   return (
     found &&

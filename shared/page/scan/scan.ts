@@ -172,7 +172,9 @@ export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLar
           ),
         );
   const dialog = queryVisible(document, DIALOGS).at(-1);
-  const heading = mainHeading();
+  const firstHeading = mainHeading();
+  // A heading in a row is that record's name.
+  const heading = firstHeading && placeOf(firstHeading) === undefined ? firstHeading : undefined;
   return {
     url: location.href,
     title: document.title,
