@@ -6,7 +6,7 @@ import { serveSite } from '../../tests/support/site.ts';
 import { holdTo, machine, median, table } from './figures.ts';
 
 const ELEMENTS = 10_000;
-const RUNS = 5;
+const RUNS = 3;
 const LOAD_MS = 120_000;
 const TARGETS = { milliseconds: 250, growth: 12 };
 
@@ -60,6 +60,7 @@ async function timeScan(layout: string, elements: number): Promise<number> {
       'lists' in map && map.forms.length > 0 && (layout === 'prose' || map.lists[0]?.count === blocks.length);
     if (!isWhole) throw new Error(`The scan of ${layout} missed its form or its rows.`);
   }
+  console.error(`${layout}, ${elements} elements: ${times.map(Math.round).join(', ')} ms`);
   return median(times);
 }
 

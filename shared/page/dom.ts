@@ -24,14 +24,33 @@ export function contains(outer: Element, inner: Element): boolean {
   return outer.contains(inner) || ancestorsOf(inner).includes(outer);
 }
 
-/** Matches below the scope, in its shadow roots too. */
-export function queryAll(scope: Scope, selector: string): HTMLElement[] {
-  const found = [...scope.querySelectorAll<HTMLElement>(selector)];
+function shadowRootsIn(scope: Scope): ShadowRoot[] {
+  const roots: ShadowRoot[] = [];
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node = scope instanceof Element ? scope : walker.nextNode(); node; node = walker.nextNode()) {
     const root = shadowOf(node as Element);
-    if (root) for (const inner of queryAll(root, selector)) found.push(inner);
+    if (root) roots.push(root);
   }
+  return roots;
+}
+
+let documentRoots: ShadowRoot[] | undefined;
+
+/** For work that queries the page many times and changes nothing: its shadow roots are sought once. */
+export function whileUnchanged<Result>(work: () => Result): Result {
+  documentRoots = shadowRootsIn(document);
+  try {
+    return work();
+  } finally {
+    documentRoots = undefined;
+  }
+}
+
+/** Matches below the scope, in its shadow roots too. */
+export function queryAll(scope: Scope, selector: string): HTMLElement[] {
+  const found = [...scope.querySelectorAll<HTMLElement>(selector)];
+  const known = scope === document || documentRoots?.length === 0 ? documentRoots : undefined;
+  for (const root of known ?? shadowRootsIn(scope)) for (const inner of queryAll(root, selector)) found.push(inner);
   return found;
 }
 

@@ -21,6 +21,8 @@ const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, ${CODE_EDI
 const NEVER_ROWS =
   'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, ul, ol, table, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
+/** Only the largest groups are scored. A page has more when each of its many rows holds some. */
+const MOST_GROUPS = 300;
 const MOST_LISTS = 6;
 
 /** What marks a group of siblings as records. */
@@ -31,15 +33,20 @@ export function findLists(elements: Element[] = queryAll(document, '*')): FoundL
   const parents = new Set(
     elements.filter((element) => element.checkVisibility()).flatMap((element) => element.parentNode ?? []),
   );
-  const groups = [...parents]
-    .flatMap(groupsIn)
-    .map((rows) => ({ rows, score: scoreOf(rows) }))
-    .filter(({ score }) => score > 0);
+  const groups: { rows: HTMLElement[]; score: number }[] = [];
+  for (const alike of [...parents].flatMap(groupsIn).sort((first, second) => second.length - first.length)) {
+    if (groups.length === MOST_GROUPS) break;
+    const rows = isFurniture(alike[0] as Element) ? [] : alike.filter((row) => isVisible(row) && !isFiller(row));
+    if (rows.length > 0) groups.push({ rows, score: scoreOf(rows) });
+  }
+  const inPageOrder = (first: Element[], second: Element[]): number =>
+    (first[0] as Element).compareDocumentPosition(second[0] as Element) & Node.DOCUMENT_POSITION_PRECEDING ? 1 : -1;
+  const ranked = groups
+    .filter(({ score }) => score > 0)
+    .sort((first, second) => second.score - first.score || inPageOrder(first.rows, second.rows));
   const found: FoundList[] = [];
-  for (const { rows, score } of groups.sort((first, second) => second.score - first.score).slice(0, MOST_LISTS * 4)) {
-    const isPart = found.some((outer) =>
-      outer.rows.some((row) => row.contains(rows[0] as Element) || rows.some((own) => own.contains(row))),
-    );
+  for (const { rows, score } of ranked.slice(0, MOST_LISTS * 4)) {
+    const isPart = found.some((outer) => isInAny(rows.slice(0, 1), outer.rows) || isInAny(outer.rows, rows));
     const list = isPart || found.length === MOST_LISTS ? undefined : listOf(rows);
     const members = list ? rowsOf(list) : [];
     // Boxes that only share a class, such as a card's head and body, do not each have a name.
@@ -47,6 +54,15 @@ export function findLists(elements: Element[] = queryAll(document, '*')): FoundL
     if (list && named.length > 0.7 * Math.min(SAMPLE_ROWS, members.length)) found.push({ list, rows: members, score });
   }
   return found;
+}
+
+function isInAny(inner: Element[], outer: Element[]): boolean {
+  const boxes = new Set(outer);
+  return inner.some((element) => {
+    let box: Element | null = element;
+    while (box && !boxes.has(box)) box = box.parentElement;
+    return box !== null;
+  });
 }
 
 /** The list whose row holds this element, for a person who points at one. */
@@ -89,11 +105,9 @@ function groupsIn(parent: ParentNode): HTMLElement[][] {
     groups.set(kind, group);
     group.push(child);
   }
-  return [...groups.values()]
-    .filter((rows) => rows.length > 1 || rows[0]?.matches(ROW_MARKUP) || looksLikeOnlyRow(rows[0] as Element))
-    .filter((rows) => !isFurniture(rows[0] as Element))
-    .map((rows) => rows.filter((row) => isVisible(row) && !isFiller(row)))
-    .filter((rows) => rows.length > 0);
+  return [...groups.values()].filter(
+    (rows) => rows.length > 1 || rows[0]?.matches(ROW_MARKUP) || looksLikeOnlyRow(rows[0] as Element),
+  );
 }
 
 /** Some apps wrap a tab list around its panels too. */

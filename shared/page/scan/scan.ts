@@ -12,6 +12,7 @@ import {
   surfaceOf,
   textHolders,
   textOf,
+  whileUnchanged,
 } from '../dom.ts';
 import { type FoundList, findLists } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
@@ -118,7 +119,11 @@ export function sceneDigest(): string {
   return `${shown.length} ${shown.slice(0, MOST_CONTROLS).map(roughSignature).join().length} ${shown.filter((each) => (each as HTMLInputElement).checked).length}`;
 }
 
-export function scan({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: number } {
+export function scan(options: ScanOptions): PageMap | { tooLarge: number } {
+  return whileUnchanged(() => mapPage(options));
+}
+
+function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: number } {
   const elements = queryAll(document, '*');
   if (elements.length > LIMITS.scannedElements) return { tooLarge: elements.length };
   const found = findLists(elements).filter(
