@@ -118,3 +118,13 @@ test('holds any body that is posted to a collection, and never throws on a frame
   });
   fc.assert(holds, { seed: 4, numRuns: 500 });
 });
+
+test.each([
+  ['/links/visibility?token=0123925e&newVisibility=public&id=2+1', 'write'],
+  ['/links/2/pin?token=0123925e', 'write'],
+  ['/api/item?id=5&token=0123925e&fields=name', 'read'],
+  ['/index.php?route=product&product_id=5&token=0123925e', 'read'],
+  ['/settings?token=0123925e', 'read'],
+])('a GET of %s, with its token, is a %s', (path, kind) => {
+  expect(classifyRequest({ method: 'GET', url: `https://app.test${path}`, body: '' })).toBe(kind);
+});

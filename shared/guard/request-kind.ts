@@ -46,7 +46,11 @@ const ACTING_VERBS = wordSet(`
   publish unpublish unarchive restore revoke mark clear shutdown restart duplicate`);
 /** These double as the names of views (`/trash`, `?action=done`), so they act only on a record. */
 const VIEW_NAMES = wordSet('trash done complete star like vote follow close restore mark publish');
-const FORGERY_TOKEN = /csrf|xsrf|nonce|sesskey|authenticity/i;
+const FORGERY_TOKEN = /csrf|xsrf|nonce|sesskey|authenticity|^_?(sec)?tok(en)?$/i;
+
+/** These say which page to show, or how, and set nothing. */
+const PRESENTATION_KEY =
+  /^(_|t|v|ts|format|lang|locale|view|tab|route|controller|action|module|option|type|callback|expand|embed)$/i;
 
 const TELEMETRY_HOST = /(^|[.-])(analytics|telemetry|ingest|intake|rum)[.-]/;
 const TELEMETRY_PATH =
@@ -91,8 +95,21 @@ const GET_RULES: Record<string, Rule> = {
   },
   'needs a forgery token': ({ url, operations, segments }) =>
     [...url.searchParams.keys()].some((key) => FORGERY_TOKEN.test(key)) &&
-    [...operations, segments.at(-1) ?? ''].some((name) => acts(name, true) || /^(save|update|move|set)/i.test(name)) &&
+    [...operations, segments.at(-1) ?? ''].some(
+      (name) => acts(name, true) || /^(save|update|move|(un)?(pin|lock)$|set(?!t)|archive$)/i.test(name),
+    ) &&
     'write',
+  'carries a token, a record and a value for it': ({ url }) => {
+    const keys = [...url.searchParams.keys()];
+    const rest = keys.filter((key) => !FORGERY_TOKEN.test(key) && !isQueryField(key));
+    const ids = rest.filter((key) => /(^|_)ids?$|Ids?$/.test(key));
+    return (
+      keys.some((key) => FORGERY_TOKEN.test(key)) &&
+      ids.length > 0 &&
+      rest.some((key) => !ids.includes(key) && !PRESENTATION_KEY.test(key)) &&
+      'write'
+    );
+  },
 };
 
 /** In order. A POST that no rule claims is a write. */

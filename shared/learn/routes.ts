@@ -31,7 +31,7 @@ export interface Route {
 }
 
 const IDENTIFIER =
-  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[a-zA-Z\d]{5,15})$/;
+  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
 const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** Things that hold other things, so that an address passes through one's name. */
 const CONTAINERS = [

@@ -6,7 +6,7 @@ import { controlId, meet } from '../exploration.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
 import { draftUnproven } from '../probes/unproven.ts';
-import { assessControl, wordingOf } from '../risk.ts';
+import { assessControl, onlyShows, wordingOf } from '../risk.ts';
 import { routeFor, viewKey } from '../routes.ts';
 import { isRouteSwitch, isSameList, planLink } from './links.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, priorityOf, promiseOf } from './priorities.ts';
@@ -74,6 +74,8 @@ function isIdle(control: Control): boolean {
     (action === 'clear' && !wording.includes(' ')) ||
     (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other|menu|panel|dialog|window)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
+    // Whatever it reveals acts on every row.
+    (onlyShows(wording) && namesMany(wording) && !/^(show|view|see)\b/i.test(wording)) ||
     isAboutApp(control.label)
   );
 }
