@@ -97,9 +97,11 @@ function kindOf(element: Element): string {
 
 function groupsIn(parent: ParentNode): HTMLElement[][] {
   const groups = new Map<string, HTMLElement[]>();
+  // The browser counts the children anew each time it is asked.
+  const isAlone = parent.childElementCount === 1;
   for (const child of parent.children as Iterable<HTMLElement>) {
     const isRow = child.matches(ROW_MARKUP);
-    if (!isRow && (parent.childElementCount === 1 ? !looksLikeOnlyRow(child) : child.matches(NEVER_ROWS))) continue;
+    if (!isRow && (isAlone ? !looksLikeOnlyRow(child) : child.matches(NEVER_ROWS))) continue;
     const kind = isRow ? child.localName : kindOf(child);
     const group = groups.get(kind) ?? [];
     groups.set(kind, group);
