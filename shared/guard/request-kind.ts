@@ -1,3 +1,4 @@
+import { MARKER_PREFIX } from '../recipe/sample.ts';
 import {
   classifyGraphQl,
   classifyProcedure,
@@ -52,6 +53,9 @@ const FORGERY_TOKEN = /csrf|xsrf|nonce|sesskey|authenticity|^_?(sec)?tok(en)?$/i
 const PRESENTATION_KEY =
   /^(_|t|v|ts|format|lang|locale|view|tab|route|controller|action|module|option|type|callback|expand|embed)$/i;
 
+const MARKER = new RegExp(`^${MARKER_PREFIX}[a-z]{6}\\b`);
+const LOOK_UP = /search|find|lookup|suggest|complete|check|valid|exist|avail|uniq|preview/;
+
 const TELEMETRY_HOST = /(^|[.-])(analytics|telemetry|ingest|intake|rum)[.-]/;
 const TELEMETRY_PATH =
   /\/(telemetry|analytics|rum|beacon|envelope|csp-reports?|web-vitals|vitals|pageviews?|[gjr]\/collect|v1\/traces)(\/(v\d|events?|collect|track|batch))*$/;
@@ -98,6 +102,11 @@ const GET_RULES: Record<string, Rule> = {
     [...operations, segments.at(-1) ?? ''].some(
       (name) => acts(name, true) || /^(save|update|move|(un)?(pin|lock)$|set(?!t)|archive$)/i.test(name),
     ) &&
+    'write',
+  // Rote searches for words from the page, so its made-up ones come only from a form that it is rehearsing.
+  'carries what a rehearsal typed': ({ url, path }) =>
+    !LOOK_UP.test(path) &&
+    [...url.searchParams].some(([key, value]) => MARKER.test(value) && !isQueryField(key)) &&
     'write',
   'carries a token, a record and a value for it': ({ url }) => {
     const keys = [...url.searchParams.keys()];

@@ -45,7 +45,11 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
     map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action)
   )
     return;
-  const isSearch = form.fields.some(isSearchField) && form.native?.method !== 'POST' && texts.length <= 2;
+  const hasSearchButton =
+    texts.length === 1 &&
+    form.buttons.some((button) => button.submits && /^(search|filter)$/.test(actionOf(wordingOf(button)) ?? ''));
+  const isSearch =
+    (hasSearchButton || form.fields.some(isSearchField)) && form.native?.method !== 'POST' && texts.length <= 2;
   // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
   if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
