@@ -20,7 +20,9 @@ export const taggedNote: Teaching = {
 
   async show(page): Promise<void> {
     await page.locator('button[title="Create a new tiddler"]').click();
-    await page.locator('input.tc-titlebar').click({ count: 3 });
+    // The editor slides in with its title selected, and a click on the way would miss it.
+    await page.waitForSelector('input.tc-titlebar:focus');
+    await page.waitForFunction(() => document.getAnimations().length === 0);
     await page.keyboard.type('Shown note');
     await typeInto(page, '.tc-edit-add-tag input', 'shown');
     await page.keyboard.press('Enter');
