@@ -38,7 +38,7 @@ export async function attemptTask(session: Session, task: Task, tools: ListedToo
 
 /** Calls a tool that no task used, with made-up values. A read must change nothing, and a write must change something.
  * `renamed` follows the records that earlier calls gave another name. */
-export async function attemptTool(session: Session, recipe: Recipe, renamed: Map<unknown, unknown>): Promise<Attempt> {
+export async function attemptTool(session: Session, recipe: Recipe, renamed: Map<string, unknown>): Promise<Attempt> {
   const { app, page } = session;
   const { name, risk, intent } = recipe;
   try {
@@ -48,10 +48,17 @@ export async function attemptTool(session: Session, recipe: Recipe, renamed: Map
       return risk === 'safe' ? !changed : changed || !ALWAYS_CHANGES.includes(intent.effect);
     }
     const sample = Object.entries(sampleArguments(recipe, randomInt(1000, 100_000)));
-    const args = Object.fromEntries(sample.map(([key, value]) => [key, renamed.get(value) ?? value]));
+    const args = Object.fromEntries(
+      sample.map(([key, value]) => [
+        key,
+        (recipe.parameters.required.includes(key) && renamed.get(`${intent.entity} ${key}`)) || value,
+      ]),
+    );
     const result = await attempt(session, name, { tool: name, args }, judge);
-    for (const [key, value] of sample)
-      if (result.verdict === 'done' && `new_${key}` in args) renamed.set(value, args[`new_${key}`]);
+    for (const [key, value] of result.verdict === 'done' && intent.effect === 'update' ? sample : []) {
+      if (/^(new_)?(title|name)$/.test(key) && value !== recipe.sample?.[key])
+        renamed.set(`${intent.entity} ${key.replace('new_', '')}`, value);
+    }
     return result;
   } catch (error) {
     return { name, verdict: 'failed', detail: messageOf(error) };

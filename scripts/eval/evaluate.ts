@@ -41,7 +41,7 @@ export async function evaluate(session: Session): Promise<Evaluation> {
   const unused = ticked
     .filter(({ name }) => !tasks.some(({ call }) => call?.tool === name))
     .sort((first, second) => EFFECT_ORDER.indexOf(first.intent.effect) - EFFECT_ORDER.indexOf(second.intent.effect));
-  const renamed = new Map<unknown, unknown>();
+  const renamed = new Map<string, unknown>();
   for (const recipe of unused) otherTools.push(await attemptTool(session, recipe, renamed));
   await attemptTasks(true);
   return { app: session.app.name, learning, tasks, otherTools };

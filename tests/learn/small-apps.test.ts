@@ -118,7 +118,8 @@ test(
 test('a form that writes by GET is held, and its tool is not ticked', options, async () => {
   site.routes['/guests'] =
     `<h1>Guests</h1><form action="/guests/book"><label>Name <input name="name"></label><button>Add guest</button></form>
-    <label>Note <input id="note"></label><button onclick="fetch('/guests/note?text=' + note.value)">Save</button>`;
+    <p><label>Note <input id="note"></label><button onclick="fetch('/guests/note?text=' + note.value)">Save</button></p>
+    <button onclick="fetch('/guests/all')">Submit</button>`;
   const learned = await learn({ url: site.url('/guests') });
   expect(site.requests.filter(({ path }) => path.startsWith('/guests/'))).toEqual([]);
   expect(draftNamed(learned, 'create_guest').ticked).toBe(false);

@@ -74,6 +74,8 @@ function isIdle(control: Control): boolean {
     (action === 'clear' && !wording.includes(' ')) ||
     (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other|menu|panel|dialog|window)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
+    // With nothing typed, it has nothing to save.
+    /^(save|submit|apply)$/i.test(wording) ||
     // Whatever it reveals acts on every row.
     (onlyShows(wording) && namesMany(wording) && !/^(show|view|see)\b/i.test(wording)) ||
     isAboutApp(control.label)

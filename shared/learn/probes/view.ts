@@ -132,9 +132,7 @@ function isMenu({ exploration }: Probe, { list, rows }: ScannedList): boolean {
   const isBare = details.every(
     ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
   );
-  const isMixed =
-    new Set(rows.map(({ url }) => typeof url === 'string' && segmentsOf(url).length)).size === rows.length &&
-    rows.length > 1;
+  const isMixed = new Set(rows.map(({ url }) => typeof url === 'string' && segmentsOf(url).length)).size > 1;
   return (isBare || isMixed) && rows.every(({ url }) => leadsToView(url));
 }
 
