@@ -13,7 +13,7 @@ import { markerWord } from '../recipe/sample.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
-import { type Frame, unlessGone } from '../tab/frame.ts';
+import { DocumentGone, type Frame, unlessGone } from '../tab/frame.ts';
 import { pressKey } from '../tab/input.ts';
 import type { Remote } from '../tab/page-script.ts';
 import type { Tab } from '../tab/tab.ts';
@@ -163,7 +163,9 @@ export class Workbench {
   }
 
   async scan(options: { fresh?: boolean; record?: string } = {}, frame: Frame = this.frame): Promise<PageMap> {
-    const map = await frame.use(scanScript).scan(options);
+    // An app may reload its page in answer to a choice.
+    const map = await until(this.tab, () => frame.use(scanScript).scan(options), this.run.stepMs);
+    if (!map) throw new DocumentGone('The page kept navigating.');
     if (!('tooLarge' in map)) return map;
     throw new RoteError(
       'invalid_input',

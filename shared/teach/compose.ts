@@ -1,13 +1,7 @@
 import { reachesServer } from '../learn/held-writes.ts';
 import { RoteError } from '../protocol/result.ts';
-import {
-  type Arguments,
-  type Category,
-  type Confidence,
-  type Effect,
-  type Recipe,
-  recipeSchema,
-} from '../recipe/recipe.ts';
+import { classify } from '../recipe/classify.ts';
+import { type Arguments, type Confidence, type Recipe, recipeSchema } from '../recipe/recipe.ts';
 import type { Check } from '../recipe/step.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
 import { scoreOf } from '../validate/confidence.ts';
@@ -27,17 +21,6 @@ export interface Findings {
 
 /** The steps ran, and came to nothing that a tool could check or return. */
 export class NoResult extends RoteError {}
-
-const CATEGORIES: Record<Effect, Category> = {
-  list: 'data_retrieval',
-  search: 'data_retrieval',
-  get: 'data_retrieval',
-  create: 'data_entry',
-  update: 'content_editing',
-  toggle: 'content_editing',
-  delete: 'content_editing',
-  act: 'workflow',
-};
 
 /** The plan without what was done after its last change or read, and without the parameters that only that used. */
 export function withoutAftermath(plan: Plan, changes: Change[]): Plan {
@@ -81,24 +64,24 @@ export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe 
     const { when: _when, ...always } = step;
     return { ...always, commits: true };
   });
+  // An app ignores changes to a record's field that saves itself until it has finished filling that field in.
+  const savesItself = writes && plan.view.includes('{') && steps.every((step) => /^(fill|select|press)$/.test(step.do));
+  if (savesItself) steps.unshift({ do: 'wait_for' });
   const { properties } = plan;
   // Of several writes, none may go out empty for want of its value.
   const carried = changes.length > 1 ? changes.flatMap(({ check }) => ('carries' in check && check.carries) || []) : [];
   const required = [...new Set([...plan.required, ...carried])];
   const wording = nameFor(plan, changes, name);
-  const takesValues = steps.some((step) => 'value' in step);
   const isKept = ([key]: [string, unknown]): boolean => key in properties && properties[key]?.format !== 'password';
   return recipeSchema.parse({
     ...wording,
     id: wording.name,
-    kind: !writes ? 'query' : takesValues ? 'parameterised' : steps.length > 1 ? 'multi_step' : 'single_action',
-    category: CATEGORIES[wording.intent.effect],
+    ...classify(wording.intent.effect, steps, writes),
     risk: dangerous ? 'dangerous' : writes ? 'cautious' : 'safe',
     parameters: { type: 'object', properties, required },
     view: { url: plan.view, ...(writes && !changes.some(({ write }) => reachesServer(write)) && { local: true }) },
     steps,
     outcome: [...changes.map(({ check }) => check), ...shown],
-    returns: writes ? 'change' : 'read',
     confidence: { score: scoreOf({ steps }, proof), proof, evidence },
     sample: Object.fromEntries(Object.entries(findings.sample).filter(isKept)),
   });

@@ -1,4 +1,5 @@
-import type { Category, Effect, Recipe } from '../../recipe/recipe.ts';
+import { classify } from '../../recipe/classify.ts';
+import type { Recipe } from '../../recipe/recipe.ts';
 import { recipeSchema } from '../../recipe/recipe.ts';
 import { scoreOf } from '../../validate/confidence.ts';
 import { reachesServer } from '../held-writes.ts';
@@ -11,17 +12,6 @@ import { inflectAsTheApp } from './inflection.ts';
 import { listTools, searchTools } from './lists.ts';
 
 const KINDS: ToolKind[] = [listTools, searchTools, detailTools, formTools, toggleTools, actionTools];
-
-const CATEGORIES: Record<Effect, Category> = {
-  list: 'data_retrieval',
-  search: 'data_retrieval',
-  get: 'data_retrieval',
-  create: 'data_entry',
-  update: 'content_editing',
-  toggle: 'content_editing',
-  delete: 'content_editing',
-  act: 'workflow',
-};
 
 export interface Proposal {
   recipe: Recipe;
@@ -59,20 +49,17 @@ function recipeOf(candidate: Candidate, isLocal: boolean): Recipe {
   const { name, description, effect, entity, risk, url, properties, required, steps, outcome, sample, unproven } =
     candidate;
   const proof = unproven ? 'unproven' : 'rehearsed';
-  const takesValues = steps.some((step) => 'value' in step);
   return {
     id: name,
     name,
     description: description.slice(0, 1000),
-    kind: risk === 'safe' ? 'query' : takesValues ? 'parameterised' : steps.length > 1 ? 'multi_step' : 'single_action',
-    category: CATEGORIES[effect],
+    ...classify(effect, steps, risk !== 'safe'),
     intent: { effect, entity },
     risk,
     parameters: { type: 'object', properties, required },
     view: { url, ...(isLocal && { local: true }) },
     steps,
     outcome: unproven && isLocal ? [{ check: 'storage' }] : outcome,
-    returns: risk === 'safe' ? 'read' : 'change',
     confidence: {
       score: scoreOf({ steps }, 'unproven'),
       proof,
