@@ -12,6 +12,8 @@ interface JobBase {
   /** Best first. */
   priority: number;
   label: string;
+  /** It was cut off, so what it met the first time does not count as seen. */
+  isResumed?: boolean;
 }
 
 export interface ViewJob extends JobBase {
@@ -47,6 +49,8 @@ export interface Exploration {
   routes: Routes;
   language?: string;
   jobs: Job[];
+  /** Taken and not finished. */
+  started: Job[];
   /** How often each view or control has been met. */
   seen: Record<string, number>;
   observations: Observation[];
@@ -61,7 +65,10 @@ export interface Exploration {
 
 /** A checkpoint in another format only costs starting again. */
 export function resumable(state: unknown): Exploration | undefined {
-  return (state as Exploration | undefined)?.format === 1 ? structuredClone(state as Exploration) : undefined;
+  if ((state as Exploration | undefined)?.format !== 1) return undefined;
+  const exploration = structuredClone(state as Exploration);
+  for (const job of exploration.started.splice(0)) exploration.jobs.push({ ...job, isResumed: true });
+  return exploration;
 }
 
 /** The app gets its name once its first page has been seen. */
@@ -73,6 +80,7 @@ export function newExploration(url: string): Exploration {
     app,
     routes: { start: app.url, names: {} },
     jobs: [],
+    started: [],
     seen: {},
     observations: [],
     controlCounts: {},
@@ -115,5 +123,6 @@ export function takeJob(exploration: Exploration, loadedUrl: string | undefined)
     .sort((first, second) => worth(second) - worth(first));
   if (!best) return undefined;
   meet(exploration, `probe ${best.place.url}`);
-  return jobs.splice(jobs.indexOf(best), 1)[0];
+  exploration.started.push(...jobs.splice(jobs.indexOf(best), 1));
+  return best;
 }

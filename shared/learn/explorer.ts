@@ -124,7 +124,8 @@ class Explorer {
     });
     this.exploring -= 1;
     // A job that was cut off is taken up again when learning goes on.
-    if (signal.aborted || probe.bench.tab.closed.aborted) return void exploration.jobs.push(job);
+    if (signal.aborted || probe.bench.tab.closed.aborted) return;
+    exploration.started.splice(exploration.started.indexOf(job), 1);
     const risk =
       job.kind === 'form'
         ? 'cautious'
@@ -161,7 +162,7 @@ class Explorer {
 function perform(probe: Probe, job: Job): Promise<string> {
   switch (job.kind) {
     case 'view':
-      return exploreView(probe, job.place);
+      return exploreView(probe, job);
     case 'control':
       return exploreControl(probe, job);
     case 'form':

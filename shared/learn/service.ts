@@ -112,9 +112,9 @@ function checkpointOf(exploration: Exploration): Checkpoint {
 }
 
 function resultOf(exploration: Exploration, startedAt: number): Omit<Learned, 'screenshots'> {
-  const { app, log, jobs } = exploration;
+  const { app, log, jobs, started } = exploration;
   const drafts = draftsOf(exploration);
-  const left = jobs.toSorted((first, second) => second.priority - first.priority);
+  const left = [...started, ...jobs].sort((first, second) => second.priority - first.priority);
   return {
     app,
     drafts,

@@ -12,7 +12,7 @@ import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts
 
 const LEAST_WEIGHT = 0.12;
 const NOT_A_PAGE =
-  /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|archive|attachments?)(\/|$)/i;
+  /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|attachments?)(\/|$)/i;
 /** A script built the address from a value that it did not have. */
 const BROKEN = /\/(undefined|null|false)\/?$/;
 /** It does something with the name that follows, since there is no form for it to open. */

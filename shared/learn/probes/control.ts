@@ -66,7 +66,8 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       meet(
         exploration,
         `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label}`,
-      ) > 0
+      ) > 0 &&
+      !job.isResumed
     )
       return 'a form already seen';
     if (!isSearch && isHousekeeping(label)) return 'settings';

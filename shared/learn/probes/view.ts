@@ -4,7 +4,7 @@ import { actionOf } from '../../language/actions.ts';
 import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
-import { meet } from '../exploration.ts';
+import { meet, type ViewJob } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
 import { CLUE_WEIGHTS, type Clue, listClues, nounWords, plural } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
@@ -16,12 +16,12 @@ import { hasLeft, noteNamedLinks, noteRowLinks, type Route, routeFor, type Varia
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
-export async function exploreView(probe: Probe, planned: Place): Promise<string> {
+export async function exploreView(probe: Probe, { place: planned, isResumed }: ViewJob): Promise<string> {
   const { exploration, bench } = probe;
   const { routes } = exploration;
   const plannedKey = viewKey(routes, planned.url);
   const suffix = planned.frames || planned.setup ? ` ${planned.frames?.length} ${Boolean(planned.setup)}` : '';
-  if (meet(exploration, `view ${plannedKey}${suffix}`) > 0) return 'a view already seen';
+  if (meet(exploration, `view ${plannedKey}${suffix}`) > 0 && !isResumed) return 'a view already seen';
   await bench.goTo(planned);
   const status = bench.tab.traffic.documentStatus ?? 200;
   if (!isInApp(exploration.app, bench.tab.url) || (status >= 400 && planned.weight < 1))
