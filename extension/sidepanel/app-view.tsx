@@ -1,32 +1,32 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { StoredApp } from '../../shared/protocol/library.ts';
-import type { Job } from '../background/panel/api.ts';
+import { originOf } from '../../shared/recipe/app.ts';
+import type { Job, Overview } from '../background/panel/api.ts';
 import { awaitsReview } from '../ui/health.ts';
-import { Badge, FailureNotice, Notice, Section } from '../ui/kit.tsx';
-import { useAction } from '../ui/use-action.ts';
+import { Badge, Button, Notice, Section } from '../ui/kit.tsx';
+import { modeToGoOn } from '../ui/learn-card.tsx';
 import { commands } from '../ui/worker.ts';
 import { AddTool } from './add-tool.tsx';
-import { ConfirmButton } from './confirm-button.tsx';
 import { DraftReview } from './draft-review.tsx';
+import { HeldRequests } from './held-requests.tsx';
 import { RecentCalls } from './recent-calls.tsx';
+import { RemoveApp } from './remove-app.tsx';
 import { Report } from './report.tsx';
 import { SkippedControls } from './skipped-controls.tsx';
 import { ToolItem } from './tool-item.tsx';
 
 interface AppViewProps {
   stored: StoredApp;
-  /** The id of this browser profile. */
-  profile: string;
+  overview: Overview;
   /** A job is running on the app's origin. */
   busy: boolean;
   job?: Job;
 }
 
-export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Element {
-  const { app, version, tools, drafts } = stored;
+export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Element {
+  const { app, version, tools, drafts, held } = stored;
   const newest = job?.recording?.draft;
-  const removal = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: not on a tick, or the list would move under the pointer
   const draftsLead = useMemo(
@@ -52,7 +52,7 @@ export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Eleme
           {app.name} · {new URL(app.url).host}
         </p>
       </div>
-      {stored.profile && stored.profile !== profile && (
+      {stored.profile && stored.profile !== overview.profile && (
         <Notice tone="warn" title="Learned in another browser profile">
           <p>Agents run its tools there. Trying or validating them here uses the account that is signed in here.</p>
         </Notice>
@@ -73,11 +73,18 @@ export function AppView({ stored, profile, busy, job }: AppViewProps): JSX.Eleme
       )}
       {!draftsLead && review}
       <AddTool app={app} busy={busy} />
+      <HeldRequests origin={originOf(app)} held={held} isOpen={tools.length + drafts.length === 0}>
+        {held.some(({ verdict }) => verdict === 'read') && (
+          <Button
+            disabled={busy}
+            onClick={() => commands.learn({ url: app.url, app: app.name, mode: modeToGoOn(stored) })}
+          >
+            Learn again with these reads
+          </Button>
+        )}
+      </HeldRequests>
       <SkippedControls stored={stored} busy={busy} allowed={job?.order?.allow ?? []} />
-      <div class="row actions">
-        <ConfirmButton label="Remove this app" onConfirm={() => removal.run(() => commands.removeApp(app.name))} />
-      </div>
-      <FailureNotice failure={removal.failure} />
+      <RemoveApp app={app} overview={overview} />
     </>
   );
 }

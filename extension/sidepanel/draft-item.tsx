@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import type { Policy } from '../../shared/protocol/authority.ts';
 import type { PendingDraft, StoredApp } from '../../shared/protocol/library.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { Badge, Button, FailureNotice } from '../ui/kit.tsx';
@@ -9,6 +10,7 @@ import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
 import { ConfirmButton } from './confirm-button.tsx';
 import { Drawers } from './drawers.tsx';
+import { PolicySelect } from './policy-select.tsx';
 import { ParameterNames, RecipeSteps } from './recipe-details.tsx';
 
 interface DraftItemProps {
@@ -16,10 +18,11 @@ interface DraftItemProps {
   draft: PendingDraft;
   isNew: boolean;
   onTick(ticked: boolean): void;
+  onPolicy(policy: Policy): void;
 }
 
-export function DraftItem({ stored: { app, version }, draft, isNew, onTick }: DraftItemProps): JSX.Element {
-  const { recipe, ticked, change, source } = draft;
+export function DraftItem({ stored: { app, version }, draft, isNew, onTick, onPolicy }: DraftItemProps): JSX.Element {
+  const { recipe, ticked, change, source, caution, policy } = draft;
   const removal = useAction();
   const drawers = {
     steps: (): JSX.Element => <RecipeSteps app={app.name} recipe={recipe} isDraft />,
@@ -47,6 +50,7 @@ export function DraftItem({ stored: { app, version }, draft, isNew, onTick }: Dr
         <RiskBadge risk={recipe.risk} />
       </div>
       <p class="muted">{recipe.description}</p>
+      {caution && <p class="small">Check it first: {caution}.</p>}
       <div class="row wrap">
         <ConfidenceBadge confidence={recipe.confidence} />
         {version && change !== 'added' && <Badge tone={change === 'changed' ? 'warn' : 'plain'}>{change}</Badge>}
@@ -58,6 +62,7 @@ export function DraftItem({ stored: { app, version }, draft, isNew, onTick }: Dr
           label="Remove"
           onConfirm={() => removal.run(() => commands.removeDrafts(app.name, [recipe.id]))}
         />
+        {recipe.risk !== 'safe' && <PolicySelect tool={recipe.name} policy={policy} onChoose={onPolicy} />}
       </Drawers>
       <FailureNotice failure={removal.failure} />
     </li>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Policy } from '../../shared/protocol/authority.ts';
 import type { PendingDraft, StoredApp } from '../../shared/protocol/library.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
@@ -23,11 +24,14 @@ export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): 
   const ticking = useAction();
   // A tick shows at once, while the store catches up.
   const [unsaved, setUnsaved] = useState<{ id: string; ticked: boolean }[]>([]);
+  // A choice holds for the draft as the person saw it.
+  const [policies, setPolicies] = useState<Record<string, Policy>>({});
   const isNewest = ({ recipe }: PendingDraft): boolean => recipe.id === newest;
   const drafts = stored.drafts
     .toSorted((first, second) => Number(isNewest(second)) - Number(isNewest(first)))
     .map((draft) => ({
       ...draft,
+      policy: policies[hashRecipe(draft.recipe)] ?? draft.policy,
       ticked: unsaved.findLast(({ id }) => id === draft.recipe.id)?.ticked ?? draft.ticked,
     }));
   const chosen = drafts.filter(({ ticked }) => ticked);
@@ -40,7 +44,7 @@ export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): 
   }
 
   function approve(): void {
-    const approvals = chosen.map(({ recipe }) => ({ id: recipe.id, hash: hashRecipe(recipe) }));
+    const approvals = chosen.map(({ recipe, policy }) => ({ id: recipe.id, hash: hashRecipe(recipe), policy }));
     void action.run(() => commands.approve(name, approvals));
   }
 
@@ -56,6 +60,7 @@ export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): 
             draft={draft}
             isNew={isNewest(draft)}
             onTick={(on) => tick(draft.recipe.id, on)}
+            onPolicy={(policy) => setPolicies({ ...policies, [hashRecipe(draft.recipe)]: policy })}
           />
         ))}
       </ul>

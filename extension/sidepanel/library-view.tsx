@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import type { StoredApp } from '../../shared/protocol/library.ts';
+import { originOf } from '../../shared/recipe/app.ts';
 import type { Overview } from '../background/panel/api.ts';
 import { awaitsReview, troubleOf } from '../ui/health.ts';
 import { Badge, Button, Empty, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
+import { HeldRequests } from './held-requests.tsx';
 import { RecentCalls } from './recent-calls.tsx';
 
 export function LibraryView({ overview, onOpen }: { overview: Overview; onOpen(app: string): void }): JSX.Element {
@@ -36,6 +38,11 @@ export function LibraryView({ overview, onOpen }: { overview: Overview; onOpen(a
           <FailureNotice key={name} failure={{ error: `${name} cannot be read.`, hint: error }} />
         ))}
       </Section>
+      {Object.entries(overview.held)
+        .filter(([origin]) => !apps.some(({ app }) => originOf(app) === origin))
+        .map(([origin, held]) => (
+          <HeldRequests key={origin} origin={origin} held={held} />
+        ))}
       {apps.length > 0 && <RecentCalls apps={apps} />}
       {overview.origins.length > 0 && <AllowedOrigins origins={overview.origins} />}
     </>

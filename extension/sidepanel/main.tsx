@@ -14,6 +14,7 @@ import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
 import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
 import { RecordButton } from './add-tool.tsx';
 import { AppView } from './app-view.tsx';
+import { Alarms, HeldRequests } from './held-requests.tsx';
 import { JobCard } from './job-card.tsx';
 import { LibraryView } from './library-view.tsx';
 
@@ -26,6 +27,8 @@ function SidePanel(): JSX.Element {
   const [opened, open] = useOpenedApp(jobs, overview, site);
   const busyOrigins = jobs.filter(isActive).map(({ origin }) => origin);
   const isTabBusy = busyOrigins.some((origin) => tab?.url.startsWith(`${origin}/`));
+  // A recording that did not replay may need a request that was held.
+  const stuck = jobs.find((job) => isActive(job) && job.recording?.problem);
 
   return (
     <>
@@ -46,14 +49,18 @@ function SidePanel(): JSX.Element {
         <QuestionList questions={questions} />
         <HostProblem host={site?.host} />
         <FailureNotice failure={siteFailure ?? (isConnected ? failure : undefined)} />
+        {Object.entries(overview?.held ?? {}).map(([origin, held]) => (
+          <Alarms key={origin} origin={origin} held={held} />
+        ))}
         {jobs.map((job) => (
           <JobCard key={job.id} job={job} />
         ))}
+        {stuck && <HeldRequests origin={stuck.origin} held={overview?.held[stuck.origin] ?? []} isOpen />}
         {jobs.some((job) => job.recording && isActive(job)) ? null : opened && overview ? (
           <AppView
             key={`${opened.app.name} ${opened.version}`}
             stored={opened}
-            profile={overview.profile}
+            overview={overview}
             busy={busyOrigins.includes(originOf(opened.app))}
             job={jobs.find((job) => job.app === opened.app.name)}
           />

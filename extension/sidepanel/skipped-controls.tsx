@@ -29,7 +29,7 @@ export function SkippedControls({ stored, busy, allowed }: SkippedControlsProps)
       <summary>{count(controls.length, 'control')} skipped as dangerous</summary>
       <div class="stack">
         <p class="muted">
-          Rote did not touch these. Allow one, and it learns again and activates it with writes held back.
+          These may change data. Allow one, and Rote learns again and activates it, with all that it sends held back.
         </p>
         <ul class="list compact">
           {controls.map(({ id, label, reason, url }) => (

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { POLICIES, type Policy } from '../../shared/protocol/authority.ts';
 import type { StoredApp, Tool } from '../../shared/protocol/library.ts';
 import { troubleOf } from '../ui/health.ts';
 import { Badge, FailureNotice } from '../ui/kit.tsx';
@@ -10,9 +9,8 @@ import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
 import { ConfirmButton } from './confirm-button.tsx';
 import { Drawers } from './drawers.tsx';
+import { PolicySelect } from './policy-select.tsx';
 import { Bullets, ParameterNames, RecipeSteps } from './recipe-details.tsx';
-
-const POLICY_LABELS: Record<Policy, string> = { allow: 'Allow', ask: 'Ask', off: 'Off' };
 
 export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): JSX.Element {
   const { recipe, policy, repairs } = tool;
@@ -42,11 +40,6 @@ export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): J
     ),
   };
 
-  function setPolicy({ currentTarget }: Event): void {
-    const chosen = (currentTarget as HTMLSelectElement).value as Policy;
-    void action.run(() => commands.setPolicy(app, recipe.name, chosen));
-  }
-
   return (
     <li class="stack tight">
       <div class="row">
@@ -62,18 +55,11 @@ export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): J
       </div>
       {trouble && <p class="small">{trouble}</p>}
       <Drawers subject={recipe.name} drawers={drawers}>
-        <select
-          class="policy"
-          aria-label={`When an agent calls ${recipe.name}`}
-          value={action.busy ? undefined : policy}
-          onChange={setPolicy}
-        >
-          {POLICIES.map((each) => (
-            <option key={each} value={each}>
-              {POLICY_LABELS[each]}
-            </option>
-          ))}
-        </select>
+        <PolicySelect
+          tool={recipe.name}
+          policy={action.busy ? undefined : policy}
+          onChoose={(chosen) => action.run(() => commands.setPolicy(app, recipe.name, chosen))}
+        />
       </Drawers>
       <FailureNotice failure={action.failure} />
     </li>

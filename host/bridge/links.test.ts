@@ -43,7 +43,7 @@ test('the caller, progress and questions cross with a request', async () => {
   const { peer } = await linkTo(async (method, request, call) => {
     call.progress({ message: 'half', fraction: 0.5 });
     const answers = [];
-    for (const text of ['yes', 'no', 'cannot']) answers.push(String(await call.ask({ text })));
+    for (const text of ['yes', 'no', 'cannot']) answers.push(String(await call.ask({ text }, call.signal)));
     return { method, request, client: call.client, by: call.by, answers };
   });
   const progress = vi.fn();

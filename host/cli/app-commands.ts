@@ -9,6 +9,8 @@ import { policyCommand } from './apps/policy.ts';
 import { regenerateCommand } from './apps/regenerate.ts';
 import { registerCommand } from './apps/register.ts';
 import { removeCommand } from './apps/remove.ts';
+import { requestsCommand } from './apps/requests.ts';
+import { revokeCommand } from './apps/revoke.ts';
 import { validateCommand } from './apps/validate.ts';
 import type { CliCommand } from './command.ts';
 
@@ -20,9 +22,11 @@ export const appCommands: CliCommand[] = [
   validateCommand,
   registerCommand,
   policyCommand,
+  requestsCommand,
   moveCommand,
   regenerateCommand,
   exportCommand,
   importCommand,
   removeCommand,
+  revokeCommand,
 ];

@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { POLICIES } from '../../shared/protocol/authority.ts';
+import type { HeldRequest } from '../../shared/protocol/held.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import { appSchema } from '../../shared/recipe/app.ts';
 import { recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
 import { urlPatternOf } from '../store/catalogue.ts';
 import { FORMAT_VERSION, readStored, readText } from '../store/json-file.ts';
-import type { State } from '../store/schemas.ts';
+import { heldRequestSchema, type State } from '../store/schemas.ts';
 
 /** Where the next manifest waits until `commands.mjs` has been replaced. */
 export const STAGED_MANIFEST = 'manifest.next.json';
@@ -24,6 +25,7 @@ const manifestSchema = z.object({
   profile: z.string().optional(),
   commandsHash: z.string(),
   operations: z.array(operationSchema),
+  requests: z.array(heldRequestSchema.pick({ request: true, verdict: true })).default([]),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -31,7 +33,12 @@ export function hashText(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-export function renderManifest({ app, version, profile, tools, approvedAt }: State, commands: string): object {
+export function renderManifest(
+  { app, version, profile, tools, approvedAt }: State,
+  commands: string,
+  held: HeldRequest[],
+): object {
+  const requests = held.flatMap(({ request, verdict }) => (verdict ? { request, verdict } : []));
   return {
     name: `${app.name}-mcp`,
     version,
@@ -45,6 +52,7 @@ export function renderManifest({ app, version, profile, tools, approvedAt }: Sta
       policy,
       repairs,
     })),
+    ...(requests.length > 0 && { requests }),
     generatedAt: approvedAt,
   };
 }

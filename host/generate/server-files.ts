@@ -2,6 +2,7 @@ import { rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeFile } from 'atomically';
 import { z } from 'zod';
+import type { HeldRequest } from '../../shared/protocol/held.ts';
 import { readStored, readText, writeStored } from '../store/json-file.ts';
 import { appPaths } from '../store/layout.ts';
 import type { State } from '../store/schemas.ts';
@@ -17,7 +18,7 @@ const MANIFEST = 'server/manifest.json';
 /** The hashes that each file may have without anyone having edited it. The latest comes first. */
 const recordSchema = z.object({ files: z.record(z.string(), z.array(z.string())) });
 
-export async function renderServerFiles(home: string, state: State): Promise<ServerFiles> {
+export async function renderServerFiles(home: string, state: State, held: HeldRequest[]): Promise<ServerFiles> {
   const templates = await loadTemplates();
   const commands = renderCommands(state, templates);
   const { app, version } = state;
@@ -26,7 +27,7 @@ export async function renderServerFiles(home: string, state: State): Promise<Ser
     'server/runtime.mjs': templates['runtime.mjs'],
     'server/commands.mjs': commands,
     'server/index.mjs': templates['index.mjs'],
-    [MANIFEST]: json(renderManifest(state, commands)),
+    [MANIFEST]: json(renderManifest(state, commands, held)),
     'server/package.json': json({ ...description, scripts: { start: 'node index.mjs' }, engines: { node: '>=20.19' } }),
     'README.md': renderReadme(state, appPaths(home, app.name).entry, templates),
     'test-task.md': renderTestTask(state, templates),

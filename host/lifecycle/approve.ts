@@ -7,6 +7,15 @@ export function approvalOf({ recipe }: PendingDraft): Approval {
   return { id: recipe.id, hash: hashRecipe(recipe) };
 }
 
+/** Whoever names a draft, or `all`, makes it free to call unless it is dangerous. An approved tool keeps its policy. */
+export function namedApprovals({ tools }: Pick<StoredApp, 'tools'>, drafts: PendingDraft[]): Approval[] {
+  return drafts.map((draft) => {
+    const { id, risk } = draft.recipe;
+    const isRestricted = tools.some(({ recipe, policy }) => recipe.id === id && policy !== 'allow');
+    return { ...approvalOf(draft), ...(risk !== 'dangerous' && !isRestricted && { policy: 'allow' }) };
+  });
+}
+
 /** The drafts meant by a list of names, numbers from the table, ranges such as `2-4`, and `all`, which is none that is dangerous. */
 export function chooseDrafts({ app, drafts }: Pick<StoredApp, 'app' | 'drafts'>, typed: string): PendingDraft[] {
   const meantBy = (word: string): PendingDraft[] => {

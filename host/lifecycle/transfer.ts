@@ -6,6 +6,7 @@ import { RoteError } from '../../shared/protocol/result.ts';
 import { type App, appSchema, originOf, parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Draft, recipeSchema } from '../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../shared/recipe/repairs.ts';
+import { judgeSteps } from '../../shared/risk/steps.ts';
 import { scoreOf } from '../../shared/validate/confidence.ts';
 import { checkFormatVersion, conform, FORMAT_VERSION, parseJson, readText, unlessMissing } from '../store/json-file.ts';
 import type { Store } from '../store/store.ts';
@@ -55,13 +56,15 @@ export async function importApp(
   const moved = options.origin ? onOrigin(exported.app, options.origin) : exported.app;
   const app = { ...moved, name: options.name ? parseAppName(options.name) : moved.name };
   // What the file says of its own proof was not seen here.
-  const drafts = exported.recipes.map(
-    (recipe): Draft => ({
+  const drafts = exported.recipes.map((recipe): Draft => {
+    const { danger, caution = danger } = recipe.risk === 'cautious' ? judgeSteps(recipe) : {};
+    return {
       recipe: { ...recipe, confidence: { score: scoreOf(recipe, 'unproven'), proof: 'unproven', evidence: [] } },
-      ticked: recipe.risk !== 'dangerous',
+      ticked: recipe.risk !== 'dangerous' && !caution,
+      caution,
       source: 'imported',
-    }),
-  );
+    };
+  });
   const { apps } = await store.listApps();
   const separate = options.name !== undefined && !apps.some((other) => other.app.name === app.name);
   return store.saveImported(app, drafts, { separate });

@@ -15,13 +15,27 @@ export interface RoteContext {
 /** The fields of an elicitation form, as MCP's restricted JSON Schema. */
 export type FormFields = Record<string, Record<string, unknown>>;
 
-export type FormAnswer = { accepted: true; values: Record<string, unknown> } | { accepted: false };
+export interface Form {
+  message: string;
+  fields?: FormFields;
+  /** Labels the one box that says yes. It is required and has no default, so a client cannot tick it unseen. */
+  consent?: string;
+  timeoutMs?: number;
+  withdrawn?: AbortSignal;
+}
+
+export interface FormAnswer {
+  /** `none` where no person need have seen the form: it was cancelled, timed out, or came back at once or empty. */
+  verdict: 'yes' | 'no' | 'none';
+  /** Present where the form was accepted. */
+  values?: Record<string, unknown>;
+}
 
 /** What the server adds to the context for one request. */
 export interface RequestContext {
   call: Call;
-  /** Shows the person a form. Resolves undefined when the client cannot; no answer in time counts as declined. */
-  elicit(message: string, fields: FormFields, timeoutMs?: number): Promise<FormAnswer | undefined>;
+  /** Shows the person a form. Resolves undefined when the client cannot. */
+  elicit(form: Form): Promise<FormAnswer | undefined>;
 }
 
 export type ToolContext<Context = RoteContext> = Context & RequestContext;

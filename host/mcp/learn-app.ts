@@ -1,13 +1,16 @@
 import { z } from 'zod';
+import { showRequest } from '../../shared/guard/signature.ts';
+import { awaitsVerdict, describeAlarm, isAlarm, MARKING_HINT } from '../../shared/protocol/held.ts';
 import { LEARN_MODES } from '../../shared/protocol/learning.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
 import { clip } from '../../shared/protocol/limits.ts';
 import type { ToolResult } from '../../shared/protocol/result.ts';
-import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { originOf, parseWebUrl } from '../../shared/recipe/app.ts';
 import { findKnownApp, learnApp, MODE_MEANINGS } from '../lifecycle/learn.ts';
 import { defineTool } from './definition.ts';
 import { checkOffered } from './learned-tools.ts';
 
+const MOST_HELD = 10;
 const MODES = LEARN_MODES.map((mode) => `${mode}: ${MODE_MEANINGS[mode]}`).join('. ');
 
 export const learnAppTool = defineTool({
@@ -28,7 +31,9 @@ export const learnAppTool = defineTool({
     if (known) checkOffered(known.app.name, context);
     const checkpoint = resume ? await context.store.findCheckpoint(parseWebUrl(url).href) : undefined;
     const outcome = await learnApp(context, { url, name, mode, budgetSeconds, resume: checkpoint }, context.call);
-    const { app, drafts, skipped, pending } = outcome.stored;
+    const { app, drafts, skipped, held, pending } = outcome.stored;
+    const waiting = held.filter(awaitsVerdict).map(({ request }) => showRequest(request, originOf(app)));
+    const alarms = held.filter(isAlarm).map(describeAlarm);
     return {
       success: true,
       app: app.name,
@@ -38,6 +43,8 @@ export const learnAppTool = defineTool({
       skipped_as_dangerous: [
         ...new Set(skipped.filter(({ dangerous }) => dangerous).map(({ label }) => clip(label, 60))),
       ],
+      ...(waiting.length > 0 && { held_reads: waiting.slice(0, MOST_HELD), hint: MARKING_HINT }),
+      ...(alarms.length > 0 && { tell_the_person: alarms }),
       ...(outcome.unfinished && { unfinished: `${outcome.unfinished} Call again with resume: true to go on.` }),
       next:
         drafts.length > 0
@@ -47,7 +54,7 @@ export const learnAppTool = defineTool({
   },
 });
 
-function summarise({ recipe, ticked, change }: PendingDraft): object {
+function summarise({ recipe, ticked, caution, change }: PendingDraft): object {
   const { name, description, parameters, risk, confidence } = recipe;
   return {
     name,
@@ -57,6 +64,7 @@ function summarise({ recipe, ticked, change }: PendingDraft): object {
     confidence: confidence.score,
     proof: confidence.proof,
     ticked,
+    caution,
     ...(change !== 'added' && { change }),
   };
 }

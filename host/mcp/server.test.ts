@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -131,17 +132,30 @@ test('progress always rises, and cancellation reaches the tool', async () => {
 });
 
 test.each([
-  ['accept', 'true'],
-  ['decline', 'false'],
-  ['cancel', 'false'],
-  [undefined, 'undefined'],
-])('a question that the client answers with %s gives %s', async (action, answer) => {
+  [{ action: 'accept', content: { _yes: true } }, 0, 'true'],
+  [{ action: 'accept', content: {} }, 0, 'undefined'],
+  [{ action: 'accept' }, 1100, 'undefined'],
+  [{ action: 'accept', content: { _yes: 'true' } }, 0, 'undefined'],
+  [{ action: 'accept', content: { _yes: false } }, 0, 'undefined'],
+  [{ action: 'accept', content: { _yes: false } }, 1100, 'false'],
+  [{ action: 'decline' }, 0, 'undefined'],
+  [{ action: 'decline' }, 1100, 'false'],
+  [{ action: 'cancel' }, 1100, 'undefined'],
+  [undefined, 0, 'undefined'],
+])('a question that the client answers with %j after %i ms gives %s', async (reply, milliseconds, answer) => {
   const tool = toolThat(async (_args, { call }) => ({
     success: true,
-    answer: String(await call.ask({ text: 'Send it?' })),
+    answer: String(await call.ask({ text: 'Send it?' }, call.signal)),
   }));
-  const { call } = await serve({ tools: [tool] }, action && (() => ({ action })));
+  const elicit = vi.fn(() => delay(milliseconds, reply));
+  const { call } = await serve({ tools: [tool] }, reply && elicit);
   expect(await call()).toEqual({ success: true, answer });
+  const schema = {
+    type: 'object',
+    properties: { _yes: { type: 'boolean', title: 'Yes, go ahead' } },
+    required: ['_yes'],
+  };
+  expect(elicit.mock.calls.map(([{ params }]) => params.requestedSchema)).toEqual(reply ? [schema] : []);
 });
 
 test('a source announces real changes only, and a broken one hides no other tool', async () => {

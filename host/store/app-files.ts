@@ -6,9 +6,10 @@ import type { StoredApp } from '../../shared/protocol/library.ts';
 import { messageOf } from '../../shared/protocol/result.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
 import { registerCommand } from '../generate/register-command.ts';
-import { changeOf, currentPending, keptTools } from './drafts.ts';
+import { changeOf, currentPending, keptTools, startingPolicy } from './drafts.ts';
 import { readStored, writeStored } from './json-file.ts';
 import { appNames, appPaths, unknownApp } from './layout.ts';
+import { readHeld } from './requests.ts';
 import { logSchema, type Pending, pendingSchema, type State, stateOutlineSchema, stateSchema } from './schemas.ts';
 
 /** Well under any limit on open files. */
@@ -84,6 +85,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
   const note = (error: unknown): undefined => void notices.push(messageOf(error));
   const { mode, drafts } = (await readPending(home, state).catch(note)) ?? currentPending(state, undefined);
   const log = await readStored(join(paths.exploration, 'log.json'), logSchema).catch(note);
+  const held = await readHeld(home).catch(note);
   const staying = new Set([...keptTools(state, mode), ...drafts.filter(({ ticked }) => ticked)].map(idOf));
   const removes = state.tools.filter((tool) => !staying.has(idOf(tool))).map(({ recipe }) => recipe.name);
   const canRegister = state.tools.length > 0 && state.validation?.passing !== false;
@@ -92,9 +94,14 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     version: state.version,
     profile: state.profile,
     tools: state.tools.map(({ recipe, policy, repairs }) => ({ recipe, policy, repairs })),
-    drafts: drafts.map(({ recipe, ticked, source }) => ({ recipe, ticked, source, change: changeOf(state, recipe) })),
+    drafts: drafts.map(({ wording: _wording, ...draft }) => ({
+      ...draft,
+      change: changeOf(state, draft.recipe),
+      policy: startingPolicy(state, draft),
+    })),
     pending: drafts.length > 0 ? { mode, removes } : undefined,
     skipped: log?.skipped ?? [],
+    held: held?.[originOf(state.app)] ?? [],
     unexplored: log?.unexplored ?? [],
     recentCalls: state.recentCalls,
     validation: state.validation,

@@ -1,11 +1,13 @@
 import increment from 'semver/functions/inc.js';
-import type { CallRecord, Policy } from '../../shared/protocol/authority.ts';
+import { z } from 'zod';
+import { type CallRecord, POLICIES, type Policy } from '../../shared/protocol/authority.ts';
 import type { Approval, ValidationReport } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
-import type { Recipe, Repair } from '../../shared/recipe/recipe.ts';
+import type { Repair } from '../../shared/recipe/recipe.ts';
 import { proofAfter } from '../../shared/validate/confidence.ts';
-import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
+import { checkNameIsFree, draftWithId, keptTools, reword, startingPolicy, toolWithId } from './drafts.ts';
+import { conform } from './json-file.ts';
 import type { ApprovedTool, Pending, State } from './schemas.ts';
 
 const FIRST_VERSION = '1.0.0';
@@ -67,7 +69,11 @@ export function toolNamed(state: State, name: string): ApprovedTool {
   );
 }
 
-function approveOne(state: State, pending: Pending, { id, hash, ...edit }: Approval): ApprovedTool {
+export function checkedPolicy(policy: Policy): Policy {
+  return conform(z.enum(POLICIES), policy, 'The policy', 'Use allow, ask or off.');
+}
+
+function approveOne(state: State, pending: Pending, { id, hash, policy: chosen, ...edit }: Approval): ApprovedTool {
   const draft = draftWithId(pending, id);
   if (hashRecipe(draft.recipe) !== hash) {
     throw new RoteError(
@@ -82,10 +88,6 @@ function approveOne(state: State, pending: Pending, { id, hash, ...edit }: Appro
   const repairs = earlier?.hash === approvedHash ? earlier.repairs : [];
   const latest = Math.max(-1, ...keptTools(state, pending.mode).map((tool) => tool.round));
   const round = pending.mode !== 'fresh' && earlier ? earlier.round : latest + 1;
-  return { recipe, hash: approvedHash, policy: policyFor(recipe, earlier), repairs, round, wording };
-}
-
-function policyFor({ risk }: Recipe, earlier: ApprovedTool | undefined): Policy {
-  if (earlier && (earlier.policy !== 'allow' || earlier.recipe.risk === risk)) return earlier.policy;
-  return risk === 'dangerous' ? 'ask' : 'allow';
+  const policy = chosen ? checkedPolicy(chosen) : startingPolicy(state, draft);
+  return { recipe, hash: approvedHash, policy, repairs, round, wording };
 }

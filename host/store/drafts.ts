@@ -1,3 +1,4 @@
+import type { Policy } from '../../shared/protocol/authority.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
@@ -16,6 +17,13 @@ export function changeOf(state: State, recipe: Recipe): PendingDraft['change'] {
   const tool = toolWithId(state, recipe.id);
   if (!tool) return 'added';
   return tool.hash === hashRecipe(recipe) ? 'unchanged' : 'changed';
+}
+
+/** An approved tool keeps its policy, unless it was free to call and its risk has changed. */
+export function startingPolicy(state: State, { recipe, caution }: Pick<Draft, 'recipe' | 'caution'>): Policy {
+  const earlier = toolWithId(state, recipe.id);
+  if (earlier && (earlier.policy !== 'allow' || earlier.recipe.risk === recipe.risk)) return earlier.policy;
+  return recipe.risk === 'dangerous' || caution ? 'ask' : 'allow';
 }
 
 /** The drafts as they stand now. Those left over from an earlier approval can only add to it. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type CallRecord, POLICIES } from '../../shared/protocol/authority.ts';
+import { VERDICTS } from '../../shared/protocol/held.ts';
 import type { PinnedTool, ValidationReport } from '../../shared/protocol/library.ts';
 import { appSchema } from '../../shared/recipe/app.ts';
 import { argumentsSchema, draftSchema, recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
@@ -111,3 +112,17 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>;
 
 export const checkpointSchema = z.object({ app: appSchema, drafts: z.array(draftSchema), state: z.unknown() });
+
+export const heldRequestSchema = z.object({
+  request: z.string(),
+  page: z.string(),
+  control: z.string().optional(),
+  unneeded: z.boolean().optional(),
+  verdict: z.enum(VERDICTS).optional(),
+  changed: z.string().optional(),
+  seen: z.boolean().optional(),
+});
+
+/** `requests.json`. */
+export const requestsSchema = z.object({ origins: z.record(z.string(), z.array(heldRequestSchema)) });
+export type HeldByOrigin = z.infer<typeof requestsSchema>['origins'];

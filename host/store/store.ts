@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
-import { POLICIES, type Policy } from '../../shared/protocol/authority.ts';
+import type { Policy } from '../../shared/protocol/authority.ts';
+import type { HeldRequest, Verdict } from '../../shared/protocol/held.ts';
 import type { Checkpoint } from '../../shared/protocol/learning.ts';
 import type { Approval, Library, StoredApp, ValidationReport } from '../../shared/protocol/library.ts';
 import { messageOf } from '../../shared/protocol/result.ts';
-import { type App, isInApp } from '../../shared/recipe/app.ts';
+import { type App, isInApp, originOf } from '../../shared/recipe/app.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
-import { toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
+import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { type CallStore, openCalls } from './calls.ts';
 import { writeCatalogue } from './catalogue.ts';
 import { Changes, type Topic } from './changes.ts';
@@ -18,7 +18,8 @@ import { findCheckpoint, saveCheckpoint } from './checkpoints.ts';
 import { type DraftStore, openDrafts } from './draft-store.ts';
 import { conform } from './json-file.ts';
 import { appNames, appPaths, unknownApp } from './layout.ts';
-import { reportSchema, type State } from './schemas.ts';
+import { changeHeld, readHeld, withFindings, withVerdict } from './requests.ts';
+import { type HeldByOrigin, reportSchema, type State } from './schemas.ts';
 import { openSettings } from './settings.ts';
 import { openWriteMarks, type WriteMarks } from './write-marks.ts';
 
@@ -48,10 +49,14 @@ export function openStore(folder: string): Store {
   const home = resolve(folder);
   const changes = new Changes(home);
   const getApp = async (name: string): Promise<StoredApp> => toStoredApp(home, await readState(home, name));
+  const heldRequests = async (origin: string): Promise<HeldRequest[]> => (await readHeld(home))[origin] ?? [];
+  const appsOn = async (origin: string): Promise<App[]> =>
+    (await readOutlines(home)).map(({ app }) => app).filter((app) => originOf(app) === origin);
 
   /** Replacing `state.json` is the change. The server and the catalogue follow from it. */
   async function publish(state: State, force: boolean = false): Promise<string[]> {
-    const files = state.version ? await renderServerFiles(home, state) : undefined;
+    const held = await heldRequests(originOf(state.app));
+    const files = state.version ? await renderServerFiles(home, state, held) : undefined;
     await writeState(home, state);
     const notices = files ? await writeServerFiles(home, state.app.name, files, force) : [];
     await writeCatalogue(home);
@@ -68,6 +73,7 @@ export function openStore(folder: string): Store {
   return {
     home,
     getApp,
+    heldRequests,
     ...openSettings(home, changes),
     ...openCalls(home, changes),
     ...openWriteMarks(home),
@@ -78,6 +84,17 @@ export function openStore(folder: string): Store {
       changes.make('calls', () => saveCheckpoint(home, checkpoint)),
     regenerate: (name: string, force: boolean): Promise<StoredApp> => update(name, (state) => state, force),
     findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
+
+    heldByOrigin: (): Promise<HeldByOrigin> => readHeld(home),
+    noteHeld: (origin: string, found: HeldRequest[]): Promise<void> =>
+      changes.make('calls', () => changeHeld(home, origin, (entries) => withFindings(entries, found))),
+
+    judgeRequest: (origin: string, request: string, verdict: Verdict): Promise<void> =>
+      changes.make('apps', async () => {
+        await changeHeld(home, origin, (entries) => withVerdict(entries, request, verdict));
+        // A copy of a generated server takes the verdicts along.
+        for (const { name } of await appsOn(origin)) await publish(await readState(home, name));
+      }),
 
     async listApps(): ReturnType<Library['listApps']> {
       const apps: StoredApp[] = [];
@@ -127,7 +144,7 @@ export function openStore(folder: string): Store {
 
     setPolicy: (name: string, tool: string, wanted: Policy): Promise<StoredApp> =>
       update(name, (state) => {
-        const policy = conform(z.enum(POLICIES), wanted, 'The policy', 'Use allow, ask or off.');
+        const policy = checkedPolicy(wanted);
         const chosen = toolNamed(state, tool);
         return { ...state, tools: state.tools.map((other) => (other === chosen ? { ...other, policy } : other)) };
       }),
@@ -156,12 +173,15 @@ export function openStore(folder: string): Store {
       changes.make('apps', async () => {
         const { folder: appFolder } = appPaths(home, name);
         if (!existsSync(appFolder)) throw await unknownApp(home, name);
+        const removing = (await readOutlines(home)).find(({ app }) => app.name === name)?.app;
         // Moved aside first, so that a kill cannot leave half an app.
         const removed = join(home, '.removed');
         await rm(removed, { recursive: true, force: true });
         await rename(appFolder, removed);
         await writeCatalogue(home);
         await rm(removed, { recursive: true, force: true });
+        const origin = removing && originOf(removing);
+        if (origin && (await appsOn(origin)).length === 0) await changeHeld(home, origin, () => []);
       }),
   };
 }

@@ -1,6 +1,7 @@
 import type { Call } from '../../shared/protocol/call.ts';
 import { messageOf, RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { revoked } from '../../shared/trust/authorize.ts';
 import { AddressGuard, zonesOf } from '../../shared/webmcp/addresses.ts';
 import type { ToolArguments, Wish } from '../../shared/webmcp/choose.ts';
 import type { SiteRequest, WebMcpService } from '../../shared/webmcp/service.ts';
@@ -28,6 +29,7 @@ export async function inSiteBrowser(
   new AddressGuard().admit(url, await zonesOf(url));
   const theirs = isPersonal ? await browsers.forUrl(url.href) : await browsers.withTabOn(url.href);
   const result = theirs && (await attempt(theirs.service, isPersonal ? 'allowed' : 'open'));
+  if (!result && isPersonal) throw revoked(url.origin);
   // Without a condition, a browser does not decline.
   return result ?? ((await attempt((await browsers.sandbox()).service)) as ToolResult);
 }

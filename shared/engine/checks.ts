@@ -1,3 +1,4 @@
+import type { OutgoingRequest } from '../guard/request-kind.ts';
 import type { Notice } from '../page/notices.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Check } from '../recipe/step.ts';
@@ -90,8 +91,20 @@ function carriesAll(run: Run, payload: string, names: string[] = []): boolean {
   return names.every((name) => run.args[name] === undefined || carries(payload, run.args[name]));
 }
 
-function matching({ method, path }: RequestCheck, writes: Write[]): Write[] {
+function matching<Sent extends OutgoingRequest>({ method, path }: RequestCheck, writes: Sent[]): Sent[] {
   return writes.filter((write) => (method === '*' || write.method === method) && matchesPath(path, write.url));
+}
+
+/** Whether a request is the one that a tool writes by. A check that any method meets would take a mere read for it. */
+export function isExpected(run: Run, checks: Check[], request: OutgoingRequest): boolean {
+  return checks.some(
+    (check) =>
+      check.check === 'request' &&
+      check.method !== '*' &&
+      check.path !== '*' &&
+      matching(check, [request]).length > 0 &&
+      carriesAll(run, plainText(request), check.carries),
+  );
 }
 
 function carriersOf(run: Run, check: RequestCheck, writes: Write[]): Write[] {

@@ -22,6 +22,8 @@ export interface RunOptions {
   rehearsal?: boolean;
   /** The tab is already on the view, so it is not loaded again. */
   inPlace?: boolean;
+  /** No look-alike stands in for a target that is gone. */
+  exactly?: boolean;
 }
 
 /** An element in a frame. It lasts as long as its document does. */
@@ -87,7 +89,7 @@ export interface Run extends RunOptions {
   /** The present step makes the change, whether or not it is marked so. */
   committing?: boolean;
   /** Set by the runner. A step calls it once it has found what it will act on or read. */
-  beforeAct?: (isRepaired: boolean) => Promise<void>;
+  beforeAct?: () => Promise<void>;
   /** Set by the runner. A long step calls it to show that the page still answers. */
   onProgress?: () => void;
   /** Set by the runner for a write: the rows whose names are known to be unique in all pages of their list. */

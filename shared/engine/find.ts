@@ -149,7 +149,7 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
     await settle(tab, run.stepMs);
     await assertNotStopped(run);
     seen = await lookOnce('exact');
-    if ('miss' in seen) seen = await lookOnce(run.strict ? 'write' : 'read');
+    if ('miss' in seen && !run.exactly) seen = await lookOnce(run.strict ? 'write' : 'read');
     quietSince = Date.now();
     if ('handle' in seen) return seen;
     // More waiting can bring a missing control, but it takes no twin away and adds no row to a list that is there.

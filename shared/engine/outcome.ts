@@ -76,6 +76,10 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
     writes.length > 0 &&
     writes.every(({ status }, index) => status === 201 || confirmsSaving(bodies[index] ?? '', givenTexts(run)));
   if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
+  const isPage = ({ method, navigation, redirectedTo }: Write): boolean =>
+    method === 'GET' && navigation && !redirectedTo;
+  if (writes.length > 0 && writes.every(isPage) && !isShown && !notices.some(({ tone }) => tone === 'success'))
+    throw outcomeUnknown('The link led to a page that shows no change. That page may only ask for a confirmation.');
   return (
     notices.find(({ tone }) => tone === 'success') ??
     notices.find(({ tone, announced }) => announced && tone === 'neutral')

@@ -24,6 +24,7 @@ export async function showMoreRows(
   }
   const ref = await page.findNextPage(list);
   if (ref === undefined || (frame.parentId && through.length === 0)) return false;
+  await run.tab.guard?.assume({ stance: 'viewing', control: 'the next page' });
   await click({ ...run, beforeInput: undefined }, { frame, ref, through }, 'the next page');
   const changed = await until(run.tab, hasChanged, run.stepMs / 3);
   await settle(run.tab, run.stepMs);

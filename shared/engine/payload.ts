@@ -1,11 +1,10 @@
+import { unescaped } from '../guard/words.ts';
 import { fold } from '../language/words.ts';
 import type { Write } from '../tab/traffic.ts';
 
 /** A write's address and body with their URL and JSON escapes undone. */
 export function plainText({ url, body }: Pick<Write, 'url' | 'body'>): string {
-  return `${url} ${body}`
-    .replace(/(%[\da-f]{2})+/gi, (escaped) => new URLSearchParams(`=${escaped}`).get('') ?? escaped)
-    .replace(/\\+u([\da-f]{4})/gi, (_escape, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  return unescaped(`${url} ${body}`);
 }
 
 const WORDS_COMPARED = 30;

@@ -35,7 +35,7 @@ export async function aimAt(run: Run, handle: Handle, description: string, still
       last = await aimOnce(handle, still);
       if (last.status === 'gone') throw new ElementGone(`${description} left the page.`);
       if (last.status === 'covered') {
-        if (dismissals < MOST_OVERLAYS && (await dismissOverlay(run))) dismissals += 1;
+        if (dismissals < MOST_OVERLAYS && (await dismissOverlay(run, last.ref))) dismissals += 1;
         else if (!hasLeft) await leaveField(run);
         hasLeft = true;
       }
@@ -60,10 +60,10 @@ async function leaveField({ touched }: Run): Promise<void> {
   if (touched) await unlessGone(inPage(touched.frame).leaveField(touched.ref));
 }
 
-/** Puts away a consent banner, tour or notice. False if there is none that Rote may close. */
-export async function dismissOverlay(run: Run): Promise<boolean> {
-  const frame = run.tab.mainFrame;
-  const ref = await inPage(frame).dismissal();
+/** Puts away a consent banner, tour or notice: the one that `cover` is a part of, or any. False if Rote may close none. */
+export async function dismissOverlay(run: Run, cover?: number): Promise<boolean> {
+  const { mainFrame: frame, guard } = run.tab;
+  const ref = await inPage(frame).dismissal(cover ?? null);
   const button = ref === undefined ? undefined : { frame, ref, through: [] };
   const aimed =
     button &&
@@ -75,7 +75,12 @@ export async function dismissOverlay(run: Run): Promise<boolean> {
       },
       run.stepMs,
     ));
-  return button !== undefined && aimed?.status === 'ready' && press(run, button, aimed.point, 'left', 1);
+  if (!button || aimed?.status !== 'ready') return false;
+  const before = guard?.input;
+  await guard?.assume({ stance: 'probing' });
+  const isPressed = await press(run, button, aimed.point, 'left', 1);
+  if (before) await guard?.assume(before);
+  return isPressed;
 }
 
 async function press(

@@ -5,12 +5,12 @@ import type { Step } from '../recipe/step.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
-import { type Baseline, takeBaseline } from './checks.ts';
+import { type Baseline, isExpected, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunOptions, startRun } from './context.ts';
 import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
 import { checkOutcome } from './outcome.ts';
-import { assertNothingWritten, blockWrites } from './read-only.ts';
+import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
 import { withoutSecrets } from './secrets.ts';
 import { confirmForm } from './steps/confirm.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
@@ -105,7 +105,7 @@ async function perform(run: Run, options: RecipeRun, progress: Progress): Promis
 }
 
 /** Opens the view, and has it checked once more before the first act: a router may lead away long after the load. */
-async function reachView(run: Run, { view, steps }: Recipe, onRepair?: () => Promise<void>): Promise<void> {
+async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   run.answers = leadingAnswers(steps);
   if (!run.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
@@ -114,26 +114,24 @@ async function reachView(run: Run, { view, steps }: Recipe, onRepair?: () => Pro
   // What an app sends merely on loading is not the tool's doing.
   run.writes.length = 0;
   let isChecked = run.inPlace === true || steps[0]?.do === 'open';
-  run.beforeAct = async (isRepaired): Promise<void> => {
+  run.beforeAct = async (): Promise<void> => {
     if (!isChecked) await assertOnView(run, view.url);
     isChecked = true;
-    if (isRepaired) await onRepair?.();
   };
 }
 
 async function performRead(run: Run, recipe: Recipe): Promise<Success> {
-  let blockedFrom: number | undefined;
-  await reachView(run, recipe, async () => {
-    if (blockedFrom !== undefined) return;
-    blockedFrom = run.writes.length;
-    await blockWrites(run);
-  });
   try {
+    await reachView(run, recipe);
     await performSteps(run, recipe.steps, async () => run.onProgress?.());
-  } finally {
-    if (blockedFrom !== undefined) assertNothingWritten(run, blockedFrom);
+  } catch (error) {
+    assertNoAct(run, recipe);
+    const isLacking = error instanceof RoteError && /^(selector_not_found|timeout)$/.test(error.category);
+    throw (isLacking && blameHeld(run)) || error;
   }
-  return success(run);
+  assertNoAct(run, recipe);
+  const held = await weighHeld(run, recipe);
+  return success(run, held.length > 0 ? { held_back: held } : {});
 }
 
 async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress: Progress): Promise<Success> {
@@ -159,6 +157,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
       progress.baseline ??= await takeBaseline(run, recipe.outcome);
       run.signal.throwIfAborted();
       progress.committed = true;
+      run.tab.traffic.expect((request) => isExpected(run, recipe.outcome, request), run.signal);
     };
   });
   run.onProgress?.();

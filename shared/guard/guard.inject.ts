@@ -9,6 +9,7 @@ import { Overlay } from './page/overlay.ts';
 import { PrivateSpace } from './page/private-space.ts';
 import { renewalsDone } from './page/renewal.ts';
 import { guardSockets } from './page/sockets.ts';
+import { assume, guardStance } from './page/stance.ts';
 import { guardWebStorage } from './page/web-storage.ts';
 import { guardXhr } from './page/xhr.ts';
 import { GUARD, type GuardSettings } from './protocol.ts';
@@ -20,7 +21,10 @@ import { GUARD, type GuardSettings } from './protocol.ts';
 export function install(settings: GuardSettings): void {
   if (Symbol.for(GUARD) in globalThis) return;
   const space = new PrivateSpace(settings);
-  Object.defineProperty(globalThis, Symbol.for(GUARD), { value: { renewalsDone, discard: () => space.discard() } });
+  Object.defineProperty(globalThis, Symbol.for(GUARD), {
+    value: { assume, renewalsDone, discard: () => space.discard() },
+  });
+  guardStance(settings.rules);
   guardFetch();
   guardXhr();
   guardSockets();

@@ -1,18 +1,24 @@
 import type { Protocol } from 'devtools-protocol';
+import type { PausedHandler } from '../tab/guard.ts';
 import type { Tab } from '../tab/tab.ts';
 import { fakeAnswer } from './fake-answer.ts';
-import { type GuardReport, READ_PASS } from './protocol.ts';
-import { classifyRequest, type RequestKind } from './request-kind.ts';
+import { READ_PASS, withoutPass } from './protocol.ts';
+import type { OutgoingRequest } from './request-kind.ts';
 
-type Paused = Protocol.Fetch.RequestPausedEvent;
+export type Paused = Protocol.Fetch.RequestPausedEvent;
 
-/** Scripts, styles, fonts and most images load undisturbed: pausing each would slow every page. */
+const patternsFor = (...types: Protocol.Network.ResourceType[]): Protocol.Fetch.RequestPattern[] =>
+  types.map((resourceType) => ({ resourceType }));
+
+/** While a page only shows something, its scripts, styles, fonts and most images load undisturbed, for speed. */
 export const INTERCEPTED: Protocol.Fetch.RequestPattern[] = [
-  ...(['Document', 'XHR', 'Fetch', 'Ping', 'Other', 'CSPViolationReport'] as const).map((resourceType) => ({
-    resourceType,
-  })),
+  ...patternsFor('Document', 'XHR', 'Fetch', 'Ping', 'Other', 'CSPViolationReport'),
   // An image is an old way to send a GET that acts.
   ...['*logout*', '*delete*', '*action=*'].map((urlPattern) => ({ resourceType: 'Image' as const, urlPattern })),
+  { resourceType: 'Document', requestStage: 'Response' },
+];
+export const ALL_INTERCEPTED: Protocol.Fetch.RequestPattern[] = [
+  { urlPattern: '*' },
   { resourceType: 'Document', requestStage: 'Response' },
 ];
 
@@ -20,23 +26,36 @@ export const INTERCEPTED: Protocol.Fetch.RequestPattern[] = [
 const SHOWN_TYPES =
   /^(text\/(?!csv|calendar|tab-|vcard|x-)|image\/|video\/|audio\/|application\/(pdf|javascript|(.*\+)?(json|xml)\b))/i;
 
+export interface Interceptor {
+  passes(request: OutgoingRequest, event: Paused): boolean;
+  /** Hears of a document that is about to show. */
+  onDocument(event: Paused): void;
+  onDownload(url: string): void;
+  /** Gets the first look at each document's answer, while a step waits for a file. */
+  fileTaker?: PausedHandler;
+}
+
 /** The second layer: whatever leaves the page without passing the guard inside it is judged here. */
-export function interceptRequests(tab: Tab, report: (report: GuardReport) => void, onRenewal: () => void): void {
-  function judgeRequest({ request, resourceType }: Paused): RequestKind {
-    const { method, url, postData: body = '', urlFragment, hasPostData } = request;
+export function interceptRequests(tab: Tab, interceptor: Interceptor): void {
+  function requestPasses(event: Paused): boolean {
+    const { method, url, postData: body = '', urlFragment, hasPostData } = event.request;
     // The browser leaves out a body that is large or binary. The page saw it, and gave the pass.
-    if (hasPostData && !body && urlFragment?.endsWith(READ_PASS)) return 'read';
-    const kind = classifyRequest({ method, url, body });
-    if (kind === 'write') report({ kind, method, url, body, navigation: resourceType === 'Document' });
-    if (kind === 'session') onRenewal();
-    return kind;
+    if (hasPostData && !body && urlFragment?.endsWith(READ_PASS)) return true;
+    return interceptor.passes({ method, url: withoutPass(url), body }, event);
   }
 
-  function answer(event: Paused, sessionId?: string): Promise<unknown> {
+  function responsePasses(event: Paused): boolean {
+    const { responseStatusCode: status = 200, request } = event;
+    if (isDownload(event)) interceptor.onDownload(request.url);
+    else if (status !== 204 && !(status >= 300 && status < 400 && status !== 304)) interceptor.onDocument(event);
+    return !isDownload(event);
+  }
+
+  async function answer(event: Paused, sessionId?: string): Promise<unknown> {
     const { requestId, request, resourceType, responseStatusCode, responseErrorReason } = event;
     const isResponse = responseStatusCode !== undefined || responseErrorReason !== undefined;
-    if (isResponse && isDownload(event)) report({ kind: 'download', url: request.url });
-    else if (isResponse || /read|session/.test(judgeRequest(event)))
+    if (isResponse && interceptor.fileTaker && (await interceptor.fileTaker(event))) return undefined;
+    if (isResponse ? responsePasses(event) : requestPasses(event))
       return tab.send('Fetch.continueRequest', { requestId }, sessionId);
     // For a navigation this is 204, which leaves the page in place.
     const { status, headers, body } = fakeAnswer(

@@ -18,7 +18,7 @@ const WRITING_WORDS = wordSet(`
 /** Verbs that only read, at either end of a name. */
 const READING_VERBS = wordSet(`
   get fetch find search msearch mget query lookup load retrieve describe count aggregate browse
-  autocomplete typeahead suggest preview render exists negotiate`);
+  autocomplete typeahead suggest preview render exists negotiate paginate`);
 
 /** Also nouns, so that a POST to `/list` may make one. In a procedure's name they are verbs. */
 const READING_NOUNS = wordSet('list filter read view show info stats status results suggestions');
@@ -57,14 +57,18 @@ export function classifyProcedure(name: string): RequestKind {
   return readingOf(name) || (readingOf(own) && own !== 'read' && !/status$/i.test(own)) ? 'read' : 'write';
 }
 
+export function isGraphQlDocument(query: unknown): query is string {
+  return (
+    typeof query === 'string' &&
+    /^\s*(#.*\s*)*(\{\s*[\w.#]|(query|mutation|subscription|fragment)\b[^{]*\{)/.test(query)
+  );
+}
+
 /** Undefined when the message is not GraphQL. */
 export function classifyGraphQl(message: unknown): RequestKind | undefined {
   if (!isRecord(message)) return undefined;
   const { query, operationName } = message;
-  if (
-    typeof query === 'string' &&
-    /^\s*(#.*\s*)*(\{\s*[\w.#]|(query|mutation|subscription|fragment)\b[^{]*\{)/.test(query)
-  ) {
+  if (isGraphQlDocument(query)) {
     const field = mutationField(query);
     if (field === undefined) return 'read';
     return isRenewalName(field) ? 'session' : 'write';

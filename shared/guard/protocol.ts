@@ -1,3 +1,5 @@
+import type { Hold, RequestRules, Stance } from './gate.ts';
+
 /** The function through which a guarded page reports. It exists only in documents that load while Rote is attached. */
 export const BINDING = '__roteRehearsal';
 
@@ -7,7 +9,7 @@ export const BINDING = '__roteRehearsal';
  */
 export const READ_PASS = '~rote-read';
 
-/** Names the symbol under which a guarded page offers `renewalsDone()` and `discard()`. */
+/** Names the symbol under which a guarded page offers `assume(input)`, `renewalsDone()` and `discard()`. */
 export const GUARD = 'rote:guard';
 
 export interface GuardSettings {
@@ -15,10 +17,23 @@ export interface GuardSettings {
   id: string;
   /** Counts resets. Private storage of an earlier round is dropped. */
   round: number;
+  rules: RequestRules;
+}
+
+/** What the guard is told before each input. */
+export interface Bracing {
+  stance: Stance;
+  /** All that has been typed into the document, apart from searches. */
+  typed: string[];
+  rules: RequestRules;
+  /** The engine waits for a file, and keeps the browser from saving it. */
+  takesFile: boolean;
 }
 
 export type GuardReport =
-  | { kind: 'write'; method: string; url: string; body: string; navigation: boolean }
+  | ({ kind: 'write'; method: string; url: string; body: string; navigation: boolean } & Hold)
+  /** A socket frame that passed on its name alone. */
+  | { kind: 'doubt'; request: string }
   | { kind: 'popup' | 'download'; url: string }
   /** A renewed login in `sessionStorage`, which the person's tab needs too. */
   | { kind: 'login'; origin: string; key: string; value: string };

@@ -1,10 +1,12 @@
 import type { Driver } from '../driver/driver.ts';
-import { exchangeSession, findSession, seedSession } from '../tab/session-login.ts';
+import { exchangeSession, findSession, holdsLogin, seedSession } from '../tab/session-login.ts';
 import { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
 import guard from './guard.gen.ts';
-import { INTERCEPTED, interceptRequests } from './intercept.ts';
+import { HeldBook } from './held-book.ts';
+import { interceptRequests } from './intercept.ts';
 import { BINDING, GUARD, type GuardReport, type GuardSettings } from './protocol.ts';
+import { Sentry } from './sentry.ts';
 
 const RENEWAL_MS = 5000;
 const DISCARD_MS = 1000;
@@ -17,15 +19,17 @@ export interface Rehearsal {
   popups: string[];
   /** URLs that the page tried to save as files. */
   downloads: string[];
-  /** Forgets the private changes to storage, from the next load on. */
-  reset(): Promise<void>;
+  /** Whether it was given a login from the person's `sessionStorage`, which goes out of date. */
+  carriesLogin: boolean;
+  /** From the next load on, forgets the private changes to storage, and goes by `book` where one is given. */
+  reset(book?: HeldBook): Promise<void>;
   close(): Promise<void>;
 }
 
 /** `sourceTab` is the person's tab on the app, whose `sessionStorage` may hold the login. */
 export async function openRehearsal(
   driver: Driver,
-  { url, sourceTab }: { url: string; sourceTab?: string },
+  { url, sourceTab, book = new HeldBook() }: { url: string; sourceTab?: string; book?: HeldBook },
 ): Promise<Rehearsal> {
   const [session, id] = await Promise.all([
     findSession(driver, new URL(url).origin, sourceTab),
@@ -34,9 +38,10 @@ export async function openRehearsal(
   try {
     const tab = await Tab.attach(driver, id);
     tab.closed.addEventListener('abort', () => driver.closeTab(id).catch(() => undefined));
-    const rehearsal = new GuardedTab(driver, tab, (origin, key, value) =>
+    const rehearsal = new GuardedTab(driver, tab, book, (origin, key, value) =>
       session?.origin === origin ? exchangeSession(driver, session, { [key]: value }) : undefined,
     );
+    rehearsal.carriesLogin = session !== undefined && holdsLogin(session);
     // Scripts run in the order they were added, and the guard must find the login in place.
     if (session) await seedSession(tab, session);
     await rehearsal.arm();
@@ -50,32 +55,32 @@ export async function openRehearsal(
 class GuardedTab implements Rehearsal {
   readonly popups: string[] = [];
   readonly downloads: string[] = [];
-  private readonly settings: GuardSettings = {
-    id: `${Date.now().toString(36)}_${crypto.randomUUID().slice(0, 8)}`,
-    round: 0,
-  };
+  carriesLogin = false;
+  private readonly settings: GuardSettings;
+  private readonly sentry: Sentry;
   private script?: string;
-  private isRenewing = false;
   private hasStored = false;
   private handedBack?: Promise<unknown>;
 
   constructor(
     private readonly driver: Driver,
     readonly tab: Tab,
+    book: HeldBook,
     private readonly handBackLogin: (origin: string, key: string, value: string) => Promise<unknown> | undefined,
-  ) {}
+  ) {
+    this.settings = {
+      id: `${Date.now().toString(36)}_${crypto.randomUUID().slice(0, 8)}`,
+      round: 0,
+      rules: book.rules,
+    };
+    this.sentry = new Sentry(tab, book, (url) => this.receive({ kind: 'download', url }));
+  }
 
   async arm(): Promise<void> {
     const { tab } = this;
-    tab.traffic.guarded = true;
+    tab.guard = this.sentry;
     tab.on('Runtime.bindingCalled', ({ name, payload }) => name === BINDING && this.receive(JSON.parse(payload)));
-    interceptRequests(
-      tab,
-      (report) => this.receive(report),
-      () => {
-        this.isRenewing = true;
-      },
-    );
+    interceptRequests(tab, this.sentry);
     tab.prepareSessions(async (sessionId, { type }) => {
       if (type === 'iframe') await this.armFrame(sessionId);
       if (type === 'worker') await this.armWorker(sessionId);
@@ -83,10 +88,14 @@ class GuardedTab implements Rehearsal {
     this.script = await this.armFrame();
   }
 
-  async reset(): Promise<void> {
+  async reset(book: HeldBook = this.sentry.book): Promise<void> {
     await this.finishRenewal();
-    if (!this.hasStored) return;
+    if (book !== this.sentry.book) this.sentry.doubts.length = 0;
+    this.sentry.book = book;
+    const { rules } = book;
+    if (!this.hasStored && JSON.stringify(rules) === JSON.stringify(this.settings.rules)) return;
     this.hasStored = false;
+    this.settings.rules = rules;
     const identifier = this.script ?? '';
     this.settings.round += 1;
     // Added before the old one goes, so that no document loads unguarded in between.
@@ -118,7 +127,7 @@ class GuardedTab implements Rehearsal {
     const [script] = await Promise.all([
       this.addScript(sessionId),
       this.addBinding(sessionId),
-      tab.send('Fetch.enable', { patterns: INTERCEPTED }, sessionId),
+      this.sentry.intercept(sessionId),
       tab.send('Network.setBypassServiceWorker', { bypass: true }, sessionId),
       tab.send('Page.setInterceptFileChooserDialog', { enabled: true }, sessionId),
     ]);
@@ -149,9 +158,10 @@ class GuardedTab implements Rehearsal {
 
   private receive(report: GuardReport): void {
     if (report.kind === 'write') {
-      const { method, url, body, navigation } = report;
-      this.hasStored ||= method === 'STORAGE';
-      this.tab.traffic.report({ method, url, body, navigation, state: 'held' });
+      this.hasStored ||= report.method === 'STORAGE';
+      this.sentry.held(report, report);
+    } else if (report.kind === 'doubt') {
+      this.sentry.doubt(report.request);
     } else if (report.kind === 'login') {
       this.handedBack = this.handBackLogin(report.origin, report.key, report.value);
     } else {
@@ -161,8 +171,8 @@ class GuardedTab implements Rehearsal {
   }
 
   private async finishRenewal(): Promise<void> {
-    if (!this.isRenewing) return;
-    this.isRenewing = false;
+    if (!this.sentry.hasRenewed) return;
+    this.sentry.hasRenewed = false;
     await this.callGuard('renewalsDone', RENEWAL_MS);
     await this.handedBack;
   }

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { classifyRequest, isWritingFrame } from './request-kind.ts';
+import { classifyRequest } from './request-kind.ts';
+import { isWritingFrame } from './socket-frames.ts';
 
 /** Each line is a method, a path and a body. */
 const REQUESTS = {
   read: `
     GET /items/7
-    GET /items/7/delete/
     GET /items/7/edit
     GET /blog/7/how-to-delete-your-account
     GET /mail?action=trash
@@ -20,6 +20,7 @@ const REQUESTS = {
     POST /notes/_search {"size":10}
     POST /api/getPost {"id":7}
     POST /api/notes.list {}
+    POST /api/jobs/paginate {"job":{},"queue":{}}
     POST /notes/list {"page":1,"pageSize":20}
     POST /api/notes {"offset":0,"limit":20,"sort":"title"}
     POST /rpc {"jsonrpc":"2.0","method":"notes.list"}
@@ -29,6 +30,7 @@ const REQUESTS = {
     POST /io/?EIO=4 40`,
   write: `
     GET /logout
+    GET /items/7/delete/
     GET /users/sign_out/
     GET /index.php?logout=1
     GET /?action=delete&id=7
@@ -107,7 +109,7 @@ test.each(Object.entries(REQUESTS))('knows each kind of %s', (kind, lines) => {
 });
 
 test('passes the frames that keep a socket going, and holds the rest', () => {
-  expect(FRAMES.passes.filter(isWritingFrame)).toEqual([]);
+  expect(FRAMES.passes.filter((frame) => isWritingFrame(frame))).toEqual([]);
   expect(FRAMES.holds.filter((frame) => !isWritingFrame(frame))).toEqual([]);
 });
 

@@ -1,18 +1,22 @@
-import { MARKER_PREFIX } from '../recipe/sample.ts';
+import { isStaticFile, namesRecord } from './addresses.ts';
+import { FORGERY_TOKEN, ID, isQueryKey, OPERATION_KEY, PRESENTATION_KEY } from './keys.ts';
 import {
   classifyGraphQl,
   classifyProcedure,
   hasWritingWord,
+  isGraphQlDocument,
+  mutationField,
   type RequestKind,
   readingOf,
   worstOf,
 } from './operations.ts';
-import { isWritingFrame } from './socket-frames.ts';
-import { isRecord, parseJson, wordSet, wordsOf } from './words.ts';
+import { frameName, isWritingFrame } from './socket-frames.ts';
+import { isRecord, parseJson, unescaped, wordSet, wordsOf } from './words.ts';
 
-export { isWritingFrame, type RequestKind };
+export type { RequestKind };
 
 export interface OutgoingRequest {
+  /** An HTTP method, or `SOCKET` for a WebSocket frame. */
   method: string;
   url: string;
   body: string;
@@ -35,8 +39,8 @@ interface Parsed {
 type Rule = (request: Parsed) => RequestKind | undefined | false;
 
 const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-const OPERATION_FIELD = /^(_?action|_?method|op|operation|cmd|command|do|task|act|intent)$/i;
-const ID = /^(\d+|[\da-f-]{16,})$/i;
+/** WebDAV's ways to read, and HTTP's own. */
+const SAFE_METHOD = /^(OPTIONS|PROPFIND|REPORT|SEARCH|QUERY)$/;
 
 const SIGN_OUT =
   /^(log|sign)[_-]?(out|off)$|^(end[_-]?session|abmelden|ausloggen|deconnexion|cerrar[_-]?sesion|uitloggen|wyloguj)$/i;
@@ -47,14 +51,6 @@ const ACTING_VERBS = wordSet(`
   publish unpublish unarchive restore revoke mark clear shutdown restart duplicate`);
 /** These double as the names of views (`/trash`, `?action=done`), so they act only on a record. */
 const VIEW_NAMES = wordSet('trash done complete star like vote follow close restore mark publish');
-const FORGERY_TOKEN = /csrf|xsrf|nonce|sesskey|authenticity|^_?(sec)?tok(en)?$/i;
-
-/** These say which page to show, or how, and set nothing. */
-const PRESENTATION_KEY =
-  /^(_|t|v|ts|format|lang|locale|view|tab|route|controller|action|module|option|type|callback|expand|embed)$/i;
-
-const MARKER = new RegExp(`^${MARKER_PREFIX}[a-z]{6}\\b`);
-const LOOK_UP = /search|find|lookup|suggest|complete|check|valid|exist|avail|uniq|preview/;
 
 const TELEMETRY_HOST = /(^|[.-])(analytics|telemetry|ingest|intake|rum)[.-]/;
 const TELEMETRY_PATH =
@@ -63,11 +59,6 @@ const RENEWAL_PATH =
   /\/((o?auth\d?|jwt|token|session|login|users?)[/_-](refresh|renew|keep-?alive)|(refresh|renew)[/_-]?(access[_-]?)?(token|session|jwt)|auth[/_-]token)$|^(\/api)?(\/v\d+)?\/refresh$/;
 const SIGN_ON_FIELD = /^(SAMLRe(sponse|quest)|id_token|wresult|refresh_?token)$/i;
 
-/** Names in a request for rows. Such a request says which rows it wants, and holds no content. */
-const QUERY_WORDS = wordSet(`
-  q query search term keyword keywords filter filters where page pagination offset skip cursor start limit size take per
-  count length sort sorting order by direction dir asc desc columns fields include draw from to after before
-  csrf xsrf csrfmiddlewaretoken authenticity token num number index no current`);
 const POSITION = /^(page(_?(no|num|number|index))?|offset|skip|cursor|start(_?row)?)$/i;
 const PAGE_SIZE = /^(limit|take|length|size|per_?page|page_?size|end_?row)$/i;
 const WRITING_STATEMENT =
@@ -83,19 +74,16 @@ const GET_RULES: Record<string, Rule> = {
     classifyGraphQl({ query: url.searchParams.get('query') }) === 'write' && 'write',
   'renews the login': ({ path }) => RENEWAL_PATH.test(path) && 'session',
   'names an acting operation': (request) =>
-    request.operations.some((name) => acts(name, namesRecord(request))) && 'write',
+    request.operations.some((name) => acts(name, namesRecord(request.url.href))) && 'write',
   'has a flag such as ?delete=7': ({ url }) =>
     [...url.searchParams].some(([key, value]) => /^(del|delete|remove|toggle)(_?id)?$/i.test(key) && ID.test(value)) &&
     'write',
-  'has an acting verb in its path': (request) => {
-    const { segments, url } = request;
-    // By convention, `/items/7/delete/` with its closing slash is a page that asks first.
-    if (/\/delete\/$/.test(url.pathname)) return false;
+  'has an acting verb in its path': ({ segments, url }) => {
     const name = segments.findLast((segment) => !ID.test(segment)) ?? '';
     const words = wordsOf(name);
     // A longer name is an article's slug, and another extension than a script's is a file.
     if (words.length > 3 || name.includes('.')) return false;
-    return (namesRecord(request) || words.includes('all')) && acts(name, true) && 'write';
+    return (namesRecord(url.href) || words.includes('all')) && acts(name, true) && 'write';
   },
   'needs a forgery token': ({ url, operations, segments }) =>
     [...url.searchParams.keys()].some((key) => FORGERY_TOKEN.test(key)) &&
@@ -103,14 +91,9 @@ const GET_RULES: Record<string, Rule> = {
       (name) => acts(name, true) || /^(save|update|move|(un)?(pin|lock)$|set(?!t)|archive$)/i.test(name),
     ) &&
     'write',
-  // Rote searches for words from the page, so its made-up ones come only from a form that it is rehearsing.
-  'carries what a rehearsal typed': ({ url, path }) =>
-    !LOOK_UP.test(path) &&
-    [...url.searchParams].some(([key, value]) => MARKER.test(value) && !isQueryField(key)) &&
-    'write',
   'carries a token, a record and a value for it': ({ url }) => {
     const keys = [...url.searchParams.keys()];
-    const rest = keys.filter((key) => !FORGERY_TOKEN.test(key) && !isQueryField(key));
+    const rest = keys.filter((key) => !FORGERY_TOKEN.test(key) && !isQueryKey(key));
     const ids = rest.filter((key) => /(^|_)ids?$|Ids?$/.test(key));
     return (
       keys.some((key) => FORGERY_TOKEN.test(key)) &&
@@ -125,13 +108,12 @@ const GET_RULES: Record<string, Rule> = {
 const POST_RULES: Record<string, Rule> = {
   'signs out': ({ segments }) => segments.some((segment) => SIGN_OUT.test(segment)) && 'write',
   'carries socket frames': ({ url, body }) => url.searchParams.has('EIO') && (isWritingFrame(body) ? 'write' : 'read'),
-  'is GraphQL': ({ json, fields, path, body }) => {
-    const messages = Array.isArray(json)
-      ? json
-      : [fields.query || fields.operationName ? fields : /graphql|gql/.test(path) && { query: body }];
-    const kinds = messages.map(classifyGraphQl);
+  'is GraphQL': (request) => {
+    const kinds = graphQlMessagesOf(request).map(classifyGraphQl);
     return kinds.some(Boolean) && worstOf(kinds.map((kind) => kind ?? 'write'));
   },
+  'keeps the visit alive': ({ segments, operations }) =>
+    [segments.at(-1), ...operations].some((name) => /^(heartbeat|keep-?alive)$/i.test(name ?? '')) && 'telemetry',
   'reports on the visit': ({ url, path }) =>
     (TELEMETRY_PATH.test(path) || (TELEMETRY_HOST.test(url.hostname) && /collect|event|track|batch/.test(path))) &&
     'telemetry',
@@ -165,23 +147,22 @@ const POST_RULES: Record<string, Rule> = {
     // A name or a title is how a search gets saved.
     const isKept = 'query' in fields && ('name' in fields || 'title' in fields);
     if (reading === 'verb') return !isKept && (parent.length !== 1 || !acts(parent.join(), false)) && 'read';
-    const asksForRows =
-      Object.keys(fields).length > 0 ? Object.keys(fields).every(isQueryField) : /^(\{\})?$/.test(body);
+    const asksForRows = Object.keys(fields).length > 0 ? Object.keys(fields).every(isQueryKey) : /^(\{\})?$/.test(body);
     return reading === 'noun' && /list|filter|results/i.test(name) && (asksForRows || isPaged(fields)) && 'read';
   },
   'asks for a page of rows': ({ fields, path }) =>
     isPaged(fields) &&
-    Object.keys(fields).every(isQueryField) &&
+    Object.keys(fields).every(isQueryKey) &&
     !/setting|preference|config|state|view/.test(path) &&
     !hasWritingWord(wordsOf(path.split('/').at(-1) ?? '')) &&
     'read',
 };
 
-/** Tells reads from writes by more than the method. Whatever is in doubt and not a GET counts as a write. */
+/** What a request looks like, by more than its method. Whatever is in doubt and not a GET counts as a write. */
 export function classifyRequest({ method, url, body }: OutgoingRequest): RequestKind {
   const verb = method.toUpperCase();
-  // WebDAV's ways to read, and HTTP's own.
-  if (/^(OPTIONS|PROPFIND|REPORT|SEARCH|QUERY)$/.test(verb)) return 'read';
+  if (verb === 'SOCKET') return isWritingFrame(body) ? 'write' : 'read';
+  if (SAFE_METHOD.test(verb)) return 'read';
   const otherwise = READING_METHODS.has(verb) ? 'read' : 'write';
   if (!/^https?:/i.test(url) || !URL.canParse(url)) return otherwise;
   if (otherwise === 'write' && verb !== 'POST') return 'write';
@@ -191,6 +172,46 @@ export function classifyRequest({ method, url, body }: OutgoingRequest): Request
     if (kind) return kind;
   }
   return otherwise;
+}
+
+/** Whether the protocol itself says that a request reads. A name, such as `/search`, proves nothing. */
+export function isProvenRead(request: OutgoingRequest): boolean {
+  const { method, url, body } = request;
+  if (method === 'SOCKET') return !isWritingFrame(body, false);
+  if (classifyRequest(request) !== 'read') return false;
+  if (SAFE_METHOD.test(method) || !/^https?:/i.test(url) || !URL.canParse(url)) return true;
+  const parsed = parse(new URL(url), body);
+  if (parsed.url.searchParams.has('EIO')) return !isWritingFrame(body, false);
+  if (method !== 'POST') return isStaticFile(url) || isGraphQlDocument(parsed.url.searchParams.get('query'));
+  const messages = graphQlMessagesOf(parsed);
+  return messages.length > 0 && messages.every((message) => isRecord(message) && isGraphQlDocument(message.query));
+}
+
+/** Whether a request that counts as a write may be a read after all, since nothing in it says that it writes. */
+export function mayBeRead({ method, url, body }: OutgoingRequest): boolean {
+  if (method === 'GET') return true;
+  if (!/^(POST|SOCKET)$/.test(method) || !URL.canParse(url)) return false;
+  const request = parse(new URL(url), body);
+  const { segments, operations } = request;
+  return (
+    !WRITING_STATEMENT.test(unescaped(body.replaceAll('+', ' '))) &&
+    !/\bmutation\b[^{]*\{/.test(body) &&
+    !hasWritingWord(wordsOf([segments.at(-1), ...operations].join(' ')))
+  );
+}
+
+/** The words by which a request names what it does: the end of its path, and its operation or procedure. */
+export function operationWords({ url, body }: Omit<OutgoingRequest, 'method'>): string[] {
+  if (!URL.canParse(url)) return [];
+  const { segments, operations, fields } = parse(new URL(url), body);
+  const mutation = typeof fields.query === 'string' ? mutationField(fields.query) : undefined;
+  const names = [segments.findLast((segment) => !ID.test(segment)), ...operations, mutation, frameName(body)];
+  return wordsOf(names.filter(Boolean).join(' '));
+}
+
+function graphQlMessagesOf({ json, fields, path, body }: Parsed): unknown[] {
+  if (Array.isArray(json)) return json;
+  return [fields.query || fields.operationName ? fields : /graphql|gql/.test(path) && { query: body }];
 }
 
 /** The top-level fields of a JSON, URL-encoded or multipart body. */
@@ -208,7 +229,7 @@ function parse(url: URL, body: string): Parsed {
   const json = parseJson(body);
   const fields = fieldsOf(body, json);
   const operations = [...url.searchParams, ...Object.entries(fields)]
-    .filter(([key, value]) => OPERATION_FIELD.test(key) && typeof value === 'string' && value !== '')
+    .filter(([key, value]) => OPERATION_KEY.test(key) && typeof value === 'string' && value !== '')
     .map(([, value]) => String(value));
   return { url, path: bare.toLowerCase(), segments: bare.split('/').filter(Boolean), body, json, fields, operations };
 }
@@ -219,17 +240,6 @@ function acts(name: string, onRecord: boolean): boolean {
   return [words[0] ?? '', words.at(-1) ?? ''].some(
     (word) => ACTING_VERBS.has(word) && (onRecord || !VIEW_NAMES.has(word)),
   );
-}
-
-function namesRecord({ segments, url }: Parsed): boolean {
-  return (
-    segments.slice(-2).some((segment) => ID.test(segment)) ||
-    [...url.searchParams.keys()].some((key) => /(^|_)id$|Id$|^(post|item)$/.test(key))
-  );
-}
-
-function isQueryField(key: string): boolean {
-  return wordsOf(key.replace(/\[.*/, '')).every((word) => QUERY_WORDS.has(word));
 }
 
 function isPaged(fields: Record<string, unknown>): boolean {

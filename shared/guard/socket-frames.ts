@@ -1,7 +1,9 @@
 import { classifyGraphQl, classifyProcedure, hasWritingWord } from './operations.ts';
 import { isRecord, parseJson, wordSet, wordsOf } from './words.ts';
 
-/** Messages that open, keep up or scope a connection. */
+/** Messages that keep a connection up. */
+const HEARTBEAT = /^(ping|pong|heartbeat|keep[_-]?alive|connection_init)$/i;
+/** Messages that open or scope a connection. Some are also what a person does to a record. */
 const CONNECTION_WORDS = wordSet(`
   ping pong heartbeat keepalive hello handshake init initialize connect auth authenticate identify
   subscribe unsubscribe sub unsub subscription watch unwatch listen`);
@@ -9,50 +11,65 @@ const CONNECTION_WORDS = wordSet(`
 /** They enter a channel when alone, and change a membership in a name such as `joinTeam`. */
 const CHANNEL_VERBS = /^(phx[_-]|room[:._-]|channel[:._-])?(join|leave)([:._-]?(room|channel|doc|document))?$/i;
 
+const UNNAMED = '';
+
 /** Where protocols put a message's name, the most specific first. */
 const NAME_FIELDS = ['method', 'target', 'action', 'command', 'cmd', 'event', 'op', 'msg_type', 'msg', 'type'];
 
-/** Whether a WebSocket frame may change data. Heartbeats, handshakes, subscriptions and queries do not. */
-export function isWritingFrame(payload: string): boolean {
-  // SignalR ends each message with a record separator.
-  if (payload.includes('\x1e')) return payload.split('\x1e').some(isWritingFrame);
-  if (/^(\d?|\d{2}|ping|pong|[23]probe|4[01](\/[^,]*,)?(\{.*\})?)$/is.test(payload.trim())) return false;
-  if (/^(CONNECT|STOMP|SUBSCRIBE|UNSUBSCRIBE|DISCONNECT)\r?\n/.test(payload)) return false;
-  // Socket.IO puts a packet type, a namespace and an id before the JSON.
-  const message = parseJson(payload.replace(/^42(\/[^,]*,)?\d*(?=\[)/, ''));
-  if (message !== undefined) return isWritingMessage(message);
-  // A binary envelope around JSON.
-  const name = /"msg_type":\s*"([\w.]+)"/.exec(payload.slice(0, 2000))?.[1];
-  return name === undefined || isWritingName(name.replace(/_request$/, ''));
+/**
+ * Whether a WebSocket frame may change data. Heartbeats and GraphQL queries do not. With `trustsNames`, neither do
+ * messages that are named like a handshake, a subscription or a query.
+ */
+export function isWritingFrame(payload: string, trustsNames: boolean = true): boolean {
+  return namesIn(payload).some(
+    (name) => name === UNNAMED || !(HEARTBEAT.test(name) || (trustsNames && isReadingName(name))),
+  );
 }
 
-function isWritingMessage(message: unknown): boolean {
+/** What a frame calls itself. */
+export function frameName(payload: string): string | undefined {
+  return /^(\d|[[{])/.test(payload) ? namesIn(payload).find(Boolean) : undefined;
+}
+
+/** The name of each message in a frame, but for those that the protocol shows to be harmless. */
+function namesIn(payload: string): string[] {
+  // SignalR ends each message with a record separator.
+  if (payload.includes('\x1e')) return payload.split('\x1e').flatMap(namesIn);
+  if (/^(\d?|\d{2}|ping|pong|[23]probe|4[01](\/[^,]*,)?(\{.*\})?)$/is.test(payload.trim())) return [];
+  if (/^(CONNECT|STOMP|SUBSCRIBE|UNSUBSCRIBE|DISCONNECT)\r?\n/.test(payload)) return [];
+  // Socket.IO puts a packet type, a namespace and an id before the JSON.
+  const message = parseJson(payload.replace(/^42(\/[^,]*,)?\d*(?=\[)/, ''));
+  if (message !== undefined) return namesOf(message);
+  // A binary envelope around JSON.
+  return [/"msg_type":\s*"([\w.]+)"/.exec(payload.slice(0, 2000))?.[1] ?? UNNAMED];
+}
+
+function namesOf(message: unknown): string[] {
   if (Array.isArray(message)) {
     const [first, , , event] = message;
     // Phoenix: join reference, reference, topic, event, payload.
-    if (message.length === 5 && typeof event === 'string' && isRecord(message[4])) return isWritingName(event);
-    if (typeof first !== 'string') return message.some(isWritingMessage);
+    if (message.length === 5 && typeof event === 'string' && isRecord(message[4])) return [event];
+    if (typeof first !== 'string') return message.flatMap(namesOf);
     // SockJS wraps each message in a string.
-    return /^[[{]|\n/.test(first) ? message.some((text) => isWritingFrame(String(text))) : isWritingName(first);
+    return /^[[{]|\n/.test(first) ? message.flatMap((text) => namesIn(String(text))) : [first];
   }
-  if (!isRecord(message)) return true;
+  if (!isRecord(message)) return [UNNAMED];
   const graphQl = classifyGraphQl(message.payload) ?? classifyGraphQl(message);
-  if (graphQl) return graphQl === 'write';
+  if (graphQl) return graphQl === 'write' ? [UNNAMED] : [];
   // SignalR's handshake and ping.
   if (/^(protocol,version|type)$/.test(Object.keys(message).join()) && (message.protocol || message.type === 6))
-    return false;
+    return [];
   const { header } = message;
-  const names = NAME_FIELDS.map((field) => (isRecord(header) ? header : message)[field]).filter(
-    (name) => typeof name === 'string',
+  const [name = UNNAMED, ...others] = NAME_FIELDS.map((field) => (isRecord(header) ? header : message)[field]).filter(
+    (each) => typeof each === 'string',
   );
-  const [name] = names;
-  if (name === undefined || names.some((other) => other !== name && hasWritingWord(wordsOf(other)))) return true;
-  return isWritingName(name.replace(/_request$/, ''));
+  return [name, ...others.filter((other) => hasWritingWord(wordsOf(other)))];
 }
 
-function isWritingName(name: string): boolean {
-  if (CHANNEL_VERBS.test(name)) return false;
+function isReadingName(sent: string): boolean {
+  const name = sent.replace(/_request$/, '');
+  if (CHANNEL_VERBS.test(name)) return true;
   const words = wordsOf(name);
   const isConnection = [words[0], words.at(-1)].some((word) => CONNECTION_WORDS.has(word ?? ''));
-  return isConnection ? hasWritingWord(words) : classifyProcedure(name) === 'write';
+  return isConnection ? !hasWritingWord(words) : classifyProcedure(name) !== 'write';
 }

@@ -42,7 +42,7 @@ export function overlap(first: Iterable<string>, second: Iterable<string>): numb
 }
 
 /** Scripts that put no space between words, so a phrase is sought anywhere in the text. */
-const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}]/u;
 
 function patternOf(phrases: string): RegExp {
   const patterns = phrases.split(',').map((phrase) => wordsOf(phrase).join(' '));

@@ -31,14 +31,14 @@ function replayOf({ replays }: Exploration, { recipe, candidate }: Proposal): { 
   return candidate.isProven ? {} : replays[replayKey(recipe)];
 }
 
-function deservesTick({ recipe, candidate }: Proposal): boolean {
+function deservesReplay({ recipe, candidate }: Proposal): boolean {
   return recipe.risk !== 'dangerous' && !candidate.unproven && candidate.worth >= TICKED_WORTH;
 }
 
-/** The proposals that would be ticked, and have not been replayed yet. */
+/** The proposals that are worth offering, and have not been replayed yet. */
 export function awaitingReplay(exploration: Exploration): Proposal[] {
   const standing = proposalsOf(exploration).filter(
-    (proposal) => deservesTick(proposal) && !exploration.replays[replayKey(proposal.recipe)]?.error,
+    (proposal) => deservesReplay(proposal) && !exploration.replays[replayKey(proposal.recipe)]?.error,
   );
   return standing.slice(0, MOST_TICKED).filter((proposal) => !replayOf(exploration, proposal));
 }
@@ -58,9 +58,10 @@ export function draftsOf(exploration: Exploration): Draft[] {
           : 'Replayed with other values';
       recipe.confidence = { score: scoreOf(recipe, proof), proof, evidence: [...recipe.confidence.evidence, note] };
     }
-    const ticked = deservesTick(proposal) && !replay?.error && ticks < MOST_TICKED;
+    const caution = proposal.candidate.judgement?.caution;
+    const ticked = deservesReplay(proposal) && !caution && !replay?.error && ticks < MOST_TICKED;
     ticks += Number(ticked);
-    return { recipe, ticked, source: 'explored' };
+    return { recipe, ticked, ...(caution && { caution }), source: 'explored' };
   });
   return drafts.sort((first, second) => Number(second.ticked) - Number(first.ticked));
 }

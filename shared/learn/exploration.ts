@@ -29,6 +29,8 @@ export interface ControlJob extends JobBase {
   /** The list whose rows may change, and the control's like beside it, should it turn out to be a filter. */
   watched?: List;
   group?: { list: List; labels: string[] };
+  /** By which the person can allow it. */
+  id?: string;
   /** Why it is dangerous, where the person has allowed it. */
   danger?: string;
 }
@@ -44,7 +46,7 @@ export type Job = ViewJob | ControlJob | FormJob;
 
 /** All that learning knows so far. It is JSON, so that a checkpoint can hold it. */
 export interface Exploration {
-  format: 1;
+  format: 2;
   app: App;
   routes: Routes;
   language?: string;
@@ -65,7 +67,7 @@ export interface Exploration {
 
 /** A checkpoint in another format only costs starting again. */
 export function resumable(state: unknown): Exploration | undefined {
-  if ((state as Exploration | undefined)?.format !== 1) return undefined;
+  if ((state as Exploration | undefined)?.format !== 2) return undefined;
   const exploration = structuredClone(state as Exploration);
   for (const job of exploration.started.splice(0)) exploration.jobs.push({ ...job, isResumed: true });
   return exploration;
@@ -76,7 +78,7 @@ export function newExploration(url: string): Exploration {
   const app: App = { name: 'app', displayName: new URL(url).host, url, basePath: '/', frameOrigins: [] };
   const log = { views: [], probes: [], operations: [], skipped: [], unexplored: [], seconds: 0 };
   return {
-    format: 1,
+    format: 2,
     app,
     routes: { start: app.url, names: {} },
     jobs: [],

@@ -1,6 +1,7 @@
 import type { Rehearsal } from '../guard/rehearsal.ts';
 import { clip } from '../protocol/limits.ts';
 import { messageOf } from '../protocol/result.ts';
+import { assessControl } from '../risk/control.ts';
 import { abortable } from '../tab/waiting.ts';
 import { awaitingReplay, replay, replayKey } from './drafts.ts';
 import { type Exploration, hasJobs, type Job, takeJob } from './exploration.ts';
@@ -9,7 +10,7 @@ import { exploreForm } from './probes/form.ts';
 import type { Probe } from './probes/probe.ts';
 import { exploreSearch } from './probes/search.ts';
 import { exploreView } from './probes/view.ts';
-import { assessControl } from './risk.ts';
+import type { Tripwire } from './tripwire.ts';
 import { Workbench } from './workbench.ts';
 
 /** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
@@ -27,6 +28,7 @@ export interface ExplorerOptions {
   first: Workbench;
   openRehearsal(): Promise<Rehearsal>;
   allowed: string[];
+  tripwire: Tripwire;
   startedAt: number;
   budgetMs: number;
   signal: AbortSignal;
@@ -67,8 +69,8 @@ class Explorer {
   constructor(private readonly options: ExplorerOptions) {}
 
   async work(bench: Workbench): Promise<void> {
-    const { exploration, allowed, signal } = this.options;
-    const probe: Probe = { exploration, bench, allowed };
+    const { exploration, allowed, tripwire, signal } = this.options;
+    const probe: Probe = { exploration, bench, allowed, tripwire };
     while (!signal.aborted) {
       bench.tab.closed.throwIfAborted();
       const task = this.nextTask(probe);
@@ -118,8 +120,11 @@ class Explorer {
     this.exploring += 1;
     const started = Date.now();
     const found = await this.guarded(probe, async () => {
+      const { bench, tripwire } = probe;
+      await tripwire.arm(bench.guard, job.place.listing);
       const summary = await perform(probe, job);
-      await probe.bench.tidyUp();
+      await tripwire.check(bench.guard, job.place.listing);
+      await bench.tidyUp();
       return summary;
     });
     this.exploring -= 1;
@@ -155,6 +160,8 @@ class Explorer {
     } finally {
       clearTimeout(timer);
       ended.abort();
+      // Another job's list would not show what these did.
+      bench.guard.doubts.length = 0;
     }
   }
 }

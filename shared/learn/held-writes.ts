@@ -1,5 +1,6 @@
 import { carries, plainText } from '../engine/payload.ts';
-import type { Write } from '../tab/traffic.ts';
+import { requestFacts } from '../risk/write.ts';
+import { plainestOf, type Write } from '../tab/traffic.ts';
 import type { Flow, HeldWrite } from './observation.ts';
 
 const OPERATION =
@@ -30,22 +31,25 @@ export function ownWrites(writes: Write[], flow: Flow, background: string[]): He
     .filter(({ url }) => !url.startsWith('cookie:'))
     .map((write): HeldWrite => {
       const payload = plainText(write);
-      const { method, url, navigation } = write;
+      const { method, url, navigation, presumed } = write;
       return {
         method,
         url,
         navigation,
+        presumed,
         signature: signatureOf(write),
+        words: requestFacts(write).words,
         carries: typed.filter((name) => carries(payload, flow.args[name])),
       };
     });
-  return held.filter(
+  const own = held.filter(
     (write) =>
       write.method === 'STORAGE' ||
       write.navigation ||
       write.carries.length > 0 ||
       !(background.includes(write.signature) || INTERFACE_STATE.test(write.url.replace(/\?.*/, ''))),
   );
+  return plainestOf(own);
 }
 
 export function reachesServer({ method }: Pick<HeldWrite, 'method'>): boolean {

@@ -166,23 +166,3 @@ export function optionToTry(options: { text: string; selected: boolean }[]): str
   const distinct = options.filter(({ text }) => options.filter((other) => other.text === text).length === 1);
   return distinct.findLast((option) => !option.selected && isValue(option))?.text;
 }
-
-export function isSearchField({
-  type,
-  label,
-  placeholder,
-  name,
-  hint,
-  multiline,
-  kind,
-  typeable,
-}: InputField): boolean {
-  if (multiline || (kind !== 'text' && !typeable)) return false;
-  const says = (text: string): boolean => /^(search|filter)$/.test(actionOf(text) ?? '');
-  return (
-    type === 'search' ||
-    /^(q|s|query|keywords?|term)$/.test(name) ||
-    [label, placeholder, name].some(says) ||
-    (!label && says(hint))
-  );
-}

@@ -35,10 +35,16 @@ export function examplesOf(labels: string[]): string {
 }
 
 /** Links back to the same page that differ in one query key are that page's filters. */
-export function linkFilters({ url, controls }: Pick<PageMap, 'url' | 'controls'>): Filter[] {
+export function linkFilters(
+  { url, controls }: Pick<PageMap, 'url' | 'controls'>,
+  onlyShows: (link: Control) => boolean,
+): Filter[] {
   const links = controls.filter(
     (control): control is Control & { href: string } =>
-      control.href !== undefined && routeOf(control.href) === routeOf(url) && control.list === undefined,
+      control.href !== undefined &&
+      routeOf(control.href) === routeOf(url) &&
+      control.list === undefined &&
+      onlyShows(control),
   );
   const optionsByKey = new Map<string, Map<string, Control>>();
   for (const link of links) {

@@ -1,7 +1,9 @@
 import type { Row } from '../page/rows.ts';
+import type { HeldRequest } from '../protocol/held.ts';
 import type { Arguments, Parameter } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List, Target } from '../recipe/target.ts';
+import type { FieldFacts } from '../risk/write.ts';
 import type { Clue } from './nouns.ts';
 
 /** A page that exploring has reached, or means to. */
@@ -20,6 +22,14 @@ export interface Place {
   setup?: Pick<Flow, 'steps' | 'args'>;
   /** The iframes in which the app lives. */
   frames?: Target['frames'];
+  /** The list that would show a change made from here: its own, else the one that led here. */
+  listing?: Listing;
+  /** The link that leads here, where the evidence that it only shows something is weak. */
+  doubt?: HeldRequest;
+}
+
+export interface Listing extends Pick<Place, 'url' | 'frames'> {
+  list: List;
 }
 
 export interface RowContext {
@@ -38,6 +48,8 @@ export interface Flow {
   required: string[];
   /** The wording of each control that was activated, in order. */
   labels: string[];
+  /** What each confirmation asked. */
+  asked?: string[];
   /** Its key is the parameter named by `row.list.key`. */
   row?: RowContext;
 }
@@ -52,6 +64,10 @@ export interface HeldWrite {
   navigation: boolean;
   /** The parameters whose values it holds. */
   carries: string[];
+  /** By which it names what it does. */
+  words: string[];
+  /** It looks like a read, and was held since nothing shows that it is one. */
+  presumed?: boolean;
 }
 
 /** A way to narrow a list: by a key in its address, or by steps. */
@@ -99,6 +115,8 @@ export interface DetailObservation {
   place: Place;
   flow: Flow;
   fields: Field[];
+  /** What opening the record wrote. */
+  writes?: HeldWrite[];
 }
 
 export interface WriteObservation {
@@ -107,7 +125,7 @@ export interface WriteObservation {
   flow: Flow;
   writes: HeldWrite[];
   /** Present where fields were filled. `prefilled` says that they held a record's values. */
-  form?: { title: string; prefilled: boolean; inputs: string[] };
+  form?: { title: string; prefilled: boolean; inputs: string[]; fields?: FieldFacts[] };
   /** Present for a toggle: the parameter that holds its state. */
   state?: string;
   /** What the page showed afterwards. */
@@ -121,3 +139,14 @@ export interface WriteObservation {
 
 export type Observation =
   ListObservation | FilterObservation | SearchObservation | DetailObservation | WriteObservation;
+
+/** Marks the last action as the one that makes the change. */
+export function committing(flow: Flow): Flow {
+  const last = flow.steps.findLastIndex((step) => step.do !== 'answer_dialog');
+  return {
+    ...flow,
+    steps: flow.steps.map(({ commits: _commits, ...step }, index) =>
+      index === last ? { ...step, commits: true } : step,
+    ),
+  };
+}

@@ -1,9 +1,10 @@
+import { HeldBook } from '../guard/held-book.ts';
 import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import type { Call } from '../protocol/call.ts';
 import type { Checkpoint, Learned, LearnProgress, LearnRequest } from '../protocol/learning.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { messageOf } from '../protocol/result.ts';
-import { parseWebUrl } from '../recipe/app.ts';
+import { originOf, parseWebUrl } from '../recipe/app.ts';
 import type { Runtime } from '../service/runtime.ts';
 import { abortable, within } from '../tab/waiting.ts';
 import { authorize } from '../trust/authorize.ts';
@@ -11,6 +12,7 @@ import { draftsOf } from './drafts.ts';
 import { type Exploration, newExploration, resumable } from './exploration.ts';
 import { explore } from './explorer.ts';
 import { awaitSignIn, openStart, screenshotOf, signInFirst, startPlace } from './prepare.ts';
+import { Tripwire } from './tripwire.ts';
 import { Workbench } from './workbench.ts';
 
 export interface LearnService {
@@ -47,14 +49,21 @@ export function createLearnService(runtime: Runtime): LearnService {
 }
 
 /** Undefined where the app wants a sign-in. */
-async function learnSignedIn(runtime: Runtime, request: LearnRequest, call: Call): Promise<Learned | undefined> {
+async function learnSignedIn(
+  runtime: Runtime,
+  request: LearnRequest,
+  call: Call,
+  hasMoved: boolean = false,
+): Promise<Learned | undefined> {
   const startedAt = Date.now();
   const budgetMs = (request.budgetSeconds ?? LIMITS.learningSeconds) * 1000;
   const { url, sourceTab } = request;
   const resumed = resumable(request.resume?.state);
   const exploration = resumed ?? newExploration(url);
   call.progress({ message: 'Opening the app', fraction: 0, data: { phase: 'preparing' } satisfies LearnProgress });
-  const open = (): Promise<Rehearsal> => openRehearsal(runtime.driver, { url, sourceTab });
+  const book = await HeldBook.open(runtime.authority, url);
+  const open = (): Promise<Rehearsal> => openRehearsal(runtime.driver, { url, sourceTab, book });
+  const tripwire = new Tripwire(book, async () => new Workbench(await open(), exploration));
   const rehearsal = await open();
   const preparing = new AbortController();
   try {
@@ -63,6 +72,9 @@ async function learnSignedIn(runtime: Runtime, request: LearnRequest, call: Call
     const app = await abortable(openStart(first, url, request.name), call.signal);
     preparing.abort();
     if (!app) return undefined;
+    // Verdicts on requests are kept by origin, and a front door may lead to another.
+    if (originOf(app) !== originOf({ url }) && !hasMoved)
+      return await learnSignedIn(runtime, { ...request, url: app.url }, call, true);
     await authorize(runtime, { kind: 'learn', url: app.url }, call);
     if (!resumed) {
       exploration.app = app;
@@ -86,6 +98,7 @@ async function learnSignedIn(runtime: Runtime, request: LearnRequest, call: Call
       first,
       openRehearsal: open,
       allowed: request.allow ?? [],
+      tripwire,
       startedAt,
       budgetMs,
       signal: call.signal,
@@ -97,13 +110,13 @@ async function learnSignedIn(runtime: Runtime, request: LearnRequest, call: Call
     );
     const baseline = await screenshot;
     return {
-      ...resultOf(exploration, startedAt),
+      ...resultOf(exploration, book, startedAt),
       screenshots: baseline ? { 'baseline.jpg': baseline } : {},
       ...(reason && { unfinished: { reason, checkpoint: checkpointOf(exploration) } }),
     };
   } finally {
     preparing.abort();
-    await rehearsal.close();
+    await Promise.all([rehearsal.close(), tripwire.close(), book.save()]);
   }
 }
 
@@ -111,7 +124,7 @@ function checkpointOf(exploration: Exploration): Checkpoint {
   return { app: exploration.app, drafts: draftsOf(exploration), state: structuredClone(exploration) };
 }
 
-function resultOf(exploration: Exploration, startedAt: number): Omit<Learned, 'screenshots'> {
+function resultOf(exploration: Exploration, book: HeldBook, startedAt: number): Omit<Learned, 'screenshots'> {
   const { app, log, jobs, started } = exploration;
   const drafts = draftsOf(exploration);
   const left = [...started, ...jobs].sort((first, second) => second.priority - first.priority);
@@ -120,6 +133,7 @@ function resultOf(exploration: Exploration, startedAt: number): Omit<Learned, 's
     drafts,
     log: {
       ...log,
+      held: [...book.met.values()],
       operations: drafts.map(({ recipe }) => ({ name: recipe.name, evidence: recipe.confidence.evidence })),
       unexplored: [
         ...new Set(left.map(({ kind, place, label }) => (kind === 'view' ? place.url : `"${label}" on ${place.url}`))),

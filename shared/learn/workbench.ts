@@ -8,12 +8,13 @@ import scanScript from '../page/scan/scan.gen.ts';
 import type * as ScanApi from '../page/scan/scan.inject.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
+import { markerWord } from '../recipe/marker.ts';
 import type { Arguments } from '../recipe/recipe.ts';
-import { markerWord } from '../recipe/sample.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import { DocumentGone, type Frame, unlessGone } from '../tab/frame.ts';
+import type { TabGuard } from '../tab/guard.ts';
 import { pressKey } from '../tab/input.ts';
 import type { Remote } from '../tab/page-script.ts';
 import type { Tab } from '../tab/tab.ts';
@@ -36,10 +37,12 @@ const MOST_OVERLAYS = 3;
 /** Answers a prompt. It is a marker, so that the write shows whether it was used. */
 export const PROMPT_ANSWER: string = markerWord(999);
 
+type Destination = Pick<Place, 'url' | 'frames' | 'setup'>;
+
 /** A guarded tab in which the learner tries things. */
 export class Workbench {
   readonly tab: Tab;
-  /** Native dialogs since the job began. All were accepted, which is safe because writes are held. */
+  /** Native dialogs since the job began. All were accepted, which is safe because whatever follows one is held. */
   dialogs: NativeDialog[] = [];
   run!: Run;
   /** Whether the page last loaded sent a write that no page before it had. */
@@ -60,6 +63,10 @@ export class Workbench {
 
   get page(): Remote<typeof ScanApi> {
     return this.frame.use(scanScript);
+  }
+
+  get guard(): TabGuard {
+    return this.tab.guard as TabGuard;
   }
 
   get loadedUrl(): string | undefined {
@@ -85,14 +92,14 @@ export class Workbench {
   }
 
   /** Shows a place as it is when first opened. */
-  async goTo(place: Place): Promise<void> {
+  async goTo(place: Destination): Promise<void> {
     if (this.clean?.url !== place.url || this.clean.hasSetup !== Boolean(place.setup)) await this.load(place);
     await this.enter(place.frames);
     this.writes.length = 0;
     this.dialogs = [];
   }
 
-  private async load(place: Place): Promise<void> {
+  private async load(place: Destination): Promise<void> {
     const started = Date.now();
     this.forget();
     // No one watches this tab, so menus and dialogs need not take their time.

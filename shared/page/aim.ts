@@ -2,13 +2,13 @@ import { clip } from '../protocol/limits.ts';
 import type { Point } from '../tab/input.ts';
 import { ancestorsOf, closest, contains, elementAt, isEnabled, nextFrame, surfaceOf, textOf } from './dom.ts';
 import { overlayAround } from './overlays.ts';
-import { elementOf, isAsFound } from './registry.ts';
+import { elementOf, isAsFound, refOf } from './registry.ts';
 import { CONTROLS, FIELDS, nameOf } from './semantics.ts';
 
 export type Aim =
   | { status: 'ready'; point: Point }
   | { status: 'gone' | 'hidden' | 'disabled' | 'moving' }
-  | { status: 'covered'; by: string };
+  | { status: 'covered'; by: string; ref: number };
 
 /** Sticky bars cover different places, so each is tried. */
 const ALIGNMENTS = ['nearest', 'center', 'end', 'start'] as const;
@@ -44,7 +44,11 @@ export async function aim(ref: number, still: boolean, evenCovered = false): Pro
   }
   const blocker = cover && (overlayAround(cover) ?? cover);
   return blocker
-    ? { status: 'covered', by: clip(textOf(blocker) || nameOf(blocker), 80) || `<${blocker.localName}>` }
+    ? {
+        status: 'covered',
+        by: clip(textOf(blocker) || nameOf(blocker), 80) || `<${blocker.localName}>`,
+        ref: refOf(blocker),
+      }
     : { status: 'hidden' };
 }
 
@@ -88,7 +92,7 @@ export function throughFrame(ref: number, inner: Point): Aim {
   const y = box.top + (frame.clientTop + Number.parseFloat(paddingTop) + inner.y) * scale;
   const hit = elementAt(x, y);
   if (hit === frame) return { status: 'ready', point: { x, y } };
-  if (hit) return { status: 'covered', by: clip(textOf(overlayAround(hit) ?? hit), 80) };
+  if (hit) return { status: 'covered', by: clip(textOf(overlayAround(hit) ?? hit), 80), ref: refOf(hit) };
   scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant' });
   return { status: 'moving' };
 }

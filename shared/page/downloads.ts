@@ -1,26 +1,21 @@
 import { type Download, readDownload } from '../engine/downloaded-file.ts';
 
 interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
+  destination: { url: string };
   downloadRequest: string | null;
-  formData: FormData | null;
 }
 
 let caught: Download | { error: string } | undefined;
 let watching: AbortController | undefined;
 
-/**
- * Takes the file of a `download` link, or one that a script built, before the browser saves it. With `everyLink`, any
- * page that is asked for counts as the file.
- */
-export function watchDownloads(everyLink: boolean, milliseconds: number): void {
+/** Takes the file of a `download` link, or one that a script built, before the browser saves it. */
+export function watchDownloads(milliseconds: number): void {
   stopDownloads();
   caught = undefined;
   watching = new AbortController();
   const take = (event: Event): void => {
-    const { destination, downloadRequest, formData } = event as NavigateEvent;
-    const isLink = everyLink && !destination.sameDocument && !formData;
-    if (downloadRequest === null && !/^(blob|data):/.test(destination.url) && !isLink) return;
+    const { destination, downloadRequest } = event as NavigateEvent;
+    if (downloadRequest === null && !/^(blob|data):/.test(destination.url)) return;
     event.preventDefault();
     // At once, since a script revokes its blob's address right after the click.
     void fetch(destination.url)

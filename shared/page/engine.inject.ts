@@ -49,8 +49,9 @@ export function isInForm(ref: number): boolean {
   return element !== undefined && closest(element, `form, ${DIALOGS}`) !== undefined;
 }
 
-export function dismissal(): number | undefined {
-  const button = findDismissal();
+export function dismissal(coverRef: number | null): number | undefined {
+  const cover = coverRef === null ? undefined : elementOf(coverRef);
+  const button = coverRef === null || cover ? findDismissal(cover) : undefined;
   return button && refOf(button);
 }
 

@@ -214,6 +214,9 @@ function checkboxOf(row: Element): Field[] {
 function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
   const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]');
   if (!link || /^(#?|javascript:.*)$/.test(link.getAttribute('href') ?? '')) return [];
+  // A link beside the name that reads the same in every row is one of the row's actions.
+  const captions = rows.map((each) => textOf(queryAll(each, pathOf(link, row))[0] ?? each));
+  if (!link.contains(keyElement) && rows.length > 1 && new Set(captions).size === 1) return [];
   if (link.contains(row)) return [{ name: 'url', read: 'href' }];
   return [
     {

@@ -6,7 +6,7 @@ import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { isFiller, keyOf, rowsOf } from './rows.ts';
-import { ASIDE, BUTTONS, EDITABLE, FIELDS, MAIN } from './semantics.ts';
+import { ASIDE, BUTTONS, EDITABLE, FIELDS, MAIN, regionAround } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
 export interface FoundList {
@@ -17,7 +17,9 @@ export interface FoundList {
 }
 
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
-const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox], [class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]`;
+const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
+const FURNITURE_CLASSES =
+  '[class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]';
 const NEVER_ROWS =
   'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, ul, ol, table, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
@@ -114,7 +116,8 @@ function groupsIn(parent: ParentNode): HTMLElement[][] {
 
 /** Some apps wrap a tab list around its panels too. */
 function isFurniture(element: Element): boolean {
-  return closest(element, `${FURNITURE}, [role=tabpanel]`)?.matches(FURNITURE) === true;
+  const box = regionAround(element, `${FURNITURE}, [role=tabpanel]`, FURNITURE_CLASSES);
+  return box !== undefined && !box.matches('[role=tabpanel]');
 }
 
 function looksLikeOnlyRow(element: Element): boolean {

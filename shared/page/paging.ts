@@ -32,6 +32,17 @@ export function findNextPage(list: List): number | undefined {
   return undefined;
 }
 
+/** Whether a control turns a list's page, by its words or by the pager around it. */
+export function isPagerControl(control: HTMLElement): boolean {
+  if (!mayTurnPage(control) && !/^\d+$/.test(textOf(control))) return false;
+  const { search = '' } = control as HTMLAnchorElement;
+  const isNumbered = /^\d+$/.test(textOf(control)) && new RegExp(`=${textOf(control)}(&|$)`).test(search);
+  const hasPeer = [control, control.parentElement].some((each) =>
+    [each?.previousElementSibling, each?.nextElementSibling].some((peer) => peer && /^\d+$/.test(textOf(peer))),
+  );
+  return isNext(control) || control.closest(PAGER) !== null || (isNumbered && hasPeer);
+}
+
 /** Spares most of a page's controls the cost of their accessible name. */
 function mayTurnPage(control: HTMLElement): boolean {
   if (control.matches('[rel~=next], [aria-labelledby]') || control.closest(PAGER)) return true;

@@ -1,6 +1,6 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { tidy } from '../language/words.ts';
-import { ancestorsOf, isVisible, linesOf, queryAll, textOf } from './dom.ts';
+import { ancestorsOf, closest, isVisible, linesOf, parentOf, queryAll, textOf } from './dom.ts';
 
 export const EDITABLE = '[contenteditable=""], [contenteditable=true], [contenteditable=plaintext-only]';
 export const FIELDS = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), textarea, select, ${EDITABLE}, [role=textbox], [role=searchbox], [role=combobox], [role=checkbox], [role=switch], [role=radio]`;
@@ -108,4 +108,21 @@ export function checkedState(element: Element): boolean | undefined {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked;
   const state = element.ariaChecked ?? element.ariaPressed ?? element.ariaSelected;
   return state === null ? undefined : state === 'true';
+}
+
+/** Lower than this, a box is a bar, however little else the page has. */
+const TALLEST_BAR = 150;
+
+/** The nearest box that is `marked` as some region, or `guessed` to be by its class. A guess never takes in the page's content. */
+export function regionAround(element: Element | undefined, marked: string, guessed: string): Element | undefined {
+  const box = element && closest(element, `${marked}, ${guessed}`);
+  return box && !box.matches(marked) && holdsContent(box) ? regionAround(parentOf(box), marked, guessed) : box;
+}
+
+function holdsContent(box: Element): boolean {
+  if (box.matches('html, body, main') || box.querySelector('main, [role=main], th')) return true;
+  const { width, height } = box.getBoundingClientRect();
+  return (
+    width > innerWidth * 0.6 && height > Math.max(TALLEST_BAR, Math.min(innerHeight, document.body.offsetHeight) * 0.7)
+  );
 }

@@ -1,5 +1,6 @@
 import type { Repair } from '../recipe/recipe.ts';
 import type { Question } from './call.ts';
+import type { HeldRequest } from './held.ts';
 import type { FailureCategory } from './result.ts';
 
 export const POLICIES = ['allow', 'ask', 'off'] as const;
@@ -30,6 +31,9 @@ export interface Authority {
   grant(app: string, tool: string): Promise<Grant | undefined>;
   allowedOrigins(): Promise<string[]>;
   allowOrigin(origin: string): Promise<void>;
+  heldRequests(origin: string): Promise<HeldRequest[]>;
+  /** Adds what the guard has found. It never marks a request as a read. */
+  noteHeld(origin: string, entries: HeldRequest[]): Promise<void>;
   recordCall(app: string, record: CallRecord): Promise<void>;
   /** Notes that the call with this key is about to write. The note outlives any process. */
   markWrite(app: string, key: string): Promise<void>;
@@ -39,5 +43,5 @@ export interface Authority {
   unsettledWrite(app: string, key: string): Promise<number | undefined>;
 }
 
-/** Asks the person where the caller could not: in the side panel. Resolves false when `signal` ends the wait. */
+/** Asks the person in the side panel. Resolves false when `signal` ends the wait. */
 export type AskPerson = (question: Question, signal: AbortSignal) => Promise<boolean>;

@@ -20,6 +20,9 @@ export interface Call {
   by: 'person' | 'agent';
   signal: AbortSignal;
   progress(progress: Progress): void;
-  /** Puts a question to the person through the caller. Resolves undefined when the caller has no way to. */
-  ask(question: Question): Promise<boolean | undefined>;
+  /**
+   * Puts a question to the person through the caller, until `withdrawn` ends it. Resolves undefined when the caller has
+   * no way to, or gave an answer that a person need not have given.
+   */
+  ask(question: Question, withdrawn: AbortSignal): Promise<boolean | undefined>;
 }

@@ -1,12 +1,13 @@
 import type { App } from '../recipe/app.ts';
 import type { Draft } from '../recipe/recipe.ts';
+import type { HeldRequest } from './held.ts';
 
 export const LEARN_MODES = ['fresh', 'extend', 'repair', 'separate'] as const;
 export type LearnMode = (typeof LEARN_MODES)[number];
 
 /** Shown before learning starts. */
 export const LEARNING_CAVEAT =
-  'Rote holds back every write while it learns, but it cannot stop an app that changes data when a page is merely opened, such as marking a message read.';
+  'While it learns, Rote sends only what it has reason to take for a read. It cannot stop an app that changes data when a page is merely opened, such as marking a message read.';
 
 export interface SkippedControl {
   /** Stable across runs. Pass it in `allow` to have the control rehearsed. */
@@ -29,6 +30,8 @@ export interface ExplorationLog {
   probes: { view: string; action: string; risk: string; found: string; ms: number }[];
   operations: { name: string; evidence: string[] }[];
   skipped: SkippedControl[];
+  /** Requests that were held though they may be reads, and those that the tripwire caught. */
+  held?: HeldRequest[];
   /** Views and controls that the budget did not reach. */
   unexplored: string[];
   seconds: number;

@@ -1,6 +1,7 @@
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Draft, Recipe, Repair } from '../recipe/recipe.ts';
 import type { Authority, CallRecord, Policy } from './authority.ts';
+import type { HeldRequest, Verdict } from './held.ts';
 import type { Checkpoint, Learned, LearnMode, SkippedControl } from './learning.ts';
 
 export interface Tool {
@@ -12,6 +13,8 @@ export interface Tool {
 export interface PendingDraft extends Draft {
   /** What approving it would do to the app's tools. */
   change: 'added' | 'changed' | 'unchanged';
+  /** The policy that it gets unless the person chooses another. */
+  policy: Policy;
 }
 
 /** A skipped tool was not run at all, and counts neither for nor against the pass rate. */
@@ -60,6 +63,8 @@ export interface StoredApp {
   /** How the drafts will be merged, and the tools that approving them would drop. */
   pending?: { mode: LearnMode; removes: string[] };
   skipped: SkippedControl[];
+  /** The requests that were held on its origin, and may be reads. */
+  held: HeldRequest[];
   /** What the last learning did not reach. */
   unexplored: string[];
   /** Newest first. */
@@ -78,6 +83,8 @@ export interface Approval {
   hash: string;
   name?: string;
   description?: string;
+  /** The person's choice. Without one, it is the draft's `policy`. */
+  policy?: Policy;
 }
 
 /** The learned apps. The store implements it; the extension reaches it through the native host. */
@@ -103,6 +110,9 @@ export interface Library extends Authority {
   saveValidation(app: string, report: ValidationReport): Promise<StoredApp>;
   removeApp(app: string): Promise<void>;
   revokeOrigin(origin: string): Promise<void>;
+  heldByOrigin(): Promise<Record<string, HeldRequest[]>>;
+  /** Only a person's action may lead here. */
+  judgeRequest(origin: string, request: string, verdict: Verdict): Promise<void>;
   pinnedTools(): Promise<PinnedTool[]>;
   pinTool(tool: PinnedTool): Promise<void>;
   unpinTool(origin: string, name: string): Promise<void>;

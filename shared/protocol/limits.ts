@@ -9,6 +9,7 @@ export const LIMITS = {
   webMcpCallMs: 120_000,
   learningSeconds: 90,
   questionMs: 60_000,
+  questionCharacters: 1_000_000,
 } as const;
 
 /** Shortens text to `length` UTF-16 units, ellipsis included, never inside a character. */

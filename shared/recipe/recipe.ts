@@ -82,6 +82,8 @@ export const draftSchema = z.strictObject({
   recipe: recipeSchema,
   /** Proposed for approval without a further look. */
   ticked: z.boolean(),
+  /** Why it starts unticked and at Ask, though it is not known to be dangerous. */
+  caution: z.string().optional(),
   source: z.enum(['explored', 'recorded', 'taught', 'imported']),
 });
 export type Draft = z.infer<typeof draftSchema>;

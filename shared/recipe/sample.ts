@@ -1,14 +1,6 @@
+import { MARKER_PREFIX, markerWord } from './marker.ts';
 import type { Arguments, Parameter, Recipe } from './recipe.ts';
 import { parameterOf } from './walk.ts';
-
-/** Starts every text that Rote makes up, so that one left in an app is easy to find. */
-export const MARKER_PREFIX = 'rote';
-
-/** A word that occurs nowhere else, in letters alone so that slugs and user names accept it. */
-export function markerWord(seed: number): string {
-  const digits = (((seed + 1) * 2654435761) % 26 ** 6).toString(26).padStart(6, '0');
-  return MARKER_PREFIX + [...digits].map((digit) => String.fromCharCode(97 + Number.parseInt(digit, 26))).join('');
-}
 
 const BY_FORMAT: Record<string, (word: string, day: string) => string> = {
   email: (word) => `${word}@example.com`,

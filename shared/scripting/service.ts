@@ -50,19 +50,19 @@ export function createScriptService(runtime: Runtime, tools: ToolService): Scrip
   /** Works in the client's current tab while that is on the app, else in one that is opened on it. */
   async function onAppPage(app: App, call: Call, work: (tab: Tab) => Promise<ToolResult>): Promise<ToolResult> {
     const isOnApp = (url: string): boolean => url.startsWith(`${originOf(app)}/`);
-    const current = await tabs.currentTab(call.client);
+    const last = await tabs.currentTab(call.client);
+    const current = last && isOnApp(last.url) ? last : undefined;
     const enter = (tab: Tab): Promise<ToolResult> =>
       dismissingDialogs(tab, async () => {
         call.signal.throwIfAborted();
+        await current?.reopen?.(tab, call.signal);
         if (!isOnApp(tab.url)) await openApp(tab, app);
         // A sign-on redirect leads to a page that the app's consent does not cover.
         if (!isOnApp(tab.url)) throw signInError(app);
         tabs.setCurrentTab(call.client, tab.id);
         return work(tab);
       });
-    return current && isOnApp(current.url)
-      ? tabs.withTab(current.id, enter)
-      : tabs.withOwnTab(`page ${app.name}`, enter);
+    return current?.id ? tabs.withTab(current.id, enter) : tabs.withOwnTab(`page ${app.name}`, enter);
   }
 
   async function runWithSignals(tab: Tab, request: ScriptRequest, call: Call): Promise<unknown> {

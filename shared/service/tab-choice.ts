@@ -1,8 +1,9 @@
 import { canBorrow } from '../engine/borrow.ts';
 import type { RunReport } from '../engine/run.ts';
+import { HeldBook } from '../guard/held-book.ts';
 import { originOf } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
-import { holdsLogin, withSession } from '../tab/session-login.ts';
+import { findSession, holdsLogin, withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
 import type { Runtime } from './runtime.ts';
@@ -15,7 +16,7 @@ const TURN_MS = 15_000;
 
 export type RunIn = (tab: Tab, inPlace: boolean) => Promise<RunReport>;
 
-/** Picks the tab for a call: the person's where that is safe, and otherwise Rote's own. */
+/** Picks the tab for a call. A read gets a guarded one; a write the person's where that is safe, else Rote's own. */
 export class TabChoice {
   private readonly unanswering = new Set<string>();
   /** Own tabs on apps that keep no login in `sessionStorage`, for as long as they stay attached. */
@@ -28,16 +29,38 @@ export class TabChoice {
   /** `aside` keeps to a second own tab, for a caller that is holding the first or the person's. */
   async run(request: ToolRequest, aside: boolean, runIn: RunIn): Promise<RunReport> {
     const { app, recipe } = request;
+    if (recipe.risk === 'safe') return this.underGuard(request, runIn);
     const noting: RunIn = async (tab, inPlace) => {
       const report = await runIn(tab, inPlace);
       if (recipe.view.local && report.committed) this.lastWriters.set(app.name, tab.id);
       return report;
     };
-    // A page that a server rendered may be long out of date, so only a write starts from it.
-    const mayBorrow = !aside && (recipe.risk !== 'safe' || recipe.view.local);
-    const borrowed = mayBorrow ? await this.inPersonsTab(request, noting) : undefined;
+    const borrowed = aside ? undefined : await this.inPersonsTab(request, noting);
     if (borrowed && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
     return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, noting);
+  }
+
+  private async underGuard({ app, recipe }: ToolRequest, runIn: RunIn): Promise<RunReport> {
+    const { authority, driver, tabs } = this.runtime;
+    const sourceTab = this.lastWriters.get(app.name);
+    // An app may keep its records in the `sessionStorage` of the tab that changed them.
+    const [book, session] = await Promise.all([
+      HeldBook.open(authority, app.url),
+      recipe.view.local ? findSession(driver, originOf(app), sourceTab) : undefined,
+    ]);
+    const visit = (afresh: boolean): Promise<{ report: RunReport; isKept: boolean }> =>
+      tabs.guarded.use(app.name, { url: app.url, book, sourceTab, afresh }, async (tab, isKept) => ({
+        report: await runIn(tab, false),
+        isKept,
+      }));
+    try {
+      const { report, isKept } = await visit(session !== undefined);
+      // The person may have signed in since the tab was opened.
+      const isSignedOut = !report.result.success && report.result.category === 'auth_required';
+      return isKept && isSignedOut ? (await visit(true)).report : report;
+    } finally {
+      await book.save();
+    }
   }
 
   private async inPersonsTab(request: ToolRequest, runIn: RunIn): Promise<RunReport | undefined> {

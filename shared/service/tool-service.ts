@@ -1,11 +1,16 @@
 import { checkArguments } from '../engine/arguments.ts';
-import { runRecipe } from '../engine/run.ts';
+import { type RunReport, runRecipe } from '../engine/run.ts';
 import type { Call } from '../protocol/call.ts';
 import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
+import { originOf } from '../recipe/app.ts';
 import type { Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
+import type { CurrentPage } from '../tab/pool.ts';
 import { Queues } from '../tab/queues.ts';
-import { authorize } from '../trust/authorize.ts';
+import { withSession } from '../tab/session-login.ts';
+import type { Tab } from '../tab/tab.ts';
+import { navigate, settle } from '../tab/waiting.ts';
+import { authorize, confirmGrant } from '../trust/authorize.ts';
 import type { Runtime } from './runtime.ts';
 import { TabChoice } from './tab-choice.ts';
 import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
@@ -22,6 +27,9 @@ export interface ToolService {
   runTool(request: RunToolRequest, call: Call): Promise<ToolResult>;
 }
 
+/** A call that got its tab sooner than this has not waited behind another. */
+const UNQUEUED_MS = 100;
+
 export function createToolService(runtime: Runtime): ToolService {
   const { authority, tabs } = runtime;
   const choice = new TabChoice(runtime);
@@ -33,9 +41,11 @@ export function createToolService(runtime: Runtime): ToolService {
     const args = checkArguments(given.recipe, given.args);
     const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args }, call);
     const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };
+    const authorizedAt = Date.now();
 
     const perform = async (onCommit?: () => Promise<void>): Promise<ToolResult> => {
-      const report = await choice.run(request, aside, (tab, inPlace) => {
+      const report = await choice.run(request, aside, async (tab, inPlace) => {
+        if (Date.now() - authorizedAt > UNQUEUED_MS) await confirmGrant(runtime, given, call);
         if (call.signal.aborted) {
           throw new RoteError(
             'state_error',
@@ -43,8 +53,10 @@ export function createToolService(runtime: Runtime): ToolService {
             'Call again if it is still wanted.',
           );
         }
-        if (!aside) tabs.setCurrentTab(call.client, tab.id);
-        return runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, onCommit });
+        if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
+        const ran = await runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, onCommit });
+        if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageRead(request, ran, tab.url));
+        return ran;
       });
       found.push(...report.repairs);
       return report.result;
@@ -54,6 +66,17 @@ export function createToolService(runtime: Runtime): ToolService {
     // A parameter of the app's own that is named `repeat` says nothing about calling twice.
     const repeat = given.args.repeat === true && !('repeat' in args);
     return identical.run(key, () => writeOnce(authority, { app: app.name, key, repeat, signal: call.signal }, perform));
+  }
+
+  /** Steps that tried to write under the guard are not repeated without it. */
+  function pageRead(request: ToolRequest, { result, writes, repairs }: RunReport, url: string): CurrentPage {
+    const { driver, stepMs } = runtime;
+    const isRepeatable = result.success && repairs.length === 0 && writes.every(({ cause }) => cause === undefined);
+    const show = async (tab: Tab, signal: AbortSignal): Promise<unknown> =>
+      isRepeatable
+        ? runRecipe(tab, { ...request, signal, stepMs, exactly: true })
+        : navigate(tab, url, stepMs).then(() => settle(tab, stepMs));
+    return { url, reopen: (tab, signal) => withSession(driver, tab, originOf(request.app), () => show(tab, signal)) };
   }
 
   return {

@@ -1,10 +1,20 @@
-import type { Driver, TabInfo } from '../driver/driver.ts';
+import type { Driver } from '../driver/driver.ts';
+import { KeptRehearsals } from '../guard/kept-rehearsals.ts';
 import { Queues } from './queues.ts';
 import { Tab } from './tab.ts';
 
 /** Long enough to span an agent's run of calls, short enough that the debugging bar goes away. */
 const IDLE_DETACH_MS = 15_000;
 const REMEMBERED_CLIENTS = 200;
+
+/** What a client's next page tool acts in. */
+export interface CurrentPage {
+  url: string;
+  /** Absent for a page that was read under the guard, where nothing that follows could write. */
+  id?: string;
+  /** Brings an ordinary tab to such a page. */
+  reopen?(tab: Tab, signal: AbortSignal): Promise<unknown>;
+}
 
 type Work<Result> = (tab: Tab) => Promise<Result>;
 
@@ -13,12 +23,15 @@ export class TabPool {
   private readonly attached = new Map<string, { tab: Tab; idle?: ReturnType<typeof setTimeout> }>();
   private readonly ownTabs = new Map<string, string>();
   private readonly queues = new Queues<string>();
-  private readonly currentTabs = new Map<string, string>();
+  private readonly currentTabs = new Map<string, string | CurrentPage>();
+  readonly guarded: KeptRehearsals;
 
   constructor(
     private readonly driver: Driver,
     private readonly idleMs: number = IDLE_DETACH_MS,
-  ) {}
+  ) {
+    this.guarded = new KeptRehearsals(driver, idleMs);
+  }
 
   /** Whether work is running or waiting on the tab. */
   isBusy(id: string): boolean {
@@ -26,16 +39,16 @@ export class TabPool {
   }
 
   /** Each client has one current tab, which its next page tool acts in. */
-  setCurrentTab(client: string, id: string): void {
+  setCurrentTab(client: string, current: string | CurrentPage): void {
     this.currentTabs.delete(client);
-    this.currentTabs.set(client, id);
+    this.currentTabs.set(client, current);
     const [oldest = ''] = this.currentTabs.keys();
     if (this.currentTabs.size > REMEMBERED_CLIENTS) this.currentTabs.delete(oldest);
   }
 
-  async currentTab(client: string): Promise<TabInfo | undefined> {
+  async currentTab(client: string): Promise<CurrentPage | undefined> {
     const current = this.currentTabs.get(client);
-    return current ? (await this.driver.listTabs()).find(({ id }) => id === current) : undefined;
+    return typeof current === 'string' ? (await this.driver.listTabs()).find(({ id }) => id === current) : current;
   }
 
   withTab<Result>(id: string, work: Work<Result>): Promise<Result> {
@@ -86,6 +99,7 @@ export class TabPool {
 
   /** Detaches from every tab and closes Rote's own. */
   async close(): Promise<void> {
+    await this.guarded.close();
     await Promise.allSettled([...this.attached.keys()].map((id) => this.release(id)));
     await Promise.allSettled([...this.ownTabs.values()].map((id) => this.driver.closeTab(id)));
     this.ownTabs.clear();

@@ -12,6 +12,7 @@ import { LIMITS } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
 import { Dialogs } from './dialogs.ts';
 import { Frame } from './frame.ts';
+import type { TabGuard } from './guard.ts';
 import { Traffic } from './traffic.ts';
 import { within } from './waiting.ts';
 
@@ -33,6 +34,8 @@ export class Tab {
   loading = false;
   /** How many documents the main frame has committed since attaching. */
   documents = 0;
+  /** Present in a tab whose writes are held back. */
+  guard?: TabGuard;
   readonly closed: AbortSignal = this.closing.signal;
   readonly traffic: Traffic = new Traffic(this);
   readonly dialogs: Dialogs = new Dialogs(this);

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { classifyRequest, isWritingFrame } from '../guard/request-kind.ts';
+import { classifyRequest, type OutgoingRequest } from '../guard/request-kind.ts';
+import { isWritingFrame } from '../guard/socket-frames.ts';
 import type { Tab } from './tab.ts';
 import { within } from './waiting.ts';
 
@@ -14,6 +15,12 @@ export interface Write {
   /** A form submission that replaces the page. */
   navigation: boolean;
   state: 'held' | 'sent' | 'answered' | 'failed';
+  /** It looks like a read, and counts as a write only for what came before it. */
+  presumed?: boolean;
+  /** For one that was held: its signature, where the person could mark it as a read. */
+  markable?: string;
+  /** For one that was held: the label of the control that was last given an input in its document. */
+  cause?: string;
   status?: number;
   redirectedTo?: string;
   /** The browser's reason, when it failed. */
@@ -40,8 +47,7 @@ export class Traffic {
   hasFetched = true;
   /** The present document's fetches that were turned down or went wrong, and have not worked since. */
   failedFetches: { url: string; status?: number }[] = [];
-  /** Set by the rehearsal guard, which reports writes itself. */
-  guarded = false;
+  private isExpected?: (request: OutgoingRequest) => boolean;
   private readonly collectors = new Set<Write[]>();
   private readonly open = new Map<
     string,
@@ -69,12 +75,11 @@ export class Traffic {
     });
     tab.on('Network.webSocketClosed', ({ requestId }) => this.sockets.delete(requestId));
     tab.on('Network.webSocketFrameSent', ({ requestId, response: { payloadData: body } }) => {
-      if (this.guarded || !isWritingFrame(body) || this.collectors.size === 0) return;
+      const request = { method: 'SOCKET', url: this.sockets.get(requestId) ?? '', body };
+      if (tab.guard || this.collectors.size === 0 || !(isWritingFrame(body) || this.isExpected?.(request))) return;
       const reply = within(new Promise<string>((resolve) => this.replies.set(requestId, resolve)), SOCKET_REPLY_MS);
       this.report({
-        method: 'SOCKET',
-        url: this.sockets.get(requestId) ?? '',
-        body,
+        ...request,
         navigation: false,
         state: 'answered',
         responseBody: () => reply,
@@ -103,6 +108,14 @@ export class Traffic {
     return writes;
   }
 
+  /** Until the signal ends, a request that passes this test counts as a write, though it looks like a read. */
+  expect(test: (request: OutgoingRequest) => boolean, signal: AbortSignal): void {
+    this.isExpected = test;
+    signal.addEventListener('abort', () => {
+      this.isExpected = undefined;
+    });
+  }
+
   report(write: Write): void {
     for (const writes of this.collectors) writes.push(write);
     this.tab.stir();
@@ -121,15 +134,12 @@ export class Traffic {
     if (awaited) this.open.set(requestId, { url: request.url, isFetch, since: Date.now(), frameId, loaderId });
     if (isFetch) this.fetches += 1;
     this.hasFetched ||= isFetch;
-    const body = request.postData ?? '';
-    if (this.guarded || classifyRequest({ method: request.method, url: request.url, body }) !== 'write') return;
-    const write: Write = {
-      method: request.method,
-      url: request.url,
-      body,
-      navigation: type === 'Document',
-      state: 'sent',
-    };
+    // The guard reports a guarded tab's writes itself.
+    if (this.tab.guard) return;
+    const sent = { method: request.method, url: request.url, body: request.postData ?? '' };
+    const presumed = classifyRequest(sent) !== 'write';
+    if (presumed && !this.isExpected?.(sent)) return;
+    const write: Write = { ...sent, navigation: type === 'Document', state: 'sent', presumed };
     this.unanswered.set(requestId, write);
     this.report(write);
   }
@@ -174,4 +184,15 @@ export class Traffic {
     if (write) Object.assign(write, write.status ? { state: 'answered' } : { state: 'failed', error });
     this.tab.stir();
   }
+}
+
+/** Beside a plain write to the server, those that are only presumed are what the app read before or after it. */
+export function plainestOf<Sent extends Pick<Write, 'method' | 'presumed'>>(writes: Sent[]): Sent[] {
+  const isPlain = writes.some(({ method, presumed }) => !presumed && method !== 'STORAGE');
+  return writes.filter(({ presumed }) => !(presumed && isPlain));
+}
+
+/** Its method and path. A query may hold a token. */
+export function nameOfWrite({ method, url }: Pick<Write, 'method' | 'url'>): string {
+  return `${method} ${url.replace(/^\w+:\/\/[^/]*|\?.*/g, '')}`;
 }

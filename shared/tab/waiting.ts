@@ -1,3 +1,4 @@
+import { MARKING_HINT } from '../protocol/held.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
 import { unlessGone } from './frame.ts';
@@ -66,11 +67,17 @@ export async function settle(
 
 /** Loads the URL afresh, even where only its hash differs, and resolves once the document is parsed. */
 export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS.stepMs): Promise<void> {
+  const tried = new AbortController();
   const load = async (): Promise<boolean | undefined> => {
     // A change of hash alone would let the page that is there answer it, and perhaps change it again.
     if (url.includes('#') && tab.url.split('#')[0] === url.split('#')[0]) await navigate(tab, 'about:blank', timeoutMs);
     const { documents } = tab;
-    const { errorText, loaderId } = await tab.send('Page.navigate', { url });
+    tab.guard?.admit(new URL(url).href);
+    const held = tab.traffic.collect(tried.signal);
+    const { errorText, loaderId } = await tab.send('Page.navigate', { url }).finally(() => tried.abort());
+    if (errorText && held.some(({ state, navigation }) => state === 'held' && navigation)) {
+      throw new RoteError('state_error', `Did not open ${url}: opening it may change data.`, MARKING_HINT);
+    }
     // An error status with no body still has a status to report.
     if (errorText && errorText !== 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') {
       const category = errorText === 'net::ERR_INVALID_AUTH_CREDENTIALS' ? 'auth_required' : 'state_error';

@@ -1,9 +1,11 @@
 import { reachesServer } from '../learn/held-writes.ts';
 import { RoteError } from '../protocol/result.ts';
 import { classify } from '../recipe/classify.ts';
-import { type Arguments, type Confidence, type Recipe, recipeSchema } from '../recipe/recipe.ts';
+import { type Arguments, type Confidence, type Draft, recipeSchema } from '../recipe/recipe.ts';
 import type { Check } from '../recipe/step.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
+import { judgeSteps } from '../risk/steps.ts';
+import { requestFacts } from '../risk/write.ts';
 import { scoreOf } from '../validate/confidence.ts';
 import { nameFor } from './naming.ts';
 import type { Change } from './outcome.ts';
@@ -45,15 +47,19 @@ export function withoutAftermath(plan: Plan, changes: Change[]): Plan {
   };
 }
 
-export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe {
-  const { changes, shown, dangerous, proof, evidence } = findings;
+export function compose(plan: Plan, findings: Findings, name?: string): Pick<Draft, 'recipe' | 'caution'> {
+  const { changes, shown, evidence } = findings;
+  // A link or a GET that was held may be the change, or only the way to it.
+  const isPresumed = changes.some(({ write }) => write.presumed);
+  const proof = isPresumed ? 'unproven' : findings.proof;
+  const isConfirmed = plan.steps.some((step) => step.do === 'answer_dialog' && step.accept);
   const writes = changes.length > 0;
   const reads = plan.steps.some((step) => /^(read|download)$/.test(step.do));
-  if (!writes && (!reads || dangerous)) {
+  if (!writes && (!reads || findings.dangerous || isConfirmed)) {
     throw new NoResult(
       'state_error',
       reads
-        ? 'The steps use a dangerous control, and Rote saw no write to check.'
+        ? 'The steps use a dangerous control or a confirmation, and Rote saw no write to check.'
         : 'The steps saved nothing and read nothing, so they make no tool.',
       'End with the step that saves, or with a list or a value to return.',
     );
@@ -73,16 +79,22 @@ export function recipeOf(plan: Plan, findings: Findings, name?: string): Recipe 
   const required = [...new Set([...plan.required, ...carried])];
   const wording = nameFor(plan, changes, name);
   const isKept = ([key]: [string, unknown]): boolean => key in properties && properties[key]?.format !== 'password';
-  return recipeSchema.parse({
+  const view = { url: plan.view, ...(writes && !changes.some(({ write }) => reachesServer(write)) && { local: true }) };
+  const judgements = changes.map(({ write }) => judgeSteps({ view, steps, outcome: [] }, requestFacts(write)));
+  const dangerous = findings.dangerous || judgements.some(({ danger }) => danger);
+  const caution =
+    judgements.find((each) => each.caution)?.caution ?? (isPresumed ? 'its request may only be a read' : undefined);
+  const recipe = recipeSchema.parse({
     ...wording,
     id: wording.name,
     ...classify(wording.intent.effect, steps, writes),
     risk: dangerous ? 'dangerous' : writes ? 'cautious' : 'safe',
     parameters: { type: 'object', properties, required },
-    view: { url: plan.view, ...(writes && !changes.some(({ write }) => reachesServer(write)) && { local: true }) },
+    view,
     steps,
     outcome: [...changes.map(({ check }) => check), ...shown],
     confidence: { score: scoreOf({ steps }, proof), proof, evidence },
     sample: Object.fromEntries(Object.entries(findings.sample).filter(isKept)),
   });
+  return { recipe, ...(caution && !dangerous && { caution }) };
 }

@@ -1,5 +1,5 @@
-import { assessControl, wordingOf } from '../learn/risk.ts';
 import type { Step } from '../recipe/step.ts';
+import { assessControl, wordingOf } from '../risk/control.ts';
 import type { Sighting } from './act.ts';
 
 export interface Danger {

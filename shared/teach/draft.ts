@@ -8,7 +8,7 @@ import { variablesOf } from '../recipe/url-template.ts';
 import type { Runtime } from '../service/runtime.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act, Scene } from './act.ts';
-import { NoResult, recipeOf, withoutAftermath } from './compose.ts';
+import { compose, NoResult, withoutAftermath } from './compose.ts';
 import type { Danger } from './danger.ts';
 import { editParameters, examplesIn } from './parameters.ts';
 import { type Plan, planOf, withoutApproach } from './plan.ts';
@@ -208,7 +208,7 @@ function unproven(whole: Plan, stage: Stage, { name }: Proposal, error: RoteErro
   const dangerous = plan.acts.some((act) => act.dangerous);
   const findings = { changes, shown: [], dangerous, sample: {}, proof: 'unproven' as const, evidence: [error.message] };
   return {
-    recipe: recipeOf(plan, findings, name),
+    ...compose(plan, findings, name),
     args: {},
     result: { success: false, error: error.message, category: error.category, hint: '' },
   };
@@ -216,7 +216,7 @@ function unproven(whole: Plan, stage: Stage, { name }: Proposal, error: RoteErro
 
 function finish(
   app: App,
-  { recipe: made, args, result }: Replayed,
+  { recipe: made, caution, args, result }: Replayed,
   proposal: Proposal,
   source: Draft['source'],
 ): Drafted {
@@ -229,7 +229,7 @@ function finish(
   const shown = Object.fromEntries(Object.entries(args).filter(([name]) => !secrets.includes(name)));
   return {
     app,
-    draft: { recipe, source, ticked: recipe.risk !== 'dangerous' && result?.success !== false },
+    draft: { recipe, source, caution, ticked: recipe.risk !== 'dangerous' && !caution && result?.success !== false },
     args: shown,
     result,
   };

@@ -11,11 +11,13 @@ import { segmentsOf } from '../recipe/address.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Runtime } from '../service/runtime.ts';
 import { unlessGone } from '../tab/frame.ts';
-import type { Write } from '../tab/traffic.ts';
+import { nameOfWrite, type Write } from '../tab/traffic.ts';
+import { spelledOut } from '../trust/ask.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import { type Act, ActLog, asChoice, describeAct, type Sighting } from './act.ts';
 import { dangerOf } from './danger.ts';
 import type { Demonstration } from './draft.ts';
+import { heldReads } from './held-reads.ts';
 import {
   assertFindable,
   checkStep,
@@ -109,7 +111,8 @@ export class Lesson {
       if (!lines && region !== undefined) throw staleRef(region);
       const title =
         region === undefined && text === undefined ? clip(await mainFrame.use(teachScript).title(), 120) : undefined;
-      return { success: true, url: this.stage.tab.url, title, page: lines?.join('\n') ?? '' };
+      const held = heldReads(this.stage.tab.guard?.heldOnLoad ?? [], originOf(this));
+      return { success: true, url: this.stage.tab.url, title, page: lines?.join('\n') ?? '', ...held };
     });
   }
 
@@ -133,16 +136,16 @@ export class Lesson {
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
     if (isSwitching) await this.exchangeTab(live, carried, call);
     return this.withRun(call, async (run) => {
+      await this.stage.takeVerdicts();
       const { tab, writes } = this.stage;
       const [before, { documents }, from, count] = [await this.outline(), tab, writes.length, this.acts.length];
       const failure = await this.performAll(run, steps, sighted, call).catch(toFailure);
       this.actedAt = Date.now();
       const after = await this.outline();
-      const written = this.unusual(writes.slice(from)).map(
-        ({ method, url }) => `${method} ${url.replace(/^\w+:\/\/[^/]*|\?.*/g, '')}`,
-      );
+      const written = this.unusual(writes.slice(from)).map(nameOfWrite);
       return {
         success: true,
+        ...heldReads(writes.slice(from), originOf(this)),
         ...failure,
         steps: this.acts.slice(count).map((act) => `${act.id}. ${describeAct(act)}`),
         ...run.output,
@@ -299,7 +302,7 @@ export class Lesson {
   }
 
   private async askToActLive(steps: string[], call: Call): Promise<void> {
-    const detail = steps.map((step, index) => `${index + 1}. ${clip(step.replace(/\s+/g, ' '), 200)}`).join('\n');
+    const detail = steps.map((step, index) => `${index + 1}. ${step.replace(/\s+/g, ' ')}`).join('\n');
     await authorize(this.runtime, { kind: 'live', url: this.url, what: 'take these steps for real', detail }, call);
   }
 
@@ -326,7 +329,7 @@ export class Lesson {
 
 function inWords({ do: kind, ref, value }: PageStep, sighted: Map<number, Sighting>): string {
   const seen = sighted.get(ref ?? 0);
-  const given = value === undefined ? '' : seen?.field?.secret ? '(hidden)' : JSON.stringify(value);
+  const given = value === undefined ? '' : seen?.field?.secret ? '(hidden)' : spelledOut(value);
   const row = seen?.row?.isRecord ? `in the row ${JSON.stringify(seen.row.key)}` : '';
   return [kind.replace('_', ' '), seen?.target.description, row, given].filter(Boolean).join(' ');
 }

@@ -1,10 +1,10 @@
 import { type Action, actionOf } from '../language/actions.ts';
 import { snakeCase, wordsOf } from '../language/words.ts';
 import { CLUE_WEIGHTS, type Clue, chooseNoun, nounWords, plural, spoken, withArticle } from '../learn/nouns.ts';
-import { wordingOf } from '../learn/risk.ts';
 import { isIdentifier } from '../learn/routes.ts';
 import type { Effect, Recipe } from '../recipe/recipe.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
+import { wordingOf } from '../risk/control.ts';
 import type { Change } from './outcome.ts';
 import type { Plan } from './plan.ts';
 

@@ -5,7 +5,7 @@ import { pathPattern } from '../learn/infer/outcome.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import type { Check, Step } from '../recipe/step.ts';
-import type { Write } from '../tab/traffic.ts';
+import { plainestOf, type Write } from '../tab/traffic.ts';
 
 /** One pass over some steps: the values used, and what the app wrote after each step. */
 export interface Pass {
@@ -29,21 +29,23 @@ export function changesIn({ steps, args, writes }: Pass, background: string[]): 
   const typed = [...new Set(typedParameters({ steps }))].filter((name) =>
     /[\p{L}\p{N}]/u.test(String(args[name] ?? '')),
   );
+  const isRoutine = (write: Write): boolean =>
+    !write.navigation && reachesServer(write) && background.includes(signatureOf(write));
   const values = Object.values(args).map((value) => fold(String(value)));
+  const telling = new Set(plainestOf(writes.flat().filter((write) => !isRoutine(write) || write.presumed)));
   const all = writes.flatMap((group, index) =>
     group
-      .filter(({ url }) => !url.startsWith('cookie:'))
+      .filter((write) => !write.url.startsWith('cookie:') && (!write.presumed || telling.has(write)))
       .map((write) => ({
         write,
         // A dialog's answer completes the step before it.
         step: steps.findLastIndex((step, at) => at <= index && !PASSIVE.test(step.do)),
         carried: typed.filter((name) => carries(plainText(write), args[name])),
         namesRecord: URL.canParse(write.url) && segmentsOf(write.url).some((segment) => values.includes(fold(segment))),
-        isRoutine: !write.navigation && reachesServer(write) && background.includes(signatureOf(write)),
       }))
       .filter(({ step }) => step >= 0 && steps[step]?.do !== 'open'),
   );
-  const unusual = all.filter(({ isRoutine }) => !isRoutine);
+  const unusual = all.filter(({ write }) => !isRoutine(write));
   const sent = unusual.filter(({ write }) => reachesServer(write));
   // An app that saves everything to one address does so on loading too.
   const carrying = all.filter(({ write, carried }) => reachesServer(write) && carried.length > 0);
@@ -61,7 +63,8 @@ export function changesIn({ steps, args, writes }: Pass, background: string[]): 
     const { write, carried } = best;
     const carry = carried.length > 0 ? { carries: carried } : {};
     // Turning a thing off often goes by another method.
-    const method = steps[step]?.do === 'set_checked' && write.method !== 'SOCKET' ? '*' : write.method;
+    const method =
+      steps[step]?.do === 'set_checked' && write.method !== 'SOCKET' && !write.presumed ? '*' : write.method;
     const check: Check = reachesServer(write)
       ? { check: 'request', method, path: pathPattern(write.url, args), ...carry }
       : { check: 'storage', ...carry };

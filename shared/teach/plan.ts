@@ -1,6 +1,6 @@
 import { unusedName } from '../language/words.ts';
 import { addressOf } from '../learn/infer/candidate.ts';
-import { isSearchField, optionToTry, parameterFor, parameterName } from '../learn/inputs.ts';
+import { optionToTry, parameterFor, parameterName } from '../learn/inputs.ts';
 import { type Clue, spoken } from '../learn/nouns.ts';
 import { startPlace } from '../learn/prepare.ts';
 import type { Routes } from '../learn/routes.ts';
@@ -9,6 +9,7 @@ import type { Arguments, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
+import { isSearchField } from '../risk/search.ts';
 import { type Act, givenValue, type SeenRow, targetInRow } from './act.ts';
 import { templateOf } from './view.ts';
 

@@ -1,16 +1,18 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { runRecipe } from '../engine/run.ts';
 import { reachesServer } from '../learn/held-writes.ts';
-import { isSearchField } from '../learn/inputs.ts';
 import { clip } from '../protocol/limits.ts';
 import { type Failure, RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
-import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import type { Arguments, Draft } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import { describeStep } from '../recipe/wording.ts';
-import { type Findings, recipeOf, withoutAftermath } from './compose.ts';
+import { isSearchField } from '../risk/search.ts';
+import type { Write } from '../tab/traffic.ts';
+import { compose, type Findings, withoutAftermath } from './compose.ts';
 import type { Danger } from './danger.ts';
+import { heldReads } from './held-reads.ts';
 import { type Change, changesIn, widened } from './outcome.ts';
 import type { Plan } from './plan.ts';
 import { outlineOf, type Viewer } from './snapshot.ts';
@@ -33,8 +35,7 @@ export interface ReplayOptions {
   progress(message: string): void;
 }
 
-export interface Replayed {
-  recipe: Recipe;
+export interface Replayed extends Pick<Draft, 'recipe' | 'caution'> {
   args: Arguments;
   /** What the finished recipe returned, where it could be run to its end. */
   result?: ToolResult;
@@ -107,6 +108,7 @@ async function attempt(
     await options.askAbout(danger);
     return true;
   };
+  const from = stage.writes.length;
   options.progress('Rehearsing the steps with other values');
   const trial = await stage.withRun({ app, args, signal }, async (run) => {
     if (viewOf(plan, run) !== options.showing) await stage.load(run, viewOf(plan, run));
@@ -122,7 +124,7 @@ async function attempt(
     evidence,
   };
   const fail = async (failure: Failure, step: number): Promise<never> => {
-    throw await explain(stage, options.viewer, { failure, plan, step, args });
+    throw await explain(stage, stage.writes.slice(from), options.viewer, { failure, plan, step, args });
   };
   const { halt } = trial;
   if (halt) {
@@ -134,7 +136,7 @@ async function attempt(
     const dangerous = findings.dangerous || plan.acts.some((act) => act.dangerous);
     return {
       args,
-      recipe: recipeOf(plan, { ...findings, changes: seen, dangerous, proof: 'unproven', evidence: notes }, name),
+      ...compose(plan, { ...findings, changes: seen, dangerous, proof: 'unproven', evidence: notes }, name),
     };
   }
   if (changes.length === 0 && seen.length > 0) {
@@ -146,13 +148,14 @@ async function attempt(
   const shown = changes[0] ? trial.shownSince(changes[0].step) : [];
   const proof = changes.length > 0 ? 'rehearsed' : 'verified';
   const trimmed = withoutAftermath(plan, changes);
-  const recipe = recipeOf(trimmed, { ...findings, shown, proof }, name);
-  if (trial.danger) return { recipe, args };
+  const composed = compose(trimmed, { ...findings, shown, proof }, name);
+  const { recipe } = composed;
+  if (trial.danger) return { ...composed, args };
   options.progress('Running the finished draft');
   await stage.rehearsal.reset();
   const kept = Object.fromEntries(Object.entries(args).filter(([key]) => key in trimmed.properties));
   const { result } = await runRecipe(stage.tab, { app, recipe, args: kept, signal, rehearsal: true });
-  return result.success ? { recipe, args: kept, result } : fail(result, -1);
+  return result.success ? { ...composed, args: kept, result } : fail(result, -1);
 }
 
 /** A search that an app remembers in the browser changes nothing of the person's. */
@@ -171,6 +174,7 @@ function changesOf({ acts, steps }: Plan, trial: Trial, background: string[]): C
 /** The failure with its step, the values tried and what the page showed. */
 async function explain(
   { tab }: Stage,
+  writes: Write[],
   viewer: Viewer,
   { failure, plan, step, args }: { failure: Failure; plan: Plan; step: number; args: Arguments },
 ): Promise<RoteError> {
@@ -180,13 +184,15 @@ async function explain(
     ? await outlineOf(tab.mainFrame, viewer).catch(() => undefined)
     : undefined;
   const where = failed ? `at step ${step + 1} (${describeStep(failed)})` : 'when run as a whole';
+  const held = heldReads(writes, origin);
   const hint =
     failure.category === 'not_approved'
       ? failure.hint
-      : 'Mend the steps, or give other example values, and propose it again.';
+      : (held.hint ?? 'Mend the steps, or give other example values, and propose it again.');
   return new RoteError(failure.category, `The replay failed ${where}: ${failure.error}`, hint, {
     ...(failed && { step: step + 1 }),
     tried: args,
+    held_reads: held.held_reads,
     url: tab.url,
     page: clip(lines?.join('\n') ?? '', PAGE_CHARACTERS),
   });

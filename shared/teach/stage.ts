@@ -1,19 +1,23 @@
 import { type Run, startRun } from '../engine/context.ts';
 import { dismissOverlay } from '../engine/pointer.ts';
 import { isAtLogin } from '../engine/view.ts';
+import { namesRecord } from '../guard/addresses.ts';
+import { HeldBook } from '../guard/held-book.ts';
 import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import { newExploration } from '../learn/exploration.ts';
 import { signatureOf } from '../learn/held-writes.ts';
 import { identifyApp } from '../learn/identity.ts';
 import { CLUE_WEIGHTS, type Clue } from '../learn/nouns.ts';
+import type { Listing } from '../learn/observation.ts';
 import { signInFirst } from '../learn/prepare.ts';
 import { noteNamedLinks, type Routes } from '../learn/routes.ts';
+import { Tripwire } from '../learn/tripwire.ts';
 import { Workbench } from '../learn/workbench.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import type { Target } from '../recipe/target.ts';
 import type { Runtime } from '../service/runtime.ts';
-import type { Frame } from '../tab/frame.ts';
+import { type Frame, unlessGone } from '../tab/frame.ts';
 import { findSession, seedSession } from '../tab/session-login.ts';
 import { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
@@ -35,11 +39,15 @@ export class Stage {
   /** The signatures of what the app sends merely on loading. */
   readonly background: string[] = [];
   readonly tab: Tab;
+  /** The list that would show a change: the one on the last page that was about a list. */
+  private listing?: Listing;
+  private watchedDocuments = 0;
 
   private constructor(
     private readonly runtime: Runtime,
     readonly rehearsal: Rehearsal,
     readonly live: boolean,
+    private readonly tripwire?: Tripwire,
   ) {
     this.tab = rehearsal.tab;
     this.writes = this.tab.traffic.collect(this.tab.closed);
@@ -51,13 +59,19 @@ export class Stage {
     live: boolean = false,
   ): Promise<Stage> {
     const { driver } = runtime;
-    if (!live) return new Stage(runtime, await openRehearsal(driver, place), false);
+    if (!live) {
+      const book = await HeldBook.open(runtime.authority, place.url);
+      const open = (): Promise<Rehearsal> => openRehearsal(driver, { ...place, book });
+      const tripwire = new Tripwire(book, async () => new Workbench(await open(), newExploration(place.url)));
+      return new Stage(runtime, await open(), false, tripwire);
+    }
     const [session, id] = await Promise.all([findSession(driver, originOf(place)), driver.openTab()]);
     const close = (): Promise<void> => driver.closeTab(id);
     try {
       const tab = await Tab.attach(driver, id);
       if (session) await seedSession(tab, session);
-      return new Stage(runtime, { tab, popups: [], downloads: [], reset: async () => undefined, close }, true);
+      const unguarded = { tab, popups: [], downloads: [], carriesLogin: false, reset: async () => undefined, close };
+      return new Stage(runtime, unguarded, true);
     } catch (error) {
       await close();
       throw error;
@@ -75,6 +89,7 @@ export class Stage {
       return await abortable(work(startRun(this.tab, { ...options, rehearsal: !this.live }, true)), signal);
     } finally {
       ended.abort();
+      await this.tab.guard?.book.save();
     }
   }
 
@@ -92,12 +107,34 @@ export class Stage {
       await this.settle(run);
     }
     this.background.push(...this.writes.slice(from).map(signatureOf));
+    await this.watchList(run);
+  }
+
+  /** The person may have marked a request as a read since the last call. */
+  async takeVerdicts(): Promise<void> {
+    const { tab, runtime, rehearsal } = this;
+    if (!tab.guard || !tab.url.startsWith('http')) return;
+    const { book } = tab.guard;
+    if (book.update(await runtime.authority.heldRequests(originOf(tab)))) await rehearsal.reset();
   }
 
   async settle(run: Run): Promise<void> {
     const { documents } = this.tab;
     await settle(this.tab, run.stepMs, AFTER_STEP_QUIET_MS);
     if (this.tab.documents > documents) await this.benchFor(run).awaitReady();
+    if (this.tab.guard) await this.tripwire?.check(this.tab.guard, this.listing);
+    if (this.tab.documents > this.watchedDocuments) await this.watchList(run);
+  }
+
+  private async watchList(run: Run): Promise<void> {
+    const { tab, tripwire } = this;
+    this.watchedDocuments = tab.documents;
+    if (!tab.guard || !tripwire || (this.listing && namesRecord(tab.url))) return;
+    const leading = await unlessGone(this.benchFor(run).page.leadingList());
+    if (!leading) return;
+    this.listing = { url: tab.url, list: leading.list };
+    tripwire.note(this.listing, leading.state);
+    await tripwire.arm(tab.guard);
   }
 
   /** Names the app whose page shows, and notes which parts of its addresses are names. */
@@ -112,8 +149,8 @@ export class Stage {
     return { app: identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) }), routes, clues };
   }
 
-  close(): Promise<void> {
-    return this.rehearsal.close().catch(() => undefined);
+  async close(): Promise<void> {
+    await Promise.allSettled([this.rehearsal.close(), this.tripwire?.close()]);
   }
 
   private benchFor(run: Run): Workbench {

@@ -1,4 +1,4 @@
-import { isSearchField } from '../learn/inputs.ts';
+import { isSearchField } from '../risk/search.ts';
 import { type Act, givenValue, type Scene } from './act.ts';
 
 /** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */

@@ -33,17 +33,44 @@ test.each([
   );
 });
 
-test('asks the caller first and the side panel second, showing the arguments', async () => {
-  const askPerson = vi.fn(async () => true);
-  const trust = { ...trusting('ask'), askPerson };
-  await expect(authorize(trust, tool, answering(false))).rejects.toMatchObject(refusal('said no'));
-  expect(askPerson).not.toHaveBeenCalled();
-  await authorize(trust, tool, agentCall());
-  expect(askPerson).toHaveBeenCalledWith(
-    { text: `Run add_note on ${url}?`, detail: 'title: "Tea"' },
-    expect.anything(),
-  );
-  await expect(authorize(trusting('ask'), tool, agentCall())).rejects.toMatchObject(refusal('no way to ask'));
+test('asks in both places, takes the first answer and withdraws the other question', async () => {
+  const askPerson = vi.fn(() => new Promise<boolean>(() => {}));
+  const refused = authorize({ ...trusting('ask'), askPerson }, tool, answering(false));
+  await expect(refused).rejects.toMatchObject(refusal('said no'));
+  expect(askPerson.mock.calls).toMatchObject([
+    [{ text: `Run add_note on ${url}?`, detail: 'title: "Tea"' }, { aborted: true }],
+  ]);
+  await authorize({ ...trusting('ask'), askPerson: async () => true }, tool, agentCall());
+  await expect(authorize(trusting('ask'), tool, agentCall())).rejects.toMatchObject(refusal('no other way to ask'));
+});
+
+test('shows each argument whole, with nothing that could reorder it', async () => {
+  const call = answering(true);
+  const title = `${'long '.repeat(2000)}end`;
+  const args = { title, to: 'a\u202eb\n', file: { name: 'a.png', base64: 'AAAA' } };
+  await authorize(trusting('ask'), { ...tool, args }, call);
+  expect(call.ask.mock.calls[0][0].detail.split('\n')).toEqual([
+    `title: "${title}"`,
+    'to: "a\\u202eb\\n"',
+    'file: {"name":"a.png","base64":"(4 characters)"}',
+  ]);
+});
+
+test('a yes does not count once the tool is off or its site revoked', async () => {
+  const changes = {
+    'turned off': ({ authority }) => authority.approve(app, tool.recipe, 'off'),
+    revoked: ({ authority }) => authority.origins.pop(),
+  };
+  for (const [text, change] of Object.entries(changes)) {
+    const trust = trusting('ask');
+    const call = agentCall({
+      ask: async () => {
+        change(trust);
+        return true;
+      },
+    });
+    await expect(authorize(trust, tool, call)).rejects.toMatchObject(refusal(text));
+  }
 });
 
 test('takes silence for a no', async () => {

@@ -6,7 +6,7 @@ import { type App, originOf, parseWebUrl } from '../recipe/app.ts';
 import { hashRecipe } from '../recipe/hash.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { Runtime } from '../service/runtime.ts';
-import { askPerson, quoted } from './ask.ts';
+import { askPerson, quoted, showArguments } from './ask.ts';
 
 export type Action =
   /** Run a tool for real. */
@@ -24,8 +24,10 @@ export type Action =
 
 export type Trust = Pick<Runtime, 'authority' | 'browser' | 'askPerson'>;
 type ToolAction = Extract<Action, { kind: 'tool' }>;
+type ToolRequest = Pick<ToolAction, 'app' | 'recipe'>;
 
-const SHOWN_ARGUMENTS = 1000;
+/** The store raises no event beside a driver, so a waiting question looks at its tool's grant this often. */
+const GRANT_RECHECK_MS = 250;
 
 /** Decides every action. It resolves if the action may run, for a tool with its grant, and else throws `not_approved`. */
 export async function authorize(trust: Trust, action: ToolAction, call: Call): Promise<Grant>;
@@ -57,13 +59,43 @@ export async function isOriginAllowed({ authority, browser }: Trust, origin: str
   return browser !== 'personal' || (await authority.allowedOrigins()).includes(origin);
 }
 
-async function authorizeTool(trust: Trust, { app, recipe, args }: ToolAction, call: Call): Promise<Grant> {
+async function authorizeTool(trust: Trust, action: ToolAction, call: Call): Promise<Grant> {
+  const { app, recipe, args } = action;
   const origin = originOf(app);
-  const needsOrigin = call.by === 'agent';
+  const isAgent = call.by === 'agent';
   const [grant, isAllowed] = await Promise.all([
-    trust.authority.grant(app.name, recipe.name),
-    !needsOrigin || isOriginAllowed(trust, origin),
+    requireGrant(trust, action),
+    !isAgent || isOriginAllowed(trust, origin),
   ]);
+  const asks = grant.policy === 'ask' && isAgent;
+  if (isAllowed && !asks) return grant;
+  await whileGranted(trust, action, call, async (waiting) => {
+    if (!isAllowed) await requireOrigin(trust, origin, waiting);
+    const question = { text: `Run ${recipe.name} on ${origin}?`, detail: showArguments(args) || undefined };
+    if (asks) await requireYes(trust, question, waiting);
+  });
+  return confirmGrant(trust, action, call);
+}
+
+/** For a call that has waited: throws if the person has meanwhile turned its tool off, removed it or revoked its site. */
+export async function confirmGrant(trust: Trust, action: ToolRequest, call: Call): Promise<Grant> {
+  const origin = originOf(action.app);
+  const grant = await requireGrant(trust, action);
+  if (call.by === 'person' || (await isOriginAllowed(trust, origin))) return grant;
+  throw revoked(origin);
+}
+
+export function revoked(origin: string): RoteError {
+  return new RoteError(
+    'not_approved',
+    `The person has revoked ${origin}.`,
+    "They can allow the site again in Rote's side panel.",
+  );
+}
+
+async function requireGrant({ authority }: Trust, { app, recipe }: ToolRequest): Promise<Grant> {
+  const origin = originOf(app);
+  const grant = await authority.grant(app.name, recipe.name);
   const approve = `A person can approve it in Rote's side panel, or with \`rote approve ${app.name}\`.`;
   if (!grant) throw new RoteError('not_approved', `${recipe.name} has not been approved.`, approve);
   if (grant.hash !== hashRecipe(recipe)) {
@@ -79,19 +111,26 @@ async function authorizeTool(trust: Trust, { app, recipe, args }: ToolAction, ca
       "A person can turn it on in Rote's side panel.",
     );
   }
-  if (!isAllowed) await requireOrigin(trust, origin, call);
-  if (grant.policy === 'ask' && call.by === 'agent') {
-    const detail = Object.keys(args).length > 0 ? showArguments(args) : undefined;
-    await requireYes(trust, { text: `Run ${recipe.name} on ${origin}?`, detail }, call);
-  }
   return grant;
 }
 
-/** Each value is cut by itself, so that a long one cannot push another out of sight. */
-function showArguments(args: Arguments): string {
-  const entries = Object.entries(args);
-  const share = Math.max(80, Math.floor(SHOWN_ARGUMENTS / entries.length));
-  return entries.map(([name, value]) => `${name}: ${clip(JSON.stringify(value) ?? '', share)}`).join('\n');
+/** Waits for `ask`, and withdraws its questions as soon as the tool may no longer run. */
+async function whileGranted(
+  trust: Trust,
+  action: ToolAction,
+  call: Call,
+  ask: (call: Call) => Promise<void>,
+): Promise<void> {
+  const lapsed = new AbortController();
+  const recheck = (): unknown => requireGrant(trust, action).catch((error: unknown) => lapsed.abort(error));
+  const timer = setInterval(recheck, GRANT_RECHECK_MS);
+  try {
+    await ask({ ...call, signal: AbortSignal.any([call.signal, lapsed.signal]) });
+  } catch (error) {
+    throw lapsed.signal.reason ?? error;
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 async function requireOrigin(trust: Trust, origin: string, call: Call): Promise<void> {
@@ -113,8 +152,9 @@ async function requireYes(trust: Trust, question: Question, call: Call, otherWay
     silence: [`No answer came within ${LIMITS.questionMs / 1000} s to`, retry],
     cancelled: ['The call was cancelled before an answer to', 'Call again to ask again.'],
     unreachable: [
-      'There is no way to ask the person',
-      otherWay ?? 'Use an MCP client with elicitation or the browser extension, or have the person run it themselves.',
+      'No answer came from the person, and there is no other way to ask them',
+      otherWay ??
+        'Use an MCP client that shows its elicitations, or the browser extension, or have the person run it themselves.',
     ],
   } as const;
   const [what, hint] = refusals[answer];

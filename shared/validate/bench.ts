@@ -1,5 +1,6 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { type RunReport, runRecipe } from '../engine/run.ts';
+import { HeldBook } from '../guard/held-book.ts';
 import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import type { Call } from '../protocol/call.ts';
 import { toFailure } from '../protocol/result.ts';
@@ -22,11 +23,12 @@ export class Bench {
     call: Call,
     work: (bench: Bench) => Promise<Result>,
   ): Promise<Result> {
-    const rehearsal = await openRehearsal(runtime.driver, { url: app.url, sourceTab });
+    const book = await HeldBook.open(runtime.authority, app.url);
+    const rehearsal = await openRehearsal(runtime.driver, { url: app.url, sourceTab, book });
     try {
       return await work(new Bench(runtime, rehearsal, app, call));
     } finally {
-      await rehearsal.close();
+      await Promise.all([rehearsal.close(), book.save()]);
     }
   }
 

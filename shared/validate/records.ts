@@ -1,6 +1,6 @@
 import type { ToolResult } from '../protocol/result.ts';
+import { MARKER } from '../recipe/marker.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import { MARKER_PREFIX } from '../recipe/sample.ts';
 import type { List } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
@@ -13,13 +13,11 @@ export interface RecordHandle {
   urls: string[];
 }
 
-const MARKER = new RegExp(`${MARKER_PREFIX}[a-z]{6}`, 'g');
-
 export function markersIn(data: unknown): string[] {
   return (
     JSON.stringify(data ?? null)
       .toLowerCase()
-      .match(MARKER) ?? []
+      .match(new RegExp(MARKER, 'g')) ?? []
   );
 }
 

@@ -128,3 +128,18 @@ test('mistakes get a message that names them', async () => {
   }
   expect(notes.site.requests).toEqual([]);
 });
+
+test('removing an app offers to revoke its site', async () => {
+  const { origin } = notes.site;
+  await store.allowOrigin(origin);
+  await saveDrafts(store, notes.app, [listNotes]);
+  expect((await rote('remove', 'notes')).stdout).toContain(`rote revoke ${origin}`);
+  expect(await rote('revoke', 'elsewhere.test')).toMatchObject({ code: 1, stderr: expect.stringContaining(origin) });
+  await rote('revoke', `${origin.replace('http://', '')}/notes`);
+  expect(await store.allowedOrigins()).toEqual([]);
+
+  await store.allowOrigin(origin);
+  await saveDrafts(store, notes.app, [listNotes]);
+  expect((await typeAtRote(['remove', 'notes'], ['y'], home.path, env())).screen).toContain(`Revoked ${origin}`);
+  expect(await store.allowedOrigins()).toEqual([]);
+});

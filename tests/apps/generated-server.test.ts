@@ -58,11 +58,11 @@ async function connect(folder: string, env: Variables, more = {}) {
 }
 
 test('a copy offers its tools with their policy, and the four built-in ones', async () => {
-  const answers = ['decline', 'accept'];
+  const answers = [{}, { _yes: true }];
   const client = await connect(
     copyServer(),
     { ...SANDBOX, ROTE_ALLOW_SCRIPTS: '1' },
-    { elicit: () => ({ action: answers.shift(), content: {} }) },
+    { elicit: () => ({ action: 'accept', content: answers.shift() }) },
   );
   expect(await client.toolNames()).toEqual([
     'list_notes',

@@ -1,5 +1,7 @@
+import { withFindings } from '../../host/store/requests.ts';
 import type { Authority, CallRecord, Grant, Policy } from '../../shared/protocol/authority.ts';
 import type { Call } from '../../shared/protocol/call.ts';
+import type { HeldRequest } from '../../shared/protocol/held.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
@@ -9,6 +11,7 @@ export class MemoryAuthority implements Authority {
   readonly grants = new Map<string, Grant>();
   readonly origins: string[] = [];
   readonly calls: CallRecord[] = [];
+  held: HeldRequest[] = [];
   readonly marks = new Map<string, number>();
 
   approve(app: App, recipe: Recipe, policy: Policy = 'allow') {
@@ -18,6 +21,10 @@ export class MemoryAuthority implements Authority {
   grant = async (_app: string, tool: string) => this.grants.get(tool);
   allowedOrigins = async () => this.origins;
   allowOrigin = async (origin: string) => void this.origins.push(origin);
+  heldRequests = async () => this.held;
+  noteHeld = async (_origin: string, found: HeldRequest[]) => {
+    this.held = withFindings(this.held, found);
+  };
   recordCall = async (_app: string, record: CallRecord) => void this.calls.push(record);
   markWrite = async (_app: string, key: string) => void this.marks.set(key, Date.now());
   clearWrite = async (_app: string, key: string) => void this.marks.delete(key);

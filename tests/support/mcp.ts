@@ -49,7 +49,7 @@ export interface McpOptions {
   /** Another server to run with Node in place of `rote serve`, such as a generated `index.mjs`. */
   program?: string;
   /** Makes the client one that can elicit, and answers as the person. */
-  elicit?(request: ElicitRequest['params']): ElicitResult | Promise<ElicitResult>;
+  elicit?(request: ElicitRequest['params'], extra: { signal: AbortSignal }): ElicitResult | Promise<ElicitResult>;
 }
 
 export interface McpClient {
@@ -79,7 +79,7 @@ export async function connectMcp({ home, env, args = [], program, elicit }: McpO
     stderr += data;
   });
   const client = new Client({ name: 'test', version: '1' }, { capabilities: elicit ? { elicitation: {} } : {} });
-  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
+  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }, extra) => elicit(params, extra));
   let listChanges = 0;
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => void listChanges++);
   await client.connect(transport).catch((error) => {

@@ -115,12 +115,19 @@ test('a draft is reworded with its steps kept, and a reading tool is drafted fro
 
 test('only the person approves, in a form that loops, and the tools then work with other values', async () => {
   expect(await mcp.call('review_drafts', { app: 'shop' })).toMatchObject({ category: 'not_approved' });
+  for (const unseen of [accept(), accept({ archive_order: true, create_order: true })]) {
+    answers = [unseen];
+    expect(await mcp.call('review_drafts', { app: 'shop' })).toMatchObject({
+      error: expect.stringContaining('No answer came'),
+    });
+  }
+  expect((await openStore(home.path).getApp('shop')).tools).toEqual([]);
   answers = [accept({ _add: 'counts orders' })];
   expect(await mcp.call('review_drafts', { app: 'shop' })).toMatchObject({ approved: [], wanted: 'counts orders' });
   answers = [
     accept({ _open: 'create_order', list_orders: false }),
     accept({ name: 'add order', try_with: '{"name": "Tried", "pin": "1", "carrier": "Post"}' }),
-    accept(),
+    accept({ _yes: true }),
   ];
   expect(await mcp.call('review_drafts', { app: 'shop' })).toMatchObject({
     approved: ['shop__archive_order', 'shop__add_order'],
@@ -153,7 +160,7 @@ test('acting for real needs a yes, takes the typing along, and writes once', asy
   const save = [{ do: 'click', on: 'button Save' }];
   expect(await act(save, { live: true })).toMatchObject({ category: 'not_approved' });
   expect(asked.at(-1)).toMatch(/for real.*Live one.*"Save"/s);
-  answers = [accept()];
+  answers = [accept({ _yes: true })];
   const saved = await act(save, { live: true });
   expect(saved).toMatchObject({ success: true, sent: ['POST /orders'] });
   agent.shown = saved.page;

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
@@ -122,7 +123,7 @@ test('once approved, each works with other values', async () => {
 });
 
 test("an agent needs the person's yes to see another site in their browser", async () => {
-  const mcp = await rote.connect({ elicit: () => ({ action: 'decline' }) });
+  const mcp = await rote.connect({ elicit: () => delay(1100, { action: 'decline' }) });
   const framing = shop.page(`<h1>Own</h1><iframe src="${shop.crossOrigin}/"></iframe>`);
   const { page: outline } = await mcp.call('page_snapshot', { url: framing });
   expect(outline).toContain(`from ${shop.crossOrigin}`);

@@ -91,6 +91,10 @@ it('lists, tries and pins a tool, which then runs signed in as an MCP tool of it
   expect(await mcp.call(name, { text: 'c' })).toMatchObject({ answer: 'ada saved c' });
   await page.close();
   expect(await mcp.call(name, { text: 'd' })).toMatchObject({ answer: 'ada saved d' });
+  await openStore(extension.home).revokeOrigin(site.origin);
+  const sandboxed = await extension.connect({ env: { DATA_MODE: 'sandbox' } });
+  for (const client of [mcp, sandboxed])
+    expect(await client.call(name, { text: 'e' })).toMatchObject({ category: 'not_approved' });
   expect(site.writes().map(({ body }) => body)).toEqual(['a', 'b', 'c', 'd']);
 
   await press(panel, 'Unpin save_note');

@@ -1,5 +1,6 @@
 import type { Policy } from '../../../shared/protocol/authority.ts';
 import type { Question } from '../../../shared/protocol/call.ts';
+import type { HeldRequest } from '../../../shared/protocol/held.ts';
 import type { LearnMode, LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
 import type { Failure, ToolResult } from '../../../shared/protocol/result.ts';
@@ -70,6 +71,7 @@ export interface Site {
 
 export interface Overview extends Awaited<ReturnType<Library['listApps']>> {
   origins: string[];
+  held: Record<string, HeldRequest[]>;
   profile: string;
 }
 
@@ -79,7 +81,7 @@ export interface PanelQueries {
 }
 
 export interface PanelCommands
-  extends Pick<Library, 'editDraft' | 'removeDrafts' | 'removeTool' | 'removeApp' | 'revokeOrigin'> {
+  extends Pick<Library, 'editDraft' | 'removeDrafts' | 'removeTool' | 'removeApp' | 'revokeOrigin' | 'judgeRequest'> {
   /** This and `validate` resolve once their job has started. */
   learn(order: LearnOrder): Promise<void>;
   validate(app: string): Promise<void>;

@@ -25,7 +25,13 @@ export function createQueries({ host, library, profile }: Background): PanelQuer
     },
 
     async overview(): Promise<Overview> {
-      return { ...(await library.listApps()), origins: await library.allowedOrigins(), profile: await profile() };
+      const [listed, origins, held] = await Promise.all([
+        library.listApps(),
+        library.allowedOrigins(),
+        // Each app's notices tell of a damaged file.
+        library.heldByOrigin().catch(() => ({})),
+      ]);
+      return { ...listed, origins, held, profile: await profile() };
     },
   };
 }
@@ -46,6 +52,7 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
     removeTool: library.removeTool,
     removeApp: library.removeApp,
     revokeOrigin: library.revokeOrigin,
+    judgeRequest: library.judgeRequest,
     setPolicy: library.setPolicy,
     validate,
     endJob: (id: string): Promise<void> => jobs.end(id),
@@ -83,8 +90,8 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
         return [old, { rename }];
       });
       const recipe = editParameters(recipeWithId(drafts, id), Object.fromEntries(edits));
-      const { ticked = false, source = 'recorded' } = drafts.find((draft) => draft.recipe.id === id) ?? {};
-      await library.saveDraft(app, { recipe, ticked, source }, profile ?? (await background.profile()));
+      const { ticked = false, caution, source = 'recorded' } = drafts.find((draft) => draft.recipe.id === id) ?? {};
+      await library.saveDraft(app, { recipe, ticked, caution, source }, profile ?? (await background.profile()));
     },
 
     async approve(name: string, approvals: Approval[]): Promise<void> {

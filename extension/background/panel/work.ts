@@ -1,4 +1,5 @@
 import type { Progress } from '../../../shared/protocol/call.ts';
+import { awaitsVerdict } from '../../../shared/protocol/held.ts';
 import type { Learned, LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Background } from '../background.ts';
@@ -51,7 +52,9 @@ export function validation(background: Background, stored: StoredApp): Work {
   };
 }
 
-function remarkOn({ drafts, tools }: StoredApp): string | undefined {
+function remarkOn({ drafts, tools, held }: StoredApp): string | undefined {
   if (drafts.length > 0) return undefined;
+  if (tools.length === 0 && held.some(awaitsVerdict))
+    return 'Rote found no tools. The app may need a request that was held back.';
   return `Rote found no ${tools.length > 0 ? 'new ' : ''}tools. Start from a page with a list or a form, or record a tool.`;
 }

@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import { type Failure, RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
-import { approvalOf, chooseDrafts } from '../../lifecycle/approve.ts';
+import { chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
 import type { Registration } from '../../lifecycle/mcp-json.ts';
 import { requirePassing, validateApp } from '../../lifecycle/validate.ts';
 import { type CommandContext, withContext } from '../command.ts';
 import { runGate } from './gate.ts';
 import { registerHere } from './register.ts';
 import { hasTerminal, personCall, print, printJson, say } from './terminal.ts';
-import { counted, draftLines, registrationLine, summaryOf, validationLines } from './views.ts';
+import { counted, draftLines, heldLines, registrationLine, summaryOf, validationLines } from './views.ts';
 
 export interface ApprovalOptions {
   /** The drafts to approve without asking. */
@@ -53,6 +53,7 @@ export async function decideOnDrafts(
   const show = options.json ? say : print;
   const isAsked = options.approve === undefined && hasTerminal() && drafted.drafts.length > 0;
   if (!isAsked) show(...draftLines(drafted));
+  say(...heldLines(drafted));
   let stored = await (isAsked ? runGate(context, drafted) : approveNamed(context, drafted, options.approve));
   if (!stored) {
     if (drafted.drafts.length > 0) show(`Nothing was approved. To go on, run \`rote approve ${name}\`.`);
@@ -87,5 +88,5 @@ async function approveNamed(
   const chosen = chooseDrafts(stored, typed);
   const left = stored.drafts.filter((draft) => draft.recipe.risk === 'dangerous' && !chosen.includes(draft));
   if (left.length > 0) say(`Dangerous, so approved only by name: ${left.map(({ recipe }) => recipe.name).join(', ')}`);
-  return store.approve(stored.app.name, chosen.map(approvalOf));
+  return store.approve(stored.app.name, namedApprovals(stored, chosen));
 }

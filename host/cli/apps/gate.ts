@@ -1,7 +1,7 @@
 import type { PendingDraft, StoredApp } from '../../../shared/protocol/library.ts';
 import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
-import { approvalOf, chooseDrafts } from '../../lifecycle/approve.ts';
+import { approvalOf, chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
 import { learnApp } from '../../lifecycle/learn.ts';
 import type { CommandContext } from '../command.ts';
 import { parseArguments } from './call.ts';
@@ -57,8 +57,8 @@ export async function runGate(context: CommandContext, stored: StoredApp): Promi
     if (/^(q|quit|exit)$/.test(word)) return undefined;
     try {
       if (/^(approve|y|yes)$/.test(word)) {
-        const chosen = subject ? chooseDrafts(gate.shown, `${subject} ${rest}`) : tickedIn(gate);
-        return await store.approve(name, chosen.map(approvalOf));
+        const named = subject && namedApprovals(gate.shown, chooseDrafts(gate.shown, `${subject} ${rest}`));
+        return await store.approve(name, named || tickedIn(gate).map(approvalOf));
       }
       const action = Object.hasOwn(ACTIONS, word) ? ACTIONS[word] : undefined;
       if (!action) say(...helpLines());

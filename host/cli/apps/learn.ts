@@ -8,7 +8,7 @@ import { findKnownApp, learnApp, MODE_MEANINGS } from '../../lifecycle/learn.ts'
 import { type CommandContext, withContext } from '../command.ts';
 import { type ApprovalOptions, decideOnDrafts } from './approve.ts';
 import { askLine, confirm, hasTerminal, personCall, say, table } from './terminal.ts';
-import { counted } from './views.ts';
+import { counted, heldLines } from './views.ts';
 
 interface Options extends ApprovalOptions {
   name?: string;
@@ -49,6 +49,7 @@ async function learn(context: CommandContext, url: string, options: Options): Pr
     { url, name, mode, budgetSeconds, resume, waitForLogin },
     call,
   );
+  if (unfinished || (stored.drafts.length === 0 && !stored.version)) say(...heldLines(stored));
   if (unfinished) {
     // Approving part of a fresh set would drop the tools that learning did not get to.
     const again = `rote learn ${url} --resume${mode ? ` --mode ${mode}` : ''}${name ? ` --name ${stored.app.name}` : ''}`;

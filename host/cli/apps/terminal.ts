@@ -76,10 +76,10 @@ export function personCall(signal: AbortSignal): Call {
       if (message !== last) say(message);
       last = message;
     },
-    async ask({ text, detail }: Question): Promise<boolean | undefined> {
+    async ask({ text, detail }: Question, withdrawn: AbortSignal): Promise<boolean | undefined> {
       if (!hasTerminal()) return undefined;
       if (detail) say(...detail.split('\n'));
-      return confirm(text, signal);
+      return confirm(text, AbortSignal.any([signal, withdrawn]));
     },
   };
 }

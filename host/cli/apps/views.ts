@@ -1,3 +1,4 @@
+import { awaitsVerdict, describeAlarm, isAlarm } from '../../../shared/protocol/held.ts';
 import type { PendingDraft, StoredApp, Tool, ValidationReport } from '../../../shared/protocol/library.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { PASS_RATE } from '../../../shared/validate/pass-rate.ts';
@@ -26,17 +27,27 @@ function columnsOf({ name, risk, confidence }: Recipe): string[] {
 
 export function draftLines({ app, version, drafts, pending }: StoredApp): string[] {
   if (drafts.length === 0) return [`${app.name} has no drafts.`];
-  const rows = drafts.map(({ recipe, ticked, change }, index) => [
+  const rows = drafts.map(({ recipe, ticked, change, caution }, index) => [
     `${index + 1}`,
     ticked ? '[x]' : '[ ]',
     ...columnsOf(recipe),
     ...(version ? [change] : []),
-    recipe.description,
+    caution ? `${recipe.description} Check it first: ${caution}.` : recipe.description,
   ]);
   return [
     `Drafts of ${app.name} (${app.url}):`,
     ...table([['#', '', 'Tool', 'Risk', 'Confidence', ...(version ? ['Change'] : []), 'Description'], ...rows]),
     ...(pending?.removes.length ? [`Approving the ticked drafts drops: ${pending.removes.join(', ')}`] : []),
+  ];
+}
+
+export function heldLines({ app, held }: StoredApp): string[] {
+  const waiting = held.filter(awaitsVerdict).length;
+  return [
+    ...held.filter(isAlarm).map((entry) => `Warning: ${describeAlarm(entry)}`),
+    ...(waiting > 0
+      ? [`Held back, though they may be reads: ${counted(waiting, 'request')}. See \`rote requests ${app.name}\`.`]
+      : []),
   ];
 }
 
@@ -87,6 +98,7 @@ export function summaryOf({
   drafts,
   pending,
   skipped,
+  held,
   validation,
   registerCommand,
   notices,
@@ -101,9 +113,15 @@ export function summaryOf({
     url: app.url,
     version,
     tools: tools.map((tool) => ({ ...outline(tool), policy: tool.policy, repairs: tool.repairs.length })),
-    drafts: drafts.map((draft) => ({ ...outline(draft), ticked: draft.ticked, change: draft.change })),
+    drafts: drafts.map((draft) => ({
+      ...outline(draft),
+      ticked: draft.ticked,
+      caution: draft.caution,
+      change: draft.change,
+    })),
     pending,
     skipped,
+    held,
     validation,
     registerCommand,
     notices,

@@ -3,6 +3,7 @@ import { checkArguments } from '../../../shared/engine/arguments.ts';
 import type { Authority, CallRecord, Grant } from '../../../shared/protocol/authority.ts';
 import { ROTE_PROFILE } from '../../../shared/protocol/bridge/messages.ts';
 import type { Call } from '../../../shared/protocol/call.ts';
+import type { HeldRequest } from '../../../shared/protocol/held.ts';
 import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { type App, originOf } from '../../../shared/recipe/app.ts';
 import { hashRecipe } from '../../../shared/recipe/hash.ts';
@@ -104,9 +105,19 @@ export class GeneratedServer {
       unsettledWrite,
       allowedOrigins: async (): Promise<string[]> => origins,
       allowOrigin: async (origin: string): Promise<void> => void origins.push(origin),
+      heldRequests: (origin: string): Promise<HeldRequest[]> => this.heldRequests(origin),
+      noteHeld: this.store.noteHeld,
       grant: (_app: string, tool: string): Promise<Grant | undefined> => this.grant(tool),
       recordCall: (_app: string, record: CallRecord): Promise<void> => this.recordCall(record),
     };
+  }
+
+  /** On a machine with no verdict of its own, those that the folder was copied with hold. */
+  private async heldRequests(origin: string): Promise<HeldRequest[]> {
+    const [stored, manifest] = await Promise.all([this.store.heldRequests(origin), this.currentManifest()]);
+    const isJudged = (request: string): boolean => stored.some((each) => each.request === request && each.verdict);
+    const copied = manifest?.requests.filter(({ request }) => !isJudged(request)) ?? [];
+    return [...stored, ...copied.map((entry) => ({ ...entry, page: this.app.url }))];
   }
 
   /** The manifest is read again, so that turning a tool off reaches a server that is running. */

@@ -33,7 +33,7 @@ export const pageSnapshot = defineTool({
 export const pageAct = defineTool({
   name: 'page_act',
   description:
-    'For teaching a tool: performs steps on the refs of page_snapshot, and returns what changed. Name each value that should vary with `param`, and each row with `row`. It rehearses: a write is held back and listed in `held_back`, so the page may not move on after one. Dangerous controls need a yes from the person. The steps add up until propose_tool.',
+    'For teaching a tool: performs steps on the refs of page_snapshot, and returns what changed. Name each value that should vary with `param`, and each row with `row`. It rehearses: a write is held back and listed in `held_back`, so the page may not move on after one. So is a request that is not known to be a read, which `held_reads` names. Dangerous controls need a yes from the person. The steps add up until propose_tool.',
   input: z.strictObject({
     steps: z.array(pageStepSchema).min(1).max(50),
     live: z

@@ -38,14 +38,21 @@ export const reviewDrafts = defineTool({
       const stored = await context.store.getApp(name);
       if (stored.drafts.length === 0)
         throw new RoteError('state_error', `${name} has no drafts.`, 'Draft some with learn_app or propose_tool.');
-      const answer = await context.elicit(`${remark}${overview(stored)}`, overviewFields(stored), REVIEW_MS);
+      const answer = await context.elicit({
+        message: `${remark}${overview(stored)}`,
+        fields: overviewFields(stored),
+        consent: 'Approve the ticked tools',
+        timeoutMs: REVIEW_MS,
+      });
       if (!answer) throw new RoteError('not_approved', 'This client cannot show the person a form.', elsewhere);
-      if (!answer.accepted) break;
-      const isTicked = ({ recipe, ticked }: PendingDraft): boolean => (answer.values[recipe.name] ?? ticked) === true;
-      const opened = stored.drafts.find(({ recipe }) => recipe.name === answer.values[OPEN]);
-      const wanted = textIn(answer.values[ADD]);
+      const { verdict, values = {} } = answer;
+      const isTicked = ({ recipe, ticked }: PendingDraft): boolean => (values[recipe.name] ?? ticked) === true;
+      const opened = stored.drafts.find(({ recipe }) => recipe.name === values[OPEN]);
+      const wanted = textIn(values[ADD]);
       const chosen = stored.drafts.filter(isTicked);
-      if (!opened && !wanted && chosen.length === 0) break;
+      if (!opened && !wanted && verdict === 'none')
+        throw new RoteError('not_approved', 'No answer came from the person. The drafts are kept.', elsewhere);
+      if (!opened && !wanted && (verdict === 'no' || chosen.length === 0)) break;
       if (!opened && !wanted) return approve(name, chosen, context);
       for (const draft of stored.drafts.filter((each) => isTicked(each) !== each.ticked)) {
         await context.store.editDraft(name, draft.recipe.id, { ticked: !draft.ticked });
@@ -90,12 +97,12 @@ function overview({ app, drafts, tools, pending }: StoredApp): string {
 }
 
 function overviewFields({ drafts }: StoredApp): FormFields {
-  const ticks = drafts.map(({ recipe: { name, description, risk, confidence }, ticked, change }) => [
+  const ticks = drafts.map(({ recipe: { name, description, risk, confidence }, ticked, change, policy }) => [
     name,
     {
       type: 'boolean',
       title: name,
-      description: `${risk}, ${confidence.proof}${change === 'changed' ? ', replaces a tool' : ''}: ${oneLine(description, 300)}`,
+      description: `${risk}, ${confidence.proof}${policy === 'ask' ? ', asks before each call' : ''}${change === 'changed' ? ', replaces a tool' : ''}: ${oneLine(description, 300)}`,
       default: ticked,
     },
   ]);
@@ -127,8 +134,8 @@ async function reviewOne(stored: StoredApp, draft: PendingDraft, context: ToolCo
     },
     remove: { type: 'boolean', title: 'Remove this draft', default: false },
   };
-  const answer = await context.elicit(spelledOut(draft), fields, REVIEW_MS);
-  if (!answer?.accepted) return '';
+  const answer = await context.elicit({ message: spelledOut(draft), fields, timeoutMs: REVIEW_MS });
+  if (!answer?.values) return '';
   const { name, description, try_with: typed, remove } = answer.values;
   if (remove === true) {
     await store.removeDrafts(app.name, [recipe.id]);

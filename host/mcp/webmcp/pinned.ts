@@ -1,6 +1,7 @@
 import type { PinnedTool } from '../../../shared/protocol/library.ts';
 import { clip } from '../../../shared/protocol/limits.ts';
 import type { ToolResult } from '../../../shared/protocol/result.ts';
+import { revoked } from '../../../shared/trust/authorize.ts';
 import { PINNED_PREFIX, pinnedName } from '../../../shared/webmcp/pinned-name.ts';
 import { inputSchemaSchema } from '../../../shared/webmcp/site-tool.ts';
 import { callSiteTool } from '../../webmcp/route.ts';
@@ -34,8 +35,11 @@ function toDefinition(pinned: PinnedTool): ToolDefinition[] {
       hints: { readOnly: false, destructive: true },
       quotesPage: true,
       async run(args, { browsers, store, call }): Promise<ToolResult> {
-        const isPersonal = (await store.allowedOrigins()).includes(new URL(url).origin);
-        return callSiteTool(browsers, { url, name, origin, args, isPersonal }, call);
+        // Pinning allows both. Without them the tool would fall to the sandbox, and run there as no one.
+        const allowed = await store.allowedOrigins();
+        const missing = [new URL(url).origin, origin].find((each) => !allowed.includes(each));
+        if (missing) throw revoked(missing);
+        return callSiteTool(browsers, { url, name, origin, args, isPersonal: true }, call);
       },
     },
   ];

@@ -2,11 +2,11 @@ import type { Protocol } from 'devtools-protocol';
 import { messageOf, RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import { unlessGone } from '../../tab/frame.ts';
+import type { PausedHandler } from '../../tab/guard.ts';
 import type { Tab } from '../../tab/tab.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { type Download, readDownload } from '../downloaded-file.ts';
-import { intercept } from '../interception.ts';
 import { click } from '../pointer.ts';
 import { onTarget } from './on-target.ts';
 
@@ -45,10 +45,9 @@ async function catchFile(run: Run, handle: Handle, description: string): Promise
     return true;
   };
   try {
-    // A rehearsal's guard has the interception to itself.
-    if (!tab.traffic.guarded)
-      await intercept(tab, { resourceType: 'Document', requestStage: 'Response' }, take, ended.signal);
-    await page.watchDownloads(tab.traffic.guarded, run.stepMs * 2);
+    // A guard has its tab's interception to itself.
+    await (tab.guard ? tab.guard.takeFiles(take, ended.signal) : takeFiles(tab, take, ended.signal));
+    await page.watchDownloads(run.stepMs * 2);
     await click(run, handle, description);
     const isHeld = (): boolean =>
       run.writes.slice(writes).some(({ state, method }) => state === 'held' && method !== 'STORAGE');
@@ -61,6 +60,16 @@ async function catchFile(run: Run, handle: Handle, description: string): Promise
     ended.abort();
     await unlessGone(page.stopDownloads());
   }
+}
+
+async function takeFiles(tab: Tab, take: PausedHandler, signal: AbortSignal): Promise<void> {
+  const answer = async (paused: Protocol.Fetch.RequestPausedEvent): Promise<unknown> =>
+    (await take(paused)) || tab.send('Fetch.continueRequest', { requestId: paused.requestId });
+  // The page may drop a request, or the tab close, at any moment.
+  const ignore = (): void => undefined;
+  tab.on('Fetch.requestPaused', (paused) => answer(paused).catch(ignore), signal);
+  signal.addEventListener('abort', () => tab.send('Fetch.disable').catch(ignore));
+  await tab.send('Fetch.enable', { patterns: [{ resourceType: 'Document', requestStage: 'Response' }] });
 }
 
 function headersOf({ responseHeaders = [] }: Protocol.Fetch.RequestPausedEvent): Pick<Headers, 'get'> {

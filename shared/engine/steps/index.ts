@@ -4,6 +4,7 @@ import { describeStep } from '../../recipe/wording.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
+import { braceFor } from '../brace.ts';
 import { applies, inPage, type Run, textOf } from '../context.ts';
 import { find, lookExactly } from '../find.ts';
 import { click, hover } from '../pointer.ts';
@@ -84,7 +85,7 @@ async function press(run: Run, step: StepOf<'press'>): Promise<void> {
       }
       run.touched = handle;
     });
-  }
+  } else if (step.key !== 'Escape') await braceFor(run, step);
   await run.beforeInput?.();
   followPopups(run);
   await pressKey(run.tab, step.key);

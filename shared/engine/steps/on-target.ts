@@ -1,6 +1,8 @@
 import { RoteError } from '../../protocol/result.ts';
+import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
 import { describeTarget } from '../../recipe/wording.ts';
+import { braceFor } from '../brace.ts';
 import type { Handle, Run } from '../context.ts';
 import { type FindOptions, find } from '../find.ts';
 import { ElementGone } from '../pointer.ts';
@@ -10,16 +12,16 @@ const MOST_REDRAWS = 4;
 /** Finds a step's target and acts on it, finding it anew if the page redraws it before the input. */
 export async function onTarget<Result>(
   run: Run,
-  step: { target: Target; commits?: boolean },
+  step: Step & { target: Target },
   act: (handle: Handle, description: string) => Promise<Result>,
   options: FindOptions = {},
 ): Promise<Result> {
   const description = describeTarget(step.target);
   for (let redraws = 0; redraws <= MOST_REDRAWS; redraws += 1) {
-    const repairs = run.repairs.length;
     const commits = step.commits || run.committing;
     const handle = await find(run, step.target, { commits, slot: 'target', ...options });
-    await run.beforeAct?.(run.repairs.length > repairs);
+    await run.beforeAct?.();
+    await braceFor(run, step, handle);
     try {
       return await act(handle, description);
     } catch (error) {

@@ -57,7 +57,7 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   const isRendered = !run.touched && !tab.traffic.hasFetched && !tab.url.includes('#');
   await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
   await awaitReturn(run);
-  await run.beforeAct?.(false);
+  await run.beforeAct?.();
 }
 
 async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number): Promise<Row> {

@@ -6,6 +6,7 @@ import type { StepOf } from '../../recipe/step.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
+import { braceFor } from '../brace.ts';
 import { type Handle, inPage, noteChoice, type Run, resolveValue } from '../context.ts';
 import { click, ElementGone } from '../pointer.ts';
 import { typeInto } from './fill.ts';
@@ -25,7 +26,7 @@ export async function select(run: Run, step: StepOf<'select'>): Promise<void> {
     return kind !== 'popup';
   });
   for (const value of isDone ? [] : values) {
-    await onTarget(run, step, (handle, description) => chooseFromPopup(run, handle, value, description));
+    await onTarget(run, step, (handle, description) => chooseFromPopup(run, step, handle, value, description));
   }
 }
 
@@ -108,6 +109,8 @@ export async function openPopup(
   isEnough: (options: Option[]) => boolean,
 ): Promise<Option[]> {
   await inPage(trigger.frame).markShown();
+  // Opening it only fetches its options.
+  await run.tab.guard?.assume({ stance: 'filling', control: description });
   await click({ ...run, beforeInput: undefined }, trigger, description);
   return awaitOptions(run, trigger, isEnough, CLOSING_MS);
 }
@@ -132,7 +135,13 @@ export async function awaitOptions(
   return options;
 }
 
-async function chooseFromPopup(run: Run, trigger: Handle, value: string, description: string): Promise<void> {
+async function chooseFromPopup(
+  run: Run,
+  step: StepOf<'select'>,
+  trigger: Handle,
+  value: string,
+  description: string,
+): Promise<void> {
   const page = inPage(trigger.frame);
   const hasValue = (options: Option[]): boolean => pick(options, value, description) !== undefined;
   const offered = await openPopup(run, trigger, description, hasValue);
@@ -143,6 +152,7 @@ async function chooseFromPopup(run: Run, trigger: Handle, value: string, descrip
     if (!hasValue(options)) options = await awaitOptions(run, trigger, hasValue, DEBOUNCE_MS);
     const option = pick(options, value, description);
     if (!option) break;
+    await braceFor(run, step, trigger);
     try {
       if (!option.selected) await click(run, { ...trigger, ref: option.ref }, `"${option.text}"`);
     } catch (error) {

@@ -45,9 +45,14 @@ async function setByLabel(run: Run, step: StepOf<'set_checked'>, whenOn: Target,
   );
   if ((await lookExactly(run, to)) && !(await lookExactly(run, from))) return;
   // Whatever its place in the recipe, the control must still say which way it turns.
-  await onTarget(run, { target: from, commits: true }, (handle, description) => click(run, handle, description), {
-    slot: wanted ? 'target' : 'whenOn',
-  });
+  await onTarget(
+    run,
+    { ...step, target: from, commits: true },
+    (handle, description) => click(run, handle, description),
+    {
+      slot: wanted ? 'target' : 'whenOn',
+    },
+  );
   // The other label may be a guess, so the toggle has turned once the label that was clicked is gone.
   const hasTurned = async (): Promise<boolean> =>
     leftToOutcome(run) || (!run.tab.loading && !(await lookExactly(run, from)));

@@ -1,7 +1,7 @@
 import { READ_PASS, withoutPass, withPass } from '../protocol.ts';
-import { classifyRequest } from '../request-kind.ts';
 import { patch } from './patch.ts';
 import { absolute, judge, report, textOf } from './report.ts';
+import { isFileAwaited, ruleOn } from './stance.ts';
 
 interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
@@ -61,11 +61,11 @@ function onNavigate(event: NavigateEvent): void {
   const { destination, formData, downloadRequest } = event;
   const { url } = destination;
   if (destination.sameDocument || url.endsWith(READ_PASS)) return;
-  if (downloadRequest !== null) report({ kind: 'download', url });
-  else if (!/^(https?|about|blob|data|javascript):/.test(url)) report({ kind: 'popup', url });
+  if (!/^(https?|about|blob|data|javascript):/.test(url)) report({ kind: 'popup', url });
   else if (judge({ method: formData ? 'POST' : 'GET', url, body: textOf(formData) }, true) !== 'held') {
-    if (!formData) return;
-    setTimeout(() => repost(url, formData));
+    if (formData) setTimeout(() => repost(url, formData));
+    else if (downloadRequest === null || isFileAwaited()) return;
+    else report({ kind: 'download', url });
   }
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -110,8 +110,8 @@ function keepInFrame(form: HTMLFormElement, submitter: HTMLElement | null): bool
   const url = new URL(absolute(read('action') ?? ''));
   const body = textOf(new FormData(form, submitter));
   if (method !== 'POST') url.search = body;
-  if (classifyRequest({ method: method === 'POST' ? method : 'GET', url: url.href, body }) === 'write')
-    setBriefly('target', '_self');
+  const request = method === 'POST' ? { method, url: url.href, body } : { method: 'GET', url: url.href, body: '' };
+  if (ruleOn(request).verdict === 'held') setBriefly('target', '_self');
   else if (opensTab(target)) {
     report({ kind: 'popup', url: url.href });
     return false;
@@ -130,14 +130,20 @@ function onClick(event: Event): void {
     link.removeAttribute('ping');
     if (button === 2 || url.startsWith('javascript:')) return;
     const isDownload = link.hasAttribute('download');
+    if (isDownload && isFileAwaited()) return;
     if (
       !isDownload &&
       !(ctrlKey || metaKey || shiftKey || button === 1 || opensTab(link.getAttribute('target') ?? baseTarget()))
     )
       return;
     event.preventDefault();
-    report({ kind: isDownload ? 'download' : 'popup', url });
+    noteOpening(isDownload ? 'download' : 'popup', url);
   });
+}
+
+/** Nothing is opened. But whoever hears of a popup may visit its address, so one that may act is a write. */
+function noteOpening(kind: 'popup' | 'download', url: string): void {
+  if (judge({ method: 'GET', url, body: '' }, true) !== 'held') report({ kind, url });
 }
 
 /** Runs `decide` once the page's listeners have had the event, unless they cancelled it. Many skip a cancelled one. */
@@ -192,7 +198,7 @@ function hasFrame(root: Window | null, name: string): boolean {
 /** Enough of a window for an app that goes on to focus it, fill it or send it somewhere. */
 function popupStandIn(url?: string | URL): object {
   const visit = (address?: string | URL): void => {
-    if (address && address !== 'about:blank') report({ kind: 'popup', url: absolute(address) });
+    if (address && address !== 'about:blank') noteOpening('popup', absolute(address));
   };
   const nothing = (): void => {};
   const place = Object.defineProperty({ assign: visit, replace: visit }, 'href', {

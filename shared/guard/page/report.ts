@@ -1,5 +1,7 @@
+import type { Hold } from '../gate.ts';
 import { BINDING, type GuardReport } from '../protocol.ts';
-import { classifyRequest, type OutgoingRequest, type RequestKind } from '../request-kind.ts';
+import type { OutgoingRequest } from '../request-kind.ts';
+import { ruleOn } from './stance.ts';
 
 const REPORTED_CHARACTERS = 1_000_000;
 const { stringify } = JSON;
@@ -13,22 +15,26 @@ export function report(message: GuardReport): void {
   if (!leaving) Reflect.get(globalThis, BINDING)?.(stringify(message));
 }
 
-export function reportWrite({ method, url, body }: OutgoingRequest, navigation = false): void {
-  report({ kind: 'write', method, url, body: body.slice(0, REPORTED_CHARACTERS), navigation });
+export function reportWrite(
+  { method, url, body }: OutgoingRequest,
+  navigation = false,
+  hold: Hold = { presumed: false },
+): void {
+  report({ kind: 'write', method, url, body: body.slice(0, REPORTED_CHARACTERS), navigation, ...hold });
 }
 
 export function reportStorage(place: string, value: string): void {
   reportWrite({ method: 'STORAGE', url: place, body: value });
 }
 
-/** Classifies a request, and reports it if it is a write. */
-export function judge(
-  request: OutgoingRequest,
-  navigation = false,
-): Exclude<RequestKind, 'write' | 'telemetry'> | 'held' {
-  const kind = classifyRequest(request);
-  if (kind === 'write') reportWrite(request, navigation);
-  return kind === 'write' || kind === 'telemetry' ? 'held' : kind;
+/** Decides on a request, and reports it if it is held as a write. */
+export function judge(request: OutgoingRequest, navigation = false): 'read' | 'session' | 'held' {
+  const ruling = ruleOn(request);
+  if (ruling.verdict === 'held') reportWrite(request, navigation, ruling);
+  // The second layer sees every other request pass.
+  if (ruling.verdict === 'read' && ruling.doubt && request.method === 'SOCKET')
+    report({ kind: 'doubt', request: ruling.doubt });
+  return ruling.verdict === 'telemetry' ? 'held' : ruling.verdict;
 }
 
 export function absolute(url: string | URL): string {

@@ -1,13 +1,12 @@
 import { fakeFrame } from '../fake-answer.ts';
-import { isWritingFrame } from '../socket-frames.ts';
 import { patch, prototypeOf } from './patch.ts';
-import { reportWrite, textOf } from './report.ts';
+import { judge, reportWrite, textOf } from './report.ts';
 
 export function guardSockets(): void {
   patch(WebSocket.prototype, 'send', (original, socket, data) => {
     const body = textOf(data);
-    if (socket.readyState !== socket.OPEN || !isWritingFrame(body)) return original(data);
-    reportWrite({ method: 'SOCKET', url: socket.url, body });
+    if (socket.readyState !== socket.OPEN || judge({ method: 'SOCKET', url: socket.url, body }) !== 'held')
+      return original(data);
     const reply = fakeFrame(body);
     if (reply) setTimeout(() => socket.dispatchEvent(new MessageEvent('message', { data: reply })));
     return undefined;

@@ -23,9 +23,9 @@ function tellingLabel({ flow, place }: WriteObservation): string {
   );
 }
 
-function describe(summary: string, { flow, danger }: WriteObservation, { subject }: WriteTool): string {
+function describe(summary: string, { flow }: WriteObservation, { subject }: WriteTool): string {
   const named = flow.row && subject ? `, named by its ${spoken(flow.row.list.key)}` : '';
-  return `${summary.replace(/^./, (letter) => letter.toUpperCase())}${named}.${danger ? ` Dangerous: ${danger}.` : ''}`;
+  return `${summary.replace(/^./, (letter) => letter.toUpperCase())}${named}.`;
 }
 
 /** A control on a page with no record of its own acts on the place that the page lies in, if the write names that. */
@@ -76,7 +76,7 @@ export const actionTools: ToolKind = (knowledge) =>
       ? `delete ${withArticle(subject)}`
       : `${spoken(name)}: the app's "${clip(label, 60)}"`;
     const effect =
-      isPlainDelete || ((action === 'delete' || action === 'clear') && observation.danger) ? 'delete' : 'act';
+      isPlainDelete || ((action === 'delete' || action === 'clear') && tool.risk === 'dangerous') ? 'delete' : 'act';
     // What acts on no record is mostly a preference of the app's interface.
     const worth =
       tool.worth * (subject ? 0.9 : action || full.address.container ? 0.6 : 0.3) * (observation.flow.row ? 1.05 : 1);

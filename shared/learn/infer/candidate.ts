@@ -1,6 +1,7 @@
 import type { App } from '../../recipe/app.ts';
 import type { Arguments, Effect, Parameter, Risk } from '../../recipe/recipe.ts';
 import type { Check, Step } from '../../recipe/step.ts';
+import type { Judgement } from '../../risk/write.ts';
 import { type Clue, chooseNoun, spoken } from '../nouns.ts';
 import type { Observation, Place } from '../observation.ts';
 import { type Routes, routeFor } from '../routes.ts';
@@ -19,6 +20,8 @@ export interface Candidate {
   effect: Effect;
   entity: string;
   risk: Risk;
+  /** Why it is dangerous, or why it starts unticked and at Ask. */
+  judgement?: Judgement;
   url: string;
   properties: Record<string, Parameter>;
   required: string[];

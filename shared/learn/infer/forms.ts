@@ -137,7 +137,7 @@ export const formTools: ToolKind = (knowledge) =>
       {
         ...tool,
         ...naming,
-        description: `${summary.replace(/^./, (letter) => letter.toUpperCase())}.${named}${observation.danger ? ` Dangerous: ${observation.danger}.` : ''}`,
+        description: `${summary.replace(/^./, (letter) => letter.toUpperCase())}.${named}`,
         required,
         identity: tool.identity && `${tool.identity} ${naming.effect} ${form.inputs.join()}`,
         worth:

@@ -48,11 +48,12 @@ export function inferTools(known: Knowledge, hasFailed: (recipe: Recipe) => bool
 function recipeOf(candidate: Candidate, isLocal: boolean): Recipe {
   const { name, description, effect, entity, risk, url, properties, required, steps, outcome, sample, unproven } =
     candidate;
+  const danger = candidate.judgement?.danger;
   const proof = unproven ? 'unproven' : 'rehearsed';
   return {
     id: name,
     name,
-    description: description.slice(0, 1000),
+    description: `${description}${danger ? ` Dangerous: ${danger}.` : ''}`.slice(0, 1000),
     ...classify(effect, steps, risk !== 'safe'),
     intent: { effect, entity },
     risk,

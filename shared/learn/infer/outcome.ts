@@ -45,7 +45,7 @@ export function outcomeOf(observation: WriteObservation, values: Arguments): Che
   const carries = write.carries.length > 0 ? { carries: write.carries } : {};
   // Turning a thing off often goes to another address, by another method.
   const isTwoWay = state !== undefined && flow.steps.some((step) => step.do === 'set_checked' && step.whenOn);
-  const method = state && write.method !== 'SOCKET' ? '*' : write.method;
+  const method = state && write.method !== 'SOCKET' && !write.presumed ? '*' : write.method;
   const path = pathPattern(write.url, values, state && VERB_BY_STATE[state]);
   const checks: Check[] = [
     reachesServer(write)

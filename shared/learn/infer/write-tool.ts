@@ -1,8 +1,9 @@
 import { actionOf } from '../../language/actions.ts';
 import { segmentsOf } from '../../recipe/address.ts';
+import { type Judgement, judgeWrite } from '../../risk/write.ts';
 import { reachesServer } from '../held-writes.ts';
 import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
-import type { WriteObservation } from '../observation.ts';
+import type { HeldWrite, WriteObservation } from '../observation.ts';
 import { isIdentifier } from '../routes.ts';
 import { type Address, addressOf, type Candidate, entityOf, type Knowledge } from './candidate.ts';
 import { mainWrite, outcomeOf } from './outcome.ts';
@@ -19,11 +20,22 @@ export interface WriteTool extends Omit<Candidate, 'name' | 'description' | 'eff
 /** A lone row may be the one record that happens to be open, so the same tool on a record's own page is better. */
 const LONE_ROW = 0.8;
 
+/** What the control showed before it was activated, and what its form and its request showed after. The worse stands. */
+function judge({ place, flow, form, danger }: WriteObservation, request?: HeldWrite): Judgement {
+  if (danger) return { danger };
+  // A page that is only a form is titled by what led to it.
+  const titles = form ? [form.title, ...(flow.row || place.record ? [] : [place.via])] : [];
+  const said = [...titles, ...(flow.asked ?? [])].map((text) => text.replace(flow.row?.key ?? place.record ?? '', ''));
+  return judgeWrite({ labels: flow.labels, said, fields: form?.fields, request, page: place.url });
+}
+
 /** What forms, actions and toggles have in common. */
 export function writeTool(knowledge: Knowledge, observation: WriteObservation): WriteTool {
-  const { place, flow, danger, unproven } = observation;
+  const { place, flow, unproven } = observation;
   const address = addressOf(knowledge, place);
   const write = mainWrite(observation);
+  const judgement = judge(observation, write);
+  const { danger } = judgement;
   const sample = { ...address.sample, ...flow.args };
   const outcome = outcomeOf(observation, { ...sample, record: place.record });
   const segments =
@@ -48,6 +60,7 @@ export function writeTool(knowledge: Knowledge, observation: WriteObservation): 
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
     risk: danger ? 'dangerous' : 'cautious',
+    judgement,
     url: address.url,
     properties: { ...rowParameters(flow), ...address.properties },
     required: [...flow.required, ...address.required],

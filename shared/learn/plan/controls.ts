@@ -1,27 +1,24 @@
+import { namesRecord } from '../../guard/addresses.ts';
 import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { isInApp } from '../../recipe/app.ts';
-import { controlId, meet } from '../exploration.ts';
+import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
+import { type ControlJob, controlId, meet } from '../exploration.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
 import { draftUnproven } from '../probes/unproven.ts';
-import { assessControl, onlyShows, wordingOf } from '../risk.ts';
-import { routeFor, viewKey } from '../routes.ts';
-import { isRouteSwitch, isSameList, planLink } from './links.ts';
-import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, priorityOf, promiseOf } from './priorities.ts';
+import { viewKey } from '../routes.ts';
+import { isRouteSwitch, isSameList, isWorthFollowing, planLink } from './links.ts';
+import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, PRIORITY, priorityOf, promiseOf } from './priorities.ts';
+import { evidenceFor, holdLink, isOnRecord, skip } from './vouching.ts';
 
 const MOST_DEPTH = 3;
+const UNVOUCHED = 'it is a link, and nothing shows that it only opens a page';
 
 const leadsNowhere = phraseTest(
   'copy,cut,paste,print,download,export,fullscreen,full screen,zoom,theme,dark mode,light mode,language,refresh,reload,previous,sort,bold,italic,undo,redo,skip to,preview,hide,sidebar,navigation,new window,new tab,browser tab,permalink,link',
 );
-
-export function isOnRecord({ exploration }: Probe, place: Place, flow: Flow): boolean {
-  return (
-    flow.row !== undefined || routeFor(exploration.routes, place.url).variables.some(({ kind }) => kind === 'record')
-  );
-}
 
 /** Queues a control, or notes why it is left alone. */
 export async function planControl(
@@ -43,25 +40,28 @@ export async function planControl(
     href ?? (endpoint && URL.canParse(endpoint, place.url) ? new URL(endpoint, place.url).href : undefined);
   const scope = address ? viewKey(routes, address) : control.inChrome ? '' : viewKey(routes, place.url);
   const key = `${isFollowed ? '' : named} ${scope} ${flow.row && !isFollowed ? flow.row.list.rows : ''}`;
-  const isRecordLink = flow.row !== undefined && href !== undefined && wording.includes(flow.row.key.slice(0, 40));
-  const { risk, reason } = assessControl(
-    isRecordLink ? { ...control, label: '', tooltip: '', hint: '' } : control,
-    isOnRecord(probe, place, flow),
-  );
   const id = controlId(key);
-  if (risk === 'dangerous' && !allowed.includes(id)) {
-    if (meet(exploration, `skipped ${key}`) > 0 || (!control.shown && !href)) return;
-    exploration.log.skipped.push({ id, label: control.label || wording, url: place.url, reason, dangerous: true });
-    if (actionOf(wording) !== 'logout') await draftUnproven(probe, place, flow, control, reason);
-  } else if (isFollowed) {
-    planLink(probe, place, flow, control);
+  const evidence = isFollowed ? evidenceFor(probe, place, control, map) : undefined;
+  if (evidence) return planLink(probe, place, flow, control, evidence);
+  const onRecord = isOnRecord(probe, place, flow);
+  const judged = control.standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
+  const assessed = assessControl(judged, onRecord);
+  const danger = assessed.risk === 'dangerous' ? assessed.reason : undefined;
+  const skipped = { id, label: control.label || wording, url: place.url };
+  if (isFollowed && !danger && !isWorthFollowing(flow, control)) return;
+  if (danger && !allowed.includes(id)) {
+    const isNew = (control.shown || href !== undefined) && skip(probe, { ...skipped, reason: danger, dangerous: true });
+    if (isNew && actionOf(wording) !== 'logout') await draftUnproven(probe, place, flow, control, danger);
+  } else if (href && isFollowed && !allowed.includes(id)) {
+    holdLink(probe, place, href, wording);
+    skip(probe, { ...skipped, reason: UNVOUCHED, dangerous: onRecord || namesRecord(href) });
   } else if (
     control.shown &&
     !isIdle(control) &&
     flow.labels.length < MOST_DEPTH &&
     meet(exploration, `control ${key}`) === 0
   ) {
-    await planPress(probe, place, flow, control, map, risk === 'dangerous' ? reason : undefined);
+    await planPress(probe, place, flow, control, map, { id, danger });
   }
 }
 
@@ -88,7 +88,7 @@ async function planPress(
   flow: Flow,
   control: Control,
   map: PageMap,
-  danger?: string,
+  verdict: Pick<ControlJob, 'id' | 'danger'>,
 ): Promise<void> {
   const { exploration, bench } = probe;
   const wording = wordingOf(control);
@@ -102,7 +102,8 @@ async function planPress(
       !control.inChrome &&
       actionOf(wording) !== 'search' &&
       (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
-  if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage) return;
+  const isAllowed = probe.allowed.includes(verdict.id ?? '');
+  if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage && !isAllowed) return;
   const isCreator = actionOf(wording) === 'create';
   if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;
   const target = await bench.describe(control.ref, place, flow);
@@ -127,7 +128,7 @@ async function planPress(
     watched,
     group,
     label: wording,
-    priority: priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
-    danger,
+    priority: isAllowed ? PRIORITY.create : priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
+    ...verdict,
   });
 }

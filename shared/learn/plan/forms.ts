@@ -1,13 +1,15 @@
 import { actionOf } from '../../language/actions.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
+import { wordingOf } from '../../risk/control.ts';
+import { searchEvidence } from '../../risk/search.ts';
+import { isVerb } from '../../risk/words.ts';
 import { meet } from '../exploration.ts';
-import { isSearchField } from '../inputs.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
-import { wordingOf } from '../risk.ts';
 import { viewKey } from '../routes.ts';
-import { isOnRecord, planControl } from './controls.ts';
-import { isFiling, isVerb, PRIORITY } from './priorities.ts';
+import { planControl } from './controls.ts';
+import { isFiling, PRIORITY } from './priorities.ts';
+import { isOnRecord } from './vouching.ts';
 
 /** A form's Delete or Close does its work whatever the fields hold. */
 export function standsAlone(button: Control): boolean {
@@ -45,11 +47,7 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
     map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action)
   )
     return;
-  const hasSearchButton =
-    texts.length === 1 &&
-    form.buttons.some((button) => button.submits && /^(search|filter)$/.test(actionOf(wordingOf(button)) ?? ''));
-  const isSearch =
-    (hasSearchButton || form.fields.some(isSearchField)) && form.native?.method !== 'POST' && texts.length <= 2;
+  const isSearch = searchEvidence(form) !== undefined && form.native?.method !== 'POST';
   // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
   if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);

@@ -1,14 +1,17 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
-import type { Control, PageMap } from '../../page/scan/page-map.ts';
+import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { heldRequest } from '../../protocol/held.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
+import { onlyShows, wordingOf } from '../../risk/control.ts';
+import { type Evidence, linkSignature } from '../../risk/evidence.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
-import { onlyShows, wordingOf } from '../risk.ts';
 import { isRoutingPair, plainAddress, routeFor, viewKey } from '../routes.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
+import { evidenceFor, holdLink } from './vouching.ts';
 
 const LEAST_WEIGHT = 0.12;
 const NOT_A_PAGE =
@@ -52,30 +55,40 @@ export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, pla
   );
 }
 
-export function planLink(probe: Probe, place: Place, flow: Flow, control: Control): void {
+function isRowLink({ row }: Flow, control: Control): boolean {
+  return row !== undefined && wordingOf(control).includes(row.key.slice(0, 40));
+}
+
+export function planLink(probe: Probe, place: Place, flow: Flow, control: Control, evidence: Evidence): void {
+  const isCount = !isRowLink(flow, control) && /^\d+$/.test(control.label);
+  const factor = isCount ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
+  const isHiddenFilter =
+    !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(control.href ?? '');
+  // Hidden beside a list that has no rows yet, it is one of that list's filters.
+  if (isWorthFollowing(flow, control) && (!isHiddenFilter || isRowLink(flow, control)))
+    planView(probe, place, flow, { href: control.href as string, label: wordingOf(control), ...evidence }, factor);
+}
+
+/** Whether a link may lead to a view with records or a form in it. */
+export function isWorthFollowing(flow: Flow, control: Control): boolean {
   const href = control.href as string;
   const { pathname } = new URL(href);
   const wording = wordingOf(control);
-  const isRowLink = flow.row !== undefined && wording.includes(flow.row.key.slice(0, 40));
   if (
     BROKEN.test(pathname) ||
     VERB_THEN_NAME.test(pathname) ||
     [...queryOf(href)].some(([key, value]) => value && NO_VIEW_KEY.test(key))
   )
-    return;
+    return false;
   const isJump = /#[^/!]+$/.test(href) && !/\p{L}/u.test(control.label);
-  // Hidden beside a list that has no rows yet, it is one of that list's filters.
-  const isHiddenFilter = !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(href);
   const isAside =
     isJump ||
     setsPreference(wording) ||
-    isHiddenFilter ||
     NOT_A_PAGE.test(pathname) ||
     isAboutApp(wording) ||
     /^(login|next|cancel)$/.test(actionOf(wording) ?? '') ||
     /\bprevious\b/i.test(wording);
-  const factor = !isRowLink && /^\d+$/.test(control.label) ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
-  if (isRowLink || !isAside) planView(probe, place, flow, href, wording, factor);
+  return isRowLink(flow, control) || !isAside;
 }
 
 /** Queues the first visit to a view, or raises its priority where this is a better way to it. */
@@ -83,8 +96,7 @@ export function planView(
   { exploration }: Probe,
   from: Place,
   { row: near }: Flow,
-  href: string,
-  label: string,
+  { href, label, doubtful }: { href: string; label: string; doubtful: boolean },
   factor = 1,
 ): void {
   const { routes, jobs } = exploration;
@@ -146,6 +158,8 @@ export function planView(
     record: name,
     clues: inherited,
     heading: '',
+    listing: near && !from.setup ? { url: from.url, frames: from.frames, list: near.list } : from.listing,
+    doubt: doubtful ? heldRequest(linkSignature(url), from.url, label) : undefined,
   };
   const key = viewKey(routes, url);
   const queued = jobs.find((job) => job.kind === 'view' && viewKey(routes, job.place.url) === key);
@@ -159,4 +173,19 @@ function nearnessOf(here: string, there: string): number {
   if (there.startsWith(here)) return CLOSENESS.within;
   if (here.startsWith(there) && there !== '/') return CLOSENESS.above;
   return there.startsWith(here.replace(/[^/]+\/$/, '')) ? CLOSENESS.beside : CLOSENESS.elsewhere;
+}
+
+/** Queues the page that a row's name links to. */
+export function planRowLink(
+  probe: Probe,
+  place: Place,
+  flow: Flow,
+  link: Control,
+  map: PageMap,
+  list: ScannedList,
+): void {
+  const { href = '', label } = link;
+  const evidence = evidenceFor(probe, place, link, map, list);
+  if (evidence) planView(probe, place, flow, { href, label, ...evidence });
+  else if (isInApp(probe.exploration.app, href)) holdLink(probe, place, href, label);
 }

@@ -4,9 +4,10 @@ import { meet } from '../exploration.ts';
 import { type Clue, listClues } from '../nouns.ts';
 import { EMPTY_FLOW, type Flow, type Place, type RowContext } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
-import { isOnRecord, planControl } from './controls.ts';
+import { planControl } from './controls.ts';
 import { planForm, standsAlone } from './forms.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
+import { isOnRecord } from './vouching.ts';
 
 /** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
 export async function planPage(probe: Probe, place: Place, map: PageMap, passedOver: ScannedList[]): Promise<void> {

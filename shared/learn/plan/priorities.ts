@@ -1,8 +1,9 @@
 import { type Action, actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control } from '../../page/scan/page-map.ts';
+import { wordingOf } from '../../risk/control.ts';
+import { isCoreVerb, isVerb } from '../../risk/words.ts';
 import type { Flow } from '../observation.ts';
-import { wordingOf } from '../risk.ts';
 
 /** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
 export const PRIORITY = {
@@ -57,13 +58,6 @@ export const isHousekeeping: (text: string) => boolean = phraseTest(
 export const isAboutApp: (text: string) => boolean = phraseTest(
   'help,about,docs,documentation,license,licenses,terms,privacy,api,swagger,changelog,release notes,shortcuts,hilfe,impressum,aide,ayuda',
 );
-/** The changes of state that a record is mostly opened for. */
-const isCoreVerb = phraseTest(
-  'mark,star,unstar,archive,complete,assign,approve,resolve,reopen,comment,reply,tag,label',
-);
-const isOtherVerb = phraseTest(
-  'reject,pin,follow,watch,unwatch,like,favorite,favourite,flag,move,duplicate,restore,enable,disable,upload,subscribe,lock,book,reserve,vote',
-);
 export const isMoreMenu: (text: string) => boolean = phraseTest(
   'more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más',
 );
@@ -73,10 +67,6 @@ const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
 export const isFiling: (text: string) => boolean = phraseTest(
   'label,labels,tag,tags,status,state,priority,category,categories,assignee,assignees,milestone,project,type,stage',
 );
-
-export function isVerb(wording: string): boolean {
-  return isCoreVerb(wording) || isOtherVerb(wording);
-}
 
 /** What a control's own words promise, where they promise anything. */
 export function promiseOf(wording: string, onRecord: boolean): number | undefined {

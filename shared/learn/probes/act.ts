@@ -2,10 +2,10 @@ import { actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
+import { wordingOf } from '../../risk/control.ts';
 import { until } from '../../tab/waiting.ts';
 import { ownWrites, reachesServer } from '../held-writes.ts';
 import type { Flow, HeldWrite, Place } from '../observation.ts';
-import { wordingOf } from '../risk.ts';
 import { hasLeft } from '../routes.ts';
 import { PROMPT_ANSWER } from '../workbench.ts';
 import type { Probe } from './probe.ts';
@@ -65,10 +65,13 @@ export async function act(
 function withDialogs(flow: Flow, dialogs: { type: string; message: string }[]): Flow {
   const question = dialogs.find(({ type }) => type !== 'alert');
   if (!question) return flow;
-  if (question.type === 'confirm') return { ...flow, steps: [...flow.steps, { do: 'answer_dialog', accept: true }] };
+  const asked = [...(flow.asked ?? []), question.message];
+  if (question.type === 'confirm')
+    return { ...flow, asked, steps: [...flow.steps, { do: 'answer_dialog', accept: true }] };
   const name = flow.row ? `new_${flow.row.list.key}` : 'name';
   return {
     ...flow,
+    asked,
     steps: [...flow.steps, { do: 'answer_dialog', accept: true, value: { param: name } }],
     args: { ...flow.args, [name]: PROMPT_ANSWER },
     parameters: { ...flow.parameters, [name]: { type: 'string', description: question.message.slice(0, 80) } },
@@ -120,17 +123,6 @@ export function chooseSubmit(buttons: Control[], opener = ''): Control | undefin
     return { button, score: isWayOut || isTool || /^no\b/i.test(wording) ? 0 : score };
   });
   return scored.filter(({ score }) => score > 1).sort((first, second) => second.score - first.score)[0]?.button;
-}
-
-/** Marks the last action as the one that makes the change. */
-export function committing(flow: Flow): Flow {
-  const last = flow.steps.findLastIndex((step) => step.do !== 'answer_dialog');
-  return {
-    ...flow,
-    steps: flow.steps.map(({ commits: _commits, ...step }, index) =>
-      index === last ? { ...step, commits: true } : step,
-    ),
-  };
 }
 
 /** Waits for what an action opened to take an address of its own. */

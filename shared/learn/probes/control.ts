@@ -2,28 +2,27 @@ import { actionOf, namesMany } from '../../language/actions.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
+import { assessControl, wordingOf } from '../../risk/control.ts';
+import { isSearchField } from '../../risk/search.ts';
+import { isVerb } from '../../risk/words.ts';
 import { type ControlJob, meet } from '../exploration.ts';
 import { reachesServer, typedParameters } from '../held-writes.ts';
-import { isSearchField } from '../inputs.ts';
 import { clickByText } from '../link-filters.ts';
-import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
-import type { Flow, WriteObservation } from '../observation.ts';
-import { isOnRecord, planControl } from '../plan/controls.ts';
+import type { WriteObservation } from '../observation.ts';
+import { committing } from '../observation.ts';
 import { planView } from '../plan/links.ts';
-import { rowFlow } from '../plan/page.ts';
-import { isHousekeeping, isVerb } from '../plan/priorities.ts';
-import { assessControl, wordingOf } from '../risk.ts';
-import { noteNamedLinks, viewKey } from '../routes.ts';
+import { isHousekeeping } from '../plan/priorities.ts';
+import { skip } from '../plan/vouching.ts';
+import { viewKey } from '../routes.ts';
 import { stateName, swapOf } from '../toggles.ts';
-import { act, awaitMore, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
+import { act, awaitMore, chooseSubmit, type Effect, LATE_WRITE_MS } from './act.ts';
 import { rehearseForm } from './form.ts';
 import type { Probe } from './probe.ts';
+import { followRevealed } from './revealed.ts';
 import { trySearch } from './search.ts';
 
 /** Covers a dialog's fade, or a request sent from a short timer. */
 const SLOW_REACTION_MS = 350;
-const MOST_MENU_ITEMS = 40;
-const MOST_PLAIN_ITEMS = 10;
 const MOST_SELF_SAVING_FIELDS = 4;
 
 interface Before {
@@ -33,7 +32,7 @@ interface Before {
 
 /** Activates one control and follows what comes of it: a write, a form, a confirmation, a filter, a page or a menu. */
 export async function exploreControl(probe: Probe, job: ControlJob): Promise<string> {
-  const { bench, exploration } = probe;
+  const { bench, exploration, tripwire } = probe;
   const { place, flow, step, control, watched } = job;
   await bench.goTo(place);
   await bench.perform(flow.steps, flow.args);
@@ -51,7 +50,21 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
         .trim()
     : '';
   const isDeleting = actionOf(label) === 'delete';
+  const isAllowed = probe.allowed.includes(job.id ?? '');
+  if (isAllowed) bench.guard.holdEverything();
   let effect = await act(probe, flow, step, label, !control ? 0 : isDeleting ? LATE_WRITE_MS : SLOW_REACTION_MS);
+  // Whatever is queued from here repeats this step.
+  if (job.group)
+    tripwire.expectRows(
+      rowState().then(
+        ({ keys }) => keys,
+        () => [],
+      ),
+    );
+  await tripwire.check(
+    bench.guard,
+    flow.row && place.listing ? { ...place.listing, url: place.url, list: flow.row.list } : place.listing,
+  );
 
   // A record opens in stages: its pane, then its content, then its address.
   const opensRecord = flow.row !== undefined && (step.do === 'double_click' || /^open$/i.test(label));
@@ -82,13 +95,20 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     if (risk === 'dangerous' && !job.danger) return `a confirmation that is dangerous: ${reason}`;
     effect = await act(
       probe,
-      effect.flow,
+      { ...effect.flow, asked: [effect.fresh.dialog ?? ''] },
       { do: 'click', target: confirmTarget, commits: true },
       wordingOf(confirm),
       LATE_WRITE_MS,
     );
   }
 
+  const sent = effect.writes.filter(reachesServer);
+  const isMeant = isAllowed || effect.flow.asked !== undefined || (control !== undefined && saysItActs(control));
+  if (sent.length > 0 && sent.every(({ presumed }) => presumed) && !isMeant) {
+    const reason = 'nothing shows that its request only reads';
+    if (job.id) skip(probe, { id: job.id, label: job.label, url: place.url, reason, dangerous: true });
+    return `a request that may be a read, held: ${sent.map(({ signature }) => signature).join(', ')}`;
+  }
   const after = effect.url && effect.writes.length > 0 ? before : await rowState();
   const rowsChanged = String(after.keys) !== String(before.keys);
   const changed = [...after.classes, ...before.classes].filter(
@@ -104,7 +124,8 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     (isDeleting || (flow.row ? rowsChanged || (isToggle && !onlySelects) : typedParameters(effect.flow).length > 0));
   // What an app saves when a tab is chosen is only which one shows.
   if (
-    ((control && control.kind !== 'tab' && !opensRecord) || typedParameters(effect.flow).length > 0) &&
+    ((control && control.kind !== 'tab' && !opensRecord && control.standing !== 'name') ||
+      typedParameters(effect.flow).length > 0) &&
     (effect.writes.some(reachesServer) || isStored)
   ) {
     const rowGone =
@@ -145,10 +166,19 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   }
   if (effect.url && job.group && !rowsChanged && effect.fresh.controls.length === 0) return 'the same rows';
   if (effect.url) {
-    planView(probe, place, flow, effect.url, (!opensRecord && label) || (flow.row?.key ?? ''));
+    const via = (!opensRecord && label) || (flow.row?.key ?? '');
+    // A tab that the page tried to open has not been loaded yet.
+    if (!effect.flow.asked)
+      planView(probe, place, flow, { href: effect.url, label: via, doubtful: effect.url !== bench.tab.url });
     return `a way to ${effect.url}`;
   }
   return followRevealed(probe, job, effect);
+}
+
+/** With such a control, a request that looks like a read is how the app makes the change. */
+function saysItActs(control: Control): boolean {
+  const wording = wordingOf(control);
+  return control.kind === 'toggle' || isVerb(wording) || /^(delete|save|clear)$/.test(actionOf(wording) ?? '');
 }
 
 function formIn({ fresh }: Effect, opener?: Control): Form | undefined {
@@ -219,61 +249,4 @@ function asToggle(
       parameters: { ...flow.parameters, [state]: { type: 'boolean', default: true, description: 'False undoes it' } },
     },
   };
-}
-
-async function followRevealed(
-  probe: Probe,
-  { place, step, control }: ControlJob,
-  { flow, fresh }: Effect,
-): Promise<string> {
-  const { bench, exploration } = probe;
-  const detail =
-    flow.row && step.do !== 'hover' && step.do !== 'right_click'
-      ? await bench.page.detailOfPanel(flow.row.key)
-      : undefined;
-  if (detail) exploration.observations.push({ kind: 'detail', place, flow, fields: detail.fields });
-  // A tab may bring a list of its own.
-  const isKnown = (rows: string): boolean =>
-    exploration.observations.some((each) => each.kind === 'list' && each.list.rows === rows);
-  noteNamedLinks(exploration.routes, fresh.namedLinks);
-  const [list] =
-    control && !flow.row && !place.record && control.kind !== 'opener'
-      ? fresh.lists.filter((each) => !isKnown(each.list.rows))
-      : [];
-  if (list && control) {
-    // Where the page shows no list to speak of, a tab's list is that of the app's records.
-    const primary =
-      control.kind === 'tab' &&
-      !exploration.observations.some(
-        (each) => each.kind === 'list' && each.primary && each.place.url === place.url && each.rows.length > 1,
-      );
-    const clues = listClues(list, primary ? place.clues : [{ text: control.label, weight: CLUE_WEIGHTS.address }]);
-    const row = rowFlow(list, clues);
-    const link = list.rows.find((each) => each[list.list.key] === list.sample?.key)?.url;
-    if (row?.row && typeof link === 'string') planView(probe, place, row, link, row.row.key);
-    exploration.observations.push({
-      kind: 'list',
-      place,
-      flow,
-      list: list.list,
-      rows: list.rows,
-      score: list.score,
-      primary,
-      clues,
-    });
-  }
-  // Among many, such as the symbols of a picker, only those that say what they do are worth a try.
-  const isTelling = (item: Control): boolean =>
-    item.href !== undefined || actionOf(wordingOf(item)) !== undefined || isVerb(wordingOf(item));
-  const items = fresh.controls
-    .filter((item) => fresh.controls.length <= MOST_PLAIN_ITEMS || isTelling(item))
-    .slice(0, MOST_MENU_ITEMS);
-  // The engine points at a row by itself when its control is hidden.
-  const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
-  // Ticking a row reveals actions on every ticked row, and the person may have ticked others.
-  // A long menu holds the app's every command, and few of them are about records.
-  const isAppMenu = !isOnRecord(probe, place, flow) && fresh.controls.length > MOST_PLAIN_ITEMS;
-  const weight = place.weight * (control?.kind === 'toggle' ? 0.5 : isAppMenu || control?.kind === 'tab' ? 0.6 : 1);
-  for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
-  return detail ? 'a record panel' : `${items.length} more controls`;
 }

@@ -28,6 +28,7 @@ export async function observeChoiceFilter(
     : (form.buttons.find(({ submits }) => submits) ?? chooseSubmit(form.buttons));
   const target = submit && (await bench.describe(submit.ref, place, flow));
   if (target) ({ flow } = await act(probe, flow, { do: 'click', target, when: name } satisfies Step, '', 0));
+  probe.tripwire.expectRows(bench.page.rowKeys(list).catch(() => []));
   if (bench.writes.some(reachesServer) || !(await hasChanged())) return 'nothing: the rows stayed';
   // Where the address holds the option's own text, the address can do the choosing.
   const queryKey = parameter.enum && [...queryOf(bench.tab.url)].find(([, value]) => value === flow.args[name])?.[0];

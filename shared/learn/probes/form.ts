@@ -1,14 +1,17 @@
+import { requestSignature } from '../../guard/signature.ts';
 import { actionOf } from '../../language/actions.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
+import { assessControl, wordingOf } from '../../risk/control.ts';
+import { dangerOfFields, type FieldFacts } from '../../risk/write.ts';
 import { controlId, type FormJob } from '../exploration.ts';
 import { ownWrites, reachesServer, typedParameters } from '../held-writes.ts';
 import type { Flow, HeldWrite, Place, WriteObservation } from '../observation.ts';
-import { isOnRecord } from '../plan/controls.ts';
+import { committing } from '../observation.ts';
 import { PRIORITY } from '../plan/priorities.ts';
-import { assessControl, assessFields, wordingOf } from '../risk.ts';
+import { isOnRecord, skip } from '../plan/vouching.ts';
 import { viewKey } from '../routes.ts';
-import { act, chooseSubmit, committing, type Effect, LATE_WRITE_MS } from './act.ts';
+import { act, chooseSubmit, type Effect, LATE_WRITE_MS } from './act.ts';
 import { fillInputs, type Input, inputsOf } from './fill.ts';
 import { observeChoiceFilter } from './filter.ts';
 import type { Probe } from './probe.ts';
@@ -48,6 +51,7 @@ export async function rehearseForm(
     title: first.title,
     prefilled: texts.length > 0 ? texts[0]?.filled === true : first.fields.some(({ filled }) => filled),
     inputs: [],
+    fields: [] as FieldFacts[],
   };
   const observation: WriteObservation = { kind: 'write', place, flow: start, writes: [], form: summary, danger };
   let form: Form | undefined = first;
@@ -57,6 +61,7 @@ export async function rehearseForm(
     const inputs = form ? await inputsOf(probe, place, flow, form) : [];
     const writesBefore = bench.writes.length;
     await bench.page.markScene();
+    summary.fields.push(...inputs.map(({ field: { kind, label, name } }) => ({ kind, label, name })));
     if (form) flow = await fillInputs(probe, place, flow, inputs, form);
     if (flow === start) return 'nothing: no field took a value';
     // Some forms show their button only once there is something to save.
@@ -93,16 +98,16 @@ export async function rehearseForm(
     // An app ignores changes to a field that saves itself until it has finished filling that field in.
     const savesItself = !submit && start.steps.length === 0 && place.record !== undefined;
     if (savesItself) flow = { ...flow, steps: [{ do: 'wait_for' }, ...flow.steps] };
-    if (proves(effect.writes, flow)) {
+    const typed = typedParameters(flow).map((name) => String(flow.args[name]));
+    const { reads } = bench.guard.book.rules;
+    const isMarked = bench.writes
+      .slice(writesBefore)
+      .some((write) => reads.includes(requestSignature(write, { typed })));
+    if (proves(effect.writes, flow) && !isMarked) {
       await recordRehearsed(probe, { ...observation, flow, writes: effect.writes }, start);
       return `a form that sends ${effect.writes.map(({ signature }) => signature).join(', ')}`;
     }
-    if (
-      effect.url &&
-      stage === 0 &&
-      first.fields.length <= 2 &&
-      typedParameters(flow).some((name) => effect.url?.includes(String(flow.args[name])))
-    ) {
+    if (isMarked || (stage === 0 && first.fields.length <= 2 && typed.some((text) => effect.url?.includes(text)))) {
       exploration.jobs.push({
         kind: 'search',
         place,
@@ -113,6 +118,7 @@ export async function rehearseForm(
       });
       return 'a search';
     }
+    if (effect.fresh.dialog) flow = { ...flow, asked: [...(flow.asked ?? []), effect.fresh.dialog] };
     form = effect.fresh.forms.find(({ fields }) => fields.length > 0);
     buttons = form?.buttons ?? effect.fresh.controls.filter(({ inDialog }) => inDialog);
     if (!form && buttons.length === 0) break;
@@ -130,12 +136,11 @@ function dangerOf(
   const { exploration } = probe;
   const warnings: Control['warnings'] = form.inDangerZone ? ['zone'] : submit.warnings;
   const own = assessControl({ ...submit, href: undefined, warnings }, isOnRecord(probe, place, flow));
-  const { risk, reason } = own.risk === 'dangerous' ? own : assessFields(form.fields);
-  if (risk !== 'dangerous') return undefined;
+  const reason = own.risk === 'dangerous' ? own.reason : dangerOfFields(form.fields);
+  if (!reason) return undefined;
   const id = controlId(`${submit.signature} ${viewKey(exploration.routes, place.url)}`);
   const allowed = probe.allowed.includes(id);
-  if (!allowed && !exploration.log.skipped.some((skipped) => skipped.id === id))
-    exploration.log.skipped.push({ id, label: submit.label, url: place.url, reason, dangerous: true });
+  if (!allowed) skip(probe, { id, label: submit.label, url: place.url, reason, dangerous: true });
   return { reason, allowed };
 }
 
@@ -143,7 +148,10 @@ function dangerOf(
 function proves(writes: HeldWrite[], flow: Flow): boolean {
   const isOpaque = typedParameters(flow).length === 0 || flow.steps.some((step) => step.do === 'upload');
   return (
-    writes.some((write) => write.carries.length > 0 || (reachesServer(write) && (isOpaque || write.navigation))) ||
+    writes.some(
+      (write) =>
+        write.carries.length > 0 || (reachesServer(write) && !write.presumed && (isOpaque || write.navigation)),
+    ) ||
     (typedParameters(flow).length === 0 && writes.length > 0 && flow.row !== undefined)
   );
 }

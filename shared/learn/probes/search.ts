@@ -1,10 +1,11 @@
 import { fold } from '../../language/words.ts';
 import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
+import { isSearchField } from '../../risk/search.ts';
 import { until } from '../../tab/waiting.ts';
 import type { FormJob } from '../exploration.ts';
 import { ownWrites, reachesServer } from '../held-writes.ts';
-import { isSearchField, parameterFor, parameterName } from '../inputs.ts';
+import { parameterFor, parameterName } from '../inputs.ts';
 import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from './probe.ts';
@@ -73,6 +74,7 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
     found = await until(bench.tab, async () => !bench.tab.loading && results(), TYPING_MS * 2);
   }
   bench.forget();
+  if (known) probe.tripwire.expectRows(bench.page.rowKeys(known.list).catch(() => []));
   if (!found)
     return ownWrites(bench.writes, start, exploration.background).some(reachesServer)
       ? 'nothing: its request was held as a write'

@@ -2,14 +2,14 @@ import { namesMany } from '../../language/actions.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
+import { wordingOf } from '../../risk/control.ts';
 import type { Exploration } from '../exploration.ts';
 import { typedParameters } from '../held-writes.ts';
 import { parameterFor, parameterName } from '../inputs.ts';
 import type { Flow, HeldWrite, Place } from '../observation.ts';
-import { EMPTY_FLOW } from '../observation.ts';
-import { wordingOf } from '../risk.ts';
+import { committing, EMPTY_FLOW } from '../observation.ts';
 import { plainAddress, routeFor } from '../routes.ts';
-import { chooseSubmit, committing } from './act.ts';
+import { chooseSubmit } from './act.ts';
 import type { Probe } from './probe.ts';
 
 /** The write that markup promises. Where it promises none, any write will do. */
@@ -19,6 +19,7 @@ export function guessWrite(flow: Flow, native?: Form['native']): HeldWrite {
     method: '*',
     url: isPosted ? native.action : '',
     signature: '',
+    words: [],
     navigation: false,
     carries: typedParameters(flow).slice(0, 1),
   };

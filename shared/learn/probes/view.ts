@@ -4,25 +4,27 @@ import { actionOf } from '../../language/actions.ts';
 import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
+import { assessControl, wordingOf } from '../../risk/control.ts';
 import { meet, type ViewJob } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';
 import { CLUE_WEIGHTS, type Clue, listClues, nounWords, plural } from '../nouns.ts';
-import { EMPTY_FLOW, type Flow, type Place } from '../observation.ts';
-import { planView } from '../plan/links.ts';
+import { EMPTY_FLOW, type Flow, type Listing, type Place } from '../observation.ts';
+import { planRowLink } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
 import { CLOSENESS } from '../plan/priorities.ts';
-import { wordingOf } from '../risk.ts';
+import { evidenceFor, nameLink } from '../plan/vouching.ts';
 import { hasLeft, noteNamedLinks, noteRowLinks, type Route, routeFor, type Variable, viewKey } from '../routes.ts';
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
 export async function exploreView(probe: Probe, { place: planned, isResumed }: ViewJob): Promise<string> {
-  const { exploration, bench } = probe;
+  const { exploration, bench, tripwire } = probe;
   const { routes } = exploration;
   const plannedKey = viewKey(routes, planned.url);
   const suffix = planned.frames || planned.setup ? ` ${planned.frames?.length} ${Boolean(planned.setup)}` : '';
   if (meet(exploration, `view ${plannedKey}${suffix}`) > 0 && !isResumed) return 'a view already seen';
-  await bench.goTo(planned);
+  const open = (): Promise<void> => bench.goTo(planned);
+  await (planned.doubt ? tripwire.follow(bench.guard, planned.listing, planned.doubt, open) : open());
   const status = bench.tab.traffic.documentStatus ?? 200;
   if (!isInApp(exploration.app, bench.tab.url) || (status >= 400 && planned.weight < 1))
     return `nothing: status ${status} at ${bench.tab.url}`;
@@ -41,9 +43,14 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     );
   const url = isRedirected ? bench.tab.url : planned.url;
   meet(exploration, `view ${viewKey(routes, url)}`);
+  const menus = map.lists.filter((list) => isMenu(probe, list));
+  const listing = (await noteLists(probe, { ...planned, url }, map, menus)) ?? planned.listing;
+  await tripwire.check(bench.guard, listing);
   const place: Place = {
     ...planned,
     url,
+    listing,
+    doubt: undefined,
     // Reading such a page for real would change something.
     weight: planned.weight * (bench.wroteOnLoad && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : 1),
     heading: map.heading,
@@ -69,25 +76,52 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     const { fields } = await bench.page.detailOfPage(place.record ?? '');
     exploration.observations.push({ kind: 'detail', place, flow: EMPTY_FLOW, fields });
   }
-  const menus = map.lists.filter((list) => isMenu(probe, list));
-  for (const { list, rows } of menus)
-    for (const row of rows) planView(probe, place, EMPTY_FLOW, String(row.url), String(row[list.key]));
-  const open = map.lists.filter((list) => isOpenRecord(list, map));
-  for (const list of open) {
-    const link = map.namedLinks.find(({ text }) => text === list.sample?.key) as Link;
-    planView(probe, place, rowFlow(list, listClues(list, place.clues)) ?? EMPTY_FLOW, link.href, link.text);
+  for (const menu of menus) {
+    const links = menu.rows.map((row) => nameLink(String(row.url), String(row[menu.list.key])));
+    // Unlike a record's name, an entry of a menu says what it does.
+    for (const link of links.filter((each) => assessControl(each, false).risk !== 'dangerous'))
+      planRowLink(probe, place, EMPTY_FLOW, link, map, menu);
   }
-  const passedOver = [...menus, ...open];
+  const opened = map.lists.filter((list) => isOpenRecord(list, map));
+  for (const list of opened) {
+    const { href, text } = map.namedLinks.find((link) => link.text === list.sample?.key) as Link;
+    planRowLink(
+      probe,
+      place,
+      rowFlow(list, listClues(list, place.clues)) ?? EMPTY_FLOW,
+      nameLink(href, text),
+      map,
+      list,
+    );
+  }
+  const passedOver = [...menus, ...opened];
   for (const [index, list] of map.lists
     .filter((each) => !passedOver.includes(each))
     .slice(0, 2)
     .entries())
     observeList(probe, place, EMPTY_FLOW, list, index === 0 && !isRecord);
   if (map.lists.length > 0)
-    for (const filter of linkFilters(map)) exploration.observations.push({ kind: 'filter', place, filter });
+    for (const filter of linkFilters(map, (link) => evidenceFor(probe, place, link, map) !== undefined))
+      exploration.observations.push({ kind: 'filter', place, filter });
   await planPage(probe, place, map, passedOver);
   await planFrames(probe, place, map);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+/** Gives the tripwire the page's lists as they are now, and returns the one to watch. */
+async function noteLists(
+  { bench, tripwire }: Probe,
+  place: Place,
+  map: PageMap,
+  menus: ScannedList[],
+): Promise<Listing | undefined> {
+  const { url, frames, setup, record } = place;
+  const listings = map.lists
+    .filter((each) => !setup && !menus.includes(each))
+    .map(({ list }) => ({ url, frames, list }));
+  for (const listing of listings) tripwire.note(listing, await bench.page.listState(listing.list));
+  // A list on a record's page is side matter.
+  return record && place.listing ? undefined : listings[0];
 }
 
 function showsRecord({ template }: Route): boolean {

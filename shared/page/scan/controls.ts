@@ -11,6 +11,7 @@ import {
   HEADINGS,
   labelOf,
   nameOf,
+  regionAround,
   roleOf,
   tooltipOf,
 } from '../semantics.ts';
@@ -18,9 +19,11 @@ import { stableClasses, stableId } from '../stable.ts';
 import type { Control } from './page-map.ts';
 
 const CHROME =
-  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), header:not(:is(main, section, article, form, dialog, [role=dialog], [role=main], #main, #content) *), [role=navigation], [role=banner], [role=contentinfo], [role=menubar], [class*=navbar], :is(#header, #footer, [id$=_header], [id$=_footer]):not(:is(main, section, article) *)';
+  'nav, footer:not(:is(main, section, article, form, dialog, [role=dialog]) *), header:not(:is(main, section, article, form, dialog, [role=dialog], [role=main], #main, #content) *), [role=navigation], [role=banner], [role=contentinfo], [role=menubar], :is(#header, #footer, [id$=_header], [id$=_footer]):not(:is(main, section, article) *)';
 const OPENS =
-  '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, [data-toggle], [data-bs-toggle], [popovertarget]';
+  '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, :is([data-toggle], [data-bs-toggle]):not([data-toggle=tooltip], [data-bs-toggle=tooltip]), [popovertarget]';
+const ASKS =
+  '[data-method]:not([data-method=get i]), [data-turbo-method]:not([data-turbo-method=get i]), [data-confirm], [data-turbo-confirm], [onclick*=confirm i], [hx-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete]';
 const warnsOfDanger = phraseTest(
   'danger,dangerous,irreversible,gefahrenzone,gefahr,peligro,perigo,pericolo,опасная,危险,危険',
 );
@@ -51,7 +54,7 @@ export function isScripted(element: Element): boolean {
 }
 
 export function isInChrome(element: Element): boolean {
-  return closest(element, CHROME) !== undefined;
+  return regionAround(element, CHROME, '[class*=navbar]') !== undefined;
 }
 
 const warningBoxes = new WeakMap<Element, boolean>();
@@ -79,14 +82,25 @@ export function markupWords(element: Element): string {
   return wordsOf([stableId(element), ...stableClasses(element), ...data].join(' ')).join(' ');
 }
 
+const redPaints = new Map<string, boolean>();
+
+/** A canvas turns any CSS colour into red, green and blue. */
+function isRedPaint(paint: string): boolean {
+  if (!redPaints.has(paint)) {
+    const pixel = new OffscreenCanvas(1, 1).getContext('2d', {
+      willReadFrequently: true,
+    }) as OffscreenCanvasRenderingContext2D;
+    pixel.fillStyle = paint;
+    pixel.fillRect(0, 0, 1, 1);
+    const [red = 0, green = 0, blue = 0, alpha = 0] = pixel.getImageData(0, 0, 1, 1).data;
+    redPaints.set(paint, alpha > 127 && red > 170 && green < 75 && blue < 85);
+  }
+  return redPaints.get(paint) === true;
+}
+
 function isRed(element: Element): boolean {
   const { color, backgroundColor } = getComputedStyle(element);
-  return [color, backgroundColor].some((paint) => {
-    const [red = 0, green = 0, blue = 0, alpha = 1] = paint.startsWith('rgb')
-      ? (paint.match(/[\d.]+/g)?.map(Number) ?? [])
-      : [];
-    return alpha > 0.5 && red > 170 && green < 75 && blue < 85;
-  });
+  return [color, backgroundColor].some(isRedPaint);
 }
 
 function kindOf(element: Element, href: string | undefined): Control['kind'] {
@@ -141,13 +155,9 @@ export function describeControl(element: Element, list?: number): Control {
   if (/danger|destructive|negative|\bred\b/.test(element.getAttribute('class') ?? '') || isRed(element))
     warnings.push('styled');
   if (isInDangerZone(element)) warnings.push('zone');
-  if (
-    href &&
-    element.matches(
-      '[data-method], [data-turbo-method], [data-confirm], [data-turbo-confirm], [onclick], [hx-post], [hx-delete]',
-    )
-  )
-    warnings.push('acts');
+  const asks = element.matches(ASKS);
+  if (href && (asks || element.hasAttribute('onclick'))) warnings.push('acts');
+  if (asks) warnings.push('asks');
   return {
     ref: refOf(element),
     kind: element.hasAttribute('download') ? 'link' : kindOf(element, href),

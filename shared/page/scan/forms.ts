@@ -70,17 +70,19 @@ export function groupForms(
       fields: members.slice(0, MOST_FIELDS).map(describeField),
       buttons: all.slice(0, MOST_FIELDS).map((button) => describeControl(button)),
       frames: queryVisible(holder, 'iframe').map(refOf),
-      native: isForm
-        ? {
-            method: (holder.getAttribute('method') ?? '').toUpperCase(),
-            action: new URL(holder.getAttribute('action') ?? '', location.href).href,
-          }
-        : undefined,
+      native: isForm ? nativeOf(holder) : undefined,
       inChrome: isInChrome(holder),
       inDangerZone: isInDangerZone(holder),
       list: listOf(holder),
     };
   });
+}
+
+export function nativeOf(form: HTMLFormElement): Form['native'] {
+  return {
+    method: (form.getAttribute('method') ?? '').toUpperCase(),
+    action: new URL(form.getAttribute('action') ?? '', location.href).href,
+  };
 }
 
 export function headingBefore(box: Element): string {

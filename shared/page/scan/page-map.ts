@@ -1,6 +1,14 @@
 import type { Field, List } from '../../recipe/target.ts';
 import type { Row } from '../rows.ts';
 
+/**
+ * Where a control stands on its page.
+ * - `navigation` is a landmark; `tabs` is a bar of links that marks the present page; `menu` is any other set of links
+ *   at the page's edge.
+ * - `name` is a row's own name; `state` is a part of a row that reads differently in the next; `row` is any other.
+ */
+export type Standing = 'navigation' | 'tabs' | 'menu' | 'pager' | 'sorter' | 'name' | 'state' | 'row';
+
 export interface Control {
   ref: number;
   kind: 'link' | 'button' | 'toggle' | 'tab' | 'opener';
@@ -20,8 +28,12 @@ export interface Control {
   /** In the app's header, navigation or footer. */
   inChrome: boolean;
   inDialog: boolean;
-  /** `styled` is red; `zone` sits under a heading that warns; `acts` is a link marked up to send a request. */
-  warnings: ('styled' | 'zone' | 'acts')[];
+  /**
+   * `styled` is red; `zone` sits under a heading that warns; `acts` is a link with a handler or a method of its own;
+   * `asks` is marked up to ask first, or to send another request than its address.
+   */
+  warnings: ('styled' | 'zone' | 'acts' | 'asks')[];
+  standing?: Standing;
   /** The list in whose sample row it sits. */
   list?: number;
   submits: boolean;

@@ -1,3 +1,5 @@
+export { leadingList, listState } from './list-state.ts';
+
 import { namesFailure } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
 import type { List, Target } from '../../recipe/target.ts';
@@ -16,6 +18,7 @@ import { describeList, freshTexts } from './scan.ts';
 
 export { markListening } from './controls.ts';
 export { markScene, scan, sceneDigest } from './scan.ts';
+export { sight } from './sight.ts';
 
 /** How many controls show. There are none behind a splash screen. */
 export function controlCount(): number {

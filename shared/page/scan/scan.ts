@@ -1,5 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import type { List } from '../../recipe/target.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import {
   ancestorsOf,
@@ -18,13 +19,14 @@ import { type FoundList, findLists } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
-import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, nameOf } from '../semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, nameOf, regionAround } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, isAnchorJump, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
 import type { Link, PageMap, ScannedList } from './page-map.ts';
+import { standingOf } from './standing.ts';
 
 /** A link in a closed menu can be followed without opening the menu. */
 const REAL_LINK = 'a[href]:not([href="#"], [href=""], [href^="javascript:"])';
@@ -60,7 +62,7 @@ function isInnerButton(element: Element): boolean {
 
 /** The buttons over a text editor only format what is typed. */
 function isEditorTool(element: Element): boolean {
-  const toolbar = element.closest('[role=toolbar], [class*=toolbar]');
+  const toolbar = regionAround(element, '[role=toolbar]', '[class*=toolbar]');
   if (
     !toolbar ||
     toolbar.querySelector(`textarea, ${EDITABLE}`) ||
@@ -126,10 +128,7 @@ export function scan(options: ScanOptions): PageMap | { tooLarge: number } {
 function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: number } {
   const elements = queryAll(document, '*');
   if (elements.length > LIMITS.scannedElements) return { tooLarge: elements.length };
-  const found = findLists(elements).filter(
-    ({ rows, score }) =>
-      score >= RECORD_SCORE && !(record && rows.length === 1 && textOf(rows[0] as Element).includes(record)),
-  );
+  const found = recordLists(elements, record);
   const samples = found.map(sampleRowOf);
   const rowOwners = new Map<Element, number>(
     found.flatMap(({ rows }, index) => rows.map((row) => [row, index] as const)),
@@ -144,6 +143,10 @@ function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: 
     return place;
   };
   const listOf = (element: Element): number | undefined => placeOf(element) as number | undefined;
+  const rowOf = (control: Element): { element: Element; list: List } | undefined => {
+    const element = [control, ...ancestorsOf(control)].find((box) => rowOwners.has(box));
+    return element && { element, list: (found[rowOwners.get(element) as number] as FoundList).list };
+  };
   const interactive = fresh
     ? freshAmong(interactiveIn(elements))
     : interactiveIn(elements.filter((element) => placeOf(element) !== 'other'));
@@ -196,7 +199,10 @@ function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: 
       .slice(0, 20)
       .map((region) => `${region.getAttribute('role') ?? region.localName} ${region.ariaLabel ?? ''}`.trim()),
     obfuscatedClasses: hasObfuscatedClasses(elements.slice(0, 2000)),
-    controls: others.map((element) => describeControl(element, fresh ? undefined : listOf(element))),
+    controls: others.map((element) => ({
+      ...describeControl(element, fresh ? undefined : listOf(element)),
+      standing: standingOf(element, rowOf(element)),
+    })),
     forms: [...forms, ...rowForms],
     lists: found
       .map((each, index) => describeList(each, samples[index]))
@@ -211,6 +217,14 @@ function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: 
       .map(refOf),
     dialog: dialog && textOf(dialog).slice(0, 400),
   };
+}
+
+/** The page's lists of records, the likeliest first. */
+export function recordLists(elements?: Element[], record?: string): FoundList[] {
+  return findLists(elements).filter(
+    ({ rows, score }) =>
+      score >= RECORD_SCORE && !(record && rows.length === 1 && textOf(rows[0] as Element).includes(record)),
+  );
 }
 
 function isFreshList({ rows: [first] }: FoundList): boolean {

@@ -26,7 +26,8 @@ interface Wire {
   cancel(id: number): void;
   progress(id: number, progress: Progress): void;
   /** Null stands for undefined, which JSON lacks. */
-  ask(id: number, question: Question): Promise<boolean | null>;
+  ask(id: number, question: Question, askId: number): Promise<boolean | null>;
+  withdraw(askId: number): void;
 }
 
 /** For requests that are Rote's own housekeeping. */
@@ -43,6 +44,8 @@ export class Peer {
   private readonly wire: BirpcReturn<Wire, Wire>;
   private readonly outgoing = new Map<number, Call>();
   private readonly incoming = new Map<number, AbortController>();
+  /** The questions that the other end has put through this end's calls. */
+  private readonly questions = new Map<number, AbortController>();
   private nextId = 0;
   private lost?: ContactLost;
 
@@ -54,12 +57,13 @@ export class Peer {
       request: (id, method, request, caller) => this.answer(id, method, request, caller),
       cancel: (id) => this.incoming.get(id)?.abort(),
       progress: (id, progress) => this.outgoing.get(id)?.progress(progress),
-      ask: async (id, question) => (await this.outgoing.get(id)?.ask(question)) ?? null,
+      ask: (id, question, askId) => this.askCaller(id, question, askId),
+      withdraw: (askId) => this.questions.get(askId)?.abort(),
     };
     this.wire = createBirpc<Wire, Wire>(functions, {
       post: (message) => this.lost ?? channel.post(message),
       on: (receive) => channel.listen(receive),
-      eventNames: ['cancel', 'progress'],
+      eventNames: ['cancel', 'progress', 'withdraw'],
       timeout: -1,
     });
   }
@@ -86,7 +90,23 @@ export class Peer {
     if (this.lost) return;
     this.lost = new ContactLost(reason);
     this.wire.$close(this.lost);
-    for (const controller of this.incoming.values()) controller.abort();
+    for (const controller of [...this.incoming.values(), ...this.questions.values()]) controller.abort();
+  }
+
+  private async askCaller(id: number, question: Question, askId: number): Promise<boolean | null> {
+    const controller = new AbortController();
+    this.questions.set(askId, controller);
+    try {
+      return (await this.outgoing.get(id)?.ask(question, controller.signal)) ?? null;
+    } finally {
+      this.questions.delete(askId);
+    }
+  }
+
+  private async askAcross(id: number, question: Question, withdrawn: AbortSignal): Promise<boolean | undefined> {
+    const askId = this.nextId++;
+    withdrawn.addEventListener('abort', () => void this.wire.withdraw(askId).catch(() => undefined));
+    return (await this.wire.ask(id, question, askId).catch(() => null)) ?? undefined;
   }
 
   private async answer(id: number, method: string, request: unknown, { client, by }: Caller): Promise<Reply> {
@@ -98,7 +118,7 @@ export class Peer {
       by,
       signal: controller.signal,
       progress: (progress) => void this.wire.progress(id, progress).catch(() => undefined),
-      ask: async (question) => (await this.wire.ask(id, question).catch(() => false)) ?? undefined,
+      ask: (question, withdrawn) => this.askAcross(id, question, withdrawn),
     };
     try {
       return { value: await this.handler(method, request, call) };

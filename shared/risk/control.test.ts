@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Control } from '../page/scan/page-map.ts';
-import { assessControl } from './risk.ts';
+import { assessControl } from './control.ts';
 
 function control(changes: Partial<Control>): Control {
   const plain = { ref: 1, label: '', tooltip: '', hint: '', signature: '', warnings: [] };

@@ -1,24 +1,26 @@
 import { classifyRequest } from '../guard/request-kind.ts';
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
 import { phraseTest } from '../language/words.ts';
-import type { Control, InputField } from '../page/scan/page-map.ts';
+import type { Control } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Risk } from '../recipe/recipe.ts';
+import {
+  CONJUNCTION,
+  DANGERS,
+  GRANTS_ACCESS,
+  isAssent,
+  mentionsOrder,
+  mentionsPaying,
+  namesAdministrator,
+  namesGranting,
+  namesRights,
+} from './words.ts';
 
 export interface Assessment {
   risk: Risk;
   reason: string;
 }
 
-/** These reach other people, spend money, run code or end the sign-in, and no inverse takes them back. */
-const DANGEROUS: Partial<Record<Action, string>> = {
-  logout: 'it signs out',
-  pay: 'it spends money',
-  send: 'it sends something to other people',
-  publish: 'it publishes',
-  run: 'it runs or stops something',
-  wipe: 'it cannot be undone',
-};
 const WRITING = new Set<Action>(['create', 'save', 'delete', 'clear', 'edit', 'rename']);
 /** A GET to such an address may do the thing at once, and no guard can tell it from a page. */
 const actsInAddress = phraseTest(
@@ -27,7 +29,6 @@ const actsInAddress = phraseTest(
 export const onlyShows: (text: string) => boolean = phraseTest(
   'show,details,view,see,expand,collapse,select,choose,fold,unfold,check,export,anzeigen,afficher,voir,ver,mostrar',
 );
-const grantsAccess = phraseTest('superuser,administrator,permissions,privileges,berechtigungen,permisos');
 const namesAccount = phraseTest('account,workspace,organization,organisation,database,konto,compte,cuenta,conta');
 
 const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del|\[.\])\)?$/;
@@ -45,6 +46,23 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>):
       : `${label} ${tooltip}`;
 }
 
+/** Why a label is dangerous by its words. "New pipeline run" opens a form, so in each clause the leading verb counts. */
+export function dangerIn(label: string): string | undefined {
+  const reasons = label.split(CONJUNCTION).flatMap((clause) => {
+    const actions = actionsIn(clause);
+    const [first] = actions;
+    const pays = isAssent(clause) && (mentionsPaying(clause) || mentionsOrder(clause));
+    const grants = namesGranting(clause) && (namesAdministrator(clause) || namesRights(clause));
+    return [
+      ...(first === 'save' ? actions : actions.slice(0, 1)).map((action) => DANGERS[action]),
+      pays ? DANGERS.pay : undefined,
+      grants ? GRANTS_ACCESS : undefined,
+    ];
+  });
+  const [leading] = actionsIn(label);
+  return (leading && DANGERS[leading]) ?? reasons.find(Boolean);
+}
+
 /** `onRecord` says that the control acts on one row or one record's page. */
 export function assessControl(control: Control, onRecord: boolean): Assessment {
   const wording = wordingOf(control);
@@ -54,13 +72,11 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
     return reason ? dangerous(reason) : { risk: 'safe', reason: 'it is a link' };
   }
   const actions = actionsIn(wording);
-  // "New pipeline run" opens a form, so only the leading verb counts. An icon speaks where the words are unknown.
+  // An icon speaks where the words are unknown.
   const [
-    action = actionsIn(control.hint.replaceAll('trigger', '')).find((each) => each === 'delete' || DANGEROUS[each]),
+    action = actionsIn(control.hint.replaceAll('trigger', '')).find((each) => each === 'delete' || DANGERS[each]),
   ] = actions;
-  const named =
-    action &&
-    (DANGEROUS[action] ?? (action === 'save' ? actions.map((each) => DANGEROUS[each]).find(Boolean) : undefined));
+  const named = dangerIn(wording) ?? (action && DANGERS[action]);
   if (named) return dangerous(named);
   if (control.warnings.includes('zone')) return dangerous('it is in a danger zone');
   const isViewSwitch = !action && (wording.split(' ').length <= 2 || onlyShows(wording)) && control.kind !== 'toggle';
@@ -81,13 +97,6 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   return mayWrite ? { risk: 'cautious', reason: 'it may write' } : { risk: 'safe', reason: 'it only shows something' };
 }
 
-/** A form that grants access can also take the person's own away. */
-export function assessFields(fields: InputField[]): Assessment {
-  return fields.some(({ kind, label }) => kind !== 'text' && grantsAccess(label))
-    ? { risk: 'dangerous', reason: 'it changes who may do what' }
-    : { risk: 'cautious', reason: 'it may write' };
-}
-
 function linkDanger(href: string, control: Control): string | undefined {
   const query = [...queryOf(href)];
   const verbs = [
@@ -97,10 +106,7 @@ function linkDanger(href: string, control: Control): string | undefined {
   ];
   const shortVerbs = verbs.filter((verb) => verb.split(/[-_ .]/).length <= 3);
   const label = control.label.split(' ').length <= 4 ? wordingOf(control) : '';
-  const isDestructive = (text: string): boolean =>
-    actionsIn(text)
-      .slice(0, 1)
-      .some((action) => action === 'delete' || DANGEROUS[action] !== undefined);
+  const isDestructive = (text: string): boolean => actionsIn(text)[0] === 'delete' || dangerIn(text) !== undefined;
   if ([label, control.hint, ...shortVerbs].some((text) => actionsIn(text).includes('logout'))) return 'it signs out';
   if (query.some(([key]) => /csrf|nonce|token|sesskey|^sig/i.test(key)))
     return 'it is a link that carries a token, so it may act';
@@ -108,7 +114,7 @@ function linkDanger(href: string, control: Control): string | undefined {
   const acts =
     isDestructive(label) ||
     (namesRecord && !actionsIn(label)[0] && actionsIn(control.hint).includes('delete')) ||
-    shortVerbs.some((verb) => isDestructive(verb) || (namesRecord && actsInAddress(verb)));
+    shortVerbs.some((verb) => isDestructive(verb.replaceAll('-', ' ')) || (namesRecord && actsInAddress(verb)));
   if (
     acts ||
     classifyRequest({ method: 'GET', url: href, body: '' }) === 'write' ||

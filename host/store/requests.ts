@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import type { HeldRequest, Verdict } from '../../shared/protocol/held.ts';
+import { clip } from '../../shared/protocol/limits.ts';
+import { RoteError } from '../../shared/protocol/result.ts';
+import { cachedByFile, readStored, writeStored } from './json-file.ts';
+import { type HeldByOrigin, requestsSchema } from './schemas.ts';
+
+/** For each origin. Beyond it, the oldest requests that have no verdict are forgotten. */
+const MOST_UNJUDGED = 200;
+
+const readCached = cachedByFile((path) => readStored(path, requestsSchema));
+
+function pathIn(home: string): string {
+  return join(home, 'requests.json');
+}
+
+/** The requests that the guard has held, by origin: a site is taught before it has an app. */
+export async function readHeld(home: string): Promise<HeldByOrigin> {
+  return (await readCached(pathIn(home)))?.origins ?? {};
+}
+
+export async function changeHeld(
+  home: string,
+  origin: string,
+  change: (entries: HeldRequest[]) => HeldRequest[],
+): Promise<void> {
+  const { [origin]: before = [], ...others } = await readHeld(home);
+  const entries = change(before);
+  if (before.length + entries.length === 0) return;
+  await writeStored(pathIn(home), { origins: entries.length > 0 ? { ...others, [origin]: entries } : others });
+}
+
+/** What the guard finds never marks a read. It overrules the person only with a change that it saw. */
+export function withFindings(entries: HeldRequest[], found: HeldRequest[]): HeldRequest[] {
+  const byRequest = new Map(entries.map((entry) => [entry.request, entry]));
+  for (const { verdict: _verdict, seen: _seen, ...entry } of found) {
+    const known = byRequest.get(entry.request);
+    const isNewChange = entry.changed !== undefined && known?.changed === undefined;
+    byRequest.set(entry.request, isNewChange ? { ...entry, verdict: 'write' } : { ...entry, ...known });
+  }
+  const merged = [...byRequest.values()];
+  const forgotten = merged.filter(({ verdict }) => !verdict).slice(0, -MOST_UNJUDGED);
+  return merged.filter((entry) => !forgotten.includes(entry));
+}
+
+export function withVerdict(entries: HeldRequest[], request: string, verdict: Verdict): HeldRequest[] {
+  if (!entries.some((entry) => entry.request === request)) {
+    throw new RoteError('invalid_input', `Rote has not held ${clip(request, 200)}.`, 'Look at the list again.');
+  }
+  return entries.map((entry) => (entry.request === request ? { ...entry, verdict, seen: true } : entry));
+}

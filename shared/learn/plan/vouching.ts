@@ -1,0 +1,56 @@
+import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { heldRequest } from '../../protocol/held.ts';
+import type { SkippedControl } from '../../protocol/learning.ts';
+import { type Evidence, linkSignature, vouchFor } from '../../risk/evidence.ts';
+import { meet } from '../exploration.ts';
+import type { Flow, Place } from '../observation.ts';
+import type { Probe } from '../probes/probe.ts';
+import { routeFor } from '../routes.ts';
+
+export function isOnRecord({ exploration }: Probe, place: Place, { row }: Pick<Flow, 'row'>): boolean {
+  return row !== undefined || routeFor(exploration.routes, place.url).variables.some(({ kind }) => kind === 'record');
+}
+
+/** Why a control on this page may be taken to only show something. `list` is the one in whose row it sits. */
+export function evidenceFor(
+  probe: Probe,
+  place: Place,
+  control: Control,
+  { lists, url }: Pick<PageMap, 'lists' | 'url'>,
+  list: ScannedList | undefined = lists[control.list ?? -1],
+): Evidence | undefined {
+  return vouchFor(control, {
+    page: url,
+    onRecord: isOnRecord(probe, place, {}),
+    list: list && { ...list, leads: list === lists[0] },
+    rules: probe.bench.guard.book.rules,
+  });
+}
+
+/** A row's link, as its list gave it. */
+export function nameLink(href: string, label: string): Control {
+  const plain = { tooltip: '', hint: '', signature: '', inChrome: false, inDialog: false, submits: false };
+  return {
+    ...plain,
+    ref: 0,
+    kind: 'link',
+    grade: 'semantic',
+    label,
+    href,
+    shown: true,
+    warnings: [],
+    standing: 'name',
+  };
+}
+
+/** Notes a control that is left alone. Gives false if it has been noted before. */
+export function skip({ exploration }: Probe, skipped: SkippedControl): boolean {
+  const isNew = meet(exploration, `skipped ${skipped.id}`) === 0;
+  if (isNew) exploration.log.skipped.push(skipped);
+  return isNew;
+}
+
+/** Offers the person a link that nothing vouches for, to mark as a read. */
+export function holdLink({ bench }: Probe, place: Place, href: string, label: string): void {
+  bench.guard.book.note(heldRequest(linkSignature(href), place.url, label));
+}

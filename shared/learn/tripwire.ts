@@ -1,0 +1,148 @@
+import type { HeldBook } from '../guard/held-book.ts';
+import type { ListState } from '../page/scan/list-state.ts';
+import { type HeldRequest, pageOf } from '../protocol/held.ts';
+import { clip } from '../protocol/limits.ts';
+import { RoteError } from '../protocol/result.ts';
+import type { TabGuard } from '../tab/guard.ts';
+import { Queues } from '../tab/queues.ts';
+import { abortable, until } from '../tab/waiting.ts';
+import type { Listing } from './observation.ts';
+import type { Workbench } from './workbench.ts';
+
+const READING_MS = 20_000;
+/** Rows may be drawn a moment after the page looks ready. */
+const LATE_ROWS_MS = 1500;
+
+export class Tripped extends RoteError {
+  constructor(changed: string) {
+    super(
+      'state_error',
+      `A request that Rote took for a read may have changed data: ${changed}.`,
+      'Look in the app. Rote will not send that request again.',
+    );
+  }
+}
+
+/** Reads a list again after a doubtful request has passed. If the list has changed, that request is barred. */
+export class Tripwire {
+  private readonly baselines = new Map<string, ListState>();
+  /** Lists that change by themselves, and so tell nothing. */
+  private readonly restless = new Set<string>();
+  private readonly cleared = new Set<string>();
+  private readonly guards = new Set<TabGuard>();
+  private readonly narrowings: Promise<string[]>[] = [];
+  private readonly turns = new Queues<string>();
+  private reader?: Promise<Workbench>;
+
+  constructor(
+    private readonly book: HeldBook,
+    private readonly openReader: () => Promise<Workbench>,
+  ) {}
+
+  /** Takes the list as a page that has just been loaded shows it. */
+  note(listing: Listing, state: ListState): void {
+    if (!this.baselines.has(keyOf(listing))) this.baselines.set(keyOf(listing), state);
+  }
+
+  /** An app may remember a search or a filter. Its list then shows these rows, and nothing has changed. */
+  expectRows(keys: Promise<string[]>): void {
+    this.narrowings.push(keys);
+  }
+
+  /** Comes before any input in a tab. */
+  async arm(guard: TabGuard, listing?: Listing): Promise<void> {
+    this.guards.add(guard);
+    if (listing && !this.baselines.has(keyOf(listing))) this.note(listing, await this.inTurn(() => this.read(listing)));
+  }
+
+  /** Follows a doubtful link. One list's links take turns, so that a change points to one of them. */
+  follow(guard: TabGuard, listing: Listing | undefined, link: HeldRequest, open: () => Promise<void>): Promise<void> {
+    return this.turns.run(listing ? keyOf(listing) : link.request, async () => {
+      guard.doubts.push(link);
+      // A page that fails to load may have acted all the same.
+      await open().finally(() => this.check(guard, listing));
+    });
+  }
+
+  /** Settles the tab's doubts. It throws `Tripped` if the list has changed. */
+  async check(guard: TabGuard, listing?: Listing): Promise<void> {
+    const doubts = [...guard.doubts];
+    if (listing && doubts.some((doubt) => this.isOpen(doubt))) await this.inTurn(() => this.compare(listing, doubts));
+    guard.doubts.splice(0, doubts.length);
+    const barred = doubts.map(({ request }) => this.book.entry(request)).find((each) => each?.verdict === 'write');
+    if (barred?.changed) throw new Tripped(barred.changed);
+  }
+
+  async close(): Promise<void> {
+    await this.reader?.then(({ rehearsal }) => rehearsal.close()).catch(() => undefined);
+  }
+
+  /** A person who marks a request as a read after it has tripped accepts what it changes. */
+  private isOpen({ request }: HeldRequest): boolean {
+    return !this.cleared.has(request) && !this.book.entry(request)?.changed;
+  }
+
+  private async compare(listing: Listing, doubts: HeldRequest[]): Promise<void> {
+    const key = keyOf(listing);
+    const before = this.baselines.get(key);
+    const open = doubts.filter((doubt) => this.isOpen(doubt));
+    if (!before || this.restless.has(key) || open.length === 0) return;
+    const after = await this.read(listing);
+    this.baselines.set(key, after);
+    // The list's own request cannot be left out of a further reading, so only a row that comes or goes counts.
+    const isOwn = open.every(({ control, page }) => control === undefined && page === pageOf(listing.url));
+    const changed = changeBetween(before, after, isOwn);
+    const shown = String(after.map((row) => row.key));
+    const isNarrowed = changed && (await Promise.all(this.narrowings)).some((keys) => String(keys) === shown);
+    if (!changed || isNarrowed) {
+      for (const { request } of open) this.cleared.add(request);
+    } else if (!isOwn && changeBetween(after, await this.read(listing), false)) {
+      this.restless.add(key);
+    } else {
+      // Another tab's request may be the cause, and would find the list as it is now.
+      const suspects = [...this.guards].flatMap((guard) => guard.doubts).filter((doubt) => this.isOpen(doubt));
+      for (const suspect of suspects) this.book.bar({ ...suspect, changed: `${changed} on ${pageOf(listing.url)}` });
+      await this.book.save();
+    }
+  }
+
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.turns.run('', work);
+  }
+
+  private async read({ url, frames, list }: Listing): Promise<ListState> {
+    this.reader ??= this.openReader();
+    const bench = await this.reader;
+    const ended = new AbortController();
+    const signal = AbortSignal.any([ended.signal, AbortSignal.timeout(READING_MS)]);
+    const rows = async (): Promise<ListState | false> => {
+      const state = await bench.page.listState(list);
+      return state.length > 0 && state;
+    };
+    bench.begin(signal);
+    bench.forget();
+    try {
+      await abortable(bench.goTo({ url, frames }), signal);
+      return (await until(bench.tab, rows, LATE_ROWS_MS)) ?? [];
+    } finally {
+      ended.abort();
+    }
+  }
+}
+
+function keyOf({ url, list }: Listing): string {
+  return `${url} ${list.rows}`;
+}
+
+/** The order of the rows is no change: an app may sort by what was opened last. */
+function changeBetween(before: ListState, after: ListState, keysOnly: boolean): string | undefined {
+  const lacking = (rows: ListState, others: ListState, part: 'key' | 'text'): ListState[number] | undefined =>
+    rows.find((row) => !others.some((other) => other[part] === row[part]));
+  const findings: [ListState[number] | undefined, string][] = [
+    [lacking(before, after, 'key'), 'is gone'],
+    [lacking(after, before, 'key') ?? after[before.length], 'is new'],
+    [keysOnly ? undefined : lacking(after, before, 'text'), 'has changed'],
+  ];
+  const [row, how] = findings.find(([found]) => found) ?? [];
+  return row && `the row "${clip(row.key, 60)}" ${how}`;
+}
