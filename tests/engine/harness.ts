@@ -5,6 +5,7 @@ import type { Driver } from '../../shared/driver/driver.ts';
 import { revealClosedRoots } from '../../shared/engine/closed-roots.ts';
 import { frameBehind } from '../../shared/engine/find.ts';
 import { type RecipeRun, type RunReport, runRecipe } from '../../shared/engine/run.ts';
+import { openRehearsal } from '../../shared/guard/rehearsal.ts';
 import { appSchema } from '../../shared/recipe/app.ts';
 import { type Arguments, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
 import type { Check, Step } from '../../shared/recipe/step.ts';
@@ -174,6 +175,13 @@ export class Bench {
 
   run(recipe: Recipe, args: Arguments = {}, options: Options = {}): Promise<RunReport> {
     return runRecipe(this.tab, { app: this.app, recipe, args, signal: new AbortController().signal, ...options });
+  }
+
+  /** Runs a recipe under the guard, as a safe tool is run. */
+  async runGuarded(recipe: Recipe, args: Arguments = {}): Promise<RunReport> {
+    const rehearsal = await openRehearsal(this.driver, { url: this.site.origin });
+    const { tab } = rehearsal;
+    return runRecipe(tab, { app: this.app, recipe, args, signal: tab.closed }).finally(() => rehearsal.close());
   }
 
   async write(steps: Step[], args: Arguments = {}, options: Options & { outcome?: Check[] } = {}) {

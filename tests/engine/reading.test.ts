@@ -117,7 +117,7 @@ test('a reading tool sends no write through a repaired control', async () => {
   await bench.visit(`<button id=unread class=tab>Unread mail</button>${table(names(1, 3))}`);
   const steps = [click(await bench.target('button')), { do: 'read', list: await bench.list('td') } as const];
   bench.serve(`<button class=tab onclick=save(1)>Unread mail now</button>${table(names(1, 3))}`);
-  const { result, repairs } = await bench.run(bench.recipe(steps, []));
+  const { result, repairs } = await bench.runGuarded(bench.recipe(steps, []));
   expect(result).toMatchObject({ category: 'selector_not_found', error: expect.stringContaining('blocked') });
   expect([repairs, bench.saved()]).toEqual([[], []]);
 });

@@ -89,7 +89,6 @@ test('learning writes nothing, accepts no cookies, and follows no link that acts
 test('it drafts one tool for each intent, named for one kind of record', () => {
   expect(tickedNames(learned)).toEqual([
     'create_rezept',
-    'delete_rezept',
     'get_rezept',
     'list_rezepte',
     'search_rezepte',

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { checkArguments } from '../../shared/engine/arguments.ts';
 import { runRecipe } from '../../shared/engine/run.ts';
+import { openRehearsal } from '../../shared/guard/rehearsal.ts';
 import { createLearnService } from '../../shared/learn/service.ts';
 import type { Learned, LearnRequest } from '../../shared/protocol/learning.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
@@ -30,10 +31,11 @@ export function setUpLearner() {
   }
 
   async function call(learned: Learned, name: string, given: Arguments = {}) {
-    const recipe = draftNamed(learned, name).recipe;
-    const tab = await rig.open('about:blank');
-    const options = { app: learned.app, recipe, args: checkArguments(recipe, given), signal: tab.closed };
-    const { result } = await runRecipe(tab, options);
+    const { recipe } = draftNamed(learned, name);
+    const { app } = learned;
+    const tab =
+      recipe.risk === 'safe' ? (await openRehearsal(rig.driver, { url: app.url })).tab : await rig.open('about:blank');
+    const { result } = await runRecipe(tab, { app, recipe, args: checkArguments(recipe, given), signal: tab.closed });
     await rig.driver.closeTab(tab.id);
     return result;
   }

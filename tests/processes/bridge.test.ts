@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -117,7 +117,8 @@ test.runIf(process.platform === 'linux')('a web page has no port to connect to',
     .filter((columns) => columns[3] === '0A')
     .map((columns) => `socket:[${columns[9]}]`);
   const portsOf = (pid) => {
-    const open = execFileSync('ls', ['-l', `/proc/${pid}/fd/`], { encoding: 'utf8' });
+    // A file that closes while it is being listed makes `ls` fail.
+    const open = spawnSync('ls', ['-l', `/proc/${pid}/fd/`], { encoding: 'utf8' }).stdout;
     return listening.filter((socket) => open.includes(socket));
   };
   expect(portsOf(process.pid)).toHaveLength(1);

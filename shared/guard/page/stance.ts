@@ -13,7 +13,8 @@ let takesFile = false;
 
 /** Keeps this document's stance. A request that an input put off is judged as that input's, whatever came since. */
 export function guardStance(rules: RequestRules): void {
-  gate = new Gate(rules, location.href);
+  // A worker has no address yet, and asking for it crashes the page.
+  gate = new Gate(rules, globalThis.document?.URL);
   for (const name of ['setTimeout', 'setInterval', 'requestIdleCallback'] as const) {
     patch(globalThis as unknown as Window, name, (original, _self, callback, ...rest) => {
       const stance = presentStance();
