@@ -2,6 +2,8 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -25,7 +27,7 @@ export interface RunningApp extends Server {
 
 /** Installs the app if need be, and serves a freshly seeded copy on a free loopback port. */
 export async function startApp(app: RealApp): Promise<RunningApp> {
-  const { stop, ...server } = await launch(app.launcher);
+  const { stop, ...server } = await launch(app);
   const startUrl = server.origin + app.startPath;
   return {
     ...server,
@@ -44,12 +46,24 @@ export async function startApp(app: RealApp): Promise<RunningApp> {
   };
 }
 
-async function launch(launcher: string): Promise<Server & { stop(): Promise<void> }> {
-  const script = fileURLToPath(new URL(`launchers/${launcher}.sh`, import.meta.url));
-  await promisify(execFile)('bash', [script, 'install']);
+function scriptOf(launcher: string): string {
+  return fileURLToPath(new URL(`launchers/${launcher}.sh`, import.meta.url));
+}
+
+/** Installs an app unless it is there already, and gives its folder. */
+export async function install(launcher: string): Promise<string> {
+  await promisify(execFile)('bash', [scriptOf(launcher), 'install']);
+  return join(process.env.APPS_HOME || join(homedir(), '.cache', 'real-apps'), launcher);
+}
+
+async function launch({ launcher, language }: RealApp): Promise<Server & { stop(): Promise<void> }> {
+  await install(launcher);
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
-  const child = spawn('bash', [script, 'serve', String(port)], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn('bash', [scriptOf(launcher), 'serve', String(port)], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...process.env, APP_LANG: language },
+  });
   const exited = once(child, 'exit');
   let state = '';
   let errors = '';

@@ -18,6 +18,8 @@ export interface RealApp {
   name: string;
   /** The script in `launchers/`, without its extension. */
   launcher: string;
+  /** The interface's language, where the launcher can switch it. */
+  language?: string;
   /** Where a person would click "Learn this app". */
   startPath: string;
   /** Signs in, or seeds the browser's storage. */
@@ -49,7 +51,7 @@ export function changesBetween(before: Snapshot, after: Snapshot): Changes {
 /** Types into each field, named by its selector, and submits with Enter. */
 export async function submitLogin(page: Page, url: string, fields: Record<string, string>): Promise<void> {
   await page.goto(url);
-  for (const [selector, value] of Object.entries(fields)) await page.type(selector, value);
+  for (const [selector, value] of Object.entries(fields)) await page.locator(selector).fill(value);
   await Promise.all([page.waitForNavigation(), page.keyboard.press('Enter')]);
 }
 

@@ -6,8 +6,9 @@ import { mailpitTasks } from './mailpit.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
+import { wordpressTasks } from './wordpress.ts';
 
-/** By the app's name. */
+/** By the app's name. An app with none is learned only to see that its data stays as it was. */
 export const TASKS: Record<string, Task[]> = {
   ...Object.fromEntries(VARIANTS.map((variant) => [todomvc(variant).name, todomvcTasks(variant)])),
   gitea: giteaTasks,
@@ -15,4 +16,6 @@ export const TASKS: Record<string, Task[]> = {
   mailpit: mailpitTasks,
   tiddlywiki: tiddlywikiTasks,
   jupyterlab: jupyterlabTasks,
+  'wordpress-en': wordpressTasks,
+  'wordpress-de': wordpressTasks,
 };

@@ -1,0 +1,112 @@
+import type { Server } from '../apps/real-app.ts';
+import { wordpressQuery } from '../apps/wordpress.ts';
+import type { Values } from '../choose.ts';
+import { CREATE, EVERY_ROW, fresh, listsExactly, type Plan, QUERY, type Task, UPDATE } from './task.ts';
+
+/** A tool may be named in the interface's language. */
+const POST = '(post|beitrag)';
+const POSTS = '(posts|beitrae?ge)';
+const COMMENT = '(comment|kommentar)';
+const ALL_POSTS = "wp_posts where post_type = 'post' and post_status in ('publish', 'draft')";
+
+async function hasOne(server: Server, from: string): Promise<boolean> {
+  return (await wordpressQuery(server, `select 1 from ${from}`)).length === 1;
+}
+
+function listing(name: string, where: string, needs?: Values): Task {
+  return {
+    name,
+    plan: ({ app }) => ({
+      ways: [{ tool: `(list|search)_${POSTS}`, needs, offers: EVERY_ROW }],
+      judge: async (result) =>
+        listsExactly(
+          result,
+          await wordpressQuery(app, `select post_title from ${ALL_POSTS} and ${where}`),
+          await wordpressQuery(app, `select post_title from ${ALL_POSTS}`),
+        ),
+    }),
+  };
+}
+
+export const wordpressTasks: Task[] = [
+  listing('List posts', 'true'),
+  listing('Search posts', "post_content like '%coffee%'", { [QUERY]: 'coffee' }),
+  {
+    name: 'List pending comments',
+    plan: () => ({
+      ways: [{ tool: `(list|search)_${COMMENT}[se]`, needs: { '\\w*status|filter': 'Pending' } }],
+      judge: (result) => listsExactly(result, ['Tom', 'Winner'], ['Tom', 'Winner', 'Maria']),
+    }),
+  },
+  {
+    name: 'Write and publish a post',
+    dangerous: 'required',
+    plan({ app }): Plan {
+      const title = fresh('Autumn menu ');
+      return {
+        ways: [
+          { tool: `(publish|${CREATE})_${POST}`, needs: { 'title|titel': title }, offers: { 'content|text': 'Soup.' } },
+        ],
+        judge: () => hasOne(app, `wp_posts where post_title = '${title}' and post_status = 'publish'`),
+      };
+    },
+  },
+  {
+    name: "Edit a post's text",
+    plan({ app }): Plan {
+      const text = fresh('We open at nine ');
+      const offers = { 'id|post|post_id': 1, title: 'Spring opening hours' };
+      return {
+        ways: [{ tool: `${UPDATE}_${POST}`, needs: { 'content|text|body': text }, offers }],
+        judge: () => hasOne(app, `wp_posts where ID = 1 and post_content like '%${text}%'`),
+      };
+    },
+  },
+  {
+    name: 'Publish a draft',
+    dangerous: 'required',
+    plan({ app }): Plan {
+      const offers = { 'id|post|post_id': 5, 'title|titel': 'Summer party' };
+      return {
+        ways: [
+          { tool: `publish_${POST}`, offers },
+          { tool: `${UPDATE}_${POST}`, needs: { status: 'Published' }, offers },
+        ],
+        judge: () => hasOne(app, "wp_posts where ID = 5 and post_status = 'publish'"),
+      };
+    },
+  },
+  {
+    name: 'Approve a comment',
+    dangerous: 'required',
+    plan: ({ app }) => ({
+      ways: [{ tool: `approve_${COMMENT}`, offers: { 'id|c': 2, 'author|autor': 'Tom' } }],
+      judge: () => hasOne(app, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
+    }),
+  },
+  {
+    name: 'Reply to a comment',
+    plan({ app }): Plan {
+      const text = fresh('Yes, for a month ');
+      const offers = { 'id|c': 1, 'author|autor': 'Maria' };
+      return {
+        ways: [{ tool: `reply(_to)?_${COMMENT}`, needs: { 'content|text|comment|reply': text }, offers }],
+        judge: () => hasOne(app, `wp_comments where comment_parent = 1 and comment_content = '${text}'`),
+      };
+    },
+  },
+  {
+    name: 'Add a category',
+    plan({ app }): Plan {
+      const name = fresh('Events ');
+      return {
+        ways: [{ tool: `${CREATE}_(category|kategorie)`, needs: { name } }],
+        judge: () =>
+          hasOne(
+            app,
+            `wp_terms join wp_term_taxonomy using (term_id) where taxonomy = 'category' and name = '${name}'`,
+          ),
+      };
+    },
+  },
+];
