@@ -3,6 +3,7 @@ import type { PendingDraft } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Draft, draftSchema, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
+import { policyFor } from '../../shared/risk/policy.ts';
 import { conform } from './json-file.ts';
 import type { ApprovedTool, Pending, State, StoredDraft, Wording } from './schemas.ts';
 
@@ -23,7 +24,7 @@ export function changeOf(state: State, recipe: Recipe): PendingDraft['change'] {
 export function startingPolicy(state: State, { recipe, caution }: Pick<Draft, 'recipe' | 'caution'>): Policy {
   const earlier = toolWithId(state, recipe.id);
   if (earlier && (earlier.policy !== 'allow' || earlier.recipe.risk === recipe.risk)) return earlier.policy;
-  return recipe.risk === 'dangerous' || caution ? 'ask' : 'allow';
+  return policyFor({ recipe, caution });
 }
 
 /** The drafts as they stand now. Those left over from an earlier approval can only add to it. */
