@@ -6,8 +6,8 @@ const ANY = '*';
 const MOST_PAIRS = 200;
 const MOST_DEPTH = 4;
 const RAW_CHARACTERS = 200;
-/** A value that may say which operation is meant: one word, a small number, or the hash of a stored query. */
-const TELLING_VALUE = /^([\p{L}_][\p{L}\d_./:-]{0,63}|[\da-f]{32,64}|-?\d{1,5})$/u;
+/** A value that may say which operation is meant: one word or path, a small number, or the hash of a stored query. */
+const TELLING_VALUE = /^([\p{L}_/][\p{L}\d_./:-]{0,63}|[\da-f]{32,64}|-?\d{1,5})$/u;
 const SECRET_KEY = /passw|passcode|pwd|secret|token|session|api_?key|^sig/i;
 
 export interface SignatureOptions {

@@ -5,7 +5,7 @@ import { hashData } from '../recipe/hash.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Flow, Observation, Place } from './observation.ts';
-import type { Routes } from './routes.ts';
+import { newRoutes, type Routes } from './routes.ts';
 
 interface JobBase {
   place: Place;
@@ -80,7 +80,7 @@ export function newExploration(url: string): Exploration {
   return {
     format: 2,
     app,
-    routes: { start: app.url, names: {} },
+    routes: newRoutes(app.url),
     jobs: [],
     started: [],
     seen: {},

@@ -5,7 +5,7 @@ import type { Parameter } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Filter } from './observation.ts';
-import { isIdentifier, isRoutingPair } from './routes.ts';
+import { choosesPage, isIdentifier, type Routes } from './routes.ts';
 
 /** These page, sort or search; they do not filter. */
 const NOT_FILTERS =
@@ -36,6 +36,7 @@ export function examplesOf(labels: string[]): string {
 
 /** Links back to the same page that differ in one query key are that page's filters. */
 export function linkFilters(
+  routes: Routes,
   { url, controls }: Pick<PageMap, 'url' | 'controls'>,
   onlyShows: (link: Control) => boolean,
 ): Filter[] {
@@ -49,7 +50,7 @@ export function linkFilters(
   const optionsByKey = new Map<string, Map<string, Control>>();
   for (const link of links) {
     for (const [key, value] of queryOf(link.href)) {
-      if (!value || NOT_FILTERS.test(key) || isRoutingPair(key, value)) continue;
+      if (!value || NOT_FILTERS.test(key) || choosesPage(routes, url, [key, value])) continue;
       const options = optionsByKey.get(key) ?? new Map<string, Control>();
       optionsByKey.set(key, options);
       if (!options.has(value)) options.set(value, link);

@@ -4,7 +4,7 @@ import { expandUrl } from '../recipe/url-template.ts';
 import { noteNamedLinks, noteRowLinks, type Routes, routeFor, viewKey } from './routes.ts';
 
 const ORIGIN = 'https://app.test';
-const routesFrom = (start: string): Routes => ({ start: ORIGIN + start, names: {} });
+const routesFrom = (start: string): Routes => ({ start: ORIGIN + start, names: {}, pageKeys: [] });
 
 test.each([
   ['/orders/17/edit', '/orders/{id}/edit'],

@@ -1,7 +1,8 @@
 import pluralize from 'pluralize';
+import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../guard/keys.ts';
 import { actionOf } from '../language/actions.ts';
 import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
-import type { Link } from '../page/scan/page-map.ts';
+import type { Control, Link } from '../page/scan/page-map.ts';
 import { decodeSegment, queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 
@@ -10,6 +11,8 @@ export interface Routes {
   start: string;
   /** Routes whose last segment is a name from the app's data, with the noun for it where one is known. */
   names: Record<string, string>;
+  /** Query keys by which the navigation chooses among an entry script's pages, as `route?key`. */
+  pageKeys: string[];
 }
 
 export interface Variable {
@@ -55,12 +58,43 @@ const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|Id)$/;
 const ROUTING_KEY =
   /^(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab|mode|option|screen|post_type)$/i;
 
+/** An entry script serves many pages. Its name is no record's. */
+const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;
+/** A value that switches something, as against a name, a token or an address. */
+const SWITCH = /^(\d{0,2}|[a-z_]{1,20})$/;
+
+export function newRoutes(start: string): Routes {
+  return { start, names: {}, pageKeys: [] };
+}
+
 export function isIdentifier(text: string): boolean {
   return IDENTIFIER.test(text);
 }
 
 export function isRoutingPair(key: string, value: string): boolean {
   return ROUTING_KEY.test(key) && /[a-z]{2}/i.test(value) && !isIdentifier(value);
+}
+
+/** Whether a pair in the query of an address chooses its page, by its name or by what the navigation has shown. */
+export function choosesPage(routes: Routes, address: string, [key, value]: [string, string]): boolean {
+  return isRoutingPair(key, value) || routes.pageKeys.includes(`${routeOf(address)}?${key}`);
+}
+
+/** Without such a pair the address may do something else: `?preview=1` may be all that keeps it from sending. */
+function isSwitch([key, value]: [string, string]): boolean {
+  const isKnown = [ID_KEY, PRESENTATION_KEY, FORGERY_TOKEN].some((keys) => keys.test(key));
+  return SWITCH.test(value) && !isKnown && !isNarrowingKey(key) && !isQueryKey(key);
+}
+
+/** What the navigation's links to an entry script switch is its page. */
+export function noteNavigation(routes: Routes, controls: Control[]): void {
+  const links = controls.flatMap(({ href, standing }) =>
+    href && /^(navigation|menu)$/.test(standing ?? '') ? href : [],
+  );
+  const keys = links
+    .filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/')
+    .flatMap((href) => [...queryOf(href)].filter(isSwitch).map(([key]) => `${routeOf(href)}?${key}`));
+  routes.pageKeys = [...new Set([...routes.pageKeys, ...keys])];
 }
 
 function trimmed(route: string): string {
@@ -90,7 +124,7 @@ export function noteRowLinks(routes: Routes, hrefs: string[]): void {
   );
   const [index] = varying;
   // A list of an app's sections differs in one segment too, but by plain words.
-  const isSlug = (segment = ''): boolean => /[^a-z]/.test(segment);
+  const isSlug = (segment = ''): boolean => /[^a-z]/.test(segment) && !SCRIPT.test(segment);
   if (index === undefined || varying.length > 1) return;
   if (!pluralize.isPlural(first[index - 1] || 'x') && !split.every((segments) => isSlug(segments[index]))) return;
   if (index < 2 && !split.every((segments) => /\d/.test(segments[index] ?? ''))) return;
@@ -162,13 +196,17 @@ export function routeFor(routes: Routes, address: string): Route {
     before = '';
     return variable;
   });
+  const namesRow = (key: string): boolean => Object.hasOwn(routes.names, `${routeOf(address)}?${key}`);
+  const isOnRecord =
+    variables.some(({ kind }) => kind === 'record') ||
+    [...queryOf(address).keys()].some((key) => key === 'id' || namesRow(key));
   const pairs = [...queryOf(address)].flatMap(([key, value]): (string | Variable)[][] => {
-    const namesRow = Object.hasOwn(routes.names, `${routeOf(address)}?${key}`);
-    if (!namesRow && isRoutingPair(key, value)) {
-      words.push(snakeCase(value));
+    const isPage = choosesPage(routes, address, [key, value]);
+    if (!namesRow(key) && (isPage || (isOnRecord && isSwitch([key, value])))) {
+      if (isPage && /[a-z]{2}/i.test(value)) words.push(snakeCase(value));
       return [[new URLSearchParams({ [key]: value }).toString()]];
     }
-    if (!(namesRow || ID_KEY.test(key)) || !value) return [];
+    if (!(namesRow(key) || ID_KEY.test(key)) || !value) return [];
     const isPlace = /.(_id|Id)$/.test(key) && queryOf(routes.start).get(key) === value;
     // On a collection or its form, an id picks a filter or a preset.
     const last = segmentsOf(address).at(-1) ?? '';

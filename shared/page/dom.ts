@@ -139,6 +139,11 @@ export function hasOwnText(element: Element): boolean {
   return false;
 }
 
+/** The text that stands in the element itself, between its children. */
+export function ownTextOf(element: Element): string {
+  return [...element.childNodes].map((node) => (node instanceof Text ? node.data : ' ')).join('');
+}
+
 /** The visible elements in the scope that hold text of their own. */
 export function textHolders(scope: Element): HTMLElement[] {
   return [scope as HTMLElement, ...queryAll(scope, '*')].filter((element) => hasOwnText(element) && isVisible(element));

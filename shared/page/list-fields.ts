@@ -1,11 +1,12 @@
 import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
-import { closest, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
+import { closest, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
 import { cellsOf, headersOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 
 const MOST_FIELDS = 8;
+const ACTIONS = `${BUTTONS}, a`;
 /** Class words that describe looks or layout, and so make no name for a field. */
 const LAYOUT_WORDS = new Set(
   'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div clearfix'.split(
@@ -33,7 +34,7 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   const [first] = rows;
   if (!first) return undefined;
   const isTable = cellsOf(first).length > 1;
-  const texts = (isTable ? columnsOf(first) : partsOf(rows)).filter(({ field }) =>
+  const texts = (isTable ? columnsOf(first, rows) : partsOf(rows)).filter(({ field }) =>
     rows.some((row) => readField(row, field)),
   );
   const ranked = texts
@@ -59,26 +60,45 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   return { fields, key: key.field.name };
 }
 
-function columnsOf(row: Element): Candidate[] {
+function columnsOf(row: Element, rows: Element[]): Candidate[] {
   const cells = cellsOf(row);
   const headers = headersOf(row).length === cells.length ? headersOf(row) : [];
   return cells.flatMap((cell, index): Candidate[] => {
     const label = headers[index] || undefined;
     const onlyButtons =
       (cell.querySelector(BUTTONS) || (!label && headers.length > 0 && cell.querySelector('a'))) &&
-      textHolders(cell).every((holder) => holder.closest(`${BUTTONS}, a`));
+      textHolders(cell).every((holder) => holder.closest(ACTIONS));
     if ((onlyButtons && index > 0) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
-    const isCheckbox = !textOf(cell) && cell.querySelector('[type=checkbox]');
-    return isCheckbox
-      ? []
-      : [
-          {
-            element: cell,
-            field: { name: snakeCase(label ?? '') || nameFor(cell, row), label, selector, read: 'text' },
-          },
-        ];
+    // Text that only a screen reader gets is the box's label.
+    if (textHolders(cell).length === 0 && cell.querySelector('[type=checkbox]')) return [];
+    const name = snakeCase(label ?? '') || nameFor(cell, row);
+    const part = partBesideActions(rows.flatMap((each) => cellsOf(each)[index] ?? []));
+    const field: Field = part
+      ? { name, selector: `${selector} > ${part}`, read: 'text' }
+      : { name, label, selector, read: 'text' };
+    return [{ element: cell, field }];
   });
+}
+
+/** Where the cells of a column hold each row's actions below its value, the selector of that value within a cell. */
+function partBesideActions(cells: Element[]): string | undefined {
+  const strips = cells.map((cell) => [...cell.children].find(holdsOnlyControls));
+  const [strip] = strips;
+  const captions = new Set(strips.map((each) => each?.querySelector(ACTIONS)?.textContent));
+  // Links that differ from row to row are its data, unless they wait for the pointer.
+  if (!strip || (isVisible(strip) && (cells.length === 1 || captions.size > 1))) return undefined;
+  const value = [...(cells[0]?.children ?? [])].find((child) => child !== strip && textHolders(child).length > 0);
+  if (!value || /\S/.test(ownTextOf(cells[0] as Element))) return undefined;
+  const own = CSS.escape(value.localName);
+  const startsWithLink = cells.every((cell) => cell.querySelector(`:scope > ${own} > a:first-child`));
+  const isFirst = queryAll(cells[0] as Element, `:scope > ${own}`).find(isVisible) === value;
+  return `${own}${isFirst ? '' : nthOf(value)}${startsWithLink && !/\p{L}/u.test(ownTextOf(value)) ? ' > a' : ''}`;
+}
+
+function holdsOnlyControls(box: Element): boolean {
+  const texts = [box, ...queryAll(box, '*')].filter((each) => /[\p{L}\p{N}]/u.test(ownTextOf(each)));
+  return queryAll(box, ACTIONS).length > 1 && texts.every((each) => each.closest(ACTIONS));
 }
 
 function partsOf(rows: Element[]): Candidate[] {

@@ -2,7 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import { overlap } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { CODE_EDITORS } from './code-editor.ts';
-import { closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
+import { closest, isVisible, ownTextOf, queryAll, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { isFiller, keyOf, rowsOf } from './rows.ts';
@@ -17,7 +17,7 @@ export interface FoundList {
 }
 
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
-const FURNITURE = `nav, footer, select, svg, pre, thead, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
+const FURNITURE = `nav, footer, select, svg, pre, thead, tfoot, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
 const FURNITURE_CLASSES =
   '[class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]';
 const NEVER_ROWS =
@@ -177,7 +177,9 @@ function scoreOf(rows: HTMLElement[]): number {
 /** A bare link to another site or to this page filtered, which is no record. */
 function isSignpost(row: Element): boolean {
   const link = row.closest('a') ?? row.querySelector('a');
-  if (!link?.href.startsWith('http') || textOf(link) !== textOf(row) || textHolders(row).length > 2) return false;
+  const holders = textHolders(row).filter((holder) => /[\p{L}\p{N}]/u.test(ownTextOf(holder)));
+  if (!link?.href.startsWith('http') || holders.length > 2 || !holders.every((holder) => link.contains(holder)))
+    return false;
   const isFilter =
     link.pathname === location.pathname && link.getAttribute('href')?.includes('?') && !/[?&]\w*id=/i.test(link.search);
   return link.origin !== location.origin || isFilter === true;

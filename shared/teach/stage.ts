@@ -10,7 +10,7 @@ import { identifyApp } from '../learn/identity.ts';
 import { CLUE_WEIGHTS, type Clue } from '../learn/nouns.ts';
 import type { Listing } from '../learn/observation.ts';
 import { signInFirst } from '../learn/prepare.ts';
-import { noteNamedLinks, type Routes } from '../learn/routes.ts';
+import { newRoutes, noteNamedLinks, type Routes } from '../learn/routes.ts';
 import { Tripwire } from '../learn/tripwire.ts';
 import { Workbench } from '../learn/workbench.ts';
 import { type App, originOf } from '../recipe/app.ts';
@@ -140,7 +140,7 @@ export class Stage {
   /** Names the app whose page shows, and notes which parts of its addresses are names. */
   async survey(run: Run, url: string): Promise<{ app: App; routes: Routes; clues: Clue[] }> {
     const map = await this.benchFor(run).scan();
-    const routes = { start: url, names: {} };
+    const routes = newRoutes(url);
     noteNamedLinks(routes, map.namedLinks);
     const clues = [
       { text: map.heading, weight: CLUE_WEIGHTS.heading },

@@ -1,4 +1,4 @@
-import { noteRowLinks, routeFor } from '../learn/routes.ts';
+import { newRoutes, noteRowLinks, routeFor } from '../learn/routes.ts';
 import { RoteError } from '../protocol/result.ts';
 import { decodeSegment, queryOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
@@ -27,7 +27,7 @@ export function pathOf(address: string): string {
 
 /** A list of an app's sections or filters has rows too, but their links name no record. */
 export function leadsToSection(href: string, links: string[], from: string): boolean {
-  const routes = { start: from, names: {} };
+  const routes = newRoutes(from);
   noteRowLinks(
     routes,
     links.flatMap((link) => (URL.canParse(link, from) ? new URL(link, from).href : [])),

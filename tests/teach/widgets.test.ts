@@ -1,5 +1,6 @@
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newRoutes } from '../../shared/learn/routes.ts';
 import { describeStep } from '../../shared/recipe/wording.ts';
 import { Tab } from '../../shared/tab/tab.ts';
 import { planOf } from '../../shared/teach/plan.ts';
@@ -33,7 +34,7 @@ async function expectRecorded(html: string, show: (page: Page) => Promise<unknow
   const recorder = new Recorder(tab, ended.signal, () => undefined);
   await recorder.start();
   await show(page);
-  const setting = { app: appAt(url), routes: { start: url, names: {} }, clues: [], namesAll: true };
+  const setting = { app: appAt(url), routes: newRoutes(url), clues: [], namesAll: true };
   try {
     await expect
       .poll(() => planOf(recorder.steps, setting).steps.map(describeStep), { timeout: 10_000 })

@@ -1,3 +1,4 @@
+import { isRecordNoun } from '../../guard/addresses.ts';
 import { plural, spoken } from '../nouns.ts';
 import type { Candidate } from './candidate.ts';
 
@@ -14,6 +15,8 @@ export function inflectAsTheApp(candidates: Candidate[], language = ''): Candida
     long.startsWith(short) && long.length - short.length <= LONGEST_ENDING;
   return candidates.map((candidate) => {
     const { entity, name, description } = candidate;
+    // Markup and addresses name records in English, whatever the page's language.
+    if (isRecordNoun(entity.replace(/.*_/, ''))) return candidate;
     const one = nouns.find((noun) => noun.length > 3 && isFormOf(noun, entity)) ?? entity;
     const many = nouns.findLast((noun) => isFormOf(one, noun)) ?? entity;
     const inflect = (text: string, spell: (noun: string) => string): string =>

@@ -31,7 +31,7 @@ export async function planControl(
   const { exploration, allowed } = probe;
   const { routes, app } = exploration;
   const { href, endpoint } = control;
-  if (href && (!isInApp(app, href) || (!flow.row && isSameList(href, place.url)))) return;
+  if (href && (!isInApp(app, href) || (!flow.row && isSameList(routes, href, place.url)))) return;
   const wording = wordingOf(control);
   // A link that a script handles, or that switches a hash route, is tried as a button.
   const isFollowed = href !== undefined && !control.warnings.includes('acts') && !isRouteSwitch(control, place, map);
@@ -43,6 +43,8 @@ export async function planControl(
   const id = controlId(key);
   const evidence = isFollowed ? evidenceFor(probe, place, control, map) : undefined;
   if (evidence) return planLink(probe, place, flow, control, evidence);
+  // Another link to the same address answers for it.
+  if (isFollowed && map.controls.some((other) => other.href === href && evidenceFor(probe, place, other, map))) return;
   const onRecord = isOnRecord(probe, place, flow);
   const judged = control.standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
   const assessed = assessControl(judged, onRecord);

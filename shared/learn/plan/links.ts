@@ -9,7 +9,7 @@ import { onlyShows, wordingOf } from '../../risk/control.ts';
 import { type Evidence, linkSignature } from '../../risk/evidence.ts';
 import type { Flow, Place } from '../observation.ts';
 import type { Probe } from '../probes/probe.ts';
-import { isRoutingPair, plainAddress, routeFor, viewKey } from '../routes.ts';
+import { choosesPage, plainAddress, type Routes, routeFor, viewKey } from '../routes.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
 import { evidenceFor, holdLink } from './vouching.ts';
 
@@ -27,12 +27,12 @@ const NO_VIEW_KEY = /^(q|query|search|lang.*|.*popup.*)$/;
 const setsPreference = phraseTest('filter,only,hide,sort,per page,synchronize,synchronise,sync,rebuild,reindex');
 
 /** A link that only sorts, pages or filters what shows. */
-export function isSameList(href: string, url: string): boolean {
+export function isSameList(routes: Routes, href: string, url: string): boolean {
   return (
     routeOf(href) === routeOf(url) &&
     ![...queryOf(href)].some(
       ([key, value]) =>
-        isRoutingPair(key, value) ||
+        choosesPage(routes, href, [key, value]) ||
         /^id$|(edit|delete|remove|logout)$/i.test(key) ||
         (/id$/i.test(key) && queryOf(url).has(key)),
     )

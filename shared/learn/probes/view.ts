@@ -13,7 +13,17 @@ import { planRowLink } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
 import { CLOSENESS } from '../plan/priorities.ts';
 import { evidenceFor, nameLink } from '../plan/vouching.ts';
-import { hasLeft, noteNamedLinks, noteRowLinks, type Route, routeFor, type Variable, viewKey } from '../routes.ts';
+import {
+  hasLeft,
+  isRoutingPair,
+  noteNamedLinks,
+  noteNavigation,
+  noteRowLinks,
+  type Route,
+  routeFor,
+  type Variable,
+  viewKey,
+} from '../routes.ts';
 import type { Probe } from './probe.ts';
 
 /** Opens a view, notes what it shows, and queues what it offers. */
@@ -36,6 +46,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (map.isLogin) return 'a login page';
   exploration.language ??= map.language;
   noteNamedLinks(routes, map.namedLinks);
+  noteNavigation(routes, map.controls);
   for (const { rows } of map.lists)
     noteRowLinks(
       routes,
@@ -101,7 +112,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     .entries())
     observeList(probe, place, EMPTY_FLOW, list, index === 0 && !isRecord);
   if (map.lists.length > 0)
-    for (const filter of linkFilters(map, (link) => evidenceFor(probe, place, link, map) !== undefined))
+    for (const filter of linkFilters(routes, map, (link) => evidenceFor(probe, place, link, map) !== undefined))
       exploration.observations.push({ kind: 'filter', place, filter });
   await planPage(probe, place, map, passedOver);
   await planFrames(probe, place, map);
@@ -126,7 +137,8 @@ async function noteLists(
 
 function showsRecord({ template }: Route): boolean {
   const [path = '', query = ''] = template.split('?');
-  const below = [...(path.split('}').slice(1).at(-1)?.split('/') ?? []), ...new URLSearchParams(query).values()];
+  const pages = [...new URLSearchParams(query)].filter(([key, value]) => isRoutingPair(key, value));
+  const below = [...(path.split('}').slice(1).at(-1)?.split('/') ?? []), ...pages.map(([, value]) => value)];
   return below.every((part) => /^$|^\{|^(edit|change|view|show|details?)$|controller$/i.test(part));
 }
 
