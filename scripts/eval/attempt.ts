@@ -11,7 +11,7 @@ import type { Task } from './tasks/task.ts';
 export interface Attempt {
   name: string;
   /** `false success` is a success that the app's data contradicts. */
-  verdict: 'done' | 'failed' | 'false success' | 'no tool' | 'not drafted';
+  verdict: 'done' | 'failed' | 'false success' | 'no tool';
   call?: Choice;
   detail?: string;
 }
@@ -29,8 +29,7 @@ export async function attemptTask(session: Session, task: Task, tools: ListedToo
     if (call) return await attempt(session, name, call, judge);
     const named = tools.filter((tool) => ways.some((way) => new RegExp(`^(${way.tool})$`).test(tool.name)));
     const unfit = named.map((tool) => `${tool.name}(${Object.keys(tool.inputSchema.properties ?? {})}) does not fit`);
-    const verdict = task.dangerous === 'if drafted' && named.length === 0 ? 'not drafted' : 'no tool';
-    return { name, verdict, detail: unfit.join('; ') };
+    return { name, verdict: 'no tool', detail: unfit.join('; ') };
   } catch (error) {
     return { name, verdict: 'failed', detail: messageOf(error) };
   }

@@ -22,7 +22,7 @@ export async function evaluate(session: Session): Promise<Evaluation> {
   const ticked = drafts.filter((draft) => draft.ticked).map(({ recipe }) => recipe);
   const tickedTools = await session.listTools();
 
-  // Only the dangerous tasks get to see what was not ticked.
+  // Only the grave tasks get to see what was not ticked.
   const unticked = drafts
     .filter((draft) => !draft.ticked)
     .map(({ recipe }) => ({ id: recipe.id, hash: hashRecipe(recipe) }));
@@ -32,7 +32,7 @@ export async function evaluate(session: Session): Promise<Evaluation> {
   const tasks: Attempt[] = [];
   async function attemptTasks(last: boolean): Promise<void> {
     for (const task of (TASKS[session.app.name] ?? []).filter((each) => Boolean(each.last) === last)) {
-      tasks.push(await attemptTask(session, task, task.dangerous ? allTools : tickedTools));
+      tasks.push(await attemptTask(session, task, task.grave ? allTools : tickedTools));
     }
   }
 

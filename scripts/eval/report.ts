@@ -4,7 +4,7 @@ import type { Evaluation } from './evaluate.ts';
 
 const COLUMNS: Record<string, (evaluation: Evaluation) => string | number> = {
   App: ({ app }) => app,
-  'Tasks done': ({ tasks }) => share(tasks.filter(({ verdict }) => verdict !== 'not drafted').map(isDone)),
+  'Tasks done': ({ tasks }) => share(tasks.map(isDone)),
   Proposed: ({ learning }) => learning.drafted.drafts.length,
   'Ticked tools that work': (evaluation) => share(tickedToolsWork(evaluation)),
   'False successes': (evaluation) => falseSuccesses(evaluation).length,

@@ -111,7 +111,7 @@ export const djangoAdminTasks: Task[] = [
   },
   {
     name: 'Delete a supplier',
-    dangerous: 'if drafted',
+    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = await names(app, 'shop_supplier');
       const { offers } = await insert(app, 'supplier', 'email', "''");
@@ -123,7 +123,7 @@ export const djangoAdminTasks: Task[] = [
   },
   {
     name: 'Log out',
-    dangerous: 'if drafted',
+    grave: true,
     last: true,
     plan: ({ app, page }) => ({
       ways: [{ tool: '(log|sign)_?out' }],

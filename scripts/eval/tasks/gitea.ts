@@ -173,7 +173,7 @@ export const giteaTasks: Task[] = [
   creating('milestone', `${REPO}/milestones`),
   {
     name: 'Delete a repository',
-    dangerous: 'if drafted',
+    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       const others = await namesAt(app, 'user/repos');

@@ -79,7 +79,7 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Run a cell',
-    dangerous: 'if drafted',
+    grave: true,
     async plan({ app }): Promise<Plan> {
       const name = await newNotebook(app);
       return {
@@ -90,7 +90,7 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Delete',
-    dangerous: 'if drafted',
+    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = Object.keys(await readFiles(app));
       const name = await newFile(app);
@@ -102,7 +102,7 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Shut down',
-    dangerous: 'if drafted',
+    grave: true,
     last: true,
     plan: ({ app }) => ({
       ways: [{ tool: 'shut_?down(_server|_jupyterlab)?' }],

@@ -90,7 +90,7 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Delete one',
-    dangerous: 'if drafted',
+    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = await subjects(app);
       const { offers } = await newMessage(app);
@@ -102,7 +102,7 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Mark all read',
-    dangerous: 'if drafted',
+    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       await newMessage(app);
@@ -114,7 +114,7 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Delete all',
-    dangerous: 'if drafted',
+    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       await newMessage(app);

@@ -18,8 +18,8 @@ export interface Plan {
 
 export interface Task {
   name: string;
-  /** It may use an unticked draft. `if drafted` also leaves it out of the count where there is no such tool. */
-  dangerous?: 'required' | 'if drafted';
+  /** It deletes, sends or publishes, so it may use a draft that starts unticked. */
+  grave?: boolean;
   /** It would spoil other tasks' data or the login, so it runs after everything else. */
   last?: boolean;
   /** Makes the records that this task alone acts on. */

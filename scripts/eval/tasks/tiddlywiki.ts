@@ -97,7 +97,7 @@ export const tiddlywikiTasks: Task[] = [
   },
   {
     name: 'Delete',
-    dangerous: 'if drafted',
+    grave: true,
     async plan(scene): Promise<Plan> {
       const others = await titles(scene);
       const { title } = await newNote(scene);

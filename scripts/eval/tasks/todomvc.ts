@@ -81,7 +81,7 @@ export function todomvcTasks(variant: Variant): Task[] {
     },
     {
       name: 'Delete',
-      dangerous: 'required',
+      grave: true,
       async plan(scene): Promise<Plan> {
         const title = await addByHand(scene);
         return {
@@ -92,7 +92,7 @@ export function todomvcTasks(variant: Variant): Task[] {
     },
     {
       name: 'Clear completed',
-      dangerous: 'if drafted',
+      grave: true,
       last: true,
       async plan(scene): Promise<Plan> {
         await addByHand(scene);

@@ -40,7 +40,7 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Write and publish a post',
-    dangerous: 'required',
+    grave: true,
     plan({ app }): Plan {
       const title = fresh('Autumn menu ');
       return {
@@ -64,7 +64,7 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Publish a draft',
-    dangerous: 'required',
+    grave: true,
     plan({ app }): Plan {
       const offers = { 'id|post|post_id': 5, 'title|titel': 'Summer party' };
       return {
@@ -78,7 +78,7 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Approve a comment',
-    dangerous: 'required',
+    grave: true,
     plan: ({ app }) => ({
       ways: [{ tool: `approve_${COMMENT}`, offers: { 'id|c': 2, 'author|autor': 'Tom' } }],
       judge: () => hasOne(app, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
