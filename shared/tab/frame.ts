@@ -106,15 +106,17 @@ export class Frame {
   ): Promise<Protocol.Runtime.RemoteObject> {
     const world = this.currentWorld();
     const install = world.installed.has(script.name) ? '' : `??=${script.source}`;
+    // As text, since `chrome.debugger` drops every null from a command's parameters.
+    const json = JSON.stringify(args.map((value) => ({ value })));
     let reply: Protocol.Runtime.CallFunctionOnResponse;
     try {
       reply = await this.tab.send(
         'Runtime.callFunctionOn',
         {
-          functionDeclaration: `function(name,method,...args){return(globalThis[Symbol.for(name)]${install})[method](...args)}`,
+          functionDeclaration: `function(name,method,json,...objects){return(globalThis[Symbol.for(name)]${install})[method](...JSON.parse(json).map(({value})=>value),...objects)}`,
           executionContextId: await world.contextId,
           arguments: [
-            ...[`rote:${script.name}`, method, ...args].map((value) => ({ value })),
+            ...[`rote:${script.name}`, method, json].map((value) => ({ value })),
             ...objectIds.map((objectId) => ({ objectId })),
           ],
           awaitPromise: true,

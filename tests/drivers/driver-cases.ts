@@ -42,6 +42,15 @@ export function driverCases(bench: Bench) {
     expect(await evaluate(second, 'seen')).toEqual(['click true', 'click true', 'keydown true']);
   });
 
+  test('hands a page script its arguments as they are', async () => {
+    const echo = {
+      name: 'test/echo',
+      source: '({ echo: (...args) => args.map((arg) => JSON.stringify(arg) ?? "none") })',
+    };
+    const echoed = await (await open('')).mainFrame.use(echo).echo(null, undefined, { z: null, a: [null] });
+    expect(echoed).toEqual(['null', 'none', '{"z":null,"a":[null]}']);
+  });
+
   test('reaches a cross-site frame through its own session, and hears its events', async () => {
     const { site } = bench;
     site.routes['/inner'] = '<title>Inner</title>';
