@@ -1,0 +1,101 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unzipSync } from 'fflate';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { openStore } from '../../host/store/store.ts';
+import { type NotesApp, startNotesApp } from '../apps/notes-app.ts';
+import { launchExtension } from '../support/extension.ts';
+import { connectMcp, type Home, type McpOptions, makeHome, runRote } from '../support/mcp.ts';
+import { argumentsToReach, NOTES_URL, sandboxOn, UNFINISHED_URL, workOnNotes } from './scene.ts';
+
+vi.setConfig({ testTimeout: 150_000 });
+
+/** Made by `npm run capture-release -- eeb465d 1`. */
+const files = unzipSync(readFileSync(new URL('format-1.zip', import.meta.url)));
+const released = (path: string) => JSON.parse(new TextDecoder().decode(files[path]));
+const answers = released('answers.json');
+const AFTERWARDS = ['Return the drill', 'Oil the gate'];
+let notes: NotesApp;
+let home: Home;
+
+beforeEach(async () => {
+  [notes, home] = [await startNotesApp(), makeHome()];
+  for (const [path, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(home.path, path)), { recursive: true });
+    writeFileSync(join(home.path, path), bytes);
+  }
+  onTestFinished(() => home.remove());
+});
+afterEach(() => notes.site.close());
+
+const rote = (...args: string[]) => runRote(args, { home: home.path, env: sandboxOn(notes.site) });
+const server = () => join(home.path, 'MCPs/notes/server/index.mjs');
+
+async function connect(more: Partial<McpOptions> = {}) {
+  const client = await connectMcp({ home: home.path, env: sandboxOn(notes.site), ...more });
+  onTestFinished(() => client.close());
+  return client;
+}
+
+test('a released store opens whole, and its tools keep their schemas, policies and results', async () => {
+  const { tools, drafts } = await openStore(home.path).getApp('notes');
+  expect(tools).toMatchObject(
+    released('MCPs/notes/state.json').tools.map(({ recipe, policy }) => ({ recipe, policy })),
+  );
+  expect(drafts).toMatchObject(
+    released('MCPs/notes/drafts.json').drafts.map(({ recipe, ticked }) => ({ recipe, ticked })),
+  );
+  expect(drafts).not.toEqual([]);
+
+  const client = await connect();
+  const listed = (await client.client.listTools()).tools;
+  for (const { name, inputSchema, annotations } of answers.tools) {
+    const now = listed.find((tool) => tool.name === name);
+    expect(Object.keys(now.inputSchema.properties ?? {})).toEqual(
+      expect.arrayContaining(Object.keys(inputSchema.properties ?? {})),
+    );
+    expect([now.inputSchema.required, now.annotations]).toEqual([inputSchema.required, annotations]);
+  }
+  expect(await workOnNotes(client, 'notes__')).toEqual(answers.results);
+  expect(notes.titles()).toEqual(AFTERWARDS);
+});
+
+test("a released server runs on today's extension and host, and again once it is regenerated", async () => {
+  const extension = await launchExtension({ home: home.path, args: argumentsToReach(notes.site) });
+  onTestFinished(() => extension.close());
+  const runtime = join(dirname(server()), 'runtime.mjs');
+  expect((await runRote(['move', 'notes'], { home: home.path })).code).toBe(0);
+  await openStore(home.path).allowOrigin(new URL(NOTES_URL).origin);
+  // Moving the app has written today's runtime.
+  writeFileSync(runtime, files['MCPs/notes/server/runtime.mjs']);
+  expect(await workOnNotes(await extension.connect({ program: server() }))).toEqual(answers.results);
+  expect(notes.titles()).toEqual(AFTERWARDS);
+
+  expect((await rote('regenerate', 'notes')).code).toBe(0);
+  expect(await (await extension.connect({ program: server() })).call('list_notes')).toMatchObject({ total: 2 });
+});
+
+test('a released server, untouched, runs beside a store that today has written to', async () => {
+  await openStore(home.path).noteHeld(new URL(NOTES_URL).origin, [{ request: 'POST /feed', page: NOTES_URL }]);
+  expect(await workOnNotes(await connect({ program: server() }))).toEqual(answers.results);
+  expect(notes.titles()).toEqual(AFTERWARDS);
+});
+
+test('a released export is imported, and `--approve all` leaves its delete free to call, as it did', async () => {
+  expect((await rote('import', 'export.json', '--name', 'copy')).code).toBe(0);
+  expect((await rote('approve', 'copy', 'all')).code).toBe(0);
+  const policies = (tools) => Object.fromEntries(tools.map(({ recipe, policy }) => [recipe.name, policy]));
+  expect(policies((await openStore(home.path).getApp('copy')).tools)).toEqual({
+    ...policies(released('MCPs/notes/state.json').tools),
+    delete_note: 'allow',
+  });
+});
+
+test('learning that a release left unfinished is resumed, and gives its drafts', async () => {
+  const checkpoint = await openStore(home.path).findCheckpoint(UNFINISHED_URL);
+  const namesOf = ({ drafts }) => drafts.map(({ recipe }) => recipe.name);
+  expect(namesOf(checkpoint)).not.toEqual([]);
+  await rote('learn', UNFINISHED_URL, '--name', 'unfinished', '--resume');
+  expect(namesOf(await openStore(home.path).getApp('unfinished'))).toEqual(expect.arrayContaining(namesOf(checkpoint)));
+  expect(notes.site.writes()).toEqual([]);
+});
