@@ -64,10 +64,13 @@ export class Gate {
     if (kind === 'telemetry') return { verdict: kind };
     const signature = requestSignature(request, { typed: this.typed });
     const presumed = kind !== 'write';
-    if (this.rules.barred.includes(signature)) return { verdict: 'held', presumed };
     const couldRead = presumed || mayBeRead(request);
-    const carried = this.carriedBy(request);
     const isMarked = couldRead && this.rules.reads.includes(signature);
+    // A POST that follows a press on an unknown control is what that control is there for.
+    const isMarkable = couldRead && !isMarked && (presumed || request.method === 'GET' || stance === 'viewing');
+    const held: Ruling = { verdict: 'held', presumed, ...(isMarkable && { markable: signature }) };
+    if (this.rules.barred.includes(signature)) return held;
+    const carried = this.carriedBy(request);
     const isVouched = isMarked && stance !== 'acting' && !carried.some((text) => MARKER.test(text));
     const isRepeat = carried.length === 0 && this.readExactly.has(requestSignature(request, { keepsIds: true }));
     if (
@@ -80,9 +83,7 @@ export class Gate {
       if (carried.length === 0) this.remember(request);
       return { verdict: 'read', ...(isNew && { doubt: signature }) };
     }
-    // A POST that follows a press on an unknown control is what that control is there for.
-    const isMarkable = couldRead && !isMarked && (presumed || request.method === 'GET' || stance === 'viewing');
-    return { verdict: 'held', presumed, ...(isMarkable && { markable: signature }) };
+    return held;
   }
 
   private showsItReads(request: OutgoingRequest, stance: Stance, carriesTyped: boolean): boolean {

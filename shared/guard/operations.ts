@@ -26,11 +26,19 @@ const READING_NOUNS = wordSet('list filter read view show info stats status resu
 /** Nouns that a reading verb may take as its object: `getPost`, `find_order`. */
 const ALSO_NOUNS = wordSet('post order book store commit run change new saved import archive');
 
+/** Verbs that a page also uses for having a query or a report run. */
+const ALSO_READING = wordSet('run exec execute submit send generate apply trigger');
+
 const RENEWAL =
   /^(refresh|renew)( (access|auth|user|jwt))? (tokens?|session|jwt|auth)$|^(token|session|auth) (refresh|renew)$/;
 
 export function hasWritingWord(words: string[]): boolean {
   return words.some((word) => WRITING_WORDS.has(word));
+}
+
+/** Whether the words leave no room for a read. */
+export function plainlyWrites(words: string[]): boolean {
+  return hasWritingWord(words.filter((word) => !ALSO_NOUNS.has(word) && !ALSO_READING.has(word)));
 }
 
 export function isRenewalName(name: string): boolean {

@@ -6,6 +6,7 @@ import {
   hasWritingWord,
   isGraphQlDocument,
   mutationField,
+  plainlyWrites,
   type RequestKind,
   readingOf,
   worstOf,
@@ -196,7 +197,7 @@ export function mayBeRead({ method, url, body }: OutgoingRequest): boolean {
   return (
     !WRITING_STATEMENT.test(unescaped(body.replaceAll('+', ' '))) &&
     !/\bmutation\b[^{]*\{/.test(body) &&
-    !hasWritingWord(wordsOf([segments.at(-1), ...operations].join(' ')))
+    !plainlyWrites(wordsOf([segments.at(-1), ...operations].join(' ')))
   );
 }
 

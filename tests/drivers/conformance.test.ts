@@ -4,6 +4,7 @@ import type { Bench } from './bench.ts';
 import { driverCases } from './driver-cases.ts';
 import { networkCases } from './network-cases.ts';
 import { RIGS } from './rigs.ts';
+import { stanceCases } from './stance-cases.ts';
 import { storageCases } from './storage-cases.ts';
 
 describe.each(RIGS)('the %s driver', (_name, launch) => {
@@ -15,5 +16,6 @@ describe.each(RIGS)('the %s driver', (_name, launch) => {
 
   describe('tabs', () => driverCases(bench));
   describe('a rehearsal and the network', () => networkCases(bench));
+  describe('a rehearsal and what led to a request', () => stanceCases(bench));
   describe('a rehearsal and the browser', () => storageCases(bench));
 });

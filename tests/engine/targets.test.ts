@@ -195,6 +195,23 @@ describe('what stands in the way', () => {
     expect(bench.saved()).toEqual([]);
   });
 
+  test("a dialog of the app's is not answered for a cover elsewhere, nor when it is the cover", async () => {
+    const dialog = (style: string) =>
+      `<div role=dialog style="position:fixed;z-index:2;background:#fff;${style}">Parcel 7: the tracking number has changed. ${button('Approve')}${button('Reject')}</div>`;
+    for (const html of [banner('Loading') + dialog('right:0;bottom:0'), dialog('inset:0')]) {
+      bench.serve(button('Save') + html);
+      const result = await bench.write([commit(named('button', 'Save'))], {}, SHORT);
+      expect([result, bench.saved()]).toMatchObject([{ category: 'state_error' }, []]);
+    }
+  });
+
+  test('a cookie banner that covers nothing is left alone', async () => {
+    const notice = `<div style="position:fixed;z-index:2;bottom:0">We use cookies. ${button('Reject')}</div>`;
+    bench.serve(button('Save') + banner('Loading') + notice);
+    await bench.write([commit(named('button', 'Save'))], {}, SHORT);
+    expect(bench.saved()).toEqual([]);
+  });
+
   test('another banner is named', async () => {
     bench.serve(button('Save') + banner('Down for maintenance'));
     const result = await bench.write([commit(css('button'))], {}, SHORT);

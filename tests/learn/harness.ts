@@ -6,27 +6,23 @@ import { createLearnService } from '../../shared/learn/service.ts';
 import type { Learned, LearnRequest } from '../../shared/protocol/learning.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
 import { TabPool } from '../../shared/tab/pool.ts';
+import type { Rig } from '../drivers/rigs.ts';
 import { agentCall, MemoryAuthority } from '../support/authority.ts';
-import { launchBrowser, type TestBrowser } from '../support/browser.ts';
+import { launchBrowser, openTab } from '../support/browser.ts';
 
 export const LEARNING_MS = 120_000;
 
 /** One browser for a test file, in which apps are learned and their drafts are run for real. */
-export function setUpLearner() {
-  let rig: TestBrowser;
+export function setUpLearner(launch: () => Promise<Rig> = launchBrowser) {
+  let rig: Rig;
   beforeAll(async () => {
-    rig = await launchBrowser();
+    rig = await launch();
   });
   afterAll(() => rig.close());
 
-  function learn(request: LearnRequest): Promise<Learned> {
+  function learn(request: LearnRequest, authority = new MemoryAuthority()): Promise<Learned> {
     const { driver } = rig;
-    const runtime = {
-      driver,
-      tabs: new TabPool(driver),
-      authority: new MemoryAuthority(),
-      browser: 'sandbox' as const,
-    };
+    const runtime = { driver, tabs: new TabPool(driver), authority, browser: 'sandbox' as const };
     return createLearnService(runtime).learn(request, agentCall({ by: 'person' }));
   }
 
@@ -34,13 +30,15 @@ export function setUpLearner() {
     const { recipe } = draftNamed(learned, name);
     const { app } = learned;
     const tab =
-      recipe.risk === 'safe' ? (await openRehearsal(rig.driver, { url: app.url })).tab : await rig.open('about:blank');
+      recipe.risk === 'safe'
+        ? (await openRehearsal(rig.driver, { url: app.url })).tab
+        : await openTab(rig.driver, 'about:blank');
     const { result } = await runRecipe(tab, { app, recipe, args: checkArguments(recipe, given), signal: tab.closed });
     await rig.driver.closeTab(tab.id);
     return result;
   }
 
-  return { learn, call, open: (url: string) => rig.open(url) };
+  return { learn, call, open: (url: string) => openTab(rig.driver, url) };
 }
 
 export function draftNamed({ drafts }: Learned, name: string) {

@@ -44,6 +44,8 @@ function opening({ place, flow, fields, writes = [] }: DetailObservation, readin
       effect: 'act',
       risk: 'cautious',
       judgement: { caution: 'opening a record writes' },
+      // Where a click is enough, a double click would write twice.
+      worth: reading.worth / writes.length,
       steps: [...committing(flow).steps, { do: 'read', fields }],
       outcome: outcomeOf({ kind: 'write', place, flow, writes }, reading.sample),
     },

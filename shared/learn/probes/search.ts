@@ -1,7 +1,10 @@
+import { OPERATION_KEY } from '../../guard/keys.ts';
+import { actionOf } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
-import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import type { Form, InputField, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
 import { isSearchField } from '../../risk/search.ts';
+import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
 import type { FormJob } from '../exploration.ts';
 import { ownWrites, reachesServer } from '../held-writes.ts';
@@ -31,6 +34,13 @@ function wordToSeek(map: PageMap): string | undefined {
   const isTelling = (word: string): boolean =>
     texts.filter((text) => fold(text).includes(fold(word))).length < Math.max(2, texts.length);
   return words.find((word) => word.length > 4 && isTelling(word)) ?? words.find(isTelling) ?? words[0] ?? names[0];
+}
+
+/** A search often shares its form with choices that act on the ticked rows, such as "Change role to…". */
+function mayFilter({ options, name, label }: InputField): boolean {
+  const acts =
+    OPERATION_KEY.test(name.replace(/\d+$/, '')) || isVerb(label) || !/^(search|filter|)$/.test(actionOf(label) ?? '');
+  return options !== undefined && name !== '' && !acts;
 }
 
 /** Searches for real, for a word from the page, and notes where the results show. */
@@ -101,7 +111,7 @@ export async function trySearch(probe: Probe, place: Place, start: Flow, form: F
     resultUrl: isInAddress() ? bench.tab.url : undefined,
     found: await bench.page.rowKeys(scanned.list),
   });
-  for (const other of form.fields.filter(({ options, name }) => form.native && isInAddress() && options && name)) {
+  for (const other of form.native && isInAddress() ? form.fields.filter(mayFilter) : []) {
     const name = parameterName(other, ['query'], 'option');
     const options = other.options?.map((option) => ({ ...option, text: option.value }));
     const parameter = parameterFor({ ...other, options, multiple: false });
