@@ -7,6 +7,8 @@ import { querySqlite, snapshotSqlite } from './sqlite.ts';
 const BOOKKEEPING = /^(session|cache\w*|users\.(last_login|preferences))$/;
 /** A Maildir file's name ends in its flags. `S` is "seen". */
 const MESSAGE = /^(?:(.*)\/)?(?:cur|new)\/([^:]+)(?::2,(.*))?$/;
+/** In PHP's serialised preferences: the fields that the last search looked in. */
+const SEARCHED_FIELDS = /s:\d+:"\w*search_mods";a:\d+:\{([^{}]|\{[^{}]*\})*\}/g;
 
 export const roundcube: RealApp = {
   name: 'roundcube',
@@ -17,6 +19,10 @@ export const roundcube: RealApp = {
     submitLogin(page, origin, { '#rcmloginuser': `${LOGIN.user}@example.com`, '#rcmloginpwd': LOGIN.password }),
   async snapshot({ state }: Server): Promise<Snapshot> {
     const database = join(state, 'roundcube.db');
+    const [{ preferences = '' } = {}] = await querySqlite<{ preferences?: string }>(
+      database,
+      'select preferences from users',
+    );
     const files = await readTree(join(state, 'mail'));
     const messages = Object.entries(files).flatMap(([path, text]) => {
       const [, folder = 'INBOX', id, flags = ''] = MESSAGE.exec(path) ?? [];
@@ -30,7 +36,8 @@ export const roundcube: RealApp = {
       ...(await snapshotSqlite(database, BOOKKEEPING)),
       ...Object.fromEntries(messages),
       folders: files.subscriptions?.split('\n').filter((line) => /^\w+$/.test(line)),
-      [`${READ_MARK} preferences`]: await querySqlite(database, 'select preferences from users'),
+      preferences: preferences.replace(SEARCHED_FIELDS, '').replace(/^a:\d+/, ''),
+      [`${READ_MARK} searched fields`]: preferences.match(SEARCHED_FIELDS)?.length,
     };
   },
 };
