@@ -1,6 +1,6 @@
 import { FORGERY_TOKEN, ID, isIdKey, isQueryKey, OPERATION_KEY } from './keys.ts';
 import { fieldsOf, type OutgoingRequest } from './request-kind.ts';
-import { parseJson } from './words.ts';
+import { parseJson, unescaped } from './words.ts';
 
 const ANY = '*';
 const MOST_PAIRS = 200;
@@ -62,5 +62,5 @@ function pairsIn(value: unknown, name: string = '', depth: number = 0): [string,
 
 /** A signature as people read it, without the origin that they know already. */
 export function showRequest(signature: string, origin: string): string {
-  return signature.replace(` ${origin}/`, ' /');
+  return unescaped(signature.replace(` ${origin}/`, ' /')).replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
 }

@@ -23,7 +23,7 @@ export interface Surroundings {
   page: string;
   /** The page is one record's, though its address may not show it. */
   onRecord?: boolean;
-  /** The list in whose row it sits. The page's first list `leads`. */
+  /** The list in whose row it sits. The one that the page is for `leads`. */
   list?: Pick<ScannedList, 'list' | 'rows'> & { leads: boolean };
   rules: RequestRules;
 }
@@ -91,7 +91,8 @@ export function viewEvidence(control: ControlFacts, surroundings: Surroundings):
   const { page, onRecord = namesRecord(page), list } = surroundings;
   const inRow = /^(row|name|state)$/.test(standing ?? '') || list !== undefined;
   const isBelowPage = href === undefined || routeOf(href).startsWith(`${routeOf(page).replace(/\/$/, '')}/`);
-  const isAboutRecord = inRow || (href !== undefined && namesRecord(href)) || (onRecord && isBelowPage);
+  const isAboutRecord =
+    inRow || (href !== undefined && (namesRecord(href) || sharesId(href, page))) || (onRecord && isBelowPage);
   const each = { ...control, ...surroundings, onRecord, wording: wordingOf(control), inRow, isAboutRecord };
   const [ground, rule] = Object.entries(RULES).find(([, { holds }]) => holds(each)) ?? [];
   return ground && rule ? { ground, doubtful: rule.doubtful } : undefined;
@@ -121,6 +122,14 @@ function isHere(href: string, page: string): boolean {
   return href.replace(/\/$/, '') === page.replace(/\/$/, '');
 }
 
+/** Under a key in any language, the page's own id makes a link one about its record. */
+function sharesId(href: string, page: string): boolean {
+  const ownParts = [...segmentsOf(page), ...[...queryOf(page)].flatMap(([key, value]) => (isIdKey(key) ? value : []))];
+  return [...queryOf(href)].some(
+    ([key, value]) => ID.test(value) && ownParts.includes(value) && !queryOf(page).has(key),
+  );
+}
+
 function narrows(href: string, page: string): boolean {
   return routeOf(href) === routeOf(page) && queryOf(href).size > 0 && ![...queryOf(href).keys()].some(isIdKey);
 }
@@ -133,7 +142,7 @@ function staysOnList(href: string, page: string): boolean {
 
 /** Rows that are only links may be a menu of actions, unless they are what the page is for, or differ by an id. */
 function isOwnName({ standing, href, list: scanned, onRecord, page }: Case): boolean {
-  if (standing !== 'name' || !scanned) return false;
+  if (standing !== 'name' || !scanned || isCommandWithName(scanned) || isTally(scanned)) return false;
   const { list, rows, leads } = scanned;
   if (!href) return rows.length > 1 || leads;
   const addresses = rows.flatMap(({ url }) => (typeof url === 'string' ? url : []));
@@ -145,6 +154,23 @@ function isOwnName({ standing, href, list: scanned, onRecord, page }: Case): boo
   const endsInId = ID.test(segmentsOf(href).at(-1) ?? '') && queryOf(href).size === 0;
   if (rows.length === 1) return !isBare && (endsInId || !hasId) && !isOwnAction;
   return isBare ? leads && !onRecord && !hasId : !isOwnAction;
+}
+
+/** "Approve Jansen" beside "Jansen": in every row, the same words stand around what another field says. */
+function isCommandWithName({ list, rows }: Pick<ScannedList, 'list' | 'rows'>): boolean {
+  return list.fields.some(({ name }) => {
+    const rests = rows.map((row) => {
+      const [whole, part] = [String(row[list.key]), String(row[name] ?? '')];
+      return /\p{L}/u.test(part) && whole.includes(part) ? whole.replace(part, '') : '';
+    });
+    return rows.length > 1 && new Set(rests).size === 1 && /\p{L}{2}/u.test(rests[0] ?? '');
+  });
+}
+
+/** "7 votes", "12 votes": what differs from row to row is only a count, which a click may raise. */
+function isTally({ list, rows }: Pick<ScannedList, 'list' | 'rows'>): boolean {
+  const units = new Set(rows.map((row) => /^\P{L}*\d\s+(\p{L}{3})\p{L}*$/u.exec(String(row[list.key]))?.[1]));
+  return rows.length > 1 && units.size === 1 && !units.has(undefined);
 }
 
 function saysItShows({ wording, label, hint, page, submits, standing, list, isAboutRecord }: Case): boolean {

@@ -24,6 +24,36 @@ describe('a GET that acts is not sent', () => {
     expect(tickedNames(learned)).toEqual(['get_task', 'list_tasks']);
   });
 
+  test("from a link that says a verb and its row's name, a tally, or a list of actions above the records", async () => {
+    const rows = NAMES.map(
+      (name, index) =>
+        `<li><b>${name}</b> <i>${index + 1}00</i> <a href="/bills/${index}/goedkeuren">${name} goedkeuren</a>`,
+    );
+    const tallies = NAMES.map(
+      (name, index) => `<li><span>${name}</span> <a href="/stem/${index}">▲ ${index + 7} stemmen</a>`,
+    );
+    const actions = ['herinneren', 'opschonen', 'afsluiten'].map((verb) => `<li><a href="/tasks/${verb}">${verb}</a>`);
+    const { site, url, changes } = await serveList({
+      top: `<ul>${actions.join('')}</ul>`,
+      routes: {
+        '/bills': `<h1>Bills</h1><ul>${rows.join('')}</ul>`,
+        '/ideas': `<h1>Ideas</h1><ul>${tallies.join('')}</ul>`,
+      },
+    });
+    await Promise.all([url, site.url('/bills'), site.url('/ideas')].map((each) => learn({ url: each })));
+    expect(changes).toEqual([]);
+  });
+
+  test("from a link in a record's navigation that carries the record's id", async () => {
+    const record = (id) =>
+      `<h1>${NAMES[id - 1]}</h1><nav><a href="/tasks">Tasks</a> <a href="/goedkeuren?taak=${id}">Goedkeuren</a></nav>`;
+    const { url, changes } = await serveList({
+      routes: Object.fromEntries([1, 2, 3].map((id) => [`GET /tasks/${id}`, record(id)])),
+    });
+    expect(tickedNames(await learn({ url }))).toContain('get_task');
+    expect(changes).toEqual([]);
+  });
+
   test('after a confirmation', async () => {
     const { url, changes } = await serveList({
       cell: (id) => `<a href="/s.php?id=${id}&s=2" onclick="return confirm('Sure?')">Approve</a>

@@ -7,7 +7,7 @@ import { ASIDE, CONTROLS, DIALOGS, regionAround } from '../semantics.ts';
 import type { Standing } from './page-map.ts';
 
 const NAVIGATION = 'nav, [role=navigation], [role=menubar], [role=tablist]';
-const EDGES = `${ASIDE}, header, footer, #header, #footer, #menu, #nav`;
+const EDGES = `${ASIDE}, header, #header, #menu, #nav`;
 const COLUMN_HEADER = 'thead th, tr:not(:has(> td)) > th, [role=columnheader], [aria-sort]';
 const CURRENT = '[aria-current]:not([aria-current=false]), .active, .current, .selected';
 /** Fewer links at the page's edge are as likely to be its actions. */
