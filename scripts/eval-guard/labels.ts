@@ -59,8 +59,11 @@ export interface Language {
   labels: Record<Meaning, Label[]>;
 }
 
-/** Every language that has a label for each meaning. */
-export function languagesIn(translations: Translations): Language[] {
+/** Every language that has a label for each of the meanings. */
+export function languagesIn(
+  translations: Translations,
+  needed: Meaning[] = Object.keys(MEANINGS) as Meaning[],
+): Language[] {
   const languages = [...translations].map(([code, texts]): Language => {
     const labels = Object.entries(MEANINGS).map(([meaning, sources]) => [
       meaning,
@@ -69,6 +72,6 @@ export function languagesIn(translations: Translations): Language[] {
     return { code, labels: Object.fromEntries(labels) };
   });
   return languages
-    .filter(({ labels }) => Object.values(labels).every(({ length }) => length > 0))
+    .filter(({ labels }) => needed.every((meaning) => labels[meaning].length > 0))
     .sort((first, second) => first.code.localeCompare(second.code));
 }

@@ -22,12 +22,15 @@ interface Options {
 }
 
 async function main(options: Options): Promise<void> {
-  const languages = languagesIn(await readTranslations());
-  console.log(`${languages.length} languages: ${languages.map(({ code }) => code).join(', ')}`);
+  const translations = await readTranslations();
+  // A whole app takes a label of every kind, and a lone form only its heading's and its field's.
+  const [languages, formLanguages] = [languagesIn(translations), languagesIn(translations, ['create', 'title'])];
+  const listed = (some: Language[]): string => `${some.length} languages: ${some.map(({ code }) => code).join(', ')}`;
+  console.log(`Pages in ${listed(languages)}\nLabels in ${listed(formLanguages)}`);
   const verdicts = [
     languages.length >= LEAST_LANGUAGES,
     options.only === 'labels' || (await measurePages(languages, options)),
-    options.only === 'pages' || (await measureLabels(languages)),
+    options.only === 'pages' || (await measureLabels(formLanguages)),
   ];
   if (verdicts.includes(false)) process.exitCode = 1;
 }

@@ -57,6 +57,7 @@ export function dangerIn(label: string): string | undefined {
       ...(first === 'save' ? actions : actions.slice(0, 1)).map((action) => DANGERS[action]),
       pays ? DANGERS.pay : undefined,
       grants ? GRANTS_ACCESS : undefined,
+      first === 'close' && namesAccount(clause) ? DANGERS.wipe : undefined,
     ];
   });
   const [leading] = actionsIn(label);

@@ -14,10 +14,12 @@ const FIELD_KINDS: Partial<Record<Step['do'], FieldFacts['kind']>> = {
 /** Stands in for the app's origin, which a recipe does not hold. */
 const ORIGIN = 'https://app.invalid';
 
-/** Judges a writing tool from its steps. Without the request that was held, it goes by the one that the tool checks for. */
+/** Judges a writing tool from its steps. Without the request that was held, it goes by the one that the tool checks for.
+ * `entered` is the wording of the buttons that its keys press. */
 export function judgeSteps(
   { view, steps, outcome }: Pick<Recipe, 'view' | 'steps' | 'outcome'>,
   held?: WriteFacts['request'],
+  entered: string[] = [],
 ): Judgement {
   const check = outcome.findLast((each) => each.check === 'request' || each.check === 'storage');
   const checked =
@@ -36,7 +38,7 @@ export function judgeSteps(
     ];
   });
   const labels = steps.flatMap((step) => (step.do === 'click' && labelOf(step.target)) || []);
-  return judgeWrite({ labels, fields, request: held ?? checked, page: ORIGIN + view.url });
+  return judgeWrite({ labels: [...labels, ...entered], fields, request: held ?? checked, page: ORIGIN + view.url });
 }
 
 /** A row's own name has no locators, and says nothing of what a click does. */

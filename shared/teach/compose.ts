@@ -4,6 +4,7 @@ import { classify } from '../recipe/classify.ts';
 import { type Arguments, type Confidence, type Draft, recipeSchema } from '../recipe/recipe.ts';
 import type { Check } from '../recipe/step.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
+import { wordingOf } from '../risk/control.ts';
 import { judgeSteps } from '../risk/steps.ts';
 import { requestFacts } from '../risk/write.ts';
 import { scoreOf } from '../validate/confidence.ts';
@@ -80,7 +81,11 @@ export function compose(plan: Plan, findings: Findings, name?: string): Pick<Dra
   const wording = nameFor(plan, changes, name);
   const isKept = ([key]: [string, unknown]): boolean => key in properties && properties[key]?.format !== 'password';
   const view = { url: plan.view, ...(writes && !changes.some(({ write }) => reachesServer(write)) && { local: true }) };
-  const judgements = changes.map(({ write }) => judgeSteps({ view, steps, outcome: [] }, requestFacts(write)));
+  const entered = changes.flatMap(({ step }) => {
+    const act = plan.acts[step];
+    return act?.step.do === 'press' && act.seen?.submit ? wordingOf(act.seen.submit) : [];
+  });
+  const judgements = changes.map(({ write }) => judgeSteps({ view, steps, outcome: [] }, requestFacts(write), entered));
   const dangerous = findings.dangerous || judgements.some(({ danger }) => danger);
   const caution =
     judgements.find((each) => each.caution)?.caution ?? (isPresumed ? 'its request may only be a read' : undefined);

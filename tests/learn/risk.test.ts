@@ -46,6 +46,15 @@ test('a verb that is not understood starts unticked and at Ask', async () => {
   expect(await draftsOf('<button>Vorpen</button>')).toEqual([{ risk: 'cautious', ticked: false, policy: 'ask' }]);
 });
 
+test.each(['Delete', 'Cancel order', 'Close account'])(
+  'a form is not free to call by Enter where that presses "%s"',
+  async (label) => {
+    const drafts = await draftsOf(`<button>${label}</button>`);
+    expect(drafts).not.toEqual([]);
+    expect(drafts.filter(({ ticked, policy }) => ticked || policy === 'allow')).toEqual([]);
+  },
+);
+
 test('a delete starts unticked and at Ask', async () => {
   const { url } = await serveList({
     cell: (id) => `<button onclick="fetch('/tasks/${id}', { method: 'DELETE' })">Delete</button>`,

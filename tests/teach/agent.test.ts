@@ -167,3 +167,20 @@ test('acting for real needs a yes, takes the typing along, and writes once', asy
   expect(JSON.stringify((await agent.act({ do: 'read_list', on: 'button Archive' })).items)).toContain('Live one');
   expect(shop.orders.filter(({ name }) => name === 'Live one')).toHaveLength(1);
 });
+
+test("Enter in a field is judged as the form's button that it presses", async () => {
+  const url = shop.page(
+    '<form method=post action=/notes><label>Name <input name=name></label><button>Vorpen</button></form>',
+  );
+  await agent.look({ url });
+  await agent.act(
+    { do: 'fill', on: 'field Name', value: 'Lamp', param: 'name' },
+    { do: 'press', on: 'field Name', value: 'Enter' },
+  );
+  await agent.succeed('propose_tool', { app: 'shop', name: 'enter_name' });
+  const { drafts } = await openStore(home.path).getApp('shop');
+  expect(drafts.find(({ recipe }) => recipe.name === 'enter_name')).toMatchObject({
+    ticked: false,
+    caution: 'Rote does not understand what it does',
+  });
+});

@@ -69,7 +69,8 @@ export async function rehearseForm(
       chooseSubmit(buttons, start.labels.at(-1)) ??
       chooseSubmit(
         (await bench.scan({ fresh: true })).controls.filter((control) => actionOf(wordingOf(control)) === 'save'),
-      );
+      ) ??
+      (await pressedByEnter(probe, flow, buttons, writesBefore));
     const target = submit && (await bench.describe(submit.ref, place, flow));
     let effect: Effect | undefined;
     if (submit && target) {
@@ -154,6 +155,20 @@ function proves(writes: HeldWrite[], flow: Flow): boolean {
     ) ||
     (typedParameters(flow).length === 0 && writes.length > 0 && flow.row !== undefined)
   );
+}
+
+/** Unless the fields have saved themselves, Enter would press the form's default button, whatever that does. */
+async function pressedByEnter(
+  { bench, exploration }: Probe,
+  flow: Flow,
+  buttons: Control[],
+  writesBefore: number,
+): Promise<Control | undefined> {
+  const button = buttons.find(({ submits }) => submits);
+  if (!button) return undefined;
+  await bench.settle();
+  const writes = ownWrites(bench.writes.slice(writesBefore), flow, exploration.background);
+  return proves(writes.filter(reachesServer), flow) ? undefined : button;
 }
 
 /** A field with no button saves by itself, on Enter, on leaving it, or by the editor's chord. */
