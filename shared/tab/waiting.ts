@@ -67,14 +67,21 @@ export async function settle(
 
 /** Loads the URL afresh, even where only its hash differs, and resolves once the document is parsed. */
 export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS.stepMs): Promise<void> {
-  const tried = new AbortController();
-  const load = async (): Promise<boolean | undefined> => {
+  const load = async (mayRetry: boolean): Promise<boolean | undefined> => {
+    const tried = new AbortController();
     // A change of hash alone would let the page that is there answer it, and perhaps change it again.
     if (url.includes('#') && tab.url.split('#')[0] === url.split('#')[0]) await navigate(tab, 'about:blank', timeoutMs);
     const { documents } = tab;
     tab.guard?.admit(new URL(url).href);
     const held = tab.traffic.collect(tried.signal);
+    let isOvertaken = false;
+    const noteOwnMove = ({ frameId }: { frameId: string }): void => {
+      isOvertaken ||= frameId === tab.mainFrame.id;
+    };
+    tab.on('Page.frameRequestedNavigation', noteOwnMove, tried.signal);
     const { errorText, loaderId } = await tab.send('Page.navigate', { url }).finally(() => tried.abort());
+    // A page may reload itself on hearing that its held write has succeeded.
+    if (errorText === 'net::ERR_ABORTED' && isOvertaken && mayRetry) return load(false);
     if (errorText && held.some(({ state, navigation }) => state === 'held' && navigation)) {
       throw new RoteError('state_error', `Did not open ${url}: opening it may change data.`, MARKING_HINT);
     }
@@ -90,7 +97,7 @@ export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS
     if (!loaderId) await tab.send('Page.reload');
     return until(tab, () => tab.documents > documents && !tab.loading, timeoutMs);
   };
-  if (!(await within(load(), timeoutMs))) {
+  if (!(await within(load(tab.guard !== undefined), timeoutMs))) {
     throw new RoteError(
       'timeout',
       `${url} did not load within ${timeoutMs / 1000} s.`,

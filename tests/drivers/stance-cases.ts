@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { clickAt } from '../../shared/tab/input.ts';
+import { navigate } from '../../shared/tab/waiting.ts';
 import { type Bench, eventually, rehearse } from './bench.ts';
 
 /** Every way in which a page sends a GET, with the address `to(way)`. */
@@ -51,6 +53,27 @@ export function stanceCases(bench: Bench) {
     await run(`if (confirm('Sure?')) { fetch('/zaken/4/view'); location.href = '/zaken/4'; }`);
     await eventually(summary).toEqual(['GET /zaken/4/view', 'GET /zaken/4']);
     expect(arrived()).toEqual([]);
+  });
+
+  test('a page that reloads after a faked save does not keep the next one from opening', async () => {
+    const { site } = bench;
+    const { tab } = await rehearse(
+      bench,
+      site.page('<body style="height: 100vh" onclick="fetch(`/saved`).then(() => location.reload())">'),
+    );
+    let answer = (_content: object) => {};
+    const saved = new Promise((resolve) => {
+      answer = resolve;
+    });
+    site.routes['/saved'] = () => saved;
+    // The old page hears of its save once the new one has been asked for.
+    site.routes['/next'] = () => {
+      site.routes['/next'] = '<title>Next</title>';
+      answer({});
+    };
+    await clickAt(tab, { x: 50, y: 50 });
+    await navigate(tab, site.url('/next'));
+    expect(tab.url).toBe(site.url('/next'));
   });
 
   test('what was typed is held under a reading name, while a list is read again', async () => {
