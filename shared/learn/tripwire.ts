@@ -1,5 +1,6 @@
 import type { HeldBook } from '../guard/held-book.ts';
-import type { ListState } from '../page/scan/list-state.ts';
+import type { ListState, Viewport } from '../page/scan/list-state.ts';
+import scanScript from '../page/scan/scan.gen.ts';
 import { type HeldRequest, pageOf } from '../protocol/held.ts';
 import { clip } from '../protocol/limits.ts';
 import { RoteError } from '../protocol/result.ts';
@@ -26,6 +27,8 @@ export class Tripped extends RoteError {
 /** Reads a list again after a doubtful request has passed. If the list has changed, that request is barred. */
 export class Tripwire {
   private readonly baselines = new Map<string, ListState>();
+  /** The size at which each list was first read. A window narrows when the side panel opens, and columns then hide. */
+  private readonly viewports = new Map<string, Viewport>();
   /** Lists that change by themselves, and so tell nothing. */
   private readonly restless = new Set<string>();
   private readonly cleared = new Set<string>();
@@ -40,8 +43,12 @@ export class Tripwire {
   ) {}
 
   /** Takes the list as a page that has just been loaded shows it. */
-  note(listing: Listing, state: ListState): void {
-    if (!this.baselines.has(keyOf(listing))) this.baselines.set(keyOf(listing), state);
+  async note(bench: Workbench, listing: Listing): Promise<void> {
+    const key = keyOf(listing);
+    const [state, viewport] = await Promise.all([bench.page.listState(listing.list), viewportOf(bench)]);
+    if (this.baselines.has(key)) return;
+    this.baselines.set(key, state);
+    this.viewports.set(key, viewport);
   }
 
   /** An app may remember a search or a filter. Its list then shows these rows, and nothing has changed. */
@@ -52,7 +59,9 @@ export class Tripwire {
   /** Comes before any input in a tab. */
   async arm(guard: TabGuard, listing?: Listing): Promise<void> {
     this.guards.add(guard);
-    if (listing && !this.baselines.has(keyOf(listing))) this.note(listing, await this.inTurn(() => this.read(listing)));
+    if (!listing || this.baselines.has(keyOf(listing))) return;
+    const state = await this.inTurn(() => this.read(listing));
+    if (!this.baselines.has(keyOf(listing))) this.baselines.set(keyOf(listing), state);
   }
 
   /** Follows a doubtful link. One list's links take turns, so that a change points to one of them. */
@@ -110,9 +119,13 @@ export class Tripwire {
     return this.turns.run('', work);
   }
 
-  private async read({ url, frames, list }: Listing): Promise<ListState> {
+  private async read(listing: Listing): Promise<ListState> {
+    const { url, frames, list } = listing;
     this.reader ??= this.openReader();
     const bench = await this.reader;
+    const viewport = this.viewports.get(keyOf(listing)) ?? (await viewportOf(bench));
+    this.viewports.set(keyOf(listing), viewport);
+    await bench.tab.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor: 0, mobile: false });
     const ended = new AbortController();
     const signal = AbortSignal.any([ended.signal, AbortSignal.timeout(READING_MS)]);
     const rows = async (): Promise<ListState | false> => {
@@ -128,6 +141,10 @@ export class Tripwire {
       ended.abort();
     }
   }
+}
+
+function viewportOf({ tab }: Workbench): Promise<Viewport> {
+  return tab.mainFrame.use(scanScript).viewport();
 }
 
 function keyOf({ url, list }: Listing): string {

@@ -130,10 +130,11 @@ export class Stage {
     const { tab, tripwire } = this;
     this.watchedDocuments = tab.documents;
     if (!tab.guard || !tripwire || (this.listing && namesRecord(tab.url))) return;
-    const leading = await unlessGone(this.benchFor(run).page.leadingList());
-    if (!leading) return;
-    this.listing = { url: tab.url, list: leading.list };
-    tripwire.note(this.listing, leading.state);
+    const bench = this.benchFor(run);
+    const list = await unlessGone(bench.page.leadingList());
+    if (!list) return;
+    this.listing = { url: tab.url, list };
+    await unlessGone(tripwire.note(bench, this.listing));
     await tripwire.arm(tab.guard);
   }
 

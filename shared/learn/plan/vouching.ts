@@ -1,4 +1,4 @@
-import { leadingList } from '../../page/scan/leading-list.ts';
+import { mainListOf } from '../../page/scan/main-list.ts';
 import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { heldRequest } from '../../protocol/held.ts';
 import type { SkippedControl } from '../../protocol/learning.ts';
@@ -23,7 +23,7 @@ export function evidenceFor(
   return vouchFor(control, {
     page: url,
     onRecord: isOnRecord(probe, place, {}),
-    list: list && { ...list, leads: list === leadingList(lists) },
+    list: list && { ...list, leads: list === mainListOf(lists) },
     rules: probe.bench.guard.book.rules,
   });
 }

@@ -130,7 +130,7 @@ async function noteLists(
   const listings = map.lists
     .filter((each) => !setup && !menus.includes(each))
     .map(({ list }) => ({ url, frames, list }));
-  for (const listing of listings) tripwire.note(listing, await bench.page.listState(listing.list));
+  for (const listing of listings) await tripwire.note(bench, listing);
   // A list on a record's page is side matter.
   return record && place.listing ? undefined : listings[0];
 }

@@ -8,6 +8,11 @@ import { recordLists } from './scan.ts';
 /** What a list's rows say, by which a change to their records shows. */
 export type ListState = { key: string; text: string }[];
 
+export interface Viewport {
+  width: number;
+  height: number;
+}
+
 const MOST_ROWS = 200;
 /** A longer text is no timestamp. */
 const LONGEST_AGE = 60;
@@ -26,10 +31,14 @@ export function listState(list: List): ListState {
     });
 }
 
-export function leadingList(): { list: List; state: ListState } | undefined {
+export function viewport(): Viewport {
+  return { width: innerWidth, height: innerHeight };
+}
+
+export function leadingList(): List | undefined {
   const isTooLarge = document.getElementsByTagName('*').length > LIMITS.scannedElements;
   const [found] = isTooLarge ? [] : whileUnchanged(() => recordLists());
-  return found && { list: found.list, state: listState(found.list) };
+  return found?.list;
 }
 
 /** The words of "2 minutes ago", which changes by itself, in the page's language and in English. */

@@ -1,4 +1,4 @@
-export { leadingList, listState } from './list-state.ts';
+export { leadingList, listState, viewport } from './list-state.ts';
 
 import { namesFailure } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';

@@ -4,7 +4,7 @@ import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
 import { describeControl } from './controls.ts';
 import { describeField, isFieldElement } from './fields.ts';
 import { nativeOf } from './forms.ts';
-import { leadingList } from './leading-list.ts';
+import { mainListOf } from './main-list.ts';
 import type { Control, Form, InputField, ScannedList } from './page-map.ts';
 import { describeList, recordLists } from './scan.ts';
 import { standingOf } from './standing.ts';
@@ -40,7 +40,7 @@ export function sight(ref: number | null): Sight | undefined {
     control: { ...control, standing: standingOf(named, row && found && { element: row, list: found.list }) },
     field,
     form,
-    list: found && { ...describeList(found), leads: found === leadingList(lists) },
+    list: found && { ...describeList(found), leads: found === mainListOf(lists) },
   };
 }
 
