@@ -76,7 +76,7 @@ const RULES: Record<string, Rule> = {
         ? standing === 'tabs' ||
           (standing === 'menu' && !isAboutRecord) ||
           (standing === 'navigation' && isHere(href, page))
-        : standing === 'navigation' && /\p{L}/u.test(wording) && !isVerb(wording),
+        : standing === 'navigation' && !isAboutRecord && namesNoAct(wording),
   },
   'it opens a menu or a panel': {
     doubtful: true,
@@ -116,6 +116,10 @@ export function linkSignature(href: string): string {
   // A router may send the request for a route in the hash, so that route is what is judged.
   const route = /^#!?\//.test(hash) ? hash.replace(/\/\d+(?=[/?]|$)/g, '/*') : '';
   return requestSignature({ method: 'GET', url: href, body: '' }) + route;
+}
+
+function namesNoAct(wording: string): boolean {
+  return /\p{L}/u.test(wording) && !isVerb(wording) && !/^(delete|save|clear|close)$/.test(actionOf(wording) ?? '');
 }
 
 function isHere(href: string, page: string): boolean {

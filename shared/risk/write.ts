@@ -61,9 +61,10 @@ const REQUEST_DANGERS: [(words: string) => boolean, string | undefined][] = [
 /** An operation on such a thing only describes a payment or a delivery: `updatePaymentMethod`. */
 const namesSetting = phraseTest('method,methods,settings,terms,template,templates,date');
 const requestDeletes = phraseTest('delete,del,remove,destroy,trash,drop,erase');
-const requestStores = phraseTest('save,create,add,new,update,edit,change,rename,set,toggle,insert,upsert,store');
+const requestStores = phraseTest('save,create,add,attach,new,update,edit,change,rename,set,toggle,insert,upsert,store');
 /** What a label may name beside a word of assent, and still be understood. */
 const namesEntry = phraseTest('changes,form,comment,reply,note,änderungen,modifications,cambios,alterações,modifiche');
+const keepsChanges = phraseTest('commit changes,keep changes');
 const namesMessage = phraseTest('subject,message,body');
 const namesAfterwards = phraseTest('continue,close,exit,return,back,stay,another,weiter,continuer,continuar');
 
@@ -131,7 +132,7 @@ function hidesMore(label: string): boolean {
 
 function isHarmless(clause: string): boolean {
   const [first = ''] = wordsOf(clause);
-  if (isVerb(first) && !/^(book|reserve)$/.test(first)) return true;
+  if ((isVerb(first) && !/^(book|reserve)$/.test(first)) || keepsChanges(clause)) return true;
   return /^(create|save|edit|rename|close)$/.test(actionOf(clause) ?? '') && !isAssent(clause);
 }
 

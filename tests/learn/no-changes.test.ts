@@ -54,6 +54,20 @@ describe('a GET that acts is not sent', () => {
     expect(changes).toEqual([]);
   });
 
+  test("from a button in the bar above a record, though the bar is the page's navigation", async () => {
+    const bar = (id) =>
+      ['Delete task', 'Afronden'].map(
+        (label, act) => `<button onclick="fetch('/t.php?n=${id}&a=${act}')">${label}</button>`,
+      );
+    const { url, changes } = await serveList({
+      routes: Object.fromEntries(
+        [1, 2, 3].map((id) => [`GET /tasks/${id}`, `<nav>${bar(id).join('')}</nav><h1>${NAMES[id - 1]}</h1>`]),
+      ),
+    });
+    expect((await learn({ url })).log.probes.map(({ action }) => action)).toContain('control: Delete task');
+    expect(changes).toEqual([]);
+  });
+
   test('after a confirmation', async () => {
     const { url, changes } = await serveList({
       cell: (id) => `<a href="/s.php?id=${id}&s=2" onclick="return confirm('Sure?')">Approve</a>

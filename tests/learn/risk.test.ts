@@ -55,6 +55,13 @@ test.each(['Delete', 'Cancel order', 'Close account'])(
   },
 );
 
+test('a box with no label is understood by the state that its row takes on', async () => {
+  const tick = (id) =>
+    `<input type="checkbox" onchange="closest('tr').className = checked ? 'completed' : ''; fetch('/flip/${id}', { method: 'POST' })">`;
+  const { url } = await serveList({ cell: tick });
+  expect(draftNamed(await learn({ url }), 'complete_task').ticked).toBe(true);
+});
+
 test('a delete starts unticked and at Ask', async () => {
   const { url } = await serveList({
     cell: (id) => `<button onclick="fetch('/tasks/${id}', { method: 'DELETE' })">Delete</button>`,

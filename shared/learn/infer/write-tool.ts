@@ -5,6 +5,7 @@ import { reachesServer } from '../held-writes.ts';
 import { CLUE_WEIGHTS, type Clue } from '../nouns.ts';
 import type { HeldWrite, WriteObservation } from '../observation.ts';
 import { isIdentifier } from '../routes.ts';
+import { VERB_BY_STATE } from '../toggles.ts';
 import { type Address, addressOf, type Candidate, entityOf, type Knowledge } from './candidate.ts';
 import { mainWrite, outcomeOf } from './outcome.ts';
 import { rowParameters } from './rows.ts';
@@ -21,12 +22,14 @@ export interface WriteTool extends Omit<Candidate, 'name' | 'description' | 'eff
 const LONE_ROW = 0.8;
 
 /** What the control showed before it was activated, and what its form and its request showed after. The worse stands. */
-function judge({ place, flow, form, danger }: WriteObservation, request?: HeldWrite): Judgement {
+function judge({ place, flow, form, danger, state }: WriteObservation, request?: HeldWrite): Judgement {
   if (danger) return { danger };
   // A page that is only a form is titled by what led to it.
   const titles = form ? [form.title, ...(flow.row || place.record ? [] : [place.via])] : [];
   const said = [...titles, ...(flow.asked ?? [])].map((text) => text.replace(flow.row?.key ?? place.record ?? '', ''));
-  return judgeWrite({ labels: flow.labels, said, fields: form?.fields, request, page: place.url });
+  // A box with no words of its own is known by the state that its row takes on.
+  const verb = state !== undefined && Object.hasOwn(VERB_BY_STATE, state) ? [`${VERB_BY_STATE[state]} it`] : [];
+  return judgeWrite({ labels: [...flow.labels, ...verb], said, fields: form?.fields, request, page: place.url });
 }
 
 /** What forms, actions and toggles have in common. */
