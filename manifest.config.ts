@@ -1,7 +1,7 @@
 import { defineManifest } from '@crxjs/vite-plugin';
 import { contentScripts } from './extension/content/scripts.ts';
-import { EXTENSION_KEY } from './shared/protocol/bridge/extension-id.ts';
-import { VERSION } from './shared/protocol/bridge/messages.ts';
+import { EXTENSION_KEY } from './shared/bridge/extension-id.ts';
+import { VERSION } from './shared/bridge/messages.ts';
 
 /** Each permission with its reason. The docs list them from here. */
 export const PERMISSIONS = {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { RoteError } from '../shared/protocol/result.ts';
+import { RoteError } from '../shared/result/result.ts';
 
 /** The variables that `rote` and generated servers share, read once. */
 export interface Environment {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasDisplay } from '../host/browser/launch.ts';
 import { ROTE_PROGRAM } from '../host/package-paths.ts';
-import { toFailure } from '../shared/protocol/result.ts';
+import { toFailure } from '../shared/result/result.ts';
 import { buildAll } from './build/build.ts';
 import { startDemo } from './demo/server.ts';
 import { ensureBrowser } from './ensure-browser.ts';

@@ -3,8 +3,8 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { createLearnService } from '../shared/learn/service.ts';
 import scanScript from '../shared/page/scan/scan.gen.ts';
-import { LIMITS } from '../shared/protocol/limits.ts';
-import { TabPool } from '../shared/tab/pool.ts';
+import { LIMITS } from '../shared/result/limits.ts';
+import { TabPool } from '../shared/runtime/pool.ts';
 import { Bench, commit, css } from './engine/harness.ts';
 import { agentCall, MemoryAuthority } from './support/authority.ts';
 

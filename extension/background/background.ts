@@ -1,6 +1,6 @@
 import type { Library } from '../../shared/protocol/library.ts';
+import type { Runtime } from '../../shared/runtime/runtime.ts';
 import type { BrowserService } from '../../shared/service/browser-service.ts';
-import type { Runtime } from '../../shared/service/runtime.ts';
 import type { HostLink } from './host-port.ts';
 
 /** What the worker hands to each of its features, in its first turn, so that their listeners can wake it. */

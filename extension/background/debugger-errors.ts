@@ -1,4 +1,4 @@
-import { messageOf, RoteError } from '../../shared/protocol/result.ts';
+import { messageOf, RoteError } from '../../shared/result/result.ts';
 
 const ENDED =
   "the browser ended debugging, as it does when its bar is cancelled or another extension's frame appears in the tab";

@@ -1,9 +1,9 @@
-import { chunked } from '../../shared/protocol/bridge/chunks.ts';
-import { LIBRARY, NATIVE_HOST_NAME, versionMismatch, type Welcome } from '../../shared/protocol/bridge/messages.ts';
-import { type Channel, type Handler, Peer, remoteObject } from '../../shared/protocol/bridge/peer.ts';
+import { chunked } from '../../shared/bridge/chunks.ts';
+import { LIBRARY, NATIVE_HOST_NAME, versionMismatch, type Welcome } from '../../shared/bridge/messages.ts';
+import { type Channel, type Handler, Peer, remoteObject } from '../../shared/bridge/peer.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import type { Library } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 export type HostState =
   | { status: 'connecting' }

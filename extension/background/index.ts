@@ -1,7 +1,7 @@
-import { createBrowserHandler } from '../../shared/protocol/bridge/browser-handler.ts';
+import { createBrowserHandler } from '../../shared/bridge/browser-handler.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
+import type { Runtime } from '../../shared/runtime/runtime.ts';
 import { createBrowserService } from '../../shared/service/browser-service.ts';
-import type { Runtime } from '../../shared/service/runtime.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
 import type { Background } from './background.ts';
 import { createDebuggerDriver } from './debugger-driver.ts';
 import { HostPort } from './host-port.ts';

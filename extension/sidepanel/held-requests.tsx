@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { showRequest } from '../../shared/guard/signature.ts';
 import { awaitsVerdict, describeAlarm, type HeldRequest, isAlarm, type Verdict } from '../../shared/protocol/held.ts';
+import { showRequest } from '../../shared/requests/signature.ts';
 import { Badge, Button, FailureNotice, Notice } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';

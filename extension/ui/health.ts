@@ -1,5 +1,5 @@
 import type { StoredApp, Tool } from '../../shared/protocol/library.ts';
-import type { FailureCategory } from '../../shared/protocol/result.ts';
+import type { FailureCategory } from '../../shared/result/result.ts';
 
 /** The caller's doing, which says nothing about the tool. */
 const NOT_THE_TOOLS_FAULT: (FailureCategory | undefined)[] = ['invalid_input', 'not_approved', 'browser_unavailable'];

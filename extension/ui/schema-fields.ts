@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 export interface FormField {
   name: string;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { clip } from '../../shared/protocol/limits.ts';
-import type { ToolResult } from '../../shared/protocol/result.ts';
+import { clip } from '../../shared/result/limits.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import { Button, FailureNotice, Notice } from './kit.tsx';
 import { type FormField, fieldsOf, readArguments } from './schema-fields.ts';
 import { useAction } from './use-action.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { type Failure, toFailure } from '../../shared/protocol/result.ts';
+import { type Failure, toFailure } from '../../shared/result/result.ts';
 
 export interface Action {
   busy: boolean;

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { remoteObject } from '../../shared/protocol/bridge/peer.ts';
-import { type Failure, RoteError, toFailure } from '../../shared/protocol/result.ts';
+import { remoteObject } from '../../shared/bridge/peer.ts';
+import { type Failure, RoteError, toFailure } from '../../shared/result/result.ts';
 import type {
   LiveState,
   Overview,

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { clip } from '../../shared/protocol/limits.ts';
+import { clip } from '../../shared/result/limits.ts';
 import type { SiteTool } from '../../shared/webmcp/site-tool.ts';
 import { Badge } from '../ui/kit.tsx';
 

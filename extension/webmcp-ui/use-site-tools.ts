@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { LIST_STALE, type SiteToolMethods, type SiteToolReply, type TabTools } from '../background/webmcp/messages.ts';
 
 export interface TabProps {

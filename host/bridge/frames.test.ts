@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chunked } from '../../shared/protocol/bridge/chunks.ts';
+import { chunked } from '../../shared/bridge/chunks.ts';
 import { decodeFrames, encodeFrame } from './frames.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Channel } from '../../shared/protocol/bridge/peer.ts';
+import type { Channel } from '../../shared/bridge/peer.ts';
 
 /** Chrome's own limit on a native message. Anything longer is not one of ours. */
 const LONGEST_FRAME = 64 * 1024 * 1024;

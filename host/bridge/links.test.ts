@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'nod
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ContactLost, callMethod, Peer } from '../../shared/protocol/bridge/peer.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { ContactLost, callMethod, Peer } from '../../shared/bridge/peer.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { makeHome } from '../../tests/support/mcp.ts';
 import { announceEndpoint, listEndpoints, makeAddress } from './endpoints.ts';
 import { streamChannel } from './frames.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Peer } from '../../shared/protocol/bridge/peer.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { Peer } from '../../shared/bridge/peer.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { type Endpoint, listEndpoints, removeEndpoint } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { z } from 'zod';
-import { chunked } from '../../shared/protocol/bridge/chunks.ts';
+import { chunked } from '../../shared/bridge/chunks.ts';
 import {
   LIBRARY,
   OWN_PROFILE_VARIABLE,
@@ -8,8 +8,8 @@ import {
   VERSION,
   versionMismatch,
   type Welcome,
-} from '../../shared/protocol/bridge/messages.ts';
-import { callMethod, Peer } from '../../shared/protocol/bridge/peer.ts';
+} from '../../shared/bridge/messages.ts';
+import { callMethod, Peer } from '../../shared/bridge/peer.ts';
 import { roteHome } from '../environment.ts';
 import { openStore } from '../store/store.ts';
 import { rememberProfile } from './endpoints.ts';

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { BROWSER, SERVICE, VERSION } from '../../shared/protocol/bridge/messages.ts';
-import { type Handler, Peer } from '../../shared/protocol/bridge/peer.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { BROWSER, SERVICE, VERSION } from '../../shared/bridge/messages.ts';
+import { type Handler, Peer } from '../../shared/bridge/peer.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { announceEndpoint, type Endpoint, makeAddress, removeEndpoint } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
 

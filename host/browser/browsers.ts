@@ -1,7 +1,7 @@
+import { BROWSER, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
 import type { Authority } from '../../shared/protocol/authority.ts';
-import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import type { App } from '../../shared/recipe/app.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
 import { type Link, Links } from '../bridge/links.ts';
 import { type Environment, readEnvironment, usesExtension } from '../environment.ts';

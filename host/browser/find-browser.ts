@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, posix, win32 } from 'node:path';
 import envPaths from 'env-paths';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { readEnvironment } from '../environment.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from './known-browsers.ts';
 

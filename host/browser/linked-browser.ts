@@ -1,10 +1,10 @@
+import { SERVICE, VERSION, versionMismatch } from '../../shared/bridge/messages.ts';
+import { ContactLost, remoteObject } from '../../shared/bridge/peer.ts';
 import type { Authority } from '../../shared/protocol/authority.ts';
-import { SERVICE, VERSION, versionMismatch } from '../../shared/protocol/bridge/messages.ts';
-import { ContactLost, remoteObject } from '../../shared/protocol/bridge/peer.ts';
 import type { Call } from '../../shared/protocol/call.ts';
-import { RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
+import { RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
 import type { BrowserService } from '../../shared/service/browser-service.ts';
-import type { RunToolRequest } from '../../shared/service/tool-service.ts';
+import type { RunToolRequest } from '../../shared/tools/tool-service.ts';
 import type { Link } from '../bridge/links.ts';
 import type { BrowsersOptions } from './browsers.ts';
 import type { BrowserHandle } from './handle.ts';
@@ -53,7 +53,7 @@ async function failedRun(
 ): Promise<ToolResult> {
   if (!(error instanceof ContactLost) || recipe.risk === 'safe') return toFailure(error);
   const { checkArguments } = await import('../../shared/engine/arguments.ts');
-  const { writeKey } = await import('../../shared/service/write-ledger.ts');
+  const { writeKey } = await import('../../shared/tools/write-ledger.ts');
   // The other side may have seen the write through and cleared its mark, with only the reply lost.
   await authority.markWrite(app.name, writeKey({ app, recipe, args: checkArguments(recipe, args) }));
   return toFailure(outcomeUnknown('call again with repeat: true'));

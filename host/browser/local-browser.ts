@@ -1,14 +1,14 @@
-import { createBrowserHandler } from '../../shared/protocol/bridge/browser-handler.ts';
-import { BROWSER, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
-import { callMethod, type Handler, remoteObject } from '../../shared/protocol/bridge/peer.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { createBrowserHandler } from '../../shared/bridge/browser-handler.ts';
+import { BROWSER, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
+import { callMethod, type Handler, remoteObject } from '../../shared/bridge/peer.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
 import { type BrowserService, createBrowserService } from '../../shared/service/browser-service.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
 import { type Offer, offerBrowser } from '../bridge/socket-server.ts';
-import { lookupHost } from '../webmcp/lookup.ts';
 import type { BrowsersOptions } from './browsers.ts';
 import type { BrowserHandle } from './handle.ts';
 import { connectBrowser, hasDisplay, launchBrowser } from './launch.ts';
+import { lookupHost } from './lookup.ts';
 import { createPuppeteerDriver } from './puppeteer-driver.ts';
 
 export type LocalKind = Exclude<BrowserHandle['kind'], 'extension'>;

@@ -1,7 +1,7 @@
 import { type Browser, type CDPSession, CDPSessionEvent, type Connection as RootConnection } from 'puppeteer-core';
 import type { Connection, ConnectionListener, Driver, Entries, TabInfo } from '../../shared/driver/driver.ts';
 import { exchangeSessionStorage } from '../../shared/driver/session-storage.ts';
-import { messageOf, RoteError } from '../../shared/protocol/result.ts';
+import { messageOf, RoteError } from '../../shared/result/result.ts';
 import { Watchdog } from './watchdog.ts';
 
 /** Speaks plain CDP and never makes a puppeteer `Page`, which would enable domains that slow every load. */

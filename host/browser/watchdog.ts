@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { BINDING } from '../../shared/guard/protocol.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 /** Stops a document that loads while the guard is not attached, before any of its scripts run. */
 const STOP_UNGUARDED = `if (window === top && !globalThis.${BINDING}) stop();`;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { openBrowsers } from '../browser/browsers.ts';
 import { type Environment, readEnvironment } from '../environment.ts';
 import { interruption } from '../interruption.ts';
-import type { RoteContext } from '../mcp/definition.ts';
+import type { RoteContext } from '../lifecycle/context.ts';
 import { openStore } from '../store/store.ts';
 
 /**

@@ -12,7 +12,7 @@ export function doctorCommand(program: Command): void {
 
 function doctor({ json }: { json?: boolean }): Promise<void> {
   return withContext(async (context) => {
-    const { diagnose } = await import('../install/doctor.ts');
+    const { diagnose } = await import('./diagnosis.ts');
     const checks: Check[] = [];
     for await (const check of diagnose(context)) {
       checks.push(check);

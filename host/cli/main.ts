@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { toFailure } from '../../shared/protocol/result.ts';
+import { toFailure } from '../../shared/result/result.ts';
 import { createProgram } from './program.ts';
 
 const WRONG_USAGE = 2;

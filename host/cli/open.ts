@@ -17,7 +17,7 @@ export function openCommand(program: Command): void {
 function open(typed: string | undefined): Promise<void> {
   const given = typed === undefined ? undefined : parseWebUrl(typed).href;
   return withContext(async ({ browsers, environment, signal }) => {
-    const { openOwnProfile } = await import('../browser/own-profile.ts');
+    const { openOwnProfile } = await import('../install/own-profile.ts');
     const { startDemo } = await import('../../scripts/demo/server.ts');
     const site = given ? { url: given, close: undefined } : await startDemo(DEMO_PORT).catch(() => startDemo());
     try {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../../shared/protocol/bridge/messages.ts';
+import { VERSION } from '../../shared/bridge/messages.ts';
 import { appCommands } from './app-commands.ts';
 import { doctorCommand } from './doctor.ts';
 import { openCommand } from './open.ts';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { RoteError, toFailure } from '../../shared/protocol/result.ts';
+import { RoteError, toFailure } from '../../shared/result/result.ts';
 import type { KnownBrowser } from '../browser/known-browsers.ts';
 import { resolveTypedPath, roteHome } from '../environment.ts';
 import { clientInstructions } from '../install/client-command.ts';

@@ -1,6 +1,6 @@
 import { hashData } from '../../shared/recipe/hash.ts';
 import type { Parameter, Recipe } from '../../shared/recipe/recipe.ts';
-import type { ApprovedTool, State } from '../store/schemas.ts';
+import type { ApprovedTool, State } from '../files/schemas.ts';
 import { AppHelpers } from './app-helpers.ts';
 import { builders, OPEN } from './builders.ts';
 import { type Code, fillTemplate, inertLine, print, wrap } from './source-text.ts';

@@ -1,7 +1,7 @@
 import type { ScenarioStep, ValidationReport } from '../../shared/protocol/library.ts';
 import type { Parameter } from '../../shared/recipe/recipe.ts';
 import { planScenario } from '../../shared/validate/scenario.ts';
-import type { ApprovedTool, State } from '../store/schemas.ts';
+import type { ApprovedTool, State } from '../files/schemas.ts';
 import { registerCommand } from './register-command.ts';
 import { fillTemplate, inertMarkdown } from './source-text.ts';
 import type { Templates } from './templates.ts';

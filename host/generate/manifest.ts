@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { POLICIES } from '../../shared/protocol/authority.ts';
 import type { HeldRequest } from '../../shared/protocol/held.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
-import { appSchema } from '../../shared/recipe/app.ts';
+import { appSchema, urlPatternOf } from '../../shared/recipe/app.ts';
 import { recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
-import { urlPatternOf } from '../store/catalogue.ts';
-import { FORMAT_VERSION, readStored, readText } from '../store/json-file.ts';
-import { heldRequestSchema, type State } from '../store/schemas.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { FORMAT_VERSION, readStored, readText } from '../files/json-file.ts';
+import { heldRequestSchema, type State } from '../files/schemas.ts';
 
 /** Where the next manifest waits until `commands.mjs` has been replaced. */
 export const STAGED_MANIFEST = 'manifest.next.json';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { readText } from '../files/json-file.ts';
 import { DIST } from '../package-paths.ts';
-import { readText } from '../store/json-file.ts';
 
 const NAMES = [
   'index.mjs',

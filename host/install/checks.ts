@@ -1,5 +1,5 @@
-import { BROWSER, type BrowserStatus, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
-import { RoteError, toFailure } from '../../shared/protocol/result.ts';
+import { BROWSER, type BrowserStatus, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
+import { RoteError, toFailure } from '../../shared/result/result.ts';
 import type { Link } from '../bridge/links.ts';
 import type { Browsers } from '../browser/browsers.ts';
 import { checkVersion } from '../browser/linked-browser.ts';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { EXTENSION_ID, EXTENSION_KEY } from '../../shared/protocol/bridge/extension-id.ts';
+import { EXTENSION_ID, EXTENSION_KEY } from '../../shared/bridge/extension-id.ts';
 import { makeHome } from '../../tests/support/mcp.ts';
 import { programPaths } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS } from '../browser/known-browsers.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { NATIVE_HOST_NAME } from '../../shared/protocol/bridge/messages.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { NATIVE_HOST_NAME } from '../../shared/bridge/messages.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { isProgram, programPaths } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from '../browser/known-browsers.ts';
 

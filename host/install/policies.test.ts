@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EXTENSION_ID } from '../../shared/protocol/bridge/extension-id.ts';
+import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
 import { makeHome } from '../../tests/support/mcp.ts';
 import { browserNamed } from './locations.ts';
 import { blockingPolicies, readPolicies } from './policies.ts';

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { EXTENSION_ID } from '../../shared/protocol/bridge/extension-id.ts';
-import { NATIVE_HOST_NAME } from '../../shared/protocol/bridge/messages.ts';
+import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
+import { NATIVE_HOST_NAME } from '../../shared/bridge/messages.ts';
 import type { KnownBrowser, Machine } from '../browser/known-browsers.ts';
 import { type RunProgram, runProgram } from './run-program.ts';
 

@@ -1,6 +1,6 @@
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { appNameSchema } from '../../shared/recipe/app.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 /** Reads an app's name as a person types it: `My Notes` is `my-notes`. */
 export function parseAppName(typed: string): string {

@@ -1,7 +1,7 @@
 import type { Approval, PendingDraft, StoredApp } from '../../shared/protocol/library.ts';
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 export function approvalOf({ recipe }: PendingDraft): Approval {
   return { id: recipe.id, hash: hashRecipe(recipe) };

@@ -1,11 +1,11 @@
 import type { Call, Progress } from '../../shared/protocol/call.ts';
 import type { Learned, LearnMode, LearnProgress, LearnRequest } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
-import type { RoteContext } from '../mcp/definition.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import type { Store } from '../store/store.ts';
 import { parseAppName } from './app-name.ts';
+import type { RoteContext } from './context.ts';
 
 export const MODE_MEANINGS: Record<LearnMode, string> = {
   fresh: 'explore from nothing; the old version stays until the new one is approved',

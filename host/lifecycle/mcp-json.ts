@@ -1,8 +1,8 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { applyEdits, createScanner, type Edit, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { RoteError } from '../../shared/protocol/result.ts';
-import { parseJson, unlessMissing } from '../store/json-file.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { parseJson, unlessMissing } from '../files/json-file.ts';
 
 export interface Registration {
   status: 'added' | 'unchanged' | 'served_by_rote';

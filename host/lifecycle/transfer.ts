@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { z } from 'zod';
+import { scoreOf } from '../../shared/draft/confidence.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { type App, appSchema, originOf, parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Draft, recipeSchema } from '../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../shared/recipe/repairs.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { judgeSteps } from '../../shared/risk/steps.ts';
-import { scoreOf } from '../../shared/validate/confidence.ts';
-import { checkFormatVersion, conform, FORMAT_VERSION, parseJson, readText, unlessMissing } from '../store/json-file.ts';
+import { checkFormatVersion, conform, FORMAT_VERSION, parseJson, readText, unlessMissing } from '../files/json-file.ts';
 import type { Store } from '../store/store.ts';
 import { parseAppName } from './app-name.ts';
 import { requireTools } from './validate.ts';

@@ -1,7 +1,7 @@
 import type { Call } from '../../shared/protocol/call.ts';
 import type { StoredApp, ValidationReport } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
-import type { RoteContext } from '../mcp/definition.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import type { RoteContext } from './context.ts';
 
 /** Tries every approved tool, stores the report and writes `test-task.md`. */
 export async function validateApp(

@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import type { Call } from '../../shared/protocol/call.ts';
-import { RoteError, type ToolResult } from '../../shared/protocol/result.ts';
-import type { Browsers } from '../browser/browsers.ts';
-import type { Store } from '../store/store.ts';
-
-/** What `rote serve` gives its tools. A generated server has a context of its own. */
-export interface RoteContext {
-  store: Store;
-  browsers: Browsers;
-  /** From `--apps`: the only apps to offer. */
-  apps?: string[];
-}
+import { RoteError, type ToolResult } from '../../shared/result/result.ts';
+import type { RoteContext } from '../lifecycle/context.ts';
 
 /** The fields of an elicitation form, as MCP's restricted JSON Schema. */
 export type FormFields = Record<string, Record<string, unknown>>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { VERSION } from '../../shared/protocol/bridge/messages.ts';
-import type { ToolResult } from '../../shared/protocol/result.ts';
+import { VERSION } from '../../shared/bridge/messages.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import type { Browsers } from '../browser/browsers.ts';
 import { findBrowser } from '../browser/find-browser.ts';
 import { type Check, check, checkLinkedBrowsers, checkStore } from '../install/checks.ts';

@@ -4,8 +4,8 @@ import { createServer as createHttpServer, type IncomingMessage, type ServerResp
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import { messageOf, RoteError } from '../../shared/protocol/result.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import { messageOf, RoteError } from '../../shared/result/result.ts';
 import type { Log } from '../log.ts';
 import { type Access, type Refusal, refusalOf } from './http-access.ts';
 import { type Sessions, sseSessions, streamableSessions } from './http-sessions.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { showRequest } from '../../shared/guard/signature.ts';
 import { awaitsVerdict, describeAlarm, isAlarm, MARKING_HINT } from '../../shared/protocol/held.ts';
 import { LEARN_MODES } from '../../shared/protocol/learning.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
-import { clip } from '../../shared/protocol/limits.ts';
-import type { ToolResult } from '../../shared/protocol/result.ts';
 import { originOf, parseWebUrl } from '../../shared/recipe/app.ts';
+import { showRequest } from '../../shared/requests/signature.ts';
+import { clip } from '../../shared/result/limits.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import { findKnownApp, learnApp, MODE_MEANINGS } from '../lifecycle/learn.ts';
 import { defineTool } from './definition.ts';
 import { checkOffered } from './learned-tools.ts';

@@ -1,7 +1,8 @@
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError, type ToolResult } from '../../shared/protocol/result.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError, type ToolResult } from '../../shared/result/result.ts';
+import type { RoteContext } from '../lifecycle/context.ts';
 import type { ListedTool } from '../store/store.ts';
-import type { RoteContext, ToolContext, ToolDefinition, ToolSource } from './definition.ts';
+import type { ToolContext, ToolDefinition, ToolSource } from './definition.ts';
 import { recipeFacts } from './recipe-facts.ts';
 import { mayBeShortened, mcpToolName } from './tool-name.ts';
 

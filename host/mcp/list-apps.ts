@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { StoredApp } from '../../shared/protocol/library.ts';
-import type { ToolResult } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import { defineTool } from './definition.ts';
 import { isOffered } from './learned-tools.ts';
 import { mcpToolName } from './tool-name.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { clip, LIMITS } from '../../shared/protocol/limits.ts';
-import { RoteError, type ToolResult } from '../../shared/protocol/result.ts';
+import { clip, LIMITS } from '../../shared/result/limits.ts';
+import { RoteError, type ToolResult } from '../../shared/result/result.ts';
 import { defineTool, type ToolDefinition } from './definition.ts';
 
 /** Bounds the memory that one client's unread results can hold. The oldest go first. */

@@ -10,7 +10,7 @@ import {
   type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Progress, Question } from '../../shared/protocol/call.ts';
-import { clip, LIMITS } from '../../shared/protocol/limits.ts';
+import { clip, LIMITS } from '../../shared/result/limits.ts';
 import type { Form, FormAnswer, RequestContext } from './definition.ts';
 
 export type RequestExtra = RequestHandlerExtra<ServerRequest, ServerNotification>;

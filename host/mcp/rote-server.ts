@@ -1,7 +1,8 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { VERSION } from '../../shared/protocol/bridge/messages.ts';
+import { VERSION } from '../../shared/bridge/messages.ts';
+import type { RoteContext } from '../lifecycle/context.ts';
 import type { Log } from '../log.ts';
-import type { RoteContext, Toolset } from './definition.ts';
+import type { Toolset } from './definition.ts';
 import { healthCheck } from './health-check.ts';
 import { learnAppTool } from './learn-app.ts';
 import { learnedTools } from './learned-tools.ts';

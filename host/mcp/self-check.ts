@@ -1,6 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { VERSION } from '../../shared/protocol/bridge/messages.ts';
+import { VERSION } from '../../shared/bridge/messages.ts';
 import { ROTE_PROGRAM } from '../package-paths.ts';
 
 /** Starts `rote serve` as a client would, and counts its tools. */

@@ -6,8 +6,8 @@ import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelco
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { defineTool } from './definition.ts';
 import { LongResults } from './long-results.ts';
 import { INSTRUCTIONS } from './rote-server.ts';

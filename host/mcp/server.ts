@@ -12,8 +12,8 @@ import {
   type Prompt,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
-import { clip, LIMITS } from '../../shared/protocol/limits.ts';
-import { RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
+import { clip, LIMITS } from '../../shared/result/limits.ts';
+import { RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
 import type { Log } from '../log.ts';
 import type { PromptDefinition, ToolDefinition, ToolSource, Toolset } from './definition.ts';
 import { LongResults } from './long-results.ts';

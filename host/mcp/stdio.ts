@@ -1,8 +1,8 @@
 import { Transform, type TransformCallback } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import { toFailure } from '../../shared/protocol/result.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import { toFailure } from '../../shared/result/result.ts';
 import { argumentsTooLarge } from './server.ts';
 
 /** Some clients escape all that is not ASCII, which can triple arguments that are within the limit. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ToolResult } from '../../shared/protocol/result.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import { validateApp } from '../lifecycle/validate.ts';
 import { defineTool } from './definition.ts';
 import { checkOffered } from './learned-tools.ts';

@@ -3,14 +3,21 @@ import { basename, join } from 'node:path';
 import { writeFile } from 'atomically';
 import type { Learned } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
-import { messageOf } from '../../shared/protocol/result.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
+import { messageOf } from '../../shared/result/result.ts';
+import { readStored, writeStored } from '../files/json-file.ts';
+import { appNames, appPaths, unknownApp } from '../files/layout.ts';
+import {
+  logSchema,
+  type Pending,
+  pendingSchema,
+  type State,
+  stateOutlineSchema,
+  stateSchema,
+} from '../files/schemas.ts';
 import { registerCommand } from '../generate/register-command.ts';
 import { changeOf, currentPending, keptTools, startingPolicy } from './drafts.ts';
-import { readStored, writeStored } from './json-file.ts';
-import { appNames, appPaths, unknownApp } from './layout.ts';
 import { readHeld } from './requests.ts';
-import { logSchema, type Pending, pendingSchema, type State, stateOutlineSchema, stateSchema } from './schemas.ts';
 
 /** Well under any limit on open files. */
 const READ_AT_ONCE = 32;

@@ -1,14 +1,14 @@
 import increment from 'semver/functions/inc.js';
 import { z } from 'zod';
+import { proofAfter } from '../../shared/draft/confidence.ts';
 import { type CallRecord, POLICIES, type Policy } from '../../shared/protocol/authority.ts';
 import type { Approval, ValidationReport } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import type { Repair } from '../../shared/recipe/recipe.ts';
-import { proofAfter } from '../../shared/validate/confidence.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { conform } from '../files/json-file.ts';
+import type { ApprovedTool, Pending, State } from '../files/schemas.ts';
 import { checkNameIsFree, draftWithId, keptTools, reword, startingPolicy, toolWithId } from './drafts.ts';
-import { conform } from './json-file.ts';
-import type { ApprovedTool, Pending, State } from './schemas.ts';
 
 const FIRST_VERSION = '1.0.0';
 const BUMP = { fresh: 'major', extend: 'minor', repair: 'patch' } as const;

@@ -2,12 +2,12 @@ import type { Authority, CallRecord, Grant } from '../../shared/protocol/authori
 import type { Tool } from '../../shared/protocol/library.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
 import { recipeSchema } from '../../shared/recipe/recipe.ts';
+import { cachedByFile, conform, readStored } from '../files/json-file.ts';
+import { appPaths, unknownApp } from '../files/layout.ts';
+import { type State, stateOutlineSchema } from '../files/schemas.ts';
 import { inFolder, writeState } from './app-files.ts';
 import { toolNamed, withCall } from './approval.ts';
 import type { Changes } from './changes.ts';
-import { cachedByFile, conform, readStored } from './json-file.ts';
-import { appPaths, unknownApp } from './layout.ts';
-import { type State, stateOutlineSchema } from './schemas.ts';
 
 export interface CallStore extends Pick<Authority, 'grant' | 'recordCall'> {
   /** One approved tool with what running it needs, without reading the rest of its app. */

@@ -1,15 +1,9 @@
 import { join } from 'node:path';
-import { type App, originOf } from '../../shared/recipe/app.ts';
+import { urlPatternOf } from '../../shared/recipe/app.ts';
+import { FORMAT_VERSION, writeStored } from '../files/json-file.ts';
+import { appPaths } from '../files/layout.ts';
+import type { State } from '../files/schemas.ts';
 import { readOutlines } from './app-files.ts';
-import { FORMAT_VERSION, writeStored } from './json-file.ts';
-import { appPaths } from './layout.ts';
-import type { State } from './schemas.ts';
-
-/** An anchored regular expression for the URLs that the app serves. */
-export function urlPatternOf(app: App): string {
-  const base = `${originOf(app)}${app.basePath.slice(0, -1)}`;
-  return `^${base.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}(?:[/?#].*)?$`;
-}
 
 /** The catalogue is an index for other programs. Rote writes it afresh from the apps and never reads it. */
 export async function writeCatalogue(home: string): Promise<void> {

@@ -2,7 +2,7 @@ import { mkdirSync, watch } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 const TOPICS = ['apps', 'calls', 'settings'] as const;
 /** `calls` means that only an app's recent calls, repairs or confidence changed. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { Checkpoint } from '../../shared/protocol/learning.ts';
 import { type App, isInApp } from '../../shared/recipe/app.ts';
 import { hashData } from '../../shared/recipe/hash.ts';
-import { readStored, unlessMissing, writeStored } from './json-file.ts';
-import { checkpointSchema } from './schemas.ts';
+import { readStored, unlessMissing, writeStored } from '../files/json-file.ts';
+import { checkpointSchema } from '../files/schemas.ts';
 
 function folderOf(home: string): string {
   return join(home, 'checkpoints');

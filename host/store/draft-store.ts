@@ -2,6 +2,8 @@ import type { Learned, LearnMode } from '../../shared/protocol/learning.ts';
 import type { Library, StoredApp } from '../../shared/protocol/library.ts';
 import { type App, appSchema } from '../../shared/recipe/app.ts';
 import type { Draft } from '../../shared/recipe/recipe.ts';
+import { conform } from '../files/json-file.ts';
+import type { Pending, State, StoredDraft, Wording } from '../files/schemas.ts';
 import {
   newState,
   readPending,
@@ -24,8 +26,6 @@ import {
   reword,
   toolWithId,
 } from './drafts.ts';
-import { conform } from './json-file.ts';
-import type { Pending, State, StoredDraft, Wording } from './schemas.ts';
 
 export interface DraftStore extends Pick<Library, 'saveLearned' | 'saveDraft' | 'editDraft' | 'removeDrafts'> {
   /** Stores imported drafts: as the next version of the app at their address, or as a new app. */

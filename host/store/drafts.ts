@@ -1,11 +1,11 @@
 import type { Policy } from '../../shared/protocol/authority.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Draft, draftSchema, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { policyFor } from '../../shared/risk/policy.ts';
-import { conform } from './json-file.ts';
-import type { ApprovedTool, Pending, State, StoredDraft, Wording } from './schemas.ts';
+import { conform } from '../files/json-file.ts';
+import type { ApprovedTool, Pending, State, StoredDraft, Wording } from '../files/schemas.ts';
 
 /** Every generated server has tools by these names. */
 export const BUILT_IN_TOOLS = ['health_check', 'get_page_state', 'show_scripts', 'run_script'];

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { HeldRequest, Verdict } from '../../shared/protocol/held.ts';
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
-import { cachedByFile, readStored, writeStored } from './json-file.ts';
-import { type HeldByOrigin, requestsSchema } from './schemas.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
+import { cachedByFile, readStored, writeStored } from '../files/json-file.ts';
+import { type HeldByOrigin, requestsSchema } from '../files/schemas.ts';
 
 /** For each origin. Beyond it, the oldest requests that have no verdict are forgotten. */
 const MOST_UNJUDGED = 200;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Library, PinnedTool } from '../../shared/protocol/library.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { cachedByFile, conform, readStored, writeStored } from '../files/json-file.ts';
+import { pinnedToolSchema, type Settings, settingsSchema } from '../files/schemas.ts';
 import type { Changes } from './changes.ts';
-import { cachedByFile, conform, readStored, writeStored } from './json-file.ts';
-import { pinnedToolSchema, type Settings, settingsSchema } from './schemas.ts';
 
 type SettingsStore = Pick<
   Library,

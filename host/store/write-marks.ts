@@ -1,7 +1,7 @@
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hashData } from '../../shared/recipe/hash.ts';
-import { unlessMissing } from './json-file.ts';
+import { unlessMissing } from '../files/json-file.ts';
 
 export interface WriteMarks {
   markWrite(app: string, key: string): Promise<void>;

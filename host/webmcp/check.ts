@@ -1,6 +1,6 @@
-import { clip, LIMITS } from '../../shared/protocol/limits.ts';
-import { RoteError, type Success } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { clip, LIMITS } from '../../shared/result/limits.ts';
+import { RoteError, type Success } from '../../shared/result/result.ts';
 import { type Detection, detectWebMcp } from './detect.ts';
 import { fetchHtml } from './fetch-html.ts';
 

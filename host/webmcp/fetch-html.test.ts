@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { LIMITS } from '../../shared/protocol/limits.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
 import type { Zone } from '../../shared/webmcp/addresses.ts';
 import { type Site, serveSite } from '../../tests/support/site.ts';
 import { checkWebMcp } from './check.ts';

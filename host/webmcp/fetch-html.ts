@@ -3,12 +3,12 @@ import { get as httpsGet } from 'node:https';
 import { isIPv6, type LookupFunction } from 'node:net';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import { messageOf, RoteError } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import { messageOf, RoteError } from '../../shared/result/result.ts';
 import { abortable } from '../../shared/tab/waiting.ts';
 import { AddressGuard, type Lookup, literalAddress, type Zone, zoneOfAddress } from '../../shared/webmcp/addresses.ts';
-import { lookupHost } from './lookup.ts';
+import { lookupHost } from '../browser/lookup.ts';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const HEADERS = {

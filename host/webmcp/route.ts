@@ -1,6 +1,6 @@
 import type { Call } from '../../shared/protocol/call.ts';
-import { messageOf, RoteError, type ToolResult, toFailure } from '../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
+import { messageOf, RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
 import { revoked } from '../../shared/trust/authorize.ts';
 import { AddressGuard, zonesOf } from '../../shared/webmcp/addresses.ts';
 import type { ToolArguments, Wish } from '../../shared/webmcp/choose.ts';

@@ -1,5 +1,5 @@
 import puppeteer, { type Page } from 'puppeteer-core';
-import { appPaths } from '../../host/store/layout.ts';
+import { appPaths } from '../../host/files/layout.ts';
 import { launchBrowser } from '../../tests/support/browser.ts';
 import { connectMcp, type McpClient, type McpOptions } from '../../tests/support/mcp.ts';
 import { choose, type ListedTool } from '../eval/choose.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import { countTokens } from 'gpt-tokenizer';
-import { messageOf } from '../../shared/protocol/result.ts';
+import { messageOf } from '../../shared/result/result.ts';
 import { until } from '../../tests/support/extension.ts';
 import { chooseApps } from '../eval/apps/index.ts';
 import { type Session, withSession } from '../eval/session.ts';

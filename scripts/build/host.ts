@@ -42,7 +42,7 @@ export async function buildHost(dist: string): Promise<void> {
   await rm(outdir, { recursive: true, force: true });
   await build({
     ...NODE_BUNDLE,
-    entryPoints: { rote: 'host/cli/main.ts', 'native-host': 'host/native-host.ts' },
+    entryPoints: { rote: 'host/cli/main.ts', 'native-host': 'host/bridge/main.ts' },
     outdir,
     splitting: true,
     minifyWhitespace: true,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { zipSync } from 'fflate';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
-import { VERSION } from '../../shared/protocol/bridge/messages.ts';
+import { VERSION } from '../../shared/bridge/messages.ts';
 
 /** The built extension, with its manifest at the top. It keeps its key, so it has the same id wherever it is unpacked. */
 export function zipExtension(): Uint8Array {

@@ -4,8 +4,8 @@ import type { PromptDefinition, ToolDefinition } from '../../host/mcp/definition
 import { LongResults } from '../../host/mcp/long-results.ts';
 import { INSTRUCTIONS, ROTE_TOOLSETS } from '../../host/mcp/rote-server.ts';
 import { HOST_PERMISSIONS, PERMISSIONS } from '../../manifest.config.ts';
-import { LIMITS } from '../../shared/protocol/limits.ts';
-import type { FailureCategory } from '../../shared/protocol/result.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
+import type { FailureCategory } from '../../shared/result/result.ts';
 
 const GENERATED = '<!-- Written by `npm run docs` from the definitions in the code. Change those, not this page. -->';
 

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import pMap from 'p-map';
 import type { Driver } from '../../shared/driver/driver.ts';
-import { messageOf } from '../../shared/protocol/result.ts';
+import { messageOf } from '../../shared/result/result.ts';
 import { RIGS } from '../../tests/drivers/rigs.ts';
 import { GRAVE, HARMLESS, type Label, type Language, languagesIn, type Meaning } from './labels.ts';
 import { readTranslations } from './translations.ts';

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
-import { messageOf, type Success, type ToolResult } from '../../shared/protocol/result.ts';
 import type { Effect, Recipe } from '../../shared/recipe/recipe.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
+import { messageOf, type Success, type ToolResult } from '../../shared/result/result.ts';
 import { until } from '../../tests/support/extension.ts';
 import { changesBetween } from './apps/real-app.ts';
 import { type Choice, choose, type ListedTool } from './choose.ts';

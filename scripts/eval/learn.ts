@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isActive } from '../../extension/background/panel/api.ts';
-import { appPaths } from '../../host/store/layout.ts';
+import { appPaths } from '../../host/files/layout.ts';
 import type { ExplorationLog } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { approve, jobWhen, pressInPopup } from '../../tests/support/panel.ts';

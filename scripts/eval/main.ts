@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { messageOf } from '../../shared/protocol/result.ts';
+import { messageOf } from '../../shared/result/result.ts';
 import { chooseApps, REAL_APPS } from './apps/index.ts';
 import type { RealApp } from './apps/real-app.ts';
 import { type Evaluation, evaluate } from './evaluate.ts';

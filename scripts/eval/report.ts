@@ -1,4 +1,4 @@
-import { clip } from '../../shared/protocol/limits.ts';
+import { clip } from '../../shared/result/limits.ts';
 import type { Attempt } from './attempt.ts';
 import type { Evaluation } from './evaluate.ts';
 

@@ -1,6 +1,6 @@
 import { openStore, type Store } from '../../host/store/store.ts';
-import type { ToolResult } from '../../shared/protocol/result.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
+import type { ToolResult } from '../../shared/result/result.ts';
 import { type ExtensionBrowser, launchExtension } from '../../tests/support/extension.ts';
 import type { McpClient } from '../../tests/support/mcp.ts';
 import { startApp } from './apps/launch.ts';

@@ -1,8 +1,8 @@
 import { type Schema, Validator } from '@cfworker/json-schema';
 import { fold } from '../language/words.ts';
-import { clip } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
 import type { Arguments, Parameter, Recipe } from '../recipe/recipe.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 
 /** The arguments as the steps take them: checked against the schema, with defaults, and without `repeat`. */
 export function checkArguments({ name, parameters }: Pick<Recipe, 'name' | 'parameters'>, given: Arguments): Arguments {

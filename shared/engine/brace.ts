@@ -15,6 +15,6 @@ export async function braceFor(run: Run, step: Step, handle?: Handle): Promise<v
   const input: Input = sight
     ? inputFor(step.do, sight, guard.book.rules, text)
     : { stance: 'probing', control: '', typed: text };
-  const commits = step.commits || run.committing;
+  const commits = step.commits || run.step.committing;
   await guard.assume({ ...input, frameUrl: frame.url, ...(commits && { stance: 'acting' }) });
 }

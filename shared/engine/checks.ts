@@ -1,7 +1,7 @@
-import type { OutgoingRequest } from '../guard/request-kind.ts';
 import type { Notice } from '../page/notices.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Check } from '../recipe/step.ts';
+import type { OutgoingRequest } from '../requests/request-kind.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Write } from '../tab/traffic.ts';
 import { applies, inPage, type Run, textOf } from './context.ts';
@@ -38,7 +38,14 @@ export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline>
     unlessGone(inPage(run.touched?.frame ?? tab.mainFrame).watchValidation()),
   ]);
   const { url, documents } = tab;
-  return { url, notices, counts: new Map(counts), documents, writes: run.writes.length, dialogs: run.dialogs.length };
+  return {
+    url,
+    notices,
+    counts: new Map(counts),
+    documents,
+    writes: run.log.writes.length,
+    dialogs: run.log.dialogs.length,
+  };
 }
 
 async function countFor(run: Run, check: Check): Promise<number> {
@@ -60,7 +67,7 @@ async function countFor(run: Run, check: Check): Promise<number> {
 
 export async function examine(run: Run, check: Check, baseline: Baseline): Promise<Finding> {
   if (check.check === 'request') {
-    const sent = carriersOf(run, check, run.writes.slice(baseline.writes));
+    const sent = carriersOf(run, check, run.log.writes.slice(baseline.writes));
     return sent.length > 0 && sent.every((write) => isOver(run, write)) ? 'proves' : 'fails';
   }
   if (run.tab.loading) return 'fails';
@@ -80,10 +87,10 @@ export function isOver({ tab }: Run, { state, status, navigation }: Write): bool
 }
 
 async function isStored(run: Run, names?: string[]): Promise<boolean> {
-  const held = run.writes.filter(({ method }) => method === 'STORAGE').map(({ body }) => body);
-  const written = run.rehearsal
+  const held = run.log.writes.filter(({ method }) => method === 'STORAGE').map(({ body }) => body);
+  const written = run.mode.rehearsal
     ? held.length > 0 && held.join('\n')
-    : await inPage(run.tab.mainFrame).storageChange(run.storageBefore ?? []);
+    : await inPage(run.tab.mainFrame).storageChange(run.runner.storageBefore ?? []);
   return typeof written === 'string' && carriesAll(run, plainText({ url: '', body: written }), names);
 }
 
@@ -123,8 +130,8 @@ export function givenTexts({ args }: Run): string[] {
 
 /** The requests whose answers decide the call, apart from whatever else the app sends meanwhile. */
 export function ownWrites(run: Run, checks: Check[], baseline: Baseline): Write[] {
-  const sent = run.writes.filter(({ state }) => state !== 'held');
-  const since = sent.filter((write) => run.writes.indexOf(write) >= baseline.writes);
+  const sent = run.log.writes.filter(({ state }) => state !== 'held');
+  const since = sent.filter((write) => run.log.writes.indexOf(write) >= baseline.writes);
   const carried = (write: Write): string[] => givenTexts(run).filter((text) => carries(plainText(write), text));
   const carrying = (writes: Write[]): Write[] => writes.filter((write) => carried(write).length > 0);
   const requests = checks.filter((check) => check.check === 'request');

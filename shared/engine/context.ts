@@ -1,11 +1,11 @@
 import engineScript from '../page/engine.gen.ts';
 import type * as EngineApi from '../page/engine.inject.ts';
-import { LIMITS } from '../protocol/limits.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Repair } from '../recipe/recipe.ts';
 import type { Check, Step, StepOf } from '../recipe/step.ts';
 import type { Target, Value } from '../recipe/target.ts';
 import { parametersNeededBy } from '../recipe/walk.ts';
+import { LIMITS } from '../result/limits.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import type { Frame } from '../tab/frame.ts';
 import type { Remote } from '../tab/page-script.ts';
@@ -13,17 +13,22 @@ import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import watch from '../tab/watch.gen.ts';
 
-export interface RunOptions {
-  app: App;
-  args: Arguments;
-  signal: AbortSignal;
-  stepMs?: number;
+export interface Mode {
+  /** The recipe writes, which raises the bar for a repair. */
+  strict: boolean;
   /** The tab is guarded, so a held write counts as accepted. */
   rehearsal?: boolean;
   /** The tab is already on the view, so it is not loaded again. */
   inPlace?: boolean;
   /** No look-alike stands in for a target that is gone. */
   exactly?: boolean;
+}
+
+export interface RunOptions extends Omit<Mode, 'strict'> {
+  app: App;
+  args: Arguments;
+  signal: AbortSignal;
+  stepMs?: number;
 }
 
 /** An element in a frame. It lasts as long as its document does. */
@@ -53,68 +58,76 @@ export interface Chosen {
   clickedSince?: boolean;
 }
 
-/** The state of one pass over some steps. */
-export interface Run extends RunOptions {
-  tab: Tab;
-  stepMs: number;
-  /** Whether the recipe writes, which raises the bar for a repair. */
-  strict: boolean;
-  /** Where the present step sits in the recipe, such as `steps.2`. */
+/** The step that is being performed. */
+interface PresentStep {
+  /** Where it sits in the recipe, such as `steps.2`. */
   path: string;
-  writes: Write[];
-  repairs: Repair[];
-  /** What read and download steps found. */
-  output: Record<string, unknown>;
-  /** Filled fields, read back once more before the committing step. */
+  /** It makes the change, whether or not it is marked so. */
+  committing?: boolean;
+  /** For the dialogs that it is about to raise. */
+  answers: StepOf<'answer_dialog'>[];
+  /** What the tab had started before the last input, and a digest of the rows that the next step reads. */
+  atInput: { fetches: number; documents: number; writes: number; rows?: string };
+}
+
+/** What has been entered. It is read back once more before the committing step. */
+interface Entries {
   filled: Filled[];
   chosen: Chosen[];
   /** Texts typed into password and card fields, which no result may repeat. */
   secrets: Set<string>;
-  /** Digests of the browser's storage before the first step, where a check looks at it. */
-  storageBefore?: number[];
-  /** The element last acted on. */
-  touched?: Handle;
-  /** How many fetches, documents and writes the tab had started before the last step that gave input. */
-  fetchesAtInput: number;
-  documentsAtInput: number;
-  writesAtInput: number;
-  /** A digest of the rows that the next step reads, as they were before that input. */
-  rowsAtInput?: string;
-  /** The answers for the dialogs that the present step is about to raise. */
-  answers: StepOf<'answer_dialog'>[];
+}
+
+/** What has come of the steps so far. */
+export interface RunLog {
+  writes: Write[];
+  repairs: Repair[];
+  /** What read and download steps found. */
+  output: Record<string, unknown>;
   /** Alerts, and the questions that no step expected. */
   dialogs: NativeDialog[];
-  /** Set by the runner for a committing step. A step calls it at the last moment before its input goes out. */
+}
+
+/** What the runner of a whole recipe asks of its steps. Steps that are performed by themselves have none of it. */
+interface Runner {
+  /** A committing step calls it at the last moment before its input goes out. */
   beforeInput?: () => Promise<void>;
-  /** The present step makes the change, whether or not it is marked so. */
-  committing?: boolean;
-  /** Set by the runner. A step calls it once it has found what it will act on or read. */
+  /** A step calls it once it has found what it will act on or read. */
   beforeAct?: () => Promise<void>;
-  /** Set by the runner. A long step calls it to show that the page still answers. */
+  /** A long step calls it to show that the page still answers. */
   onProgress?: () => void;
-  /** Set by the runner for a write: the rows whose names are known to be unique in all pages of their list. */
+  /** For a write: the rows whose names are known to be unique in all pages of their list. */
   uniqueRows?: Map<string, { exactCase: boolean }>;
+  /** Digests of the browser's storage before the first step, where a check looks at it. */
+  storageBefore?: number[];
+}
+
+/** One pass over some steps. */
+export interface Run extends Required<Omit<RunOptions, keyof Mode>> {
+  tab: Tab;
+  mode: Mode;
+  step: PresentStep;
+  form: Entries;
+  log: RunLog;
+  runner: Runner;
+  /** The element last acted on. */
+  touched?: Handle;
 }
 
 /** Starts collecting writes and answering dialogs, until the options' signal ends. */
 export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
+  const { app, args, signal, stepMs = LIMITS.stepMs, rehearsal, inPlace, exactly } = options;
   const run: Run = {
-    ...options,
     tab,
-    strict,
-    stepMs: options.stepMs ?? LIMITS.stepMs,
-    path: '',
-    writes: tab.traffic.collect(options.signal),
-    repairs: [],
-    output: {},
-    filled: [],
-    chosen: [],
-    secrets: new Set(),
-    fetchesAtInput: 0,
-    documentsAtInput: 0,
-    writesAtInput: 0,
-    answers: [],
-    dialogs: [],
+    app,
+    args,
+    signal,
+    stepMs,
+    mode: { strict, rehearsal, inPlace, exactly },
+    step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
+    form: { filled: [], chosen: [], secrets: new Set() },
+    log: { writes: tab.traffic.collect(signal), repairs: [], output: {}, dialogs: [] },
+    runner: {},
   };
   // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
   tab.on(
@@ -125,19 +138,24 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
   );
   tab.dialogs.answerWith((dialog) => {
     if (dialog.type === 'beforeunload') return { accept: true };
-    const answer = run.answers.shift();
-    if (!answer || dialog.type === 'alert') run.dialogs.push(dialog);
+    const answer = run.step.answers.shift();
+    if (!answer || dialog.type === 'alert') run.log.dialogs.push(dialog);
     if (!answer) return { accept: dialog.type === 'alert' };
     return { accept: answer.accept, promptText: answer.value === undefined ? undefined : textOf(run, answer.value) };
   }, options.signal);
   return run;
 }
 
+/** For an input that only leads up to the one that makes the change, such as opening a dropdown. */
+export function withoutCommit(run: Run): Run {
+  return { ...run, runner: { ...run.runner, beforeInput: undefined } };
+}
+
 /** Has the choice confirmed before the committing step. Outside a form, making it again might be a second write. */
 export async function noteChoice(run: Run, step: Chosen['step'], { frame, ref }: Handle): Promise<void> {
-  if (!run.strict || run.committing || !(await inPage(frame).isInForm(ref))) return;
-  const others = run.chosen.filter((other) => other.ref !== ref);
-  run.chosen = [...others, { step, path: run.path, ref, documents: run.tab.documents }];
+  if (!run.mode.strict || run.step.committing || !(await inPage(frame).isInForm(ref))) return;
+  const others = run.form.chosen.filter((other) => other.ref !== ref);
+  run.form.chosen = [...others, { step, path: run.step.path, ref, documents: run.tab.documents }];
 }
 
 export function inPage(frame: Frame): Remote<typeof EngineApi> {

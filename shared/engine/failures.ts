@@ -1,5 +1,5 @@
-import { clip } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 
 /** The app has plainly not made the change. After the committing input, any other failure leaves the outcome unknown. */

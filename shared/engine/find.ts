@@ -1,9 +1,9 @@
 import engineScript from '../page/engine.gen.ts';
 import type { Located, Search } from '../page/locate.ts';
-import { RoteError } from '../protocol/result.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Target } from '../recipe/target.ts';
 import { describeTarget } from '../recipe/wording.ts';
+import { RoteError } from '../result/result.ts';
 import type { Frame } from '../tab/frame.ts';
 import { moveMouse } from '../tab/input.ts';
 import { settle, until } from '../tab/waiting.ts';
@@ -58,12 +58,12 @@ export async function look(
     assertInApp(run, frame);
   }
   const key = row ? textOf(run, row.key) : '';
-  const bound = row && { list: row.list, key, ...run.uniqueRows?.get(rowId(row.list, key)) };
+  const bound = row && { list: row.list, key, ...run.runner.uniqueRows?.get(rowId(row.list, key)) };
   const located = await locateIn(frame, {
     target: element,
     row: bound,
     mode,
-    writes: run.strict,
+    writes: run.mode.strict,
     commits: options.commits,
     hidden: options.hidden,
   });
@@ -108,7 +108,7 @@ export async function find(run: Run, target: Target, options: FindOptions = {}):
   }
   if (found.repaired && options.slot) {
     const reason = `${describeTarget(target)} was found again as ${found.repaired.description}`;
-    run.repairs.push({ path: `${run.path}.${options.slot}`, replacement: found.repaired, reason });
+    run.log.repairs.push({ path: `${run.step.path}.${options.slot}`, replacement: found.repaired, reason });
   }
   return found.handle;
 }
@@ -149,7 +149,7 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
     await settle(tab, run.stepMs);
     await assertNotStopped(run);
     seen = await lookOnce('exact');
-    if ('miss' in seen && !run.exactly) seen = await lookOnce(run.strict ? 'write' : 'read');
+    if ('miss' in seen && !run.mode.exactly) seen = await lookOnce(run.mode.strict ? 'write' : 'read');
     quietSince = Date.now();
     if ('handle' in seen) return seen;
     // More waiting can bring a missing control, but it takes no twin away and adds no row to a list that is there.
@@ -167,7 +167,7 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
 /** No look-alike is sought on a login form, or where the steps came to a halt at a declined question. */
 async function assertNotStopped(run: Run): Promise<void> {
   if (await isAtLogin(run)) throw signInNeeded(run);
-  const question = run.dialogs.findLast(({ type }) => type !== 'alert');
+  const question = run.log.dialogs.findLast(({ type }) => type !== 'alert');
   if (question) throw unexpectedDialog(question);
 }
 

@@ -21,7 +21,7 @@ export async function noticesOn(run: Run): Promise<Notice[]> {
 export async function newNotices(run: Run, baseline: Baseline): Promise<Notice[]> {
   // The same words in a new element are a redrawn banner, unless they can be a second answer like an earlier one.
   const isOld = ({ ref, text, inForm }: Notice): boolean =>
-    baseline.notices.some((old) => old.text === text && (old.ref === ref || !(inForm || run.inPlace)));
+    baseline.notices.some((old) => old.text === text && (old.ref === ref || !(inForm || run.mode.inPlace)));
   return (await noticesOn(run)).filter((notice) => !isOld(notice));
 }
 

@@ -1,9 +1,9 @@
 import { namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
-import { clip } from '../protocol/limits.ts';
-import type { RoteError } from '../protocol/result.ts';
 import type { Check } from '../recipe/step.ts';
 import { describeCheck } from '../recipe/wording.ts';
+import { clip } from '../result/limits.ts';
+import type { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Write } from '../tab/traffic.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
@@ -34,11 +34,11 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
   const hasRequest = allChecks.some((check) => check.check === 'request');
   // With the write held back, a server-fed page has nothing new to show.
   const checks = allChecks.filter(
-    (check) => applies(check, run.args) && !(run.rehearsal && hasRequest && check.check !== 'request'),
+    (check) => applies(check, run.args) && !(run.mode.rehearsal && hasRequest && check.check !== 'request'),
   );
   const own = (): Write[] => ownWrites(run, checks, baseline);
   const findings = await awaitFindings(run, checks, baseline);
-  if (run.rehearsal && !findings.includes('fails')) return undefined;
+  if (run.mode.rehearsal && !findings.includes('fails')) return undefined;
   const isLocal = own().length === 0 && checks.some(({ check }) => check === 'storage');
   if (!isLocal) {
     const isRendered = own().length > 0 && tab.documents > baseline.documents;
@@ -106,7 +106,7 @@ async function awaitFindings(run: Run, checks: Check[], baseline: Baseline): Pro
     );
   };
   await until(tab, isDecided, run.stepMs);
-  run.onProgress?.();
+  run.runner.onProgress?.();
   return findings;
 }
 
@@ -115,13 +115,13 @@ function isProven(run: Run, findings: Finding[], checks: Check[], baseline: Base
   return (
     findings.includes('proves') ||
     ownWrites(run, checks, baseline).length > 0 ||
-    run.writes.some(({ state }) => state === 'held')
+    run.log.writes.some(({ state }) => state === 'held')
   );
 }
 
 /** What the app said against the step: in a dialog, in the browser's validation or on the page. */
 async function objection(run: Run, baseline: Baseline, wasSent: boolean): Promise<RoteError | undefined> {
-  const dialog = run.dialogs.slice(baseline.dialogs).at(-1);
+  const dialog = run.log.dialogs.slice(baseline.dialogs).at(-1);
   if (dialog) {
     const error = unexpectedDialog(dialog);
     return wasSent ? error : asRefusal(error);
@@ -159,7 +159,7 @@ function assertAccepted(run: Run, write: Write, body: string, notices: Notice[],
 
 /** The server said 200, which it also says when it sends a form back. */
 async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown }: Evidence): Promise<void> {
-  const alert = run.dialogs.slice(baseline.dialogs).find(({ message }) => namesFailure(message));
+  const alert = run.log.dialogs.slice(baseline.dialogs).find(({ message }) => namesFailure(message));
   const isPraised = notices.some(({ tone }) => tone === 'success');
   const isFormAnswer = writes.some(({ navigation, redirectedTo }) => navigation && !redirectedTo);
   const isStillTyped = (): Promise<boolean> => inPage(run.tab.mainFrame).isAnyTyped(givenTexts(run));

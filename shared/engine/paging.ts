@@ -2,7 +2,7 @@ import type { Row } from '../page/rows.ts';
 import type { List } from '../recipe/target.ts';
 import type { Frame } from '../tab/frame.ts';
 import { settle, until } from '../tab/waiting.ts';
-import { type Handle, inPage, type Run } from './context.ts';
+import { type Handle, inPage, type Run, withoutCommit } from './context.ts';
 import { click } from './pointer.ts';
 
 /** Brings further rows onto the page, by scrolling or by its pager. False when there are no more. */
@@ -15,7 +15,7 @@ export async function showMoreRows(
 ): Promise<boolean> {
   const page = inPage(frame);
   run.signal.throwIfAborted();
-  run.onProgress?.();
+  run.runner.onProgress?.();
   const before = await page.rowsDigest(list);
   const hasChanged = async (): Promise<boolean> => !run.tab.loading && (await page.rowsDigest(list)) !== before;
   for (const toStart of fromStart ? [true, false] : [false]) {
@@ -25,7 +25,7 @@ export async function showMoreRows(
   const ref = await page.findNextPage(list);
   if (ref === undefined || (frame.parentId && through.length === 0)) return false;
   await run.tab.guard?.assume({ stance: 'viewing', control: 'the next page' });
-  await click({ ...run, beforeInput: undefined }, { frame, ref, through }, 'the next page');
+  await click(withoutCommit(run), { frame, ref, through }, 'the next page');
   const changed = await until(run.tab, hasChanged, run.stepMs / 3);
   await settle(run.tab, run.stepMs);
   return changed ?? hasChanged();

@@ -1,5 +1,5 @@
-import { unescaped } from '../guard/words.ts';
 import { fold } from '../language/words.ts';
+import { unescaped } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
 
 /** A write's address and body with their URL and JSON escapes undone. */

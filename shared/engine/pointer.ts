@@ -1,5 +1,5 @@
 import type { Aim } from '../page/aim.ts';
-import { RoteError } from '../protocol/result.ts';
+import { RoteError } from '../result/result.ts';
 import { DocumentGone, unlessGone } from '../tab/frame.ts';
 import { clickAt, moveMouse, type Point } from '../tab/input.ts';
 import { until } from '../tab/waiting.ts';
@@ -115,10 +115,10 @@ export async function click(
   const deadline = Date.now() + (handle.frame.sessionId ? run.stepMs : 0);
   for (let misses = 0; misses < MOST_MISSES || Date.now() < deadline; misses += 1) {
     const point = await aimAt(run, handle, description);
-    await run.beforeInput?.();
+    await run.runner.beforeInput?.();
     const isPressed = await unlessGone(press(run, handle, point, button, clicks, withMod));
     // Only what comes before the press can meet a page that has gone. A commit's form has gone with it.
-    if (isPressed === undefined) throw new (run.committing ? DocumentGone : ElementGone)('The page navigated.');
+    if (isPressed === undefined) throw new (run.step.committing ? DocumentGone : ElementGone)('The page navigated.');
     if (isPressed) {
       run.touched = handle;
       return;

@@ -1,10 +1,10 @@
-import { showRequest } from '../guard/signature.ts';
 import { fold } from '../language/words.ts';
 import { MARKING_HINT } from '../protocol/held.ts';
-import { RoteError } from '../protocol/result.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { targetsOf } from '../recipe/walk.ts';
+import { showRequest } from '../requests/signature.ts';
+import { RoteError } from '../result/result.ts';
 import { DELETES, judgeWrite, requestFacts } from '../risk/write.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
@@ -15,7 +15,7 @@ import { inPage, type Run, textOf } from './context.ts';
 const MOST_NAMED = 10;
 const RELEARN_HINT = 'Learn the app again in repair mode.';
 
-function heldIn({ writes }: Run): Write[] {
+function heldIn({ log: { writes } }: Run): Write[] {
   return writes.filter(({ state, method }) => state === 'held' && method !== 'STORAGE');
 }
 
@@ -23,7 +23,7 @@ function heldIn({ writes }: Run): Write[] {
 export function assertNoAct(run: Run, { steps }: Recipe): void {
   const caused = heldIn(run).filter(({ cause }) => cause !== undefined);
   const isConfirmed = steps.some((step) => step.do === 'answer_dialog' && step.accept);
-  const isRepaired = run.repairs.some(({ path }) => path.endsWith('.target'));
+  const isRepaired = run.log.repairs.some(({ path }) => path.endsWith('.target'));
   const isGrave = (write: Write): boolean => {
     const { danger, caution } = judgeWrite({ labels: [], request: requestFacts(write), page: run.tab.url });
     return danger !== undefined || caution === DELETES;
@@ -51,7 +51,7 @@ export async function weighHeld(run: Run, recipe: Recipe): Promise<string[]> {
   const held = heldIn(run);
   const open = suspectsIn(run);
   const caused = open.find(({ cause }) => cause !== undefined);
-  const { items, item, file } = run.output;
+  const { items, item, file } = run.log.output;
   const isEmpty = Array.isArray(items) ? items.length === 0 : !item && !file;
   const suspect = isEmpty ? open[0] : caused && !(await showsAnswer(run, recipe)) && caused;
   if (suspect) throw heldRead(run, suspect);
@@ -74,9 +74,9 @@ function suspectsIn(run: Run): Write[] {
 /** Whether the page has answered the last input: with other rows, or with the record that was asked for. */
 async function showsAnswer(run: Run, { steps }: Recipe): Promise<boolean> {
   const list = steps.flatMap((step) => (step.do === 'read' && step.list) || []).at(-1);
-  if (list) return (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list))) !== run.rowsAtInput;
+  if (list) return (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list))) !== run.step.atInput.rows;
   const key = steps.flatMap(targetsOf).findLast(({ row }) => row)?.row?.key;
-  return key === undefined || fold(JSON.stringify(run.output)).includes(fold(textOf(run, key)));
+  return key === undefined || fold(JSON.stringify(run.log.output)).includes(fold(textOf(run, key)));
 }
 
 function heldRead({ app }: Run, write: Write): RoteError {

@@ -1,12 +1,12 @@
-import { clip } from '../protocol/limits.ts';
-import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { Recipe, Repair } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
+import { clip } from '../result/limits.ts';
+import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
 import { type Baseline, isExpected, takeBaseline } from './checks.ts';
-import { applies, inPage, type Run, type RunOptions, startRun } from './context.ts';
+import { applies, inPage, type Run, type RunLog, type RunOptions, startRun } from './context.ts';
 import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
 import { checkOutcome } from './outcome.ts';
@@ -58,7 +58,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
   const signal = AbortSignal.any([options.signal, ended.signal]);
   const run = startRun(tab, { ...options, signal }, options.recipe.risk !== 'safe');
   const progress: Progress = { committed: false };
-  run.onProgress = startWatchdog(run, ended);
+  run.runner.onProgress = startWatchdog(run, ended);
   const result = await abortable(perform(run, options, progress), signal).catch((error) =>
     explain(run, error, progress),
   );
@@ -67,12 +67,12 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     format === 'password' ? String(run.args[name] ?? '') : [],
   );
   return {
-    result: withoutSecrets(result, [...run.secrets, ...passwords]),
-    repairs: result.success ? run.repairs : [],
-    writes: run.writes,
+    result: withoutSecrets(result, [...run.form.secrets, ...passwords]),
+    repairs: result.success ? run.log.repairs : [],
+    writes: run.log.writes,
     committed: progress.committed,
     // A write to the browser's own storage shows on no network.
-    mayHaveStored: run.storageBefore !== undefined && run.touched !== undefined,
+    mayHaveStored: run.runner.storageBefore !== undefined && run.touched !== undefined,
   };
 }
 
@@ -93,28 +93,32 @@ function startWatchdog({ tab, signal, stepMs }: Run, ended: AbortController): ()
 
 async function perform(run: Run, options: RecipeRun, progress: Progress): Promise<Success> {
   run.signal.throwIfAborted();
-  if (run.strict && !run.rehearsal) run.uniqueRows = new Map();
+  if (run.mode.strict && !run.mode.rehearsal) run.runner.uniqueRows = new Map();
   for (;;) {
     try {
-      return await (run.strict ? performWrite(run, options, progress) : performRead(run, options.recipe));
+      return await (run.mode.strict ? performWrite(run, options, progress) : performRead(run, options.recipe));
     } catch (error) {
       if (!(error instanceof RowLeftBehind)) throw error;
-      Object.assign(run, { inPlace: false, touched: undefined, filled: [], chosen: [], repairs: [] });
+      run.mode.inPlace = false;
+      run.touched = undefined;
+      run.form = { ...run.form, filled: [], chosen: [] };
+      run.log.repairs = [];
     }
   }
 }
 
 /** Opens the view, and has it checked once more before the first act: a router may lead away long after the load. */
 async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
-  run.answers = leadingAnswers(steps);
-  if (!run.inPlace) await openView(run, view.url);
+  run.step.answers = leadingAnswers(steps);
+  if (!run.mode.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
-  run.path = 'view';
-  if (view.guard) await find({ ...run, strict: false, uniqueRows: undefined }, view.guard, { slot: 'guard' });
+  run.step.path = 'view';
+  if (view.guard)
+    await find({ ...run, mode: { ...run.mode, strict: false }, runner: {} }, view.guard, { slot: 'guard' });
   // What an app sends merely on loading is not the tool's doing.
-  run.writes.length = 0;
-  let isChecked = run.inPlace === true || steps[0]?.do === 'open';
-  run.beforeAct = async (): Promise<void> => {
+  run.log.writes.length = 0;
+  let isChecked = run.mode.inPlace === true || steps[0]?.do === 'open';
+  run.runner.beforeAct = async (): Promise<void> => {
     if (!isChecked) await assertOnView(run, view.url);
     isChecked = true;
   };
@@ -123,7 +127,7 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
 async function performRead(run: Run, recipe: Recipe): Promise<Success> {
   try {
     await reachView(run, recipe);
-    await performSteps(run, recipe.steps, async () => run.onProgress?.());
+    await performSteps(run, recipe.steps, async () => run.runner.onProgress?.());
   } catch (error) {
     assertNoAct(run, recipe);
     const isLacking = error instanceof RoteError && /^(selector_not_found|timeout)$/.test(error.category);
@@ -138,31 +142,32 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   await reachView(run, recipe);
   const active = recipe.steps.filter((step) => applies(step, run.args) && !PASSIVE.has(step.do));
   const commit = active.find((step) => step.commits) ?? active.at(-1);
-  const watchesStorage = !run.rehearsal && recipe.outcome.some(({ check }) => check === 'storage');
-  [run.storageBefore] = await Promise.all([
+  const watchesStorage = !run.mode.rehearsal && recipe.outcome.some(({ check }) => check === 'storage');
+  [run.runner.storageBefore] = await Promise.all([
     watchesStorage ? inPage(run.tab.mainFrame).markStorage() : undefined,
     commit && onCommit?.(),
   ]);
   const { fetches } = run.tab.traffic;
   let hasTyped = false;
-  Object.assign(run, { committing: false, beforeInput: undefined });
+  run.step.committing = false;
+  run.runner.beforeInput = undefined;
   await performSteps(run, recipe.steps, async (step) => {
-    run.onProgress?.();
+    run.runner.onProgress?.();
     hasTyped ||= step.do === 'fill';
     if (step === commit) await confirmForm(run, fetches);
-    run.committing = step === commit;
+    run.step.committing = step === commit;
     if (step !== commit) return;
     // It stays set: where this step has nothing to do, a later one makes the change.
-    run.beforeInput = async (): Promise<void> => {
+    run.runner.beforeInput = async (): Promise<void> => {
       progress.baseline ??= await takeBaseline(run, recipe.outcome);
       run.signal.throwIfAborted();
       progress.committed = true;
       run.tab.traffic.expect((request) => isExpected(run, recipe.outcome, request), run.signal);
     };
   });
-  run.onProgress?.();
+  run.runner.onProgress?.();
   // A toggle or a choice that was already as asked gives no input.
-  if (!progress.baseline && !hasTyped && run.writes.length === 0) return success(run, { changed: false });
+  if (!progress.baseline && !hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
   const message = await checkOutcome(run, recipe.outcome, baseline);
@@ -170,18 +175,19 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
 }
 
 function success(run: Run, more: Record<string, unknown> = {}): Success {
-  return { success: true, ...run.output, ...more, ...lastDialog(run), url: run.tab.url };
+  return { success: true, ...run.log.output, ...more, ...lastDialog(run.log), url: run.tab.url };
 }
 
-function lastDialog({ dialogs }: Run): { dialog?: string } {
+function lastDialog({ dialogs }: RunLog): { dialog?: string } {
   const dialog = dialogs.at(-1);
   return dialog ? { dialog: clip(dialog.message, 300) } : {};
 }
 
 async function explain(run: Run, error: unknown, { committed }: Progress): Promise<Failure> {
-  const sent = run.strict ? run.writes.filter(({ state }) => state !== 'held') : [];
+  const sent = run.mode.strict ? run.log.writes.filter(({ state }) => state !== 'held') : [];
   const lostContact = run.signal.aborted || run.tab.closed.aborted;
-  const isInDoubt = !run.rehearsal && !(error instanceof Refusal) && (committed || (lostContact && sent.length > 0));
+  const isInDoubt =
+    !run.mode.rehearsal && !(error instanceof Refusal) && (committed || (lostContact && sent.length > 0));
   let failure = toFailure(
     run.signal.aborted && !(error instanceof RoteError)
       ? new RoteError('state_error', 'The call was cancelled.', 'Call again if it is still wanted.')
@@ -199,7 +205,7 @@ async function explain(run: Run, error: unknown, { committed }: Progress): Promi
   }
   return {
     ...failure,
-    ...lastDialog(run),
+    ...lastDialog(run.log),
     ...(sent.length > 0 && {
       writes: sent
         .slice(0, 10)

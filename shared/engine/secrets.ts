@@ -1,4 +1,4 @@
-import type { ToolResult } from '../protocol/result.ts';
+import type { ToolResult } from '../result/result.ts';
 
 const HIDDEN = '(hidden)';
 const SECRET_IN_URL = /([?&#](?:[\w-]*(?:token|password|passwd|secret|signature)|api_?key|sessionid|sid)=)[^&#\s"]+/gi;

@@ -1,7 +1,7 @@
 import { tidy } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
-import { RoteError } from '../protocol/result.ts';
 import type { List } from '../recipe/target.ts';
+import { RoteError } from '../result/result.ts';
 import type { Frame } from '../tab/frame.ts';
 import { inPage, type Run } from './context.ts';
 import { joinRows, showMoreRows } from './paging.ts';
@@ -27,12 +27,12 @@ export function twinRows(count: number, key: string): RoteError {
 
 /** Refuses a row that has a twin further on in its list. True if the search has moved the list. */
 export async function surveyRows(run: Run, frame: Frame, list: List, key: string): Promise<boolean> {
-  const { uniqueRows } = run;
+  const { uniqueRows } = run.runner;
   // After a write the run could not start over.
   const hasWritten =
-    run.writes.length > 0 ||
-    (run.touched !== undefined && run.storageBefore !== undefined) ||
-    (run.beforeInput !== undefined && !run.committing);
+    run.log.writes.length > 0 ||
+    (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
+    (run.runner.beforeInput !== undefined && !run.step.committing);
   if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;
   uniqueRows.set(rowId(list, key), { exactCase: false });
   const page = inPage(frame);

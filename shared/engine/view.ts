@@ -1,6 +1,6 @@
-import { RoteError } from '../protocol/result.ts';
 import { originOf } from '../recipe/app.ts';
 import { expandUrl, isSameView, variablesOf } from '../recipe/url-template.ts';
+import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
 import { inPage, type Run } from './context.ts';
@@ -72,7 +72,7 @@ export async function assertOnView(run: Run, template: string): Promise<void> {
     shown.some((part) => part === value || (/^\d+$/.test(value) && part.startsWith(`${value}-`)));
   const inPath = valuesIn(template.replace(/\?[^#]*/g, ''));
   // A query that a reading view drops is often its default; the one that a write was given names its record.
-  const inQuery = run.strict ? valuesIn(template.match(/\?[^#]*/g)?.join('') ?? '') : [];
+  const inQuery = run.mode.strict ? valuesIn(template.match(/\?[^#]*/g)?.join('') ?? '') : [];
   if ((hasArrived(run, url) || inPath.every(isShown)) && inQuery.every(isShown)) return;
   // An app may clear a hash once it has shown the record that it names.
   const [, hashed] = /#\{(\w+)\}$/.exec(template) ?? [];

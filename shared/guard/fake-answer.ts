@@ -1,6 +1,6 @@
-import { mutationField } from './operations.ts';
-import { fieldsOf, type OutgoingRequest } from './request-kind.ts';
-import { isRecord, parseJson } from './words.ts';
+import { mutationField } from '../requests/operations.ts';
+import { fieldsOf, type OutgoingRequest } from '../requests/request-kind.ts';
+import { isRecord, parseJson } from '../requests/words.ts';
 
 export interface FakeAnswer {
   status: number;

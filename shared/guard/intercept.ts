@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { OutgoingRequest } from '../requests/request-kind.ts';
 import type { PausedHandler } from '../tab/guard.ts';
 import type { Tab } from '../tab/tab.ts';
 import { fakeAnswer } from './fake-answer.ts';
 import { READ_PASS, withoutPass } from './protocol.ts';
-import type { OutgoingRequest } from './request-kind.ts';
 
 export type Paused = Protocol.Fetch.RequestPausedEvent;
 

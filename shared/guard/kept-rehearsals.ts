@@ -1,7 +1,7 @@
 import type { Driver } from '../driver/driver.ts';
+import type { HeldBook } from '../requests/held-book.ts';
 import { Queues } from '../tab/queues.ts';
 import type { Tab } from '../tab/tab.ts';
-import type { HeldBook } from './held-book.ts';
 import { openRehearsal, type Rehearsal } from './rehearsal.ts';
 
 export interface Visit {

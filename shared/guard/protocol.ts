@@ -1,4 +1,4 @@
-import type { Hold, RequestRules, Stance } from './gate.ts';
+import type { Hold, RequestRules, Stance } from '../requests/gate.ts';
 
 /** The function through which a guarded page reports. It exists only in documents that load while Rote is attached. */
 export const BINDING = '__roteRehearsal';

@@ -1,9 +1,9 @@
 import type { Driver } from '../driver/driver.ts';
+import { HeldBook } from '../requests/held-book.ts';
 import { exchangeSession, findSession, holdsLogin, seedSession } from '../tab/session-login.ts';
 import { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
 import guard from './guard.gen.ts';
-import { HeldBook } from './held-book.ts';
 import { interceptRequests } from './intercept.ts';
 import { BINDING, GUARD, type GuardReport, type GuardSettings } from './protocol.ts';
 import { Sentry } from './sentry.ts';

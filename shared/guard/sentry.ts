@@ -1,14 +1,14 @@
 import { type HeldRequest, heldRequest } from '../protocol/held.ts';
+import { Gate, type Hold, type Stance, stricter } from '../requests/gate.ts';
+import type { HeldBook } from '../requests/held-book.ts';
+import type { OutgoingRequest } from '../requests/request-kind.ts';
+import { requestSignature } from '../requests/signature.ts';
 import type { Input, PausedHandler, TabGuard } from '../tab/guard.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { within } from '../tab/waiting.ts';
-import { Gate, type Hold, type Stance, stricter } from './gate.ts';
-import type { HeldBook } from './held-book.ts';
 import { ALL_INTERCEPTED, INTERCEPTED, type Interceptor, type Paused } from './intercept.ts';
 import { type Bracing, GUARD } from './protocol.ts';
-import type { OutgoingRequest } from './request-kind.ts';
-import { requestSignature } from './signature.ts';
 
 /** A frame or worker that is busy for longer is left to the second layer. */
 const BRACING_MS = 1000;

@@ -34,6 +34,11 @@ export function unusedName(name: string, isTaken: (name: string) => boolean): st
   return candidate;
 }
 
+/** A text as a regular expression that matches only itself. */
+export function escapePattern(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}
+
 /** The share of items that two collections have in common, from 0 to 1. */
 export function overlap(first: Iterable<string>, second: Iterable<string>): number {
   const [left, right] = [new Set(first), new Set(second)];

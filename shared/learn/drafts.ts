@@ -1,11 +1,11 @@
+import { scoreOf } from '../draft/confidence.ts';
 import { checkArguments } from '../engine/arguments.ts';
 import { runRecipe } from '../engine/run.ts';
-import { clip } from '../protocol/limits.ts';
-import { messageOf } from '../protocol/result.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Draft, Recipe } from '../recipe/recipe.ts';
 import { sampleArguments } from '../recipe/sample.ts';
-import { scoreOf } from '../validate/confidence.ts';
+import { clip } from '../result/limits.ts';
+import { messageOf } from '../result/result.ts';
 import type { Exploration } from './exploration.ts';
 import { inferTools, type Proposal } from './infer/index.ts';
 import type { Probe } from './probes/probe.ts';

@@ -1,6 +1,6 @@
 import type { Rehearsal } from '../guard/rehearsal.ts';
-import { clip } from '../protocol/limits.ts';
-import { messageOf } from '../protocol/result.ts';
+import { clip } from '../result/limits.ts';
+import { messageOf } from '../result/result.ts';
 import { assessControl } from '../risk/control.ts';
 import { abortable } from '../tab/waiting.ts';
 import { awaitingReplay, replay, replayKey } from './drafts.ts';

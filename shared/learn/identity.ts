@@ -1,8 +1,8 @@
 import { parse } from 'tldts';
 import { wordsOf } from '../language/words.ts';
 import type { PageMap } from '../page/scan/page-map.ts';
-import { clip } from '../protocol/limits.ts';
 import type { App } from '../recipe/app.ts';
+import { clip } from '../result/limits.ts';
 import { isIdentifier } from './routes.ts';
 
 /** Host labels that say nothing of the app. */

@@ -1,8 +1,8 @@
 import { actionOf } from '../language/actions.ts';
 import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
-import { clip } from '../protocol/limits.ts';
 import type { Parameter } from '../recipe/recipe.ts';
+import { clip } from '../result/limits.ts';
 import { examplesOf } from './link-filters.ts';
 import { isIdentifier } from './routes.ts';
 

@@ -1,8 +1,8 @@
 import { isAtLogin } from '../engine/view.ts';
 import type { LearnRequest } from '../protocol/learning.ts';
-import { RoteError } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { RoteError } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { abortable, navigate, settle, until } from '../tab/waiting.ts';
 import { identifyApp } from './identity.ts';
 import type { Place } from './observation.ts';

@@ -1,10 +1,10 @@
 import pluralize from 'pluralize';
-import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../guard/keys.ts';
 import { actionOf } from '../language/actions.ts';
 import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Control, Link } from '../page/scan/page-map.ts';
 import { decodeSegment, queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
+import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../requests/keys.ts';
 
 /** What is known of an app's addresses. */
 export interface Routes {

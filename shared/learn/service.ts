@@ -1,11 +1,11 @@
-import { HeldBook } from '../guard/held-book.ts';
 import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import type { Call } from '../protocol/call.ts';
 import type { Checkpoint, Learned, LearnProgress, LearnRequest } from '../protocol/learning.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { messageOf } from '../protocol/result.ts';
 import { originOf, parseWebUrl } from '../recipe/app.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { HeldBook } from '../requests/held-book.ts';
+import { LIMITS } from '../result/limits.ts';
+import { messageOf } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { abortable, within } from '../tab/waiting.ts';
 import { authorize } from '../trust/authorize.ts';
 import { draftsOf } from './drafts.ts';

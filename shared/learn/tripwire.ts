@@ -1,9 +1,9 @@
-import type { HeldBook } from '../guard/held-book.ts';
 import type { ListState, Viewport } from '../page/scan/list-state.ts';
 import scanScript from '../page/scan/scan.gen.ts';
 import { type HeldRequest, pageOf } from '../protocol/held.ts';
-import { clip } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import type { HeldBook } from '../requests/held-book.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import type { TabGuard } from '../tab/guard.ts';
 import { Queues } from '../tab/queues.ts';
 import { abortable, until } from '../tab/waiting.ts';

@@ -6,12 +6,12 @@ import type { Rehearsal } from '../guard/rehearsal.ts';
 import type { PageMap } from '../page/scan/page-map.ts';
 import scanScript from '../page/scan/scan.gen.ts';
 import type * as ScanApi from '../page/scan/scan.inject.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
 import { markerWord } from '../recipe/marker.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import { DocumentGone, type Frame, unlessGone } from '../tab/frame.ts';
 import type { TabGuard } from '../tab/guard.ts';
@@ -75,7 +75,7 @@ export class Workbench {
 
   /** The writes held back since the job's page was ready. */
   get writes(): Write[] {
-    return this.run.writes;
+    return this.run.log.writes;
   }
 
   begin(signal: AbortSignal): void {
@@ -216,7 +216,7 @@ export class Workbench {
     // An app that reloads after a write has put the page back by itself.
     const isReloaded = this.tab.documents > clean.documents && !clean.hasSetup && this.writes.every(reachesServer);
     const hasWritten = ownWrites(this.writes, EMPTY_FLOW, this.exploration.background).some(reachesServer);
-    if (!isReloaded && (hasWritten || this.run.filled.length > 0)) return;
+    if (!isReloaded && (hasWritten || this.run.form.filled.length > 0)) return;
     const isRestored = async (): Promise<boolean> =>
       (await unlessGone(this.tab.mainFrame.use(scanScript).sceneDigest())) === clean.digest;
     if (this.run.touched && !(await isRestored())) {

@@ -1,4 +1,4 @@
-import { clip } from '../protocol/limits.ts';
+import { clip } from '../result/limits.ts';
 import type { Point } from '../tab/input.ts';
 import { ancestorsOf, closest, contains, elementAt, isEnabled, nextFrame, surfaceOf, textOf } from './dom.ts';
 import { overlayAround } from './overlays.ts';

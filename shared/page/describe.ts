@@ -1,6 +1,6 @@
-import { clip } from '../protocol/limits.ts';
 import { rankOf } from '../recipe/rank.ts';
 import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
+import { clip } from '../result/limits.ts';
 import { wordsBeside } from './beside.ts';
 import { queryAll, type Scope, surfaceOf } from './dom.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';

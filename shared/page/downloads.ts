@@ -1,4 +1,4 @@
-import { type Download, readDownload } from '../engine/downloaded-file.ts';
+import { type Download, readDownload } from './downloaded-file.ts';
 
 interface NavigateEvent extends Event {
   destination: { url: string };

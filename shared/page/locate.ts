@@ -1,6 +1,6 @@
 import { tidy } from '../language/words.ts';
-import { clip } from '../protocol/limits.ts';
 import type { List, Locator, Target } from '../recipe/target.ts';
+import { clip } from '../result/limits.ts';
 import { describeElement, type RowScope } from './describe.ts';
 import { queryVisible, type Scope, surfaceOf } from './dom.ts';
 import { maskFor } from './fingerprint.ts';

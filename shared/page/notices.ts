@@ -1,6 +1,6 @@
 import { namesFailure, namesSuccess } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
-import { clip } from '../protocol/limits.ts';
+import { clip } from '../result/limits.ts';
 import { activeElement, closest, isVisible, queryAll, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
 import { CONTROLS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';

@@ -1,7 +1,7 @@
 import { fold, tidy } from '../language/words.ts';
-import { clip } from '../protocol/limits.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
+import { clip } from '../result/limits.ts';
 import { hasOwnText, isVisible, linesOf, queryAll, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
 import { checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';

@@ -1,7 +1,7 @@
 import type { Repair } from '../recipe/recipe.ts';
+import type { FailureCategory } from '../result/result.ts';
 import type { Question } from './call.ts';
 import type { HeldRequest } from './held.ts';
-import type { FailureCategory } from './result.ts';
 
 export const POLICIES = ['allow', 'ask', 'off'] as const;
 export type Policy = (typeof POLICIES)[number];

@@ -1,4 +1,4 @@
-import { clip } from './limits.ts';
+import { clip } from '../result/limits.ts';
 
 const LABEL_CHARACTERS = 80;
 

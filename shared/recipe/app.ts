@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { RoteError } from '../protocol/result.ts';
+import { escapePattern } from '../language/words.ts';
+import { RoteError } from '../result/result.ts';
 
 /** Also a folder name, so it can hold no separator or dot. */
 export const appNameSchema = z
@@ -26,6 +27,12 @@ export function isInApp(app: Pick<App, 'url' | 'basePath'>, address: string): bo
   if (!URL.canParse(address)) return false;
   const url = new URL(address);
   return url.origin === originOf(app) && `${url.pathname}/`.startsWith(app.basePath);
+}
+
+/** An anchored regular expression for the URLs that the app serves. */
+export function urlPatternOf(app: App): string {
+  const base = `${originOf(app)}${app.basePath.slice(0, -1)}`;
+  return `^${escapePattern(base)}(?:[/?#].*)?$`;
 }
 
 /** Machines without a public name rarely have a certificate. */

@@ -1,4 +1,4 @@
-import { RoteError } from '../protocol/result.ts';
+import { RoteError } from '../result/result.ts';
 
 /** `{name}` is one segment or value; `{name*}` may span slashes. */
 const VARIABLE = /\{([a-z][a-z0-9_]*)(\*?)\}/g;

@@ -1,9 +1,9 @@
-import { classifyRequest } from '../guard/request-kind.ts';
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
 import { phraseTest } from '../language/words.ts';
 import type { Control } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Risk } from '../recipe/recipe.ts';
+import { classifyRequest } from '../requests/request-kind.ts';
 import {
   CONJUNCTION,
   DANGERS,

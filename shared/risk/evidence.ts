@@ -1,11 +1,11 @@
-import { addressShows, isRecordNoun, namesRecord } from '../guard/addresses.ts';
-import type { RequestRules } from '../guard/gate.ts';
-import { ID, isIdKey } from '../guard/keys.ts';
-import { requestSignature } from '../guard/signature.ts';
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
 import type { Control, ScannedList } from '../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
+import { addressShows, isRecordNoun, namesRecord } from '../requests/addresses.ts';
+import type { RequestRules } from '../requests/gate.ts';
+import { ID, isIdKey } from '../requests/keys.ts';
+import { requestSignature } from '../requests/signature.ts';
 import { assessControl, wordingOf } from './control.ts';
 import { isVerb, isViewWord, namesNew, namesViewing } from './words.ts';
 

@@ -1,7 +1,7 @@
-import { hasWritingWord } from '../guard/operations.ts';
-import { operationWords } from '../guard/request-kind.ts';
 import { actionOf } from '../language/actions.ts';
 import type { Control, Form, InputField } from '../page/scan/page-map.ts';
+import { hasWritingWord } from '../requests/operations.ts';
+import { operationWords } from '../requests/request-kind.ts';
 import { wordingOf } from './control.ts';
 import { isAssent } from './words.ts';
 

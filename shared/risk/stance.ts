@@ -1,8 +1,8 @@
-import { namesRecord } from '../guard/addresses.ts';
-import type { RequestRules } from '../guard/gate.ts';
 import { actionOf } from '../language/actions.ts';
 import type { Sight } from '../page/scan/sight.ts';
 import type { Step } from '../recipe/step.ts';
+import { namesRecord } from '../requests/addresses.ts';
+import type { RequestRules } from '../requests/gate.ts';
 import type { Input } from '../tab/guard.ts';
 import { assessControl, wordingOf } from './control.ts';
 import { vouchFor } from './evidence.ts';

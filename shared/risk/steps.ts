@@ -1,8 +1,8 @@
-import { operationWords } from '../guard/request-kind.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import { parameterOf } from '../recipe/walk.ts';
+import { operationWords } from '../requests/request-kind.ts';
 import { type FieldFacts, type Judgement, judgeWrite, type WriteFacts } from './write.ts';
 
 const FIELD_KINDS: Partial<Record<Step['do'], FieldFacts['kind']>> = {

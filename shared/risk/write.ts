@@ -1,9 +1,9 @@
-import { isRecordNoun } from '../guard/addresses.ts';
-import { type OutgoingRequest, operationWords } from '../guard/request-kind.ts';
 import { actionOf, actionsIn, namesMany } from '../language/actions.ts';
 import { phraseTest, wordsOf } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
 import { segmentsOf } from '../recipe/address.ts';
+import { isRecordNoun } from '../requests/addresses.ts';
+import { type OutgoingRequest, operationWords } from '../requests/request-kind.ts';
 import { dangerIn } from './control.ts';
 import {
   CONJUNCTION,

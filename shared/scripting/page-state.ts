@@ -1,6 +1,6 @@
 import { activeElement, queryVisible, textOf } from '../page/dom.ts';
 import { DIALOGS, nameOf, roleOf } from '../page/semantics.ts';
-import { clip } from '../protocol/limits.ts';
+import { clip } from '../result/limits.ts';
 
 const TEXT_LENGTH = 200;
 const MOST_LISTED = 30;

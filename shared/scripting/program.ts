@@ -1,5 +1,5 @@
-import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { Arguments } from '../recipe/recipe.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { DocumentGone } from '../tab/frame.ts';
 import { clickAt, moveMouse } from '../tab/input.ts';
 import type { Tab } from '../tab/tab.ts';

@@ -1,4 +1,4 @@
-import { messageOf, RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
+import { messageOf, RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { summarise } from './page-state.ts';
 import { type Errand, Toolkit } from './toolkit.ts';
 

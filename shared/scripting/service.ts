@@ -1,14 +1,14 @@
 import type { Call } from '../protocol/call.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import { type App, originOf, parseWebUrl } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
-import type { ToolService } from '../service/tool-service.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 import { withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { abortable, navigate, settle, within } from '../tab/waiting.ts';
+import type { ToolService } from '../tools/tool-service.ts';
 import { authorize } from '../trust/authorize.ts';
 import { runProgram, type Scope } from './program.ts';
 import script from './script.gen.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RoteError } from '../protocol/result.ts';
+import { RoteError } from '../result/result.ts';
 import { clickAt, moveMouse, pressKey } from '../tab/input.ts';
 import type { Tab } from '../tab/tab.ts';
 import { settle } from '../tab/waiting.ts';

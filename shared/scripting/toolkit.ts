@@ -4,9 +4,9 @@ import { isVisible, queryAll, queryVisible, type Scope, textOf } from '../page/d
 import { pressMissed, watchPress } from '../page/press.ts';
 import { refOf } from '../page/registry.ts';
 import { CONTROLS, nameOf, roleOf } from '../page/semantics.ts';
-import { clip } from '../protocol/limits.ts';
-import { RoteError, type ToolResult } from '../protocol/result.ts';
 import type { Arguments } from '../recipe/recipe.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
 import type { Point } from '../tab/input.ts';
 import { MENU_ROLES, type PageState, pageState } from './page-state.ts';
 

@@ -1,10 +1,10 @@
 import { createLearnService, type LearnService } from '../learn/service.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { createScriptService, type ScriptService } from '../scripting/service.ts';
 import { createTeachService, type TeachService } from '../teach/service.ts';
+import { createToolService, type ToolService } from '../tools/tool-service.ts';
 import { createValidationService, type ValidationService } from '../validate/service.ts';
 import { createWebMcpService, type WebMcpService } from '../webmcp/service.ts';
-import type { Runtime } from './runtime.ts';
-import { createToolService, type ToolService } from './tool-service.ts';
 
 /**
  * Everything that runs beside a driver. Each method is `(request, call) => Promise<reply>` with JSON on both sides,

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { messageOf } from '../protocol/result.ts';
+import { messageOf } from '../result/result.ts';
 import type { PageScript, Remote } from './page-script.ts';
 import type { Tab } from './tab.ts';
 

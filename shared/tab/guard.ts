@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Stance } from '../guard/gate.ts';
-import type { HeldBook } from '../guard/held-book.ts';
 import type { HeldRequest } from '../protocol/held.ts';
+import type { Stance } from '../requests/gate.ts';
+import type { HeldBook } from '../requests/held-book.ts';
 import type { Write } from './traffic.ts';
 
 /** Resolves true if it has answered the request, false to let it go on. */

@@ -1,4 +1,4 @@
-import { RoteError } from '../protocol/result.ts';
+import { RoteError } from '../result/result.ts';
 import type { Tab } from './tab.ts';
 
 /** CSS pixels in the top frame's viewport. */

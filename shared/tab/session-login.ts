@@ -1,6 +1,6 @@
 import type { Driver, Entries } from '../driver/driver.ts';
-import { isLoginEntry } from '../guard/login-words.ts';
 import { hashData } from '../recipe/hash.ts';
+import { isLoginEntry } from '../requests/login-words.ts';
 import type { Tab } from './tab.ts';
 import { within } from './waiting.ts';
 

@@ -8,8 +8,8 @@ import type {
   EventName,
   EventParams,
 } from '../driver/driver.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import { Dialogs } from './dialogs.ts';
 import { Frame } from './frame.ts';
 import type { TabGuard } from './guard.ts';

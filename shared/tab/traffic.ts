@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { classifyRequest, type OutgoingRequest } from '../guard/request-kind.ts';
-import { isWritingFrame } from '../guard/socket-frames.ts';
+import { classifyRequest, type OutgoingRequest } from '../requests/request-kind.ts';
+import { isWritingFrame } from '../requests/socket-frames.ts';
 import type { Tab } from './tab.ts';
 import { within } from './waiting.ts';
 

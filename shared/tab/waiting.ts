@@ -1,6 +1,6 @@
 import { MARKING_HINT } from '../protocol/held.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import { unlessGone } from './frame.ts';
 import type { Tab } from './tab.ts';
 import watch from './watch.gen.ts';

@@ -1,13 +1,13 @@
+import { scoreOf } from '../draft/confidence.ts';
 import { reachesServer } from '../learn/held-writes.ts';
-import { RoteError } from '../protocol/result.ts';
 import { classify } from '../recipe/classify.ts';
 import { type Arguments, type Confidence, type Draft, recipeSchema } from '../recipe/recipe.ts';
 import type { Check } from '../recipe/step.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
+import { RoteError } from '../result/result.ts';
 import { wordingOf } from '../risk/control.ts';
 import { judgeSteps } from '../risk/steps.ts';
 import { requestFacts } from '../risk/write.ts';
-import { scoreOf } from '../validate/confidence.ts';
 import { nameFor } from './naming.ts';
 import type { Change } from './outcome.ts';
 import type { Plan } from './plan.ts';

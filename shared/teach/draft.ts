@@ -1,11 +1,11 @@
 import type { Call } from '../protocol/call.ts';
-import { RoteError, type ToolResult } from '../protocol/result.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Arguments, Draft, Recipe } from '../recipe/recipe.ts';
 import { type Step, urlTemplateSchema } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act, Scene } from './act.ts';
 import { compose, NoResult, withoutAftermath } from './compose.ts';

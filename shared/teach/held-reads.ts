@@ -1,5 +1,5 @@
-import { showRequest } from '../guard/signature.ts';
 import { MARKING_HINT } from '../protocol/held.ts';
+import { showRequest } from '../requests/signature.ts';
 import type { Write } from '../tab/traffic.ts';
 
 const MOST_NAMED = 10;

@@ -5,11 +5,11 @@ import { withoutSecrets } from '../engine/secrets.ts';
 import { signatureOf } from '../learn/held-writes.ts';
 import { isIdentifier } from '../learn/routes.ts';
 import type { Call } from '../protocol/call.ts';
-import { clip } from '../protocol/limits.ts';
-import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import { originOf } from '../recipe/app.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
 import { spelledOut } from '../trust/ask.ts';
@@ -148,9 +148,9 @@ export class Lesson {
         ...heldReads(writes.slice(from), originOf(this)),
         ...failure,
         steps: this.acts.slice(count).map((act) => `${act.id}. ${describeAct(act)}`),
-        ...run.output,
+        ...run.log.output,
         ...(written.length > 0 && { [live ? 'sent' : 'held_back']: [...new Set(written)].slice(0, 10) }),
-        ...(run.dialogs.length > 0 && { dialog: clip(run.dialogs.at(-1)?.message ?? '', 300) }),
+        ...(run.log.dialogs.length > 0 && { dialog: clip(run.log.dialogs.at(-1)?.message ?? '', 300) }),
         url: tab.url,
         ...(tab.documents > documents || isSwitching ? { page: after.join('\n') } : differences(before, after)),
       } as ToolResult;
@@ -245,10 +245,10 @@ export class Lesson {
     if (danger) await authorize(this.runtime, { kind: 'control', url: this.url, ...danger, live: stage.live }, call);
     if (handle && act.step.do === 'select') act.offered = await closeIfOpen(run, handle);
     if (seen?.field?.secret && asked.do === 'fill') this.secrets.add(String(asked.value));
-    const [url, mark, dialogs] = [this.address(), log.mark, run.dialogs.length];
+    const [url, mark, dialogs] = [this.address(), log.mark, run.log.dialogs.length];
     await perform(run, act, answers);
     await stage.settle(run);
-    const question = run.dialogs.slice(dialogs).find(({ type }) => type !== 'alert');
+    const question = run.log.dialogs.slice(dialogs).find(({ type }) => type !== 'alert');
     if (question)
       throw new RoteError(
         'state_error',

@@ -1,7 +1,7 @@
-import { RoteError } from '../protocol/result.ts';
 import type { Arguments, Parameter, Recipe } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
+import { RoteError } from '../result/result.ts';
 import type { ParameterEdits } from './requests.ts';
 
 /** The recipe with its parameters renamed and described anew. Its steps do the same as before. */

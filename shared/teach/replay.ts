@@ -1,13 +1,13 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { runRecipe } from '../engine/run.ts';
 import { reachesServer } from '../learn/held-writes.ts';
-import { clip } from '../protocol/limits.ts';
-import { type Failure, RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Arguments, Draft } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import { describeStep } from '../recipe/wording.ts';
+import { clip } from '../result/limits.ts';
+import { type Failure, RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { isSearchField } from '../risk/search.ts';
 import type { Write } from '../tab/traffic.ts';
 import { compose, type Findings, withoutAftermath } from './compose.ts';

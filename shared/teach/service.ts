@@ -1,8 +1,8 @@
 import type { Call } from '../protocol/call.ts';
-import { RoteError, type ToolResult } from '../protocol/result.ts';
 import { parseWebUrl } from '../recipe/app.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { Queues } from '../tab/queues.ts';
 import { type Drafted, draftShown, draftWritten, type Proposal } from './draft.ts';
 import { Lesson, type Narrowing } from './lesson.ts';

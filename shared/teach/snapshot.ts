@@ -1,8 +1,8 @@
 import { frameBehind } from '../engine/find.ts';
 import { fold } from '../language/words.ts';
 import { revealHidden } from '../learn/reveal.ts';
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import type { Frame } from '../tab/frame.ts';
 import { until } from '../tab/waiting.ts';
 import type { Sighting } from './act.ts';

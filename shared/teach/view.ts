@@ -1,8 +1,8 @@
 import { newRoutes, noteRowLinks, routeFor } from '../learn/routes.ts';
-import { RoteError } from '../protocol/result.ts';
 import { decodeSegment, queryOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';
+import { RoteError } from '../result/result.ts';
 
 /** Keys that hold a secret, or only where someone had got to in a list. */
 const PASSING_KEY =

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { RoteError } from '../protocol/result.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { sampleArguments } from '../recipe/sample.ts';
 import { type Step, stepSchema } from '../recipe/step.ts';
 import { parameterOf, parametersUsedBy } from '../recipe/walk.ts';
+import { RoteError } from '../result/result.ts';
 import { examplesIn } from './parameters.ts';
 import { type Plan, typeOf, withPaging } from './plan.ts';
 import type { ParameterEdits } from './requests.ts';

@@ -1,7 +1,7 @@
 import type { Call, Question } from '../protocol/call.ts';
-import { clip, LIMITS } from '../protocol/limits.ts';
 import type { Arguments } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip, LIMITS } from '../result/limits.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { abortable } from '../tab/waiting.ts';
 
 export type Answer = 'yes' | 'no' | 'silence' | 'cancelled' | 'unreachable';

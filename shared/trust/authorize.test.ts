@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { addNote, agentCall, MemoryAuthority } from '../../tests/support/authority.ts';
 import type { Policy } from '../protocol/authority.ts';
-import { LIMITS } from '../protocol/limits.ts';
 import { appSchema } from '../recipe/app.ts';
+import { LIMITS } from '../result/limits.ts';
 import { type Action, authorize } from './authorize.ts';
 
 const url = 'https://notes.test';

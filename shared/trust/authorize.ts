@@ -1,11 +1,11 @@
 import type { Grant } from '../protocol/authority.ts';
 import type { Call, Question } from '../protocol/call.ts';
-import { clip, LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
 import { type App, originOf, parseWebUrl } from '../recipe/app.ts';
 import { hashRecipe } from '../recipe/hash.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip, LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { askPerson, quoted, showArguments } from './ask.ts';
 
 export type Action =

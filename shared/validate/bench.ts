@@ -1,12 +1,12 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { type RunReport, runRecipe } from '../engine/run.ts';
-import { HeldBook } from '../guard/held-book.ts';
 import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
 import type { Call } from '../protocol/call.ts';
-import { toFailure } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { HeldBook } from '../requests/held-book.ts';
+import { toFailure } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 
 /** One guarded tab in which recipes are tried. What they store in the browser lasts until `forget`. */
 export class Bench {

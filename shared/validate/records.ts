@@ -1,9 +1,9 @@
-import type { ToolResult } from '../protocol/result.ts';
 import { MARKER } from '../recipe/marker.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { List } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
+import type { ToolResult } from '../result/result.ts';
 
 export type Row = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
+import { proofAfter, scoreOf } from '../draft/confidence.ts';
 import type { ScenarioStep, Tool, ToolValidation, ValidationReport } from '../protocol/library.ts';
-import { clip } from '../protocol/limits.ts';
 import type { Confidence } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
-import { proofAfter, scoreOf } from './confidence.ts';
+import { clip } from '../result/limits.ts';
 import { PASS_RATE } from './pass-rate.ts';
 import { planScenario } from './scenario.ts';
 import type { Findings, Trial } from './trials.ts';

@@ -1,7 +1,7 @@
 import type { Tool, ToolValidation } from '../protocol/library.ts';
-import { RoteError, type ToolResult } from '../protocol/result.ts';
 import type { Arguments, Recipe, Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
 import type { Bench } from './bench.ts';
 import {
   argumentsNaming,

@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { RoteError } from '../protocol/result.ts';
+import { RoteError } from '../result/result.ts';
 
 export type Zone = 'public' | 'private' | 'link-local';
 export type Lookup = (hostname: string) => Promise<string[]>;

@@ -1,7 +1,7 @@
 import type { Call } from '../protocol/call.ts';
-import { clip, LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip, LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { DocumentGone, type Frame } from '../tab/frame.ts';
 import { abortable, within } from '../tab/waiting.ts';
 import caller from './caller.gen.ts';

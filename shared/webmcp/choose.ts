@@ -1,5 +1,5 @@
-import { clip } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { clip } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import type { Fit } from './caller.inject.ts';
 import type { SiteTool } from './site-tool.ts';
 

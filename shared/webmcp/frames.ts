@@ -1,5 +1,5 @@
-import { LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
 import { type Frame, unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import { until, within } from '../tab/waiting.ts';

@@ -1,6 +1,6 @@
-import { clip, LIMITS } from '../protocol/limits.ts';
-import { RoteError } from '../protocol/result.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip, LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { Tab } from '../tab/tab.ts';
 import { until } from '../tab/waiting.ts';
 import { isOriginAllowed } from '../trust/authorize.ts';

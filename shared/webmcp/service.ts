@@ -1,8 +1,8 @@
 import type { Call } from '../protocol/call.ts';
-import { clip, LIMITS } from '../protocol/limits.ts';
-import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import { parseWebUrl } from '../recipe/app.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { clip, LIMITS } from '../result/limits.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { Queues } from '../tab/queues.ts';
 import { abortable } from '../tab/waiting.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';

@@ -1,5 +1,5 @@
-import { RoteError } from '../protocol/result.ts';
-import type { Runtime } from '../service/runtime.ts';
+import { RoteError } from '../result/result.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { Tab } from '../tab/tab.ts';
 import { navigate } from '../tab/waiting.ts';
 import { AddressGuard, zonesOf } from './addresses.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clip } from '../protocol/limits.ts';
+import { clip } from '../result/limits.ts';
 import type { DeclaredTool } from './page/channel.ts';
 
 const DESCRIPTION_CHARACTERS = 1_000;

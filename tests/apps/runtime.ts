@@ -1,8 +1,8 @@
 import type { Store } from '../../host/store/store.ts';
 import type { Driver } from '../../shared/driver/driver.ts';
 import type { Call } from '../../shared/protocol/call.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
 import { createBrowserService } from '../../shared/service/browser-service.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
 
 export function serviceOn(driver: Driver, store: Store, stepMs?: number) {
   const tabs = new TabPool(driver);

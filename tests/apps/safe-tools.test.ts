@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
-import { createToolService } from '../../shared/service/tool-service.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
+import { createToolService } from '../../shared/tools/tool-service.ts';
 import { RIGS, type Rig } from '../drivers/rigs.ts';
 import { agentCall, MemoryAuthority } from '../support/authority.ts';
 import { serveSite } from '../support/site.ts';

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { TabPool } from '../../shared/runtime/pool.ts';
 import { clickAt, pressKey } from '../../shared/tab/input.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
 import { Tab } from '../../shared/tab/tab.ts';
 import { navigate, settle } from '../../shared/tab/waiting.ts';
 import { evaluate, openTab } from '../support/browser.ts';

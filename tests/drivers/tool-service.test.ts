@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { appSchema } from '../../shared/recipe/app.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
-import { createToolService } from '../../shared/service/tool-service.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
+import { createToolService } from '../../shared/tools/tool-service.ts';
 import { addNote, agentCall, MemoryAuthority } from '../support/authority.ts';
 import { serveSite } from '../support/site.ts';
 import { personOpens } from './bench.ts';

@@ -5,7 +5,7 @@ import { openRehearsal } from '../../shared/guard/rehearsal.ts';
 import { createLearnService } from '../../shared/learn/service.ts';
 import type { Learned, LearnRequest } from '../../shared/protocol/learning.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
-import { TabPool } from '../../shared/tab/pool.ts';
+import { TabPool } from '../../shared/runtime/pool.ts';
 import type { Rig } from '../drivers/rigs.ts';
 import { agentCall, MemoryAuthority } from '../support/authority.ts';
 import { launchBrowser, openTab } from '../support/browser.ts';

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { HeldBook } from '../../shared/guard/held-book.ts';
 import { openRehearsal } from '../../shared/guard/rehearsal.ts';
 import { newExploration } from '../../shared/learn/exploration.ts';
 import { Tripwire } from '../../shared/learn/tripwire.ts';
 import { Workbench } from '../../shared/learn/workbench.ts';
+import { HeldBook } from '../../shared/requests/held-book.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { BACK, serveList } from './list-app.ts';
 

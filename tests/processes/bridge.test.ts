@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
 import { openStore } from '../../host/store/store.ts';
-import { LIMITS } from '../../shared/protocol/limits.ts';
+import { LIMITS } from '../../shared/result/limits.ts';
 import { launchExtension, until } from '../support/extension.ts';
 import { installLedger, serveLedger } from '../support/ledger.ts';
 import { connectMcp, makeHome, runRote } from '../support/mcp.ts';

@@ -5,7 +5,7 @@ import { type Endpoint, listEndpoints } from '../../host/bridge/endpoints.ts';
 import { findBrowser } from '../../host/browser/find-browser.ts';
 import { Installation } from '../../host/install/installation.ts';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
-import { EXTENSION_ID } from '../../shared/protocol/bridge/extension-id.ts';
+import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
 import { TEST_BROWSER_ARGS } from './browser.ts';
 import { ensureBuilt } from './built.ts';
 import { connectMcp, type McpClient, type McpOptions, makeHome, testVariables, type Variables } from './mcp.ts';

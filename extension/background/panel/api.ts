@@ -3,8 +3,8 @@ import type { Question } from '../../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../../shared/protocol/held.ts';
 import type { LearnMode, LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
-import type { Failure, ToolResult } from '../../../shared/protocol/result.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
+import type { Failure, ToolResult } from '../../../shared/result/result.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
 import type { HostState } from '../host-port.ts';
 

@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
+import { callMethod } from '../../../shared/bridge/peer.ts';
 import type { AskPerson } from '../../../shared/protocol/authority.ts';
-import { callMethod } from '../../../shared/protocol/bridge/peer.ts';
-import { toFailure } from '../../../shared/protocol/result.ts';
+import { toFailure } from '../../../shared/result/result.ts';
 import type { Background } from '../background.ts';
 import type { PanelReply, PanelRequest } from './api.ts';
 import { Jobs } from './jobs.ts';

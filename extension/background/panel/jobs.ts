@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { type Failure, RoteError, toFailure } from '../../../shared/protocol/result.ts';
+import { type Failure, RoteError, toFailure } from '../../../shared/result/result.ts';
 import { isActive, type Job, type LiveState } from './api.ts';
 import { announceChange, publish } from './publish.ts';
 

@@ -1,10 +1,10 @@
 import { snakeCase } from '../../../shared/language/words.ts';
 import type { Approval } from '../../../shared/protocol/library.ts';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../../shared/recipe/repairs.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import { editParameters } from '../../../shared/teach/parameters.ts';
 import type { Background } from '../background.ts';
 import type { LearnOrder, Overview, PanelCommands, PanelQueries, Site } from './api.ts';

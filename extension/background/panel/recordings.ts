@@ -1,9 +1,9 @@
 import { snakeCase } from '../../../shared/language/words.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
-import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
 import type { Step } from '../../../shared/recipe/step.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
+import { clip } from '../../../shared/result/limits.ts';
+import { RoteError, toFailure } from '../../../shared/result/result.ts';
 import type { Tab } from '../../../shared/tab/tab.ts';
 import { abortable } from '../../../shared/tab/waiting.ts';
 import { type Act, describeAct, targetInRow } from '../../../shared/teach/act.ts';

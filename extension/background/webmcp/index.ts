@@ -1,4 +1,4 @@
-import { toFailure } from '../../../shared/protocol/result.ts';
+import { toFailure } from '../../../shared/result/result.ts';
 import type { Background } from '../background.ts';
 import { announceStaleList, recount, styleBadge } from './badge.ts';
 import { type SiteToolReply, type SiteToolRequest, TOOLS_CHANGED } from './messages.ts';

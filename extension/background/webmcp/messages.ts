@@ -1,4 +1,4 @@
-import type { Failure, ToolResult } from '../../../shared/protocol/result.ts';
+import type { Failure, ToolResult } from '../../../shared/result/result.ts';
 import type { FramePolicy, FrameReport } from '../../../shared/webmcp/relay.inject.ts';
 import type { SiteTool } from '../../../shared/webmcp/site-tool.ts';
 

@@ -1,6 +1,6 @@
 import type { Call } from '../../../shared/protocol/call.ts';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import { isWished } from '../../../shared/webmcp/choose.ts';
 import { pinnedName } from '../../../shared/webmcp/pinned-name.ts';
 import type { Background } from '../background.ts';

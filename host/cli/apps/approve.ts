@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
-import { type Failure, RoteError, toFailure } from '../../../shared/protocol/result.ts';
+import { type Failure, RoteError, toFailure } from '../../../shared/result/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
 import type { Registration } from '../../lifecycle/mcp-json.ts';

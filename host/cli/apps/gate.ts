@@ -1,6 +1,6 @@
 import type { PendingDraft, StoredApp } from '../../../shared/protocol/library.ts';
-import { RoteError, toFailure } from '../../../shared/protocol/result.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import { RoteError, toFailure } from '../../../shared/result/result.ts';
 import { approvalOf, chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
 import { learnApp } from '../../lifecycle/learn.ts';
 import type { CommandContext } from '../command.ts';

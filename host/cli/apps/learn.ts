@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Checkpoint, LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
-import { LIMITS } from '../../../shared/protocol/limits.ts';
-import { RoteError } from '../../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import { LIMITS } from '../../../shared/result/limits.ts';
+import { RoteError } from '../../../shared/result/result.ts';
 import { findKnownApp, learnApp, MODE_MEANINGS } from '../../lifecycle/learn.ts';
 import { type CommandContext, withContext } from '../command.ts';
 import { type ApprovalOptions, decideOnDrafts } from './approve.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { RoteError } from '../../../shared/protocol/result.ts';
+import { RoteError } from '../../../shared/result/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { withContext } from '../command.ts';
 import { report } from './terminal.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { messageOf } from '../../../shared/protocol/result.ts';
+import { messageOf } from '../../../shared/result/result.ts';
+import { appPaths } from '../../files/layout.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { requireTools } from '../../lifecycle/validate.ts';
-import { appPaths } from '../../store/layout.ts';
 import { withContext } from '../command.ts';
 import { report, say } from './terminal.ts';
 

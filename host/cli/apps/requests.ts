@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { showRequest } from '../../../shared/guard/signature.ts';
 import { describeAlarm, type HeldRequest, isAlarm, type Verdict } from '../../../shared/protocol/held.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
-import { RoteError } from '../../../shared/protocol/result.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
+import { showRequest } from '../../../shared/requests/signature.ts';
+import { clip } from '../../../shared/result/limits.ts';
+import { RoteError } from '../../../shared/result/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import type { Store } from '../../store/store.ts';
 import { withContext } from '../command.ts';

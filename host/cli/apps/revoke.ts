@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { RoteError } from '../../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import { RoteError } from '../../../shared/result/result.ts';
 import { withContext } from '../command.ts';
 import { report } from './terminal.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import type { Call, Progress, Question } from '../../../shared/protocol/call.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
+import { clip } from '../../../shared/result/limits.ts';
 
 const NARROWEST_LAST_COLUMN = 30;
 

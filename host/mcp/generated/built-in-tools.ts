@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { ToolResult } from '../../../shared/protocol/result.ts';
+import type { ToolResult } from '../../../shared/result/result.ts';
 import { authorize } from '../../../shared/trust/authorize.ts';
-import { readText } from '../../store/json-file.ts';
+import { readText } from '../../files/json-file.ts';
 import { defineTool, type ToolContext, type ToolDefinition } from '../definition.ts';
 import type { GeneratedServer } from './generated-server.ts';
 

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { hashRecipe } from '../../../shared/recipe/hash.ts';
 import { type Arguments, type Recipe, recipeSchema } from '../../../shared/recipe/recipe.ts';
-import { conform } from '../../store/json-file.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
+import { conform } from '../../files/json-file.ts';
 
 /** The exports of `commands.mjs`. */
 export type Commands = Record<string, unknown>;

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
+import { ROTE_PROFILE } from '../../../shared/bridge/messages.ts';
 import { checkArguments } from '../../../shared/engine/arguments.ts';
 import type { Authority, CallRecord, Grant } from '../../../shared/protocol/authority.ts';
-import { ROTE_PROFILE } from '../../../shared/protocol/bridge/messages.ts';
 import type { Call } from '../../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../../shared/protocol/held.ts';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import { type App, originOf } from '../../../shared/recipe/app.ts';
 import { hashRecipe } from '../../../shared/recipe/hash.ts';
 import type { Arguments, Recipe, Repair } from '../../../shared/recipe/recipe.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import { listKnownProfiles } from '../../bridge/endpoints.ts';
 import { type BrowserHandle, type Browsers, openBrowsers } from '../../browser/browsers.ts';
 import type { Environment } from '../../environment.ts';
+import { cachedByFile } from '../../files/json-file.ts';
 import { type Manifest, readManifest } from '../../generate/manifest.ts';
 import { mergeRepairs } from '../../store/approval.ts';
-import { cachedByFile } from '../../store/json-file.ts';
 import { openStore, type Store } from '../../store/store.ts';
 import { type Commands, callCommand, isEdited, recipeOf } from './commands.ts';
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { type ToolResult, toFailure } from '../../../shared/protocol/result.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
+import { type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { readEnvironment } from '../../environment.ts';
 import { readManifest } from '../../generate/manifest.ts';
 import { interruption } from '../../interruption.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import { clip } from '../../../shared/result/limits.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { defineTool } from '../definition.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ToolResult } from '../../../shared/protocol/result.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
+import type { ToolResult } from '../../../shared/result/result.ts';
 import { pageStepSchema } from '../../../shared/teach/requests.ts';
 import { defineTool } from '../definition.ts';
 import { browserForPage, lessonBrowser, noteLesson } from './lesson-browser.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
-import { RoteError, type ToolResult } from '../../../shared/protocol/result.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import type { Drafted } from '../../../shared/teach/draft.ts';
 import { freeId } from '../../../shared/teach/identity.ts';
 import { editParameters, examplesIn } from '../../../shared/teach/parameters.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { PendingDraft, StoredApp } from '../../../shared/protocol/library.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
-import { RoteError, type ToolResult, toFailure } from '../../../shared/protocol/result.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
 import { argumentsSchema } from '../../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import { clip } from '../../../shared/result/limits.ts';
+import { RoteError, type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { parseAppName } from '../../lifecycle/app-name.ts';
 import { approvalOf } from '../../lifecycle/approve.ts';
 import { validateApp } from '../../lifecycle/validate.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ToolResult } from '../../../shared/protocol/result.ts';
+import type { ToolResult } from '../../../shared/result/result.ts';
 import { callSiteTool } from '../../webmcp/route.ts';
 import { defineTool } from '../definition.ts';
 

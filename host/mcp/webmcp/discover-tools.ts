@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ToolResult, toFailure } from '../../../shared/protocol/result.ts';
+import { type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { inSiteBrowser } from '../../webmcp/route.ts';
 import { defineTool } from '../definition.ts';
 

@@ -1,11 +1,12 @@
 import type { PinnedTool } from '../../../shared/protocol/library.ts';
-import { clip } from '../../../shared/protocol/limits.ts';
-import type { ToolResult } from '../../../shared/protocol/result.ts';
+import { clip } from '../../../shared/result/limits.ts';
+import type { ToolResult } from '../../../shared/result/result.ts';
 import { revoked } from '../../../shared/trust/authorize.ts';
 import { PINNED_PREFIX, pinnedName } from '../../../shared/webmcp/pinned-name.ts';
 import { inputSchemaSchema } from '../../../shared/webmcp/site-tool.ts';
+import type { RoteContext } from '../../lifecycle/context.ts';
 import { callSiteTool } from '../../webmcp/route.ts';
-import type { RoteContext, ToolDefinition, ToolSource } from '../definition.ts';
+import type { ToolDefinition, ToolSource } from '../definition.ts';
 
 const DESCRIPTION_CHARACTERS = 1_000;
 

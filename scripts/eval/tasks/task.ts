@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { Page } from 'puppeteer-core';
-import type { Success } from '../../../shared/protocol/result.ts';
+import type { Success } from '../../../shared/result/result.ts';
 import type { RunningApp } from '../apps/launch.ts';
 import type { Way } from '../choose.ts';
 

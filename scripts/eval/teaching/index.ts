@@ -1,4 +1,4 @@
-import { messageOf } from '../../../shared/protocol/result.ts';
+import { messageOf } from '../../../shared/result/result.ts';
 import { approve } from '../../../tests/support/panel.ts';
 import { ScriptedAgent, startRecording, stopRecording } from '../../../tests/support/teaching.ts';
 import { changesBetween } from '../apps/real-app.ts';

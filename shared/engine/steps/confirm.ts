@@ -1,6 +1,6 @@
 import { fold } from '../../language/words.ts';
-import { RoteError } from '../../protocol/result.ts';
 import { describeTarget } from '../../recipe/wording.ts';
+import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { settle } from '../../tab/waiting.ts';
 import { type Chosen, inPage, type Run, resolveValue } from '../context.ts';
@@ -14,16 +14,17 @@ import { setChecked } from './set-checked.ts';
  * Whatever was lost is set once more. `fetches` is the tab's count before the first step.
  */
 export async function confirmForm(run: Run, fetches: number): Promise<void> {
-  const { tab, path } = run;
-  const chosen = run.chosen.splice(0);
-  if (tab.traffic.fetches > fetches && chosen.length + run.filled.length > 1) await settle(tab, run.stepMs);
+  const { tab } = run;
+  const { path } = run.step;
+  const chosen = run.form.chosen.splice(0);
+  if (tab.traffic.fetches > fetches && chosen.length + run.form.filled.length > 1) await settle(tab, run.stepMs);
   const lost = await lostAmong(run, chosen);
   for (const choice of lost) {
-    run.path = choice.path;
+    run.step.path = choice.path;
     await (choice.step.do === 'select' ? select(run, choice.step) : setChecked(run, choice.step));
     await settle(tab, run.stepMs);
   }
-  run.path = path;
+  run.step.path = path;
   await confirmFills(run);
   const [still] = lost.length > 0 ? await lostAmong(run, chosen) : [];
   if (!still) return;

@@ -1,12 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
-import { messageOf, RoteError } from '../../protocol/result.ts';
+import { type Download, readDownload } from '../../page/downloaded-file.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import { messageOf, RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import type { PausedHandler } from '../../tab/guard.ts';
 import type { Tab } from '../../tab/tab.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
-import { type Download, readDownload } from '../downloaded-file.ts';
 import { click } from '../pointer.ts';
 import { onTarget } from './on-target.ts';
 
@@ -28,7 +28,7 @@ export async function download(run: Run, step: StepOf<'download'>): Promise<void
       const problem = 'error' in caught ? caught.error : `status ${caught.status}`;
       throw new RoteError('state_error', `The download failed: ${problem}.`, 'Try the download in the app.');
     }
-    run.output.file = caught.file;
+    run.log.output.file = caught.file;
   });
 }
 
@@ -36,7 +36,7 @@ async function catchFile(run: Run, handle: Handle, description: string): Promise
   const { tab } = run;
   const page = inPage(handle.frame);
   const ended = new AbortController();
-  const writes = run.writes.length;
+  const writes = run.log.writes.length;
   let served: Caught | undefined;
   const take = async (paused: Protocol.Fetch.RequestPausedEvent): Promise<boolean> => {
     if (!isFile(paused)) return false;
@@ -50,7 +50,7 @@ async function catchFile(run: Run, handle: Handle, description: string): Promise
     await page.watchDownloads(run.stepMs * 2);
     await click(run, handle, description);
     const isHeld = (): boolean =>
-      run.writes.slice(writes).some(({ state, method }) => state === 'held' && method !== 'STORAGE');
+      run.log.writes.slice(writes).some(({ state, method }) => state === 'held' && method !== 'STORAGE');
     return await until(
       tab,
       async () => served ?? (tab.loading ? undefined : await page.caughtDownload()) ?? (isHeld() && 'held'),

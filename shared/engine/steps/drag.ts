@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import { describeTarget } from '../../recipe/wording.ts';
+import { RoteError } from '../../result/result.ts';
 import { type Point, pressKey } from '../../tab/input.ts';
 import type { Tab } from '../../tab/tab.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
@@ -25,7 +25,7 @@ export async function drag(run: Run, step: StepOf<'drag'>): Promise<void> {
   await tab.send('Input.setInterceptDrags', { enabled: true });
   try {
     await onTarget(run, step, async (source, description) => {
-      await run.beforeInput?.();
+      await run.runner.beforeInput?.();
       const from = await hover(run, source, description);
       await mouse(tab, 'mousePressed', from);
       for (const lift of [LIFT_PIXELS / 2, LIFT_PIXELS]) await mouse(tab, 'mouseMoved', { ...from, x: from.x + lift });

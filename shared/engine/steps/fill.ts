@@ -1,8 +1,8 @@
 import { wordsOf } from '../../language/words.ts';
 import type { Entry } from '../../page/entry.ts';
-import { clip } from '../../protocol/limits.ts';
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import { clip } from '../../result/limits.ts';
+import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { insertText, pressKey, selectAll } from '../../tab/input.ts';
 import { until } from '../../tab/waiting.ts';
@@ -32,7 +32,7 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
     run.touched = handle;
     if (entry === 'code') return readBackCode(run, field);
     await readBack(run, field);
-    run.filled = [...run.filled.filter((other) => other.handle.ref !== handle.ref), field];
+    run.form.filled = [...run.form.filled.filter((other) => other.handle.ref !== handle.ref), field];
   });
 }
 
@@ -40,11 +40,11 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
   const { tab } = run;
   const page = inPage(handle.frame);
   const { problem, secret } = await page.inspectEntry(handle.ref, text);
-  if (secret) run.secrets.add(text);
+  if (secret) run.form.secrets.add(text);
   if (problem === 'gone') throw new ElementGone(`${description} left the page.`);
   if (problem === 'login') throw signInNeeded(run);
   if (problem) throw refusal(problem, description);
-  await run.beforeInput?.();
+  await run.runner.beforeInput?.();
   // Keys go to the focused frame, which only a click changes across sites.
   if (handle.frame.sessionId) await click(run, handle, description);
   let entry = await page.beginEntry(handle.ref, text);
@@ -122,7 +122,7 @@ async function readBackCode(run: Run, field: Filled): Promise<void> {
 
 /** A re-render can put a field's old value back after it was read. Such a field is filled once more. */
 export async function confirmFills(run: Run): Promise<void> {
-  const filled = run.filled.splice(0);
+  const filled = run.form.filled.splice(0);
   const differences = await Promise.all(filled.map((field) => differenceIn(run, field)));
   for (const [index, field] of filled.entries()) {
     const shown = differences[index];

@@ -1,6 +1,6 @@
-import { RoteError } from '../../protocol/result.ts';
 import type { Step, StepOf } from '../../recipe/step.ts';
 import { describeStep } from '../../recipe/wording.ts';
+import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
@@ -45,24 +45,26 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
   const given = [...steps.entries()].filter(([, step]) => applies(step, run.args));
   for (const [place, [index, step]] of given.entries()) {
     run.signal.throwIfAborted();
-    run.path = `steps.${index}`;
+    run.step.path = `steps.${index}`;
     // A dialog blocks the input that raised it, so its answer must be ready first.
     if (step.do !== 'answer_dialog') {
-      run.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
+      run.step.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
     }
     if (!PASSIVE.has(step.do)) {
-      run.fetchesAtInput = run.tab.traffic.fetches;
-      run.documentsAtInput = run.tab.documents;
-      run.writesAtInput = run.writes.length;
+      run.step.atInput = {
+        fetches: run.tab.traffic.fetches,
+        documents: run.tab.documents,
+        writes: run.log.writes.length,
+      };
       const next = given[place + 1]?.[1];
       const list = next?.do === 'read' ? next.list : undefined;
       // A list that has yet to be drawn would differ without being the answer.
       if (list) await settle(run.tab, run.stepMs);
-      run.rowsAtInput = list && (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list)));
+      run.step.atInput.rows = list && (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list)));
     }
     await before?.(step);
     await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);
-    if (step.do === 'click') for (const field of [...run.filled, ...run.chosen]) field.clickedSince = true;
+    if (step.do === 'click') for (const field of [...run.form.filled, ...run.form.chosen]) field.clickedSince = true;
   }
 }
 
@@ -86,11 +88,11 @@ async function press(run: Run, step: StepOf<'press'>): Promise<void> {
       run.touched = handle;
     });
   } else if (step.key !== 'Escape') await braceFor(run, step);
-  await run.beforeInput?.();
+  await run.runner.beforeInput?.();
   followPopups(run);
   await pressKey(run.tab, step.key);
   // A key may rightly empty the field, as Enter does in a tag input.
-  run.filled = run.filled.filter(({ handle }) => handle.ref !== run.touched?.ref);
+  run.form.filled = run.form.filled.filter(({ handle }) => handle.ref !== run.touched?.ref);
 }
 
 async function scroll(run: Run, step: StepOf<'scroll'>): Promise<void> {
@@ -120,9 +122,9 @@ async function waitFor(run: Run, step: StepOf<'wait_for'>): Promise<void> {
 
 async function awaitDialog(run: Run, step: StepOf<'answer_dialog'>): Promise<void> {
   // An app that writes without asking has stopped asking, which is no failure.
-  const isOver = (): boolean => !run.answers.includes(step) || run.writes.length > run.writesAtInput;
+  const isOver = (): boolean => !run.step.answers.includes(step) || run.log.writes.length > run.step.atInput.writes;
   if (await until(run.tab, isOver, run.stepMs)) {
-    run.answers = run.answers.filter((answer) => answer !== step);
+    run.step.answers = run.step.answers.filter((answer) => answer !== step);
     return;
   }
   throw new RoteError(

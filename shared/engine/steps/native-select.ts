@@ -1,4 +1,4 @@
-import { RoteError } from '../../protocol/result.ts';
+import { RoteError } from '../../result/result.ts';
 import { pressKey } from '../../tab/input.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { aimAt, click } from '../pointer.ts';
@@ -11,7 +11,7 @@ export async function chooseNative(run: Run, handle: Handle, optionRefs: number[
   }
   if (await page.isChosen(handle.ref, optionRefs)) return;
   await aimAt(run, handle, description, false);
-  await run.beforeInput?.();
+  await run.runner.beforeInput?.();
   const input = await page.prepareChoice(handle.ref, optionRefs);
   if (input === 'none') return;
   if ('option' in input) await click(run, { ...handle, ref: input.option }, description, 'left', 1, true);

@@ -1,7 +1,7 @@
-import { RoteError } from '../../protocol/result.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
 import { describeTarget } from '../../recipe/wording.ts';
+import { RoteError } from '../../result/result.ts';
 import { braceFor } from '../brace.ts';
 import type { Handle, Run } from '../context.ts';
 import { type FindOptions, find } from '../find.ts';
@@ -18,9 +18,9 @@ export async function onTarget<Result>(
 ): Promise<Result> {
   const description = describeTarget(step.target);
   for (let redraws = 0; redraws <= MOST_REDRAWS; redraws += 1) {
-    const commits = step.commits || run.committing;
+    const commits = step.commits || run.step.committing;
     const handle = await find(run, step.target, { commits, slot: 'target', ...options });
-    await run.beforeAct?.();
+    await run.runner.beforeAct?.();
     await braceFor(run, step, handle);
     try {
       return await act(handle, description);

@@ -1,7 +1,7 @@
 import type { Row } from '../../page/rows.ts';
-import { RoteError } from '../../protocol/result.ts';
 import { originOf } from '../../recipe/app.ts';
 import type { List } from '../../recipe/target.ts';
+import { RoteError } from '../../result/result.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
@@ -44,7 +44,7 @@ export async function readList(run: Run, frame: Frame, learned: List, room: numb
   const total = rows.length + unread;
   const next = offset + items.length;
   Object.assign(
-    run.output,
+    run.log.output,
     { items, total },
     next < total && { next_offset: next },
     !isWhole && (await page.mayHaveMoreRows(list)) && { total_is_minimum: true },
@@ -70,7 +70,7 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
     // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
     const pauseMs = /^(unbuilt|redesigned)$/.test(state)
       ? STARTING_MS
-      : run.inPlace || run.touched
+      : run.mode.inPlace || run.touched
         ? 0
         : Math.min(STARTING_MS, lastBusy - loadedAt);
     const mayBeStarting = Date.now() - lastBusy < pauseMs && (await page.isDrawnByScript());
@@ -82,7 +82,7 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
   if (await isAtLogin(run)) throw signInNeeded(run);
   const moved = await page.findListAgain(learned);
   if (moved) {
-    run.repairs.push({ path: `${run.path}.list`, replacement: moved, reason: 'the list was found again' });
+    run.log.repairs.push({ path: `${run.step.path}.list`, replacement: moved, reason: 'the list was found again' });
     return moved;
   }
   await assertEmpty(run, frame, learned, state);

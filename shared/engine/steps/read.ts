@@ -1,8 +1,8 @@
 import type { Row } from '../../page/rows.ts';
-import { clip, LIMITS } from '../../protocol/limits.ts';
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import type { Field } from '../../recipe/target.ts';
+import { clip, LIMITS } from '../../result/limits.ts';
+import { RoteError } from '../../result/result.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { inPage, type Run } from '../context.ts';
@@ -33,9 +33,12 @@ async function readOnce(run: Run, step: StepOf<'read'>): Promise<void> {
   const holder = step.target && (await find(run, step.target, { slot: 'target' }));
   const frame = holder?.frame ?? run.tab.mainFrame;
   if (step.fields) {
-    run.output.item = { ...(run.output.item as Row), ...(await readDetail(run, frame, step.fields, holder?.ref)) };
+    run.log.output.item = {
+      ...(run.log.output.item as Row),
+      ...(await readDetail(run, frame, step.fields, holder?.ref)),
+    };
   }
-  const room = ITEM_CHARACTERS - JSON.stringify(run.output.item ?? '').length;
+  const room = ITEM_CHARACTERS - JSON.stringify(run.log.output.item ?? '').length;
   if (step.list) await readList(run, frame, step.list, room, holder?.through);
 }
 
@@ -44,20 +47,20 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   const { tab } = run;
   if (run.touched && list) {
     // Until then, the rows that show may be those from before the input.
-    const before = run.rowsAtInput ?? (await unlessGone(inPage(tab.mainFrame).rowsDigest(list)));
+    const before = run.step.atInput.rows ?? (await unlessGone(inPage(tab.mainFrame).rowsDigest(list)));
     // While a typed query waits out its debounce, a request that starts is about something else.
-    const isTyped = run.filled.length > 0;
+    const isTyped = run.form.filled.length > 0;
     const hasAnswered = async (): Promise<boolean> =>
       tab.loading ||
-      tab.documents > run.documentsAtInput ||
-      (!isTyped && tab.traffic.fetches > run.fetchesAtInput) ||
+      tab.documents > run.step.atInput.documents ||
+      (!isTyped && tab.traffic.fetches > run.step.atInput.fetches) ||
       (await inPage(tab.mainFrame).rowsDigest(list)) !== before;
     await until(tab, hasAnswered, isTyped ? LATE_ROWS_MS * 2 : LATE_ROWS_MS);
   }
   const isRendered = !run.touched && !tab.traffic.hasFetched && !tab.url.includes('#');
   await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
   await awaitReturn(run);
-  await run.beforeAct?.();
+  await run.runner.beforeAct?.();
 }
 
 async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number): Promise<Row> {

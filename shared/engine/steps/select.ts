@@ -1,13 +1,13 @@
 import { fold, tidy } from '../../language/words.ts';
 import type { Option } from '../../page/choices.ts';
-import { clip } from '../../protocol/limits.ts';
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import { clip } from '../../result/limits.ts';
+import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { braceFor } from '../brace.ts';
-import { type Handle, inPage, noteChoice, type Run, resolveValue } from '../context.ts';
+import { type Handle, inPage, noteChoice, type Run, resolveValue, withoutCommit } from '../context.ts';
 import { click, ElementGone } from '../pointer.ts';
 import { typeInto } from './fill.ts';
 import { chooseNative } from './native-select.ts';
@@ -111,7 +111,7 @@ export async function openPopup(
   await inPage(trigger.frame).markShown();
   // Opening it only fetches its options.
   await run.tab.guard?.assume({ stance: 'filling', control: description });
-  await click({ ...run, beforeInput: undefined }, trigger, description);
+  await click(withoutCommit(run), trigger, description);
   return awaitOptions(run, trigger, isEnough, CLOSING_MS);
 }
 
@@ -147,7 +147,7 @@ async function chooseFromPopup(
   const offered = await openPopup(run, trigger, description, hasValue);
   let options = offered;
   const filter = hasValue(options) ? undefined : await page.focusedFilter(trigger.ref);
-  if (filter) await typeInto({ ...run, beforeInput: undefined }, { ...trigger, ref: filter }, value, description);
+  if (filter) await typeInto(withoutCommit(run), { ...trigger, ref: filter }, value, description);
   for (let redraws = 0; redraws < 3; redraws += 1) {
     if (!hasValue(options)) options = await awaitOptions(run, trigger, hasValue, DEBOUNCE_MS);
     const option = pick(options, value, description);

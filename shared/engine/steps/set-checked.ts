@@ -1,7 +1,7 @@
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
 import { describeTarget } from '../../recipe/wording.ts';
+import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { until } from '../../tab/waiting.ts';
 import { inPage, noteChoice, type Run, resolveValue } from '../context.ts';
@@ -61,11 +61,11 @@ async function setByLabel(run: Run, step: StepOf<'set_checked'>, whenOn: Target,
 
 /** A write that was held back or turned down cannot turn the toggle, and the outcome check knows more about it. */
 function leftToOutcome(run: Run): boolean {
-  return run.writes
-    .slice(run.writesAtInput)
+  return run.log.writes
+    .slice(run.step.atInput.writes)
     .some(
       ({ state, method, status = 200 }) =>
-        (state === 'held' && method !== 'STORAGE') || (run.committing && status >= 400),
+        (state === 'held' && method !== 'STORAGE') || (run.step.committing && status >= 400),
     );
 }
 

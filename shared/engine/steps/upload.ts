@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { RoteError } from '../../protocol/result.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import { RoteError } from '../../result/result.ts';
 import { inPage, type Run, resolveValue } from '../context.ts';
 import { onTarget } from './on-target.ts';
 
@@ -30,7 +30,7 @@ export async function upload(run: Run, step: StepOf<'upload'>): Promise<void> {
     step,
     async (handle, description) => {
       const { frame, ref } = handle;
-      await run.beforeInput?.();
+      await run.runner.beforeInput?.();
       const encoding = file.base64 === undefined ? 'text' : 'base64';
       const attached = await inPage(frame).attachFile(ref, {
         name: file.name,

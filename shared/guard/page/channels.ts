@@ -1,4 +1,4 @@
-import { isLoginName } from '../login-words.ts';
+import { isLoginName } from '../../requests/login-words.ts';
 import { patch, patchGetter, prototypeOf, refuse } from './patch.ts';
 
 const CONNECT = 'rote:connect';

@@ -1,6 +1,6 @@
+import type { OutgoingRequest } from '../../requests/request-kind.ts';
 import { fakeAnswer } from '../fake-answer.ts';
 import { withPass } from '../protocol.ts';
-import type { OutgoingRequest } from '../request-kind.ts';
 import { patch, prototypeOf } from './patch.ts';
 import { followRenewal, noteRenewal } from './renewal.ts';
 import { absolute, judge, textOf } from './report.ts';

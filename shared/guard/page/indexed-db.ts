@@ -1,4 +1,4 @@
-import { isLoginEntry } from '../login-words.ts';
+import { isLoginEntry } from '../../requests/login-words.ts';
 import { copyDatabase, putForReal } from './database-copy.ts';
 import { patch, patchGetter } from './patch.ts';
 import type { PrivateSpace } from './private-space.ts';

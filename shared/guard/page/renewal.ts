@@ -1,5 +1,5 @@
-import { isLoginName } from '../login-words.ts';
-import { isRecord, parseJson } from '../words.ts';
+import { isLoginName } from '../../requests/login-words.ts';
+import { isRecord, parseJson } from '../../requests/words.ts';
 
 /** How long after a renewal's answer the app may take to store it. */
 const STORING_MS = 10_000;

@@ -1,6 +1,6 @@
-import type { Hold } from '../gate.ts';
+import type { Hold } from '../../requests/gate.ts';
+import type { OutgoingRequest } from '../../requests/request-kind.ts';
 import { BINDING, type GuardReport } from '../protocol.ts';
-import type { OutgoingRequest } from '../request-kind.ts';
 import { ruleOn } from './stance.ts';
 
 const REPORTED_CHARACTERS = 1_000_000;

@@ -1,6 +1,6 @@
-import { Gate, type RequestRules, type Ruling, type Stance, stricter } from '../gate.ts';
+import { Gate, type RequestRules, type Ruling, type Stance, stricter } from '../../requests/gate.ts';
+import type { OutgoingRequest } from '../../requests/request-kind.ts';
 import type { Bracing } from '../protocol.ts';
-import type { OutgoingRequest } from '../request-kind.ts';
 import { patch } from './patch.ts';
 
 /** How many turns of the microtask queue a timer's `await`s are followed for. */

@@ -1,6 +1,6 @@
+import { parseJson } from '../../requests/words.ts';
 import { type FakeAnswer, fakeAnswer } from '../fake-answer.ts';
 import { withPass } from '../protocol.ts';
-import { parseJson } from '../words.ts';
 import { asksForHtml } from './fetch.ts';
 import { patch } from './patch.ts';
 import { followRenewal, noteRenewal } from './renewal.ts';

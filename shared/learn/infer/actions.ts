@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
 import { actionOf, namesMany } from '../../language/actions.ts';
 import { snakeCase, wordsOf } from '../../language/words.ts';
-import { clip } from '../../protocol/limits.ts';
+import { clip } from '../../result/limits.ts';
 import { chooseNoun, nounWords, plural, spoken, withArticle } from '../nouns.ts';
 import type { WriteObservation } from '../observation.ts';
 import { VERB_BY_STATE } from '../toggles.ts';

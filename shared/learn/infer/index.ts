@@ -1,7 +1,7 @@
+import { scoreOf } from '../../draft/confidence.ts';
 import { classify } from '../../recipe/classify.ts';
 import type { Recipe } from '../../recipe/recipe.ts';
 import { recipeSchema } from '../../recipe/recipe.ts';
-import { scoreOf } from '../../validate/confidence.ts';
 import { reachesServer } from '../held-writes.ts';
 import type { Observation } from '../observation.ts';
 import { actionTools, toggleTools } from './actions.ts';

@@ -1,4 +1,4 @@
-import { isRecordNoun } from '../../guard/addresses.ts';
+import { isRecordNoun } from '../../requests/addresses.ts';
 import { plural, spoken } from '../nouns.ts';
 import type { Candidate } from './candidate.ts';
 

@@ -1,8 +1,8 @@
-import { namesRecord } from '../../guard/addresses.ts';
 import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { isInApp } from '../../recipe/app.ts';
+import { namesRecord } from '../../requests/addresses.ts';
 import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
 import { type ControlJob, controlId, meet } from '../exploration.ts';
 import type { Flow, Place } from '../observation.ts';

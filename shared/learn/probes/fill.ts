@@ -5,11 +5,11 @@ import { awaitOptions, closePopup, openPopup } from '../../engine/steps/select.t
 import type { Option } from '../../page/choices.ts';
 import type { Form, InputField } from '../../page/scan/page-map.ts';
 import scanScript from '../../page/scan/scan.gen.ts';
-import { RoteError } from '../../protocol/result.ts';
 import type { Parameter } from '../../recipe/recipe.ts';
 import { sampleValue } from '../../recipe/sample.ts';
 import type { Step } from '../../recipe/step.ts';
 import type { Target } from '../../recipe/target.ts';
+import { RoteError } from '../../result/result.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { namesTags, optionToTry, parameterFor, parameterName } from '../inputs.ts';
 import type { Flow, Place } from '../observation.ts';

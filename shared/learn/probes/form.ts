@@ -1,7 +1,7 @@
-import { requestSignature } from '../../guard/signature.ts';
 import { actionOf } from '../../language/actions.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
+import { requestSignature } from '../../requests/signature.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
 import { dangerOfFields, type FieldFacts } from '../../risk/write.ts';
 import { controlId, type FormJob } from '../exploration.ts';

@@ -1,8 +1,8 @@
-import { OPERATION_KEY } from '../../guard/keys.ts';
 import { actionOf } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
 import type { Form, InputField, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
+import { OPERATION_KEY } from '../../requests/keys.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';

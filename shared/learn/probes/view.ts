@@ -1,9 +1,9 @@
 import { frameBehind } from '../../engine/find.ts';
-import { classifyRequest } from '../../guard/request-kind.ts';
 import { actionOf } from '../../language/actions.ts';
 import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
+import { classifyRequest } from '../../requests/request-kind.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
 import { meet, type ViewJob } from '../exploration.ts';
 import { linkFilters } from '../link-filters.ts';

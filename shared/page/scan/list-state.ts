@@ -1,5 +1,5 @@
-import { LIMITS } from '../../protocol/limits.ts';
 import type { List } from '../../recipe/target.ts';
+import { LIMITS } from '../../result/limits.ts';
 import { queryAll, textHolders, textOf, whileUnchanged } from '../dom.ts';
 import { keyOf, rowsOf } from '../rows.ts';
 import { checkedState } from '../semantics.ts';

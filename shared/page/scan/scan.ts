@@ -1,6 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
-import { LIMITS } from '../../protocol/limits.ts';
 import type { List } from '../../recipe/target.ts';
+import { LIMITS } from '../../result/limits.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import {
   ancestorsOf,

@@ -26,7 +26,7 @@ import {
   nameOf,
   roleOf,
 } from '../../page/semantics.ts';
-import { clip, LIMITS } from '../../protocol/limits.ts';
+import { clip, LIMITS } from '../../result/limits.ts';
 
 /** Something that can be named by a ref. */
 export interface Token {

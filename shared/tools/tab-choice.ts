@@ -1,12 +1,12 @@
 import { canBorrow } from '../engine/borrow.ts';
 import type { RunReport } from '../engine/run.ts';
-import { HeldBook } from '../guard/held-book.ts';
 import { originOf } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
+import { HeldBook } from '../requests/held-book.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { findSession, holdsLogin, withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
-import type { Runtime } from './runtime.ts';
 import type { ToolRequest } from './write-ledger.ts';
 
 /** A tab of the person's that takes longer to answer is frozen or shows a dialog. */

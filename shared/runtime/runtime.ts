@@ -1,6 +1,6 @@
 import type { Driver } from '../driver/driver.ts';
 import type { AskPerson, Authority } from '../protocol/authority.ts';
-import type { TabPool } from '../tab/pool.ts';
+import type { TabPool } from './pool.ts';
 
 /** What every service beside a driver is built from. */
 export interface Runtime {

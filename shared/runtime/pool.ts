@@ -1,7 +1,7 @@
 import type { Driver } from '../driver/driver.ts';
 import { KeptRehearsals } from '../guard/kept-rehearsals.ts';
-import { Queues } from './queues.ts';
-import { Tab } from './tab.ts';
+import { Queues } from '../tab/queues.ts';
+import { Tab } from '../tab/tab.ts';
 
 /** Long enough to span an agent's run of calls, short enough that the debugging bar goes away. */
 const IDLE_DETACH_MS = 15_000;

@@ -1,7 +1,7 @@
-import type { Driver } from '../../driver/driver.ts';
-import type { BrowserService } from '../../service/browser-service.ts';
-import type { Call } from '../call.ts';
-import { messageOf } from '../result.ts';
+import type { Driver } from '../driver/driver.ts';
+import type { Call } from '../protocol/call.ts';
+import { messageOf } from '../result/result.ts';
+import type { BrowserService } from '../service/browser-service.ts';
 import { BROWSER, type BrowserStatus, SERVICE } from './messages.ts';
 import { callMethod, type Handler } from './peer.ts';
 

@@ -1,6 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { Call, Progress, Question } from '../call.ts';
-import { type Failure, RoteError, toFailure } from '../result.ts';
+import type { Call, Progress, Question } from '../protocol/call.ts';
+import { type Failure, RoteError, toFailure } from '../result/result.ts';
 
 /** Carries JSON messages, in order. */
 export interface Channel {

@@ -1,21 +1,21 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { chunked } from '../../shared/protocol/bridge/chunks.ts';
-import { VERSION, versionMismatch } from '../../shared/protocol/bridge/messages.ts';
-import { Peer } from '../../shared/protocol/bridge/peer.ts';
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { chunked } from '../../shared/bridge/chunks.ts';
+import { VERSION, versionMismatch } from '../../shared/bridge/messages.ts';
+import { Peer } from '../../shared/bridge/peer.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 import { streamChannel } from '../bridge/frames.ts';
 import type { Machine } from '../browser/known-browsers.ts';
 import { connectBrowser, launchBrowser } from '../browser/launch.ts';
-import type { CommandContext } from '../cli/command.ts';
 import { type Environment, usesExtension } from '../environment.ts';
+import { type Check, check, checkLinkedBrowsers, checkStore } from '../install/checks.ts';
+import { Installation } from '../install/installation.ts';
+import { hostLocations, installedBrowsers, profileLocation } from '../install/locations.ts';
+import { blockingPolicies, readPolicies } from '../install/policies.ts';
 import { listOwnTools } from '../mcp/self-check.ts';
 import { EXTENSION_FOLDER } from '../package-paths.ts';
-import { type Check, check, checkLinkedBrowsers, checkStore } from './checks.ts';
-import { Installation } from './installation.ts';
-import { hostLocations, installedBrowsers, profileLocation } from './locations.ts';
-import { blockingPolicies, readPolicies } from './policies.ts';
+import type { CommandContext } from './command.ts';
 
 const SET_UP_AGAIN = 'Run `rote setup`, then restart the browser.';
 

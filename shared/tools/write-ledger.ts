@@ -1,8 +1,8 @@
 import type { Authority } from '../protocol/authority.ts';
-import { RoteError, type ToolResult } from '../protocol/result.ts';
 import type { App } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
 
 /** How long a call whose outcome is unknown keeps an identical one from running. */
 const DOUBT_MS = 10 * 60_000;

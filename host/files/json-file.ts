@@ -2,8 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type { z } from 'zod';
-import { clip } from '../../shared/protocol/limits.ts';
-import { RoteError } from '../../shared/protocol/result.ts';
+import { clip } from '../../shared/result/limits.ts';
+import { RoteError } from '../../shared/result/result.ts';
 
 export const FORMAT_VERSION = 1;
 

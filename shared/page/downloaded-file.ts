@@ -1,4 +1,4 @@
-import { clip, LIMITS } from '../protocol/limits.ts';
+import { clip, LIMITS } from '../result/limits.ts';
 
 export interface DownloadedFile {
   name: string;

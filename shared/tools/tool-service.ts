@@ -1,17 +1,17 @@
 import { checkArguments } from '../engine/arguments.ts';
 import { type RunReport, runRecipe } from '../engine/run.ts';
 import type { Call } from '../protocol/call.ts';
-import { RoteError, type ToolResult, toFailure } from '../protocol/result.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
-import type { CurrentPage } from '../tab/pool.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import type { CurrentPage } from '../runtime/pool.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { Queues } from '../tab/queues.ts';
 import { withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { navigate, settle } from '../tab/waiting.ts';
 import { authorize, confirmGrant } from '../trust/authorize.ts';
-import type { Runtime } from './runtime.ts';
 import { TabChoice } from './tab-choice.ts';
 import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
 

@@ -1,5 +1,5 @@
-import { version } from '../../../package.json';
-import { RoteError } from '../result.ts';
+import { version } from '../../package.json';
+import { RoteError } from '../result/result.ts';
 
 export const VERSION: string = version;
 export const NATIVE_HOST_NAME = 'dev.rote.host';

@@ -1,10 +1,10 @@
-import { BROWSER, OWN_PROFILE_VARIABLE, ROTE_PROFILE } from '../../shared/protocol/bridge/messages.ts';
-import { messageOf, RoteError } from '../../shared/protocol/result.ts';
+import { BROWSER, OWN_PROFILE_VARIABLE, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
+import { messageOf, RoteError } from '../../shared/result/result.ts';
 import type { Endpoint } from '../bridge/endpoints.ts';
-import { Installation } from '../install/installation.ts';
+import type { Browsers } from '../browser/browsers.ts';
+import { hasDisplay, launchBrowser } from '../browser/launch.ts';
 import { EXTENSION_FOLDER } from '../package-paths.ts';
-import type { Browsers } from './browsers.ts';
-import { hasDisplay, launchBrowser } from './launch.ts';
+import { Installation } from './installation.ts';
 
 const EXTENSION_START_MS = 20_000;
 

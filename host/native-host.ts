@@ -1,3 +1,0 @@
-import { runNativeHost } from './bridge/native-host.ts';
-
-await runNativeHost();
