@@ -12,6 +12,7 @@ import { DraftReview } from './draft-review.tsx';
 import { HeldRequests } from './held-requests.tsx';
 import { RecentCalls } from './recent-calls.tsx';
 import { RemoveApp } from './remove-app.tsx';
+import { RemovedDrafts } from './removed-drafts.tsx';
 import { Report } from './report.tsx';
 import { SkippedControls } from './skipped-controls.tsx';
 import { ToolItem } from './tool-item.tsx';
@@ -72,6 +73,7 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
         </>
       )}
       {!draftsLead && review}
+      <RemovedDrafts stored={stored} busy={busy} />
       <AddTool app={app} busy={busy} />
       <HeldRequests origin={originOf(app)} held={held} isOpen={tools.length + drafts.length === 0}>
         {held.some(({ verdict }) => verdict === 'read') && (

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Policy } from '../../shared/protocol/authority.ts';
-import type { PendingDraft, StoredApp } from '../../shared/protocol/library.ts';
+import type { DraftEdit, PendingDraft, StoredApp } from '../../shared/protocol/library.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
 import { DraftItem } from './draft-item.tsx';
+
+type Choice = Pick<DraftEdit, 'ticked' | 'policy'>;
 
 interface DraftReviewProps {
   stored: StoredApp;
@@ -22,24 +23,21 @@ export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): 
   const { name } = stored.app;
   const action = useAction();
   const ticking = useAction();
-  // A tick shows at once, while the store catches up.
-  const [unsaved, setUnsaved] = useState<{ id: string; ticked: boolean }[]>([]);
-  // A choice holds for the draft as the person saw it.
-  const [policies, setPolicies] = useState<Record<string, Policy>>({});
+  // A choice shows at once, while the store catches up.
+  const [unsaved, setUnsaved] = useState<{ id: string; edit: Choice }[]>([]);
   const isNewest = ({ recipe }: PendingDraft): boolean => recipe.id === newest;
   const drafts = stored.drafts
     .toSorted((first, second) => Number(isNewest(second)) - Number(isNewest(first)))
-    .map((draft) => ({
-      ...draft,
-      policy: policies[hashRecipe(draft.recipe)] ?? draft.policy,
-      ticked: unsaved.findLast(({ id }) => id === draft.recipe.id)?.ticked ?? draft.ticked,
-    }));
+    .map(
+      (draft): PendingDraft =>
+        Object.assign({ ...draft }, ...unsaved.filter(({ id }) => id === draft.recipe.id).map(({ edit }) => edit)),
+    );
   const chosen = drafts.filter(({ ticked }) => ticked);
 
-  async function tick(id: string, ticked: boolean): Promise<void> {
-    const change = { id, ticked };
+  async function choose(id: string, edit: Choice): Promise<void> {
+    const change = { id, edit };
     setUnsaved((changes) => [...changes, change]);
-    await ticking.run(() => commands.editDraft(name, id, { ticked }));
+    await ticking.run(() => commands.editDraft(name, id, edit));
     setUnsaved((changes) => changes.filter((other) => other !== change));
   }
 
@@ -59,8 +57,8 @@ export function DraftReview({ stored, busy, leads, newest }: DraftReviewProps): 
             stored={stored}
             draft={draft}
             isNew={isNewest(draft)}
-            onTick={(on) => tick(draft.recipe.id, on)}
-            onPolicy={(policy) => setPolicies({ ...policies, [hashRecipe(draft.recipe)]: policy })}
+            onTick={(ticked) => choose(draft.recipe.id, { ticked })}
+            onPolicy={(policy) => choose(draft.recipe.id, { policy })}
           />
         ))}
       </ul>

@@ -16,8 +16,7 @@ function EndedJob({ job: { id, app, order, remark, unfinished, failure } }: { jo
   const action = useAction();
   const title = failure?.error ?? remark;
   if (!title) return null;
-  // A separate app exists by now, and going on must not make another.
-  const rest = order && { ...order, app, resume: true, mode: order.mode === 'separate' ? 'fresh' : order.mode };
+  const rest = order && { ...order, app, resume: true };
   return (
     <Notice tone={failure ? 'bad' : 'plain'} title={title}>
       {failure && <Prose text={failure.hint} />}

@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { LearnOrder } from '../../shared/lifecycle/learn.ts';
 import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Failure, toFailure } from '../../shared/result/result.ts';
-import type { LearnOrder, Site } from '../background/panel/api.ts';
+import type { Site } from '../background/panel/api.ts';
 import { Button, FailureNotice, Notice } from './kit.tsx';
 import { useAction } from './use-action.ts';
 import { count } from './words.ts';

@@ -9,6 +9,7 @@ export interface AppPaths {
   folder: string;
   state: string;
   drafts: string;
+  decisions: string;
   exploration: string;
   server: string;
   entry: string;
@@ -28,6 +29,7 @@ export function appPaths(home: string, name: string): AppPaths {
     folder,
     state: join(folder, 'state.json'),
     drafts: join(folder, 'drafts.json'),
+    decisions: join(folder, 'decisions.json'),
     exploration: join(folder, 'exploration'),
     server: join(folder, 'server'),
     entry: join(folder, 'server', 'index.mjs'),

@@ -3,9 +3,9 @@ import { type CallRecord, POLICIES } from '../../shared/protocol/authority.ts';
 import { VERDICTS } from '../../shared/protocol/held.ts';
 import type { PinnedTool, ValidationReport } from '../../shared/protocol/library.ts';
 import { appSchema } from '../../shared/recipe/app.ts';
-import { argumentsSchema, draftSchema, recipeSchema, repairSchema } from '../../shared/recipe/recipe.ts';
+import { argumentsSchema, draftSchema, recipeSchema, repairSchema, riskSchema } from '../../shared/recipe/recipe.ts';
 
-/** What a person chose to call a tool. Re-learning keeps it. */
+/** What a person chose to call a tool. Format 1 kept it beside the recipe, where it is now only read. */
 const wordingSchema = z.object({ name: z.string().optional(), description: z.string().optional() });
 export type Wording = z.infer<typeof wordingSchema>;
 
@@ -17,7 +17,7 @@ const approvedToolSchema = z.object({
   repairs: z.array(repairSchema),
   /** Tools that were first approved together share a round. Later rounds have higher numbers. */
   round: z.int().default(0),
-  wording: wordingSchema.default({}),
+  wording: wordingSchema.optional(),
 });
 export type ApprovedTool = z.infer<typeof approvedToolSchema>;
 
@@ -75,7 +75,7 @@ export const stateOutlineSchema = stateSchema.extend({
   ),
 }) as unknown as z.ZodType<State>;
 
-const storedDraftSchema = draftSchema.extend({ wording: wordingSchema.default({}) });
+const storedDraftSchema = draftSchema.extend({ wording: wordingSchema.optional() });
 export type StoredDraft = z.infer<typeof storedDraftSchema>;
 
 /** `drafts.json`. Its app and profile take effect at approval. */
@@ -88,6 +88,32 @@ export const pendingSchema = z.object({
   drafts: z.array(storedDraftSchema),
 });
 export type Pending = z.infer<typeof pendingSchema>;
+
+/** What the person has decided about one operation. It outlasts the operation's drafts and tools. */
+const decisionSchema = wordingSchema.extend({
+  /** The `id` of its recipes. */
+  id: z.string(),
+  /** Its identity, once exploring has found it. */
+  operation: z.string().optional(),
+  /** The name of each parameter, by where its value goes. */
+  parameters: z.record(z.string(), z.string()).optional(),
+  ticked: z.boolean().optional(),
+  policy: z.enum(POLICIES).optional(),
+  /** The risk that it showed when it was ticked or set free to call. */
+  risk: riskSchema.optional(),
+  /** The name that its draft had when it was removed. */
+  removed: z.string().optional(),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** `decisions.json`. It is a file of its own because a generated server of format 1 rewrites `state.json` with only what it knows. */
+export const decisionsSchema = z.object({ decisions: z.array(decisionSchema) });
+
+/** `exploration/traces.json`. */
+export const evidenceSchema = z.object({
+  traces: z.array(z.looseObject({ source: z.string(), place: z.looseObject({ url: z.string() }) })),
+  replays: z.record(z.string(), z.unknown()).optional(),
+});
 
 /** The part of `exploration/log.json` that is shown again. */
 export const logSchema = z.object({
@@ -111,7 +137,12 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-export const checkpointSchema = z.object({ app: appSchema, drafts: z.array(draftSchema), state: z.unknown() });
+export const checkpointSchema = z.object({
+  app: appSchema,
+  drafts: z.array(draftSchema),
+  state: z.unknown(),
+  storedAs: z.string().optional(),
+});
 
 export const heldRequestSchema = z.object({
   request: z.string(),

@@ -1,3 +1,4 @@
+import type { LearnSetting } from '../../shared/lifecycle/learn.ts';
 import type { Browsers } from '../browser/browsers.ts';
 import type { Store } from '../store/store.ts';
 
@@ -7,4 +8,8 @@ export interface RoteContext {
   browsers: Browsers;
   /** From `--apps`: the only apps to offer. */
   apps?: string[];
+}
+
+export function learnSetting({ store, browsers }: RoteContext): LearnSetting {
+  return { library: store, learnerFor: (url, known) => (known ? browsers.forApp(known) : browsers.forUrl(url)) };
 }

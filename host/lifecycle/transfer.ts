@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { z } from 'zod';
 import { scoreOf } from '../../shared/draft/confidence.ts';
+import { parseAppName } from '../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { type App, appSchema, originOf, parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Draft, recipeSchema } from '../../shared/recipe/recipe.ts';
@@ -10,7 +11,6 @@ import { RoteError } from '../../shared/result/result.ts';
 import { judgeSteps } from '../../shared/risk/steps.ts';
 import { checkFormatVersion, conform, FORMAT_VERSION, parseJson, readText, unlessMissing } from '../files/json-file.ts';
 import type { Store } from '../store/store.ts';
-import { parseAppName } from './app-name.ts';
 import { requireTools } from './validate.ts';
 
 const FORMAT = 'rote-app';

@@ -1,16 +1,18 @@
 import { z } from 'zod';
+import { findKnownApp, learnApp, MODE_MEANINGS } from '../../shared/lifecycle/learn.ts';
 import { awaitsVerdict, describeAlarm, isAlarm, MARKING_HINT } from '../../shared/protocol/held.ts';
 import { LEARN_MODES } from '../../shared/protocol/learning.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
-import { originOf, parseWebUrl } from '../../shared/recipe/app.ts';
+import { originOf } from '../../shared/recipe/app.ts';
 import { showRequest } from '../../shared/requests/signature.ts';
 import { clip } from '../../shared/result/limits.ts';
-import type { ToolResult } from '../../shared/result/result.ts';
-import { findKnownApp, learnApp, MODE_MEANINGS } from '../lifecycle/learn.ts';
+import { RoteError, type ToolResult } from '../../shared/result/result.ts';
+import { learnSetting } from '../lifecycle/context.ts';
 import { defineTool } from './definition.ts';
 import { checkOffered } from './learned-tools.ts';
 
 const MOST_HELD = 10;
+const MOST_GAPS = 20;
 const MODES = LEARN_MODES.map((mode) => `${mode}: ${MODE_MEANINGS[mode]}`).join('. ');
 
 export const learnAppTool = defineTool({
@@ -29,8 +31,16 @@ export const learnAppTool = defineTool({
   async run({ url, name, mode, budget_seconds: budgetSeconds, resume }, context): Promise<ToolResult> {
     const known = await findKnownApp(context.store, url, name);
     if (known) checkOffered(known.app.name, context);
-    const checkpoint = resume ? await context.store.findCheckpoint(parseWebUrl(url).href) : undefined;
-    const outcome = await learnApp(context, { url, name, mode, budgetSeconds, resume: checkpoint }, context.call);
+    const outcome = await learnApp(learnSetting(context), { url, name, mode, budgetSeconds, resume }, context.call);
+    if (!outcome.stored)
+      throw new RoteError(
+        'state_error',
+        `${outcome.unfinished} No tools had been found yet.`,
+        'Call again with resume: true to go on.',
+      );
+    const gaps = (outcome.types ?? []).flatMap(({ name: type, gaps: effects }) =>
+      effects.map((effect) => `${effect} ${type}`),
+    );
     const { app, drafts, skipped, held, pending } = outcome.stored;
     const waiting = held.filter(awaitsVerdict).map(({ request }) => showRequest(request, originOf(app)));
     const alarms = held.filter(isAlarm).map(describeAlarm);
@@ -39,6 +49,7 @@ export const learnAppTool = defineTool({
       app: app.name,
       mode: outcome.mode,
       drafts: drafts.map(summarise),
+      gaps: gaps.slice(0, MOST_GAPS),
       ...(pending?.removes.length && { removes: pending.removes }),
       skipped_as_dangerous: [
         ...new Set(skipped.filter(({ dangerous }) => dangerous).map(({ label }) => clip(label, 60))),

@@ -16,7 +16,8 @@ import {
   stateSchema,
 } from '../files/schemas.ts';
 import { registerCommand } from '../generate/register-command.ts';
-import { changeOf, currentPending, keptTools, startingPolicy } from './drafts.ts';
+import { Decisions } from './decisions.ts';
+import { changeOf, currentPending, keptTools, toolWithId } from './drafts.ts';
 import { readHeld } from './requests.ts';
 
 /** Well under any limit on open files. */
@@ -90,7 +91,9 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
   const paths = appPaths(home, state.app.name);
   const notices = [...told];
   const note = (error: unknown): undefined => void notices.push(messageOf(error));
-  const { mode, drafts } = (await readPending(home, state).catch(note)) ?? currentPending(state, undefined);
+  const pending = (await readPending(home, state).catch(note)) ?? currentPending(state, undefined);
+  const { mode, drafts } = pending;
+  const decisions = (await Decisions.read(home, state, pending).catch(note)) ?? new Decisions();
   const log = await readStored(join(paths.exploration, 'log.json'), logSchema).catch(note);
   const held = await readHeld(home).catch(note);
   const staying = new Set([...keptTools(state, mode), ...drafts.filter(({ ticked }) => ticked)].map(idOf));
@@ -104,9 +107,10 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     drafts: drafts.map(({ wording: _wording, ...draft }) => ({
       ...draft,
       change: changeOf(state, draft.recipe),
-      policy: startingPolicy(state, draft),
+      policy: decisions.policyOf(draft, toolWithId(state, draft.recipe.id)),
     })),
     pending: drafts.length > 0 ? { mode, removes } : undefined,
+    removed: decisions.all.flatMap(({ removed }) => removed ?? []),
     skipped: log?.skipped ?? [],
     held: held?.[originOf(state.app)] ?? [],
     unexplored: log?.unexplored ?? [],

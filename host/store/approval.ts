@@ -8,22 +8,27 @@ import type { Repair } from '../../shared/recipe/recipe.ts';
 import { RoteError } from '../../shared/result/result.ts';
 import { conform } from '../files/json-file.ts';
 import type { ApprovedTool, Pending, State } from '../files/schemas.ts';
-import { checkNameIsFree, draftWithId, keptTools, reword, startingPolicy, toolWithId } from './drafts.ts';
+import type { Decisions } from './decisions.ts';
+import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
 
 const FIRST_VERSION = '1.0.0';
 const BUMP = { fresh: 'major', extend: 'minor', repair: 'patch' } as const;
 const RECENT_CALLS = 50;
 
-/** The state once the person has approved these drafts. */
-export function withApprovals(state: State, pending: Pending, approvals: Approval[]): State {
+/** The state once the person has approved these drafts. `decisions` takes note of that. */
+export function withApprovals(state: State, pending: Pending, decisions: Decisions, approvals: Approval[]): State {
   if (approvals.length === 0) {
     throw new RoteError('invalid_input', 'No draft was chosen.', 'Choose at least one draft to approve.');
   }
-  const approved = approvals.map((approval) => approveOne(state, pending, approval));
+  const approved = approvals.map((approval) => approveOne(state, pending, decisions, approval));
   // A replaced tool keeps its place, and so does its text in the generated files.
   const byId = new Map([...keptTools(state, pending.mode), ...approved].map((tool) => [tool.recipe.id, tool]));
   const tools = [...byId.values()];
   for (const { recipe } of approved) checkNameIsFree(recipe, tools);
+  for (const tool of state.tools) if (!byId.has(tool.recipe.id)) decisions.noteDropped(tool);
+  // To approve others and not this one is to untick it.
+  for (const { recipe, ticked } of pending.drafts)
+    if (ticked && !approvals.some(({ id }) => id === recipe.id)) decisions.choose(recipe, { ticked: false });
   return { ...withTools(state, tools, pending.mode), app: pending.app, profile: pending.profile ?? state.profile };
 }
 
@@ -73,7 +78,12 @@ export function checkedPolicy(policy: Policy): Policy {
   return conform(z.enum(POLICIES), policy, 'The policy', 'Use allow, ask or off.');
 }
 
-function approveOne(state: State, pending: Pending, { id, hash, policy: chosen, ...edit }: Approval): ApprovedTool {
+function approveOne(
+  state: State,
+  pending: Pending,
+  decisions: Decisions,
+  { id, hash, policy: chosen, ...edit }: Approval,
+): ApprovedTool {
   const draft = draftWithId(pending, id);
   if (hashRecipe(draft.recipe) !== hash) {
     throw new RoteError(
@@ -82,12 +92,14 @@ function approveOne(state: State, pending: Pending, { id, hash, policy: chosen, 
       'Read it again, then approve it.',
     );
   }
-  const { recipe, wording } = reword(draft, edit);
+  const recipe = reword(draft.recipe, edit);
   const earlier = toolWithId(state, id);
   const approvedHash = hashRecipe(recipe);
   const repairs = earlier?.hash === approvedHash ? earlier.repairs : [];
   const latest = Math.max(-1, ...keptTools(state, pending.mode).map((tool) => tool.round));
   const round = pending.mode !== 'fresh' && earlier ? earlier.round : latest + 1;
-  const policy = chosen ? checkedPolicy(chosen) : startingPolicy(state, draft);
-  return { recipe, hash: approvedHash, policy, repairs, round, wording };
+  const policy = chosen ? checkedPolicy(chosen) : decisions.policyOf(draft, earlier);
+  decisions.noteEdit(draft.recipe, recipe);
+  decisions.change(id, { ticked: undefined, policy: undefined });
+  return { recipe, hash: approvedHash, policy, repairs, round };
 }

@@ -1,9 +1,9 @@
-import type { Learned, LearnMode } from '../../shared/protocol/learning.ts';
-import type { Library, StoredApp } from '../../shared/protocol/library.ts';
+import type { Evidence, Learned, LearnMode } from '../../shared/protocol/learning.ts';
+import type { DraftEdit, Library, StoredApp } from '../../shared/protocol/library.ts';
 import { type App, appSchema } from '../../shared/recipe/app.ts';
 import type { Draft } from '../../shared/recipe/recipe.ts';
 import { conform } from '../files/json-file.ts';
-import type { Pending, State, StoredDraft, Wording } from '../files/schemas.ts';
+import type { Pending, State, StoredDraft } from '../files/schemas.ts';
 import {
   newState,
   readPending,
@@ -14,46 +14,58 @@ import {
   writePending,
   writeState,
 } from './app-files.ts';
+import { checkedPolicy } from './approval.ts';
 import type { Changes } from './changes.ts';
 import { clearCheckpoints, saveCheckpoint } from './checkpoints.ts';
-import {
-  admit,
-  checkNameIsFree,
-  currentPending,
-  draftWithId,
-  keptTools,
-  mergeLearned,
-  reword,
-  toolWithId,
-} from './drafts.ts';
+import { Decisions } from './decisions.ts';
+import { admit, checkNameIsFree, currentPending, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
+import { mergeLearned } from './merge.ts';
+import { addTraces } from './traces.ts';
 
-export interface DraftStore extends Pick<Library, 'saveLearned' | 'saveDraft' | 'editDraft' | 'removeDrafts'> {
+export interface DraftStore
+  extends Pick<Library, 'saveLearned' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'> {
   /** Stores imported drafts: as the next version of the app at their address, or as a new app. */
   saveImported(app: App, drafts: Draft[], options: { separate: boolean }): Promise<StoredApp>;
 }
 
 export function openDrafts(home: string, changes: Changes): DraftStore {
-  async function save(state: State, pending: Pending): Promise<StoredApp> {
+  async function save(state: State, pending: Pending, decisions: Decisions): Promise<StoredApp> {
     // Until its first approval, an app is whatever was last learned of it.
     const next = state.version ? state : { ...state, app: pending.app, profile: pending.profile };
     if (next !== state) await writeState(home, next);
+    await decisions.write(home, next, pending);
     await writePending(home, pending);
     return toStoredApp(home, next);
   }
 
-  async function merged(state: State, app: App, mode: Pending['mode'], found: Draft[]): Promise<Pending> {
+  async function merge(
+    state: State,
+    app: App,
+    mode: Pending['mode'],
+    found: Draft[],
+    profile?: string,
+  ): Promise<StoredApp> {
     // Learning afresh is the way out of damaged drafts.
     const earlier = await readPending(home, state).catch(() => currentPending(state, undefined));
-    const drafts = mergeLearned(state, earlier, mode, found);
+    const decisions = await Decisions.read(home, state, earlier);
+    const drafts = mergeLearned(state, earlier, decisions, mode, found);
     const address = mode === 'fresh' || !state.version ? app : withFrameOrigins(state.app, app);
-    return { app: { ...address, name: state.app.name }, profile: state.profile, mode, basedOn: state.version, drafts };
+    return save(
+      state,
+      { app: { ...address, name: state.app.name }, profile, mode, basedOn: state.version, drafts },
+      decisions,
+    );
   }
 
-  function update(name: string, change: (pending: Pending, state: State) => StoredDraft[]): Promise<StoredApp> {
+  function update(
+    name: string,
+    change: (pending: Pending, decisions: Decisions, state: State) => StoredDraft[],
+  ): Promise<StoredApp> {
     return changes.make('apps', async () => {
       const state = await readState(home, name);
       const pending = await readPending(home, state);
-      return save(state, { ...pending, drafts: change(pending, state) });
+      const decisions = await Decisions.read(home, state, pending);
+      return save(state, { ...pending, drafts: change(pending, decisions, state) }, decisions);
     });
   }
 
@@ -64,49 +76,87 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
         const app = checked(learned.app);
         const known = (): Promise<State> => (options.app ? readState(home, options.app) : stateFor(home, app, profile));
         const state = await (mode === 'separate' ? newState(home, app, profile) : known());
-        const pending = await merged(state, app, mode === 'separate' ? 'fresh' : mode, learned.drafts);
-        await save(state, { ...pending, profile });
+        const { name } = state.app;
+        await merge(state, app, mode === 'separate' ? 'fresh' : mode, learned.drafts, profile);
         if (mode !== 'repair') {
-          await writeExploration(home, state.app.name, learned);
+          const { evidence, unfinished } = learned;
+          const revisited = new Set(evidence?.traces.map(({ place }) => place.url));
+          await writeExploration(home, name, learned);
+          if (evidence)
+            await addTraces(
+              home,
+              { ...app, name },
+              evidence,
+              ({ source, place }) => source !== 'explored' || (mode === 'extend' && !revisited.has(place.url)),
+            );
           await clearCheckpoints(home, app);
-          if (learned.unfinished) await saveCheckpoint(home, learned.unfinished.checkpoint);
+          if (unfinished) await saveCheckpoint(home, { ...unfinished.checkpoint, storedAs: name });
         }
-        return toStoredApp(home, await readState(home, state.app.name));
+        return toStoredApp(home, await readState(home, name));
       }),
 
     saveImported: (app: App, drafts: Draft[], { separate }: { separate: boolean }): Promise<StoredApp> =>
       changes.make('apps', async () => {
         const state = await (separate ? newState : stateFor)(home, checked(app), undefined);
-        return save(state, await merged(state, app, 'fresh', drafts));
+        return merge(state, app, 'fresh', drafts, state.profile);
       }),
 
-    saveDraft: (app: App, draft: Draft, profile: string): Promise<StoredApp> =>
+    saveDraft: (app: App, draft: Draft, profile: string, traces: Evidence['traces'] = []): Promise<StoredApp> =>
       changes.make('apps', async () => {
         const state = await stateFor(home, checked(app), profile);
         const pending = await readPending(home, state);
-        const { id } = draft.recipe;
-        const { name, description } = { ...toolWithId(state, id)?.wording };
-        const admitted = admit(draft, {}, [...state.tools, ...pending.drafts]);
-        // The person's wording is remembered for as long as a revision keeps it.
-        if (name === admitted.recipe.name) admitted.wording.name = name;
-        if (description === admitted.recipe.description) admitted.wording.description = description;
+        const decisions = await Decisions.read(home, state, pending);
+        const admitted = admit(draft, [...state.tools, ...pending.drafts]);
+        const { id } = admitted.recipe;
+        const before = pending.drafts.find(({ recipe }) => recipe.id === id) ?? toolWithId(state, id);
+        if (before) decisions.noteEdit(before.recipe, admitted.recipe);
+        else decisions.forget(id);
+        // The person's yes was for the steps that they saw.
+        if (admitted.source !== 'explored') decisions.change(id, { risk: undefined });
         const drafts = [...new Map([...pending.drafts, admitted].map((each) => [each.recipe.id, each])).values()];
         // A new tool is more than a repair.
         const mode = pending.mode === 'fresh' ? 'fresh' : 'extend';
         const owner = pending.profile ?? profile;
-        return save(state, { ...pending, app: withFrameOrigins(pending.app, app), profile: owner, mode, drafts });
+        const stored = await save(
+          state,
+          { ...pending, app: withFrameOrigins(pending.app, app), profile: owner, mode, drafts },
+          decisions,
+        );
+        if (traces.length > 0) await addTraces(home, stored.app, { traces }, () => true);
+        return stored;
       }),
 
-    editDraft: (app: string, id: string, edit: Wording & { ticked?: boolean }): Promise<StoredApp> =>
-      update(app, (pending, state) => {
+    editDraft: (app: string, id: string, { ticked, policy, ...wording }: DraftEdit): Promise<StoredApp> =>
+      update(app, (pending, decisions, state) => {
         const draft = draftWithId(pending, id);
-        const edited = { ...reword(draft, edit), ticked: edit.ticked ?? draft.ticked };
-        checkNameIsFree(edited.recipe, [...keptTools(state, pending.mode), ...pending.drafts]);
-        return pending.drafts.map((other) => (other === draft ? edited : other));
+        const recipe = reword(draft.recipe, wording);
+        checkNameIsFree(recipe, [...keptTools(state, pending.mode), ...pending.drafts]);
+        decisions.noteEdit(draft.recipe, recipe);
+        decisions.choose(recipe, {
+          ...(ticked !== undefined && { ticked }),
+          ...(policy && { policy: checkedPolicy(policy) }),
+        });
+        return pending.drafts.map((other) =>
+          other === draft ? { ...draft, recipe, ticked: ticked ?? draft.ticked } : other,
+        );
       }),
 
     removeDrafts: (app: string, ids: string[]): Promise<StoredApp> =>
-      update(app, ({ drafts }) => drafts.filter(({ recipe }) => !ids.includes(recipe.id))),
+      update(app, ({ drafts }, decisions, state) => {
+        // Only exploring could bring one back. To remove a new version of a tool is not to reject the tool.
+        for (const {
+          recipe: { id, name },
+          source,
+        } of drafts.filter(({ recipe }) => ids.includes(recipe.id)))
+          if (source === 'explored' && !toolWithId(state, id)) decisions.change(id, { removed: name });
+        return drafts.filter(({ recipe }) => !ids.includes(recipe.id));
+      }),
+
+    forgetRemovals: (app: string): Promise<StoredApp> =>
+      update(app, ({ drafts }, decisions) => {
+        for (const { id } of decisions.all) decisions.change(id, { removed: undefined });
+        return drafts;
+      }),
   };
 }
 

@@ -10,15 +10,17 @@ import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { messageOf } from '../../shared/result/result.ts';
 import { conform } from '../files/json-file.ts';
 import { appNames, appPaths, unknownApp } from '../files/layout.ts';
-import { type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
+import { type ApprovedTool, type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { type CallStore, openCalls } from './calls.ts';
 import { writeCatalogue } from './catalogue.ts';
 import { Changes, type Topic } from './changes.ts';
-import { findCheckpoint, saveCheckpoint } from './checkpoints.ts';
+import { clearCheckpoints, findCheckpoint, saveCheckpoint } from './checkpoints.ts';
+import { Decisions } from './decisions.ts';
 import { type DraftStore, openDrafts } from './draft-store.ts';
+import { currentPending } from './drafts.ts';
 import { changeHeld, readHeld, withFindings, withVerdict } from './requests.ts';
 import { openSettings } from './settings.ts';
 import { openWriteMarks, type WriteMarks } from './write-marks.ts';
@@ -63,9 +65,29 @@ export function openStore(folder: string): Store {
     return notices;
   }
 
-  function update(name: string, change: (state: State) => State, force: boolean = false): Promise<StoredApp> {
+  /** Changes an approved tool, and what is remembered of it. */
+  function decide(
+    name: string,
+    tool: string,
+    change: (state: State, tool: ApprovedTool, decisions: Decisions) => State,
+  ): Promise<StoredApp> {
+    return update(name, async (state) => {
+      const pending = await readPending(home, state).catch(() => currentPending(state, undefined));
+      // A tool can be turned off or removed whatever has become of the other files.
+      const decisions = await Decisions.read(home, state, pending).catch(() => undefined);
+      const next = change(state, toolNamed(state, tool), decisions ?? new Decisions());
+      await decisions?.write(home, next, pending);
+      return next;
+    });
+  }
+
+  function update(
+    name: string,
+    change: (state: State) => State | Promise<State>,
+    force: boolean = false,
+  ): Promise<StoredApp> {
     return changes.make('apps', async () => {
-      const state = change(await readState(home, name));
+      const state = await change(await readState(home, name));
       return toStoredApp(home, state, await publish(state, force));
     });
   }
@@ -133,7 +155,9 @@ export function openStore(folder: string): Store {
       changes.make('apps', async () => {
         const before = await readState(home, name);
         const pending = await readPending(home, before);
-        const state = withApprovals(before, pending, approvals);
+        const decisions = await Decisions.read(home, before, pending);
+        const state = withApprovals(before, pending, decisions, approvals);
+        await decisions.write(home, state, pending);
         const notices = await publish(state);
         const drafts = pending.drafts
           .filter(({ recipe }) => !approvals.some(({ id }) => id === recipe.id))
@@ -143,9 +167,9 @@ export function openStore(folder: string): Store {
       }),
 
     setPolicy: (name: string, tool: string, wanted: Policy): Promise<StoredApp> =>
-      update(name, (state) => {
+      decide(name, tool, (state, chosen, decisions) => {
         const policy = checkedPolicy(wanted);
-        const chosen = toolNamed(state, tool);
+        decisions.change(chosen.recipe.id, { policy: undefined });
         return { ...state, tools: state.tools.map((other) => (other === chosen ? { ...other, policy } : other)) };
       }),
 
@@ -157,8 +181,9 @@ export function openStore(folder: string): Store {
       }),
 
     removeTool: (name: string, tool: string): Promise<StoredApp> =>
-      update(name, (state) => {
-        const chosen = toolNamed(state, tool);
+      decide(name, tool, (state, chosen, decisions) => {
+        decisions.noteDropped(chosen);
+        decisions.choose(chosen.recipe, { ticked: false });
         return withTools(
           state,
           state.tools.filter((other) => other !== chosen),
@@ -180,6 +205,8 @@ export function openStore(folder: string): Store {
         await rename(appFolder, removed);
         await writeCatalogue(home);
         await rm(removed, { recursive: true, force: true });
+        // A checkpoint holds traces too.
+        if (removing) await clearCheckpoints(home, removing);
         const origin = removing && originOf(removing);
         if (origin && (await appsOn(origin)).length === 0) await changeHeld(home, origin, () => []);
       }),

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { ensureBuilt } from '../../tests/support/built.ts';
 import { installLedger, LEDGER_RECIPES } from '../../tests/support/ledger.ts';
 import { connectMcp, makeHome } from '../../tests/support/mcp.ts';
 import { listProcesses } from '../../tests/support/processes.ts';
@@ -18,7 +17,6 @@ const TARGETS = { milliseconds: 400, megabytes: 100 };
 const recipes = Array.from({ length: TOOLS_PER_APP / LEDGER_RECIPES.length }, (_, copy) =>
   LEDGER_RECIPES.map((recipe) => ({ ...recipe, id: `${recipe.id}_${copy}`, name: `${recipe.name}_${copy}` })),
 ).flat();
-await ensureBuilt();
 const home = makeHome();
 try {
   for (let app = 0; app < APPS; app++) {

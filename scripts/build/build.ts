@@ -16,7 +16,7 @@ const STAMP = join(DIST, '.sources');
 /** Builds everything into dist/, unless it was built from these very sources. */
 export async function buildAll(): Promise<void> {
   await mkdir(DIST, { recursive: true });
-  // Test files that run side by side each ask for a build.
+  // A test run and an evaluation may each ask for a build.
   const release = await lock(DIST, {
     lockfilePath: `${STAMP}.lock`,
     stale: 30_000,

@@ -52,6 +52,20 @@ export async function openRehearsal(
   }
 }
 
+/** The same tab with no guard, for steps that a person has agreed to have taken for real. */
+export async function openUnguarded(driver: Driver, { url }: { url: string }): Promise<Rehearsal> {
+  const [session, id] = await Promise.all([findSession(driver, new URL(url).origin), driver.openTab()]);
+  const close = (): Promise<void> => driver.closeTab(id);
+  try {
+    const tab = await Tab.attach(driver, id);
+    if (session) await seedSession(tab, session);
+    return { tab, popups: [], downloads: [], carriesLogin: false, reset: async (): Promise<void> => undefined, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
 class GuardedTab implements Rehearsal {
   readonly popups: string[] = [];
   readonly downloads: string[] = [];

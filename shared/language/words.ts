@@ -21,6 +21,15 @@ export function wordsOf(text: string): string[] {
   return fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
+let segmenter: Intl.Segmenter | undefined;
+
+/** The words of a text as they are written, also in a script that puts no space between them. */
+export function segmentWords(text: string): string[] {
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const spaced = text.replace(/[^\p{L}\p{M}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+  return [...segmenter.segment(spaced)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
+}
+
 /** A snake_case name of at most `count` words. It is empty where the text has no Latin letters. */
 export function snakeCase(text: string, count = 4): string {
   const words = wordsOf(text).filter((word) => /^[a-z][a-z\d]*$/.test(word));

@@ -1,14 +1,33 @@
+import type { Replays } from '../draft/drafts.ts';
+import { newRoutes, type Routes } from '../model/routes.ts';
 import type { Control } from '../page/scan/page-map.ts';
+import type { HeldRequest } from '../protocol/held.ts';
 import type { ExplorationLog } from '../protocol/learning.ts';
-import type { App } from '../recipe/app.ts';
-import { hashData } from '../recipe/hash.ts';
+import { type App, appAt } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
-import type { Flow, Observation, Place } from './observation.ts';
-import { newRoutes, type Routes } from './routes.ts';
+import type { Listing } from '../rehearse/tripwire.ts';
+import type { Place, Trace, TraceStep } from '../trace/trace.ts';
+
+/** A page that exploring has reached, or means to. */
+export interface Stop extends Place {
+  /** The list that would show a change made from here: its own, else the one that led here. */
+  listing?: Listing;
+  /** The link that leads here, where the evidence that it only shows something is weak. */
+  doubt?: HeldRequest;
+}
+
+/** The steps taken from a page so far, and the row that they are tried on. */
+export interface Flow extends Pick<Trace, 'steps' | 'values'> {
+  row?: { list: List; key: string } & NonNullable<TraceStep['row']>;
+}
+
+export const EMPTY_FLOW: Flow = { steps: [], values: {} };
+/** The placeholder for a flow's row. */
+export const ROW = '#row';
 
 interface JobBase {
-  place: Place;
+  place: Stop;
   /** Best first. */
   priority: number;
   label: string;
@@ -28,7 +47,7 @@ export interface ControlJob extends JobBase {
   control?: Control;
   /** The list whose rows may change, and the control's like beside it, should it turn out to be a filter. */
   watched?: List;
-  group?: { list: List; labels: string[] };
+  group?: TraceStep['group'];
   /** By which the person can allow it. */
   id?: string;
   /** Why it is dangerous, where the person has allowed it. */
@@ -44,30 +63,27 @@ export interface FormJob extends JobBase {
 
 export type Job = ViewJob | ControlJob | FormJob;
 
+const FORMAT = 3;
+
 /** All that learning knows so far. It is JSON, so that a checkpoint can hold it. */
 export interface Exploration {
-  format: 2;
+  format: typeof FORMAT;
   app: App;
+  /** What the traces so far show of the app's addresses. */
   routes: Routes;
-  language?: string;
   jobs: Job[];
   /** Taken and not finished. */
   started: Job[];
   /** How often each view or control has been met. */
   seen: Record<string, number>;
-  observations: Observation[];
-  /** How many controls each page shows once it has drawn itself. */
-  controlCounts: Record<string, number>;
-  /** Writes that the app sends with no one asking. */
-  background: string[];
-  /** By `replayKey`. */
-  replays: Record<string, { error?: string }>;
+  traces: Trace[];
+  replays: Replays;
   log: ExplorationLog;
 }
 
 /** A checkpoint in another format only costs starting again. */
 export function resumable(state: unknown): Exploration | undefined {
-  if ((state as Exploration | undefined)?.format !== 2) return undefined;
+  if ((state as Exploration | undefined)?.format !== FORMAT) return undefined;
   const exploration = structuredClone(state as Exploration);
   for (const job of exploration.started.splice(0)) exploration.jobs.push({ ...job, isResumed: true });
   return exploration;
@@ -75,18 +91,15 @@ export function resumable(state: unknown): Exploration | undefined {
 
 /** The app gets its name once its first page has been seen. */
 export function newExploration(url: string): Exploration {
-  const app: App = { name: 'app', displayName: new URL(url).host, url, basePath: '/', frameOrigins: [] };
   const log = { views: [], probes: [], operations: [], skipped: [], unexplored: [], seconds: 0 };
   return {
-    format: 2,
-    app,
-    routes: newRoutes(app.url),
+    format: FORMAT,
+    app: appAt(url),
+    routes: newRoutes(url),
     jobs: [],
     started: [],
     seen: {},
-    observations: [],
-    controlCounts: {},
-    background: [],
+    traces: [],
     replays: {},
     log,
   };
@@ -99,29 +112,27 @@ export function meet({ seen }: Exploration, key: string): number {
   return before;
 }
 
-export function controlId(key: string): string {
-  return hashData(key).slice(0, 10);
-}
-
-/** Staying on a page that is already loaded saves a load. */
-const SAME_PAGE_BONUS = 12;
-
-/** Each probe of a page makes its next one less urgent, so that one rich page does not take the whole budget. */
-const FATIGUE = 0.97;
-/** What promises less than this costs time and gives tools that no one wants. */
-const LEAST_PRIORITY = 18;
+const TURN = {
+  /** Staying on a page that is already loaded saves a load. */
+  samePage: 12,
+  /** Each probe of a page makes its next one less urgent, up to a point, so that one rich page does not take the whole budget. */
+  fatigue: 0.97,
+  mostFatigue: 0.7,
+  /** What promises less than this costs time and gives tools that no one wants. */
+  leastPriority: 18,
+};
 
 export function hasJobs({ jobs }: Exploration): boolean {
-  return jobs.some(({ priority }) => priority >= LEAST_PRIORITY);
+  return jobs.some(({ priority }) => priority >= TURN.leastPriority);
 }
 
-export function takeJob(exploration: Exploration, loadedUrl: string | undefined): Job | undefined {
+export function takeJob(exploration: Exploration, showing: string | undefined): Job | undefined {
   const { jobs, seen } = exploration;
-  const worth = ({ priority, place }: Job): number =>
-    priority * Math.max(0.7, FATIGUE ** (seen[`probe ${place.url}`] ?? 0)) +
-    (place.url === loadedUrl ? SAME_PAGE_BONUS : 0);
+  const worth = ({ priority, place: { url } }: Job): number =>
+    priority * Math.max(TURN.mostFatigue, TURN.fatigue ** (seen[`probe ${url}`] ?? 0)) +
+    (url === showing ? TURN.samePage : 0);
   const [best] = jobs
-    .filter(({ priority }) => priority >= LEAST_PRIORITY)
+    .filter(({ priority }) => priority >= TURN.leastPriority)
     .sort((first, second) => worth(second) - worth(first));
   if (!best) return undefined;
   meet(exploration, `probe ${best.place.url}`);

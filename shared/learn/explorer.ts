@@ -1,62 +1,70 @@
-import type { Rehearsal } from '../guard/rehearsal.ts';
+import { awaitingReplay, type Proposal, replayKey } from '../draft/drafts.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
+import { writesSince } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
 import { messageOf } from '../result/result.ts';
 import { assessControl } from '../risk/control.ts';
-import { abortable } from '../tab/waiting.ts';
-import { awaitingReplay, replay, replayKey } from './drafts.ts';
+import { reachesServer } from '../trace/trace.ts';
 import { type Exploration, hasJobs, type Job, takeJob } from './exploration.ts';
+import { type Probe, unusualWrites } from './probe.ts';
+import { PROMPT_ANSWER } from './probes/act.ts';
 import { exploreControl } from './probes/control.ts';
 import { exploreForm } from './probes/form.ts';
-import type { Probe } from './probes/probe.ts';
 import { exploreSearch } from './probes/search.ts';
 import { exploreView } from './probes/view.ts';
-import type { Tripwire } from './tripwire.ts';
-import { Workbench } from './workbench.ts';
+import { replay } from './replay.ts';
 
-/** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
-const TABS = 3;
-const JOB_MS = 20_000;
-/** A replay is a page load and then its steps. */
-const REPLAY_STEPS_MS = 900;
-/** Replays start by this share of the budget at the earliest, so that slow apps are still explored. */
-const LEAST_EXPLORING_SHARE = 0.55;
-/** Left at the end for closing tabs and storing the drafts. */
-const WRAP_UP_MS = 2000;
+const BUDGET = {
+  /** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
+  tabs: 3,
+  jobMs: 20_000,
+  /** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
+  stepMs: 2500,
+  /** A replay is a page load and then its steps. */
+  replayStepsMs: 900,
+  /** Replays start by this share of the budget at the earliest, so that slow apps are still explored. */
+  exploringShare: 0.55,
+  /** Left at the end for closing tabs and storing the drafts, unless that is much of a short budget. */
+  wrapUpMs: 2000,
+  wrapUpShare: 0.1,
+};
+const LOGGED = { labelCharacters: 60, findingCharacters: 300 };
 
 export interface ExplorerOptions {
   exploration: Exploration;
-  first: Workbench;
-  openRehearsal(): Promise<Rehearsal>;
+  first: Rehearser;
   allowed: string[];
-  tripwire: Tripwire;
   startedAt: number;
   budgetMs: number;
   signal: AbortSignal;
+  proposals(): Proposal[];
   report(phase: 'exploring' | 'validating', message: string): void;
 }
 
 /** Works through the jobs, best first, then replays the drafts, within the budget. It rejects if a tab is lost. */
 export async function explore(options: ExplorerOptions): Promise<void> {
+  const { first, startedAt, budgetMs } = options;
   const lost = new AbortController();
   const timer = setTimeout(
     () => lost.abort(),
-    options.startedAt + options.budgetMs - Math.min(WRAP_UP_MS, options.budgetMs / 10) - Date.now(),
+    startedAt + budgetMs - Math.min(BUDGET.wrapUpMs, budgetMs * BUDGET.wrapUpShare) - Date.now(),
   );
   const explorer = new Explorer({ ...options, signal: AbortSignal.any([options.signal, lost.signal]) });
-  const others: Rehearsal[] = [];
+  const others: Rehearser[] = [];
   const helper = async (): Promise<void> => {
-    const rehearsal = await options.openRehearsal();
-    others.push(rehearsal);
-    await explorer.work(new Workbench(rehearsal, options.exploration, options.first.loadMs));
+    const other = await first.crew.open(false);
+    others.push(other);
+    other.loaded.tookMs = first.loaded.tookMs;
+    await explorer.work(other);
   };
-  const workers = [explorer.work(options.first), ...Array.from({ length: TABS - 1 }, helper)];
+  const workers = [explorer.work(first), ...Array.from({ length: BUDGET.tabs - 1 }, helper)];
   try {
     await Promise.all(workers);
   } finally {
     clearTimeout(timer);
     lost.abort();
     await Promise.allSettled(workers);
-    await Promise.allSettled(others.map((rehearsal) => rehearsal.close()));
+    await Promise.all(others.map((other) => other.close()));
   }
 }
 
@@ -64,117 +72,114 @@ class Explorer {
   private readonly running = new Set<Promise<unknown>>();
   private readonly replaying = new Set<string>();
   private exploring = 0;
-  private loadMs = 0;
 
   constructor(private readonly options: ExplorerOptions) {}
 
-  async work(bench: Workbench): Promise<void> {
-    const { exploration, allowed, tripwire, signal } = this.options;
-    const probe: Probe = { exploration, bench, allowed, tripwire };
+  async work(rehearser: Rehearser): Promise<void> {
+    const { exploration, allowed, signal } = this.options;
     while (!signal.aborted) {
-      bench.tab.closed.throwIfAborted();
-      const task = this.nextTask(probe);
+      rehearser.tab.closed.throwIfAborted();
+      const task = this.nextTask({ exploration, rehearser, allowed, dialogs: [] })?.finally(() =>
+        this.running.delete(task as Promise<void>),
+      );
       if (!task && this.running.size === 0) return;
+      if (task) this.running.add(task);
       // Another tab's job may yet queue more.
-      if (!task) await Promise.race(this.running);
-      else await this.track(task);
-      this.loadMs = bench.loadMs;
+      await (task ?? Promise.race(this.running));
     }
   }
 
-  private async track(task: Promise<void>): Promise<void> {
-    const settled = task.finally(() => this.running.delete(settled));
-    this.running.add(settled);
-    await settled;
-  }
-
   private nextTask(probe: Probe): Promise<void> | undefined {
-    const { exploration, startedAt, budgetMs } = this.options;
+    const { exploration, startedAt, budgetMs, proposals, report } = this.options;
+    const { rehearser } = probe;
     const elapsed = Date.now() - startedAt;
-    const mayReplay = elapsed > budgetMs * LEAST_EXPLORING_SHARE || (!hasJobs(exploration) && this.exploring === 0);
+    const mayReplay = elapsed > budgetMs * BUDGET.exploringShare || (!hasJobs(exploration) && this.exploring === 0);
     const waiting = mayReplay
-      ? awaitingReplay(exploration).filter(({ recipe }) => !this.replaying.has(replayKey(recipe)))
+      ? awaitingReplay(proposals()).filter(({ recipe }) => !this.replaying.has(replayKey(recipe)))
       : [];
-    const neededMs = (Math.ceil(waiting.length / TABS) + 2) * (this.loadMs + REPLAY_STEPS_MS) + WRAP_UP_MS;
-    const isShort = mayReplay && budgetMs - elapsed < neededMs;
-    const job = isShort ? undefined : takeJob(exploration, probe.bench.loadedUrl);
+    const neededMs =
+      (Math.ceil(waiting.length / BUDGET.tabs) + 2) * (rehearser.loaded.tookMs + BUDGET.replayStepsMs) +
+      BUDGET.wrapUpMs;
+    const job = mayReplay && budgetMs - elapsed < neededMs ? undefined : takeJob(exploration, rehearser.showing);
     if (job) return this.runJob(probe, job);
     const [proposal] = waiting;
     if (!proposal) return undefined;
     const key = replayKey(proposal.recipe);
     this.replaying.add(key);
-    this.options.report('validating', `Replaying ${proposal.recipe.name}`);
-    return this.guarded(probe, () => replay(probe, proposal)).then((error) => {
-      if (!this.options.signal.aborted && !probe.bench.tab.closed.aborted) exploration.replays[key] = { error };
+    report('validating', `Replaying ${proposal.recipe.name}`);
+    return this.guarded(probe, () => replay(rehearser, proposal)).then((error) => {
+      if (!this.isCutOff(probe)) exploration.replays[key] = { error };
     });
   }
 
   private async runJob(probe: Probe, job: Job): Promise<void> {
-    const { exploration, signal, report } = this.options;
-    report(
-      'exploring',
-      job.kind === 'view'
-        ? `Opening ${new URL(job.place.url).pathname}`
-        : `Trying ${clip(job.label || 'a control', 60)}`,
-    );
+    const { exploration, rehearser } = probe;
+    const { kind, place } = job;
+    const label = clip(job.label || 'a control', LOGGED.labelCharacters);
+    this.options.report('exploring', kind === 'view' ? `Opening ${new URL(place.url).pathname}` : `Trying ${label}`);
     this.exploring += 1;
     const started = Date.now();
     const found = await this.guarded(probe, async () => {
-      const { bench, tripwire } = probe;
-      await tripwire.arm(bench.guard, job.place.listing);
+      const { tripwire } = rehearser.crew;
+      await tripwire.arm(rehearser.guard, place.listing);
       const summary = await perform(probe, job);
-      await tripwire.check(bench.guard, job.place.listing);
-      await bench.tidyUp();
+      await tripwire.check(rehearser.guard, place.listing);
+      await rehearser.tidyUp(unusualWrites(probe, writesSince(rehearser, 0)).some(reachesServer));
       return summary;
     });
     this.exploring -= 1;
     // A job that was cut off is taken up again when learning goes on.
-    if (signal.aborted || probe.bench.tab.closed.aborted) return;
+    if (this.isCutOff(probe)) return;
     exploration.started.splice(exploration.started.indexOf(job), 1);
     const risk =
-      job.kind === 'form'
-        ? 'cautious'
-        : job.kind === 'control' && job.control
-          ? assessControl(job.control, true).risk
-          : 'safe';
+      kind === 'control' && job.control ? assessControl(job.control, true).risk : kind === 'form' ? 'cautious' : 'safe';
+    const ms = Date.now() - started;
     exploration.log.probes.push({
-      view: job.place.url,
-      action: `${job.kind}: ${clip(job.label, 80)}`,
+      view: place.url,
+      action: `${kind}: ${label}`,
       risk,
-      found: clip(found ?? '', 300),
-      ms: Date.now() - started,
+      found: clip(found ?? '', LOGGED.findingCharacters),
+      ms,
     });
   }
 
+  private isCutOff({ rehearser }: Probe): boolean {
+    return this.options.signal.aborted || rehearser.tab.closed.aborted;
+  }
+
   /** Runs one task under its own deadline. A failure is its finding, and costs only a reload. */
-  private async guarded({ bench }: Probe, task: () => Promise<string | undefined>): Promise<string | undefined> {
-    const ended = new AbortController();
-    const timer = setTimeout(() => ended.abort(new Error('it took too long')), JOB_MS + bench.loadMs);
-    const signal = AbortSignal.any([this.options.signal, ended.signal]);
-    bench.begin(signal);
+  private async guarded(
+    { rehearser, dialogs }: Probe,
+    task: () => Promise<string | undefined>,
+  ): Promise<string | undefined> {
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(new Error('it took too long')), BUDGET.jobMs + rehearser.loaded.tookMs);
+    const work = ({ signal }: { signal: AbortSignal }): ReturnType<typeof task> => {
+      rehearser.tab.dialogs.answerWith((dialog) => {
+        dialogs.push(dialog);
+        return { accept: true, promptText: PROMPT_ANSWER };
+      }, signal);
+      return task();
+    };
     try {
-      return await abortable(task(), signal);
+      return await rehearser.withRun(
+        AbortSignal.any([this.options.signal, late.signal]),
+        work,
+        BUDGET.stepMs + rehearser.loaded.tookMs,
+      );
     } catch (error) {
-      bench.forget();
+      rehearser.forget();
       return `failed: ${messageOf(error)}`;
     } finally {
       clearTimeout(timer);
-      ended.abort();
       // Another job's list would not show what these did.
-      bench.guard.doubts.length = 0;
+      rehearser.guard.doubts.length = 0;
     }
   }
 }
 
 function perform(probe: Probe, job: Job): Promise<string> {
-  switch (job.kind) {
-    case 'view':
-      return exploreView(probe, job);
-    case 'control':
-      return exploreControl(probe, job);
-    case 'form':
-      return exploreForm(probe, job);
-    case 'search':
-      return exploreSearch(probe, job);
-  }
+  if (job.kind === 'view') return exploreView(probe, job);
+  if (job.kind === 'control') return exploreControl(probe, job);
+  return job.kind === 'form' ? exploreForm(probe, job) : exploreSearch(probe, job);
 }

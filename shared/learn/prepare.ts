@@ -1,33 +1,34 @@
 import { isAtLogin } from '../engine/view.ts';
+import { identifyApp } from '../model/app.ts';
 import type { LearnRequest } from '../protocol/learning.ts';
 import type { App } from '../recipe/app.ts';
+import { FIRST_ERROR_STATUS } from '../rehearse/patience.ts';
+import { type Rehearser, signInFirst } from '../rehearse/rehearser.ts';
 import { RoteError } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { abortable, navigate, settle, until } from '../tab/waiting.ts';
-import { identifyApp } from './identity.ts';
-import type { Place } from './observation.ts';
-import type { Workbench } from './workbench.ts';
 
-const SIGN_IN_MS = 10 * 60_000;
-
-export function startPlace(url: string): Place {
-  return { url, weight: 1, via: '', clues: [], heading: '' };
-}
+/** Time to fetch a second factor. */
+const SIGN_IN_MS = 600_000;
+/** Some apps serve their whole interface with an error's status. An error page offers less than this. */
+const APP_CONTROLS = 3;
 
 /** Loads the start page and names the app. Undefined means that it wants a sign-in. */
-export async function openStart(bench: Workbench, url: string, name?: string): Promise<App | undefined> {
-  const { tab } = bench;
-  await bench.goTo(startPlace(url));
-  const status = tab.traffic.documentStatus ?? 200;
-  if (status === 401 || (await isAtLogin(bench))) return undefined;
-  const map = await bench.scan();
-  if (!/^https?:/.test(tab.url) || (status >= 400 && map.controls.length + map.forms.length < 3)) {
+export async function openStart(rehearser: Rehearser, url: string, name?: string): Promise<App | undefined> {
+  const { tab } = rehearser;
+  await rehearser.show({ url });
+  if (await rehearser.isSignedOut()) return undefined;
+  const map = await rehearser.scan();
+  const status = tab.traffic.documentStatus ?? 0;
+  if (
+    !/^https?:/.test(tab.url) ||
+    (status >= FIRST_ERROR_STATUS && map.controls.length + map.forms.length < APP_CONTROLS)
+  )
     throw new RoteError(
       'state_error',
       `${url} answered with status ${status}.`,
       'Check the address, and that you are signed in.',
     );
-  }
   // A redirect from the front door leads to the app. What an app adds to the address asked for may belong to this tab alone.
   const isAddedTo =
     tab.url.startsWith(url) && new URL(url).pathname !== '/' && !url.endsWith('/') && tab.url !== `${url}/`;
@@ -59,16 +60,4 @@ export async function awaitSignIn(
   });
   if (!hasSignedIn) throw signInFirst(url);
   return id;
-}
-
-export function signInFirst(url: string): RoteError {
-  return new RoteError(
-    'auth_required',
-    `${url} asks for a sign-in.`,
-    `Sign in first, in your own browser or with \`rote open ${url}\`, then learn it again.`,
-  );
-}
-
-export async function screenshotOf({ tab }: Workbench): Promise<string> {
-  return (await tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 60 })).data;
 }

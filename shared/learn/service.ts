@@ -1,28 +1,34 @@
-import { openRehearsal, type Rehearsal } from '../guard/rehearsal.ts';
+import { draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
+import { modelOf } from '../model/model.ts';
 import type { Call } from '../protocol/call.ts';
 import type { Checkpoint, Learned, LearnProgress, LearnRequest } from '../protocol/learning.ts';
 import { originOf, parseWebUrl } from '../recipe/app.ts';
-import { HeldBook } from '../requests/held-book.ts';
+import { Rehearser, signInFirst } from '../rehearse/rehearser.ts';
 import { LIMITS } from '../result/limits.ts';
 import { messageOf } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { abortable, within } from '../tab/waiting.ts';
+import { within } from '../tab/waiting.ts';
+import { bounded, startPlace } from '../trace/trace.ts';
 import { authorize } from '../trust/authorize.ts';
-import { draftsOf } from './drafts.ts';
 import { type Exploration, newExploration, resumable } from './exploration.ts';
 import { explore } from './explorer.ts';
-import { awaitSignIn, openStart, screenshotOf, signInFirst, startPlace } from './prepare.ts';
-import { Tripwire } from './tripwire.ts';
-import { Workbench } from './workbench.ts';
+import { PRIORITY } from './plan/priorities.ts';
+import { awaitSignIn, openStart } from './prepare.ts';
 
 export interface LearnService {
   /** Progress carries `LearnProgress`. When the call is cancelled, it resolves with the drafts so far. */
   learn(request: LearnRequest, call: Call): Promise<Learned>;
 }
 
-/** A checkpoint is large, so it is sent no more often than this once there are drafts. */
-const CHECKPOINT_MS = 1500;
-const SCREENSHOT_MS = 3000;
+const REPORT = {
+  /** A checkpoint is large, so it is sent no more often than this once there are drafts. */
+  checkpointMs: 1500,
+  /** A hidden tab may never give a picture. */
+  screenshotMs: 3000,
+  /** Of what was not reached, the most promising. */
+  unexplored: 50,
+};
+const SECOND_MS = 1000;
 
 export function createLearnService(runtime: Runtime): LearnService {
   return {
@@ -49,96 +55,98 @@ export function createLearnService(runtime: Runtime): LearnService {
 }
 
 /** Undefined where the app wants a sign-in. */
-async function learnSignedIn(
+function learnSignedIn(
   runtime: Runtime,
   request: LearnRequest,
   call: Call,
   hasMoved: boolean = false,
 ): Promise<Learned | undefined> {
   const startedAt = Date.now();
-  const budgetMs = (request.budgetSeconds ?? LIMITS.learningSeconds) * 1000;
   const { url, sourceTab } = request;
-  const resumed = resumable(request.resume?.state);
-  const exploration = resumed ?? newExploration(url);
   call.progress({ message: 'Opening the app', fraction: 0, data: { phase: 'preparing' } satisfies LearnProgress });
-  const book = await HeldBook.open(runtime.authority, url);
-  const open = (): Promise<Rehearsal> => openRehearsal(runtime.driver, { url, sourceTab, book });
-  const tripwire = new Tripwire(book, async () => new Workbench(await open(), exploration));
-  const rehearsal = await open();
-  const preparing = new AbortController();
-  try {
-    const first = new Workbench(rehearsal, exploration);
-    first.begin(AbortSignal.any([call.signal, preparing.signal]));
-    const app = await abortable(openStart(first, url, request.name), call.signal);
-    preparing.abort();
+  return Rehearser.use(runtime, { url, sourceTab }, async (first) => {
+    const app = await first.withRun(call.signal, () => openStart(first, url, request.name));
     if (!app) return undefined;
     // Verdicts on requests are kept by origin, and a front door may lead to another.
     if (originOf(app) !== originOf({ url }) && !hasMoved)
-      return await learnSignedIn(runtime, { ...request, url: app.url }, call, true);
+      return learnSignedIn(runtime, { ...request, url: app.url }, call, true);
     await authorize(runtime, { kind: 'learn', url: app.url }, call);
+    const resumed = resumable(request.resume?.state);
+    const exploration = resumed ?? { ...newExploration(app.url), app };
+    first.crew.app = exploration.app;
     if (!resumed) {
-      exploration.app = app;
-      exploration.routes.start = app.url;
-      exploration.jobs.push({ kind: 'view', place: startPlace(app.url), priority: 100, label: 'the start page' });
-      first.keep(app.url);
-    }
-    const screenshot = within(screenshotOf(first), SCREENSHOT_MS).catch(() => undefined);
-    let checkpointAt = 0;
-    const report = (phase: LearnProgress['phase'], message: string): void => {
-      const checkpoint = Date.now() - checkpointAt > CHECKPOINT_MS ? checkpointOf(exploration) : undefined;
-      if (checkpoint?.drafts.length) checkpointAt = Date.now();
-      call.progress({
-        message,
-        fraction: Math.min(1, (Date.now() - startedAt) / budgetMs),
-        data: { phase, checkpoint } satisfies LearnProgress,
+      exploration.jobs.push({
+        kind: 'view',
+        place: startPlace(app.url),
+        priority: PRIORITY.start,
+        label: 'the start page',
       });
-    };
-    const options = {
-      exploration,
-      first,
-      openRehearsal: open,
-      allowed: request.allow ?? [],
-      tripwire,
-      startedAt,
-      budgetMs,
-      signal: call.signal,
-      report,
-    };
-    const reason = await explore(options).then(
-      () => (call.signal.aborted ? 'Learning was stopped.' : undefined),
-      messageOf,
-    );
-    const baseline = await screenshot;
-    return {
-      ...resultOf(exploration, book, startedAt),
-      screenshots: baseline ? { 'baseline.jpg': baseline } : {},
-      ...(reason && { unfinished: { reason, checkpoint: checkpointOf(exploration) } }),
-    };
-  } finally {
-    preparing.abort();
-    await Promise.all([rehearsal.close(), tripwire.close(), book.save()]);
-  }
+      await first.keep(app.url);
+    }
+    return learnWith(first, exploration, { ...request, startedAt }, call);
+  });
 }
 
-function checkpointOf(exploration: Exploration): Checkpoint {
-  return { app: exploration.app, drafts: draftsOf(exploration), state: structuredClone(exploration) };
-}
-
-function resultOf(exploration: Exploration, book: HeldBook, startedAt: number): Omit<Learned, 'screenshots'> {
-  const { app, log, jobs, started } = exploration;
-  const drafts = draftsOf(exploration);
-  const left = [...started, ...jobs].sort((first, second) => second.priority - first.priority);
+async function learnWith(
+  first: Rehearser,
+  exploration: Exploration,
+  request: LearnRequest & { startedAt: number },
+  call: Call,
+): Promise<Learned> {
+  const { startedAt, allow: allowed = [], budgetSeconds = LIMITS.learningSeconds } = request;
+  const { app, log, traces, replays, jobs, started } = exploration;
+  const budgetMs = budgetSeconds * SECOND_MS;
+  const picture = first.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 60 });
+  const screenshot = within(picture, REPORT.screenshotMs).catch(() => undefined);
+  let known = { traces: 0, model: modelOf(app, []) };
+  const proposals = (): Proposal[] => {
+    if (known.traces !== traces.length) known = { traces: traces.length, model: modelOf(app, bounded(traces)) };
+    return proposalsOf(known.model, replays);
+  };
+  const checkpointNow = (): Checkpoint => ({
+    app,
+    drafts: draftsOf(proposals()),
+    state: structuredClone({ ...exploration, traces: bounded(traces) }),
+  });
+  let checkpointAt = 0;
+  const report = (phase: LearnProgress['phase'], message: string): void => {
+    const checkpoint = Date.now() - checkpointAt > REPORT.checkpointMs ? checkpointNow() : undefined;
+    if (checkpoint?.drafts.length) checkpointAt = Date.now();
+    call.progress({
+      message,
+      fraction: Math.min(1, (Date.now() - startedAt) / budgetMs),
+      data: { phase, checkpoint } satisfies LearnProgress,
+    });
+  };
+  const reason = await explore({
+    exploration,
+    first,
+    allowed,
+    startedAt,
+    budgetMs,
+    signal: call.signal,
+    proposals,
+    report,
+  }).then(() => (call.signal.aborted ? 'Learning was stopped.' : undefined), messageOf);
+  const baseline = await screenshot;
+  const checkpoint = checkpointNow();
+  const left = [...started, ...jobs].sort((one, other) => other.priority - one.priority);
+  const unexplored = new Set(
+    left.map(({ kind, place, label }) => (kind === 'view' ? place.url : `"${label}" on ${place.url}`)),
+  );
   return {
     app,
-    drafts,
+    drafts: checkpoint.drafts,
+    evidence: { traces: bounded(traces), replays },
     log: {
       ...log,
-      held: [...book.met.values()],
-      operations: drafts.map(({ recipe }) => ({ name: recipe.name, evidence: recipe.confidence.evidence })),
-      unexplored: [
-        ...new Set(left.map(({ kind, place, label }) => (kind === 'view' ? place.url : `"${label}" on ${place.url}`))),
-      ].slice(0, 50),
-      seconds: Math.round((Date.now() - startedAt) / 100) / 10,
+      held: [...first.crew.book.met.values()],
+      types: known.model.types.map(({ operations: _operations, ...type }) => type),
+      operations: checkpoint.drafts.map(({ recipe }) => ({ name: recipe.name, evidence: recipe.confidence.evidence })),
+      unexplored: [...unexplored].slice(0, REPORT.unexplored),
+      seconds: Number(((Date.now() - startedAt) / SECOND_MS).toFixed(1)),
     },
+    screenshots: baseline ? { 'baseline.jpg': baseline.data } : {},
+    ...(reason && { unfinished: { reason, checkpoint } }),
   };
 }

@@ -1,5 +1,5 @@
 import type { App } from '../recipe/app.ts';
-import type { Draft } from '../recipe/recipe.ts';
+import type { Draft, Effect } from '../recipe/recipe.ts';
 import type { HeldRequest } from './held.ts';
 
 export const LEARN_MODES = ['fresh', 'extend', 'repair', 'separate'] as const;
@@ -28,6 +28,8 @@ export interface ExplorationLog {
     obfuscatedClasses: boolean;
   }[];
   probes: { view: string; action: string; risk: string; found: string; ms: number }[];
+  /** The app model's record types, the most wanted first. */
+  types?: { name: string; fields: object; id?: string; key?: string; views: string[]; gaps: Effect[] }[];
   operations: { name: string; evidence: string[] }[];
   skipped: SkippedControl[];
   /** Requests that were held though they may be reads, and those that the tripwire caught. */
@@ -42,6 +44,8 @@ export interface Checkpoint {
   app: App;
   drafts: Draft[];
   state: unknown;
+  /** The stored app that got the drafts so far. */
+  storedAs?: string;
 }
 
 export interface LearnRequest {
@@ -64,10 +68,17 @@ export interface LearnProgress {
   checkpoint?: Checkpoint;
 }
 
+/** What drafts were made from. It is JSON that only the app model reads, and quotes the person's data. */
+export interface Evidence {
+  traces: { source: string; place: { url: string } }[];
+  replays?: Record<string, unknown>;
+}
+
 export interface Learned {
   app: App;
   /** Best first. */
   drafts: Draft[];
+  evidence?: Evidence;
   log: ExplorationLog;
   /** Base64 JPEG by file name. */
   screenshots: Record<string, string>;

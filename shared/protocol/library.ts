@@ -2,7 +2,7 @@ import type { App } from '../recipe/app.ts';
 import type { Arguments, Draft, Recipe, Repair } from '../recipe/recipe.ts';
 import type { Authority, CallRecord, Policy } from './authority.ts';
 import type { HeldRequest, Verdict } from './held.ts';
-import type { Checkpoint, Learned, LearnMode, SkippedControl } from './learning.ts';
+import type { Checkpoint, Evidence, Learned, LearnMode, SkippedControl } from './learning.ts';
 
 export interface Tool {
   recipe: Recipe;
@@ -62,6 +62,8 @@ export interface StoredApp {
   drafts: PendingDraft[];
   /** How the drafts will be merged, and the tools that approving them would drop. */
   pending?: { mode: LearnMode; removes: string[] };
+  /** The names of the drafts that the person has removed. */
+  removed: string[];
   skipped: SkippedControl[];
   /** The requests that were held on its origin, and may be reads. */
   held: HeldRequest[];
@@ -74,6 +76,13 @@ export interface StoredApp {
   registerCommand?: string;
   /** What the person should be told about the last change, such as where their edit of a generated file went. */
   notices: string[];
+}
+
+export interface DraftEdit {
+  name?: string;
+  description?: string;
+  ticked?: boolean;
+  policy?: Policy;
 }
 
 export interface Approval {
@@ -96,13 +105,11 @@ export interface Library extends Authority {
   /** Stores drafts and the exploration log. `app` names the app being re-learned; a new one gets a name that is free. */
   saveLearned(learned: Learned, options: { mode: LearnMode; profile: string; app?: string }): Promise<StoredApp>;
   /** Adds or replaces one recorded or taught draft, creating the app if it is new. */
-  saveDraft(app: App, draft: Draft, profile: string): Promise<StoredApp>;
-  editDraft(
-    app: string,
-    id: string,
-    edit: { name?: string; description?: string; ticked?: boolean },
-  ): Promise<StoredApp>;
+  saveDraft(app: App, draft: Draft, profile: string, traces?: Evidence['traces']): Promise<StoredApp>;
+  editDraft(app: string, id: string, edit: DraftEdit): Promise<StoredApp>;
+  /** Learning does not offer them again, until `forgetRemovals`. */
   removeDrafts(app: string, ids: string[]): Promise<StoredApp>;
+  forgetRemovals(app: string): Promise<StoredApp>;
   /** Turns these drafts into tools and writes the server. Only a person's action may lead here. */
   approve(app: string, approvals: Approval[]): Promise<StoredApp>;
   setPolicy(app: string, tool: string, policy: Policy): Promise<StoredApp>;

@@ -19,6 +19,11 @@ export const appSchema = z.strictObject({
 });
 export type App = z.infer<typeof appSchema>;
 
+/** An app that has no name yet. */
+export function appAt(url: string): App {
+  return { name: 'app', displayName: new URL(url).host, url, basePath: '/', frameOrigins: [] };
+}
+
 export function originOf(app: Pick<App, 'url'>): string {
   return new URL(app.url).origin;
 }

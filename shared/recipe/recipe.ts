@@ -40,12 +40,14 @@ export const confidenceSchema = z.strictObject({
 });
 export type Confidence = z.infer<typeof confidenceSchema>;
 
+export const LONGEST_DESCRIPTION = 1000;
+
 export const recipeSchema = z
   .strictObject({
-    /** The name it was drafted under. It stays when a person renames the tool, so re-learning can match the two. */
+    /** The name it was first drafted under. It stays when the tool is renamed or learned again. */
     id: identifierSchema,
     name: identifierSchema,
-    description: z.string().min(1).max(1000),
+    description: z.string().min(1).max(LONGEST_DESCRIPTION),
     kind: z.enum(['single_action', 'multi_step', 'parameterised', 'query']),
     category: categorySchema,
     /** What it does to which kind of record. `create` and `delete` of one entity undo each other. */
@@ -80,6 +82,8 @@ export type Recipe = z.infer<typeof recipeSchema>;
 
 export const draftSchema = z.strictObject({
   recipe: recipeSchema,
+  /** The identity of what it does, where exploring found it. */
+  operation: z.string().optional(),
   /** Proposed for approval without a further look. */
   ticked: z.boolean(),
   /** Why it starts unticked and at Ask, though it is not known to be dangerous. */

@@ -15,6 +15,10 @@ const BY_FORMAT: Record<string, (word: string, day: string) => string> = {
   numeric: (_word, day) => day,
 };
 
+export function randomSeed(): number {
+  return Math.floor(Math.random() * 100_000);
+}
+
 /** A made-up value that fits a parameter, or undefined where only the app knows what does. */
 export function sampleValue(parameter: Parameter, seed: number): unknown {
   const word = markerWord(seed);

@@ -8,6 +8,7 @@ export const LIMITS = {
   stepMs: 10_000,
   webMcpCallMs: 120_000,
   learningSeconds: 90,
+  traceCharacters: 4_000_000,
   questionMs: 60_000,
   questionCharacters: 1_000_000,
 } as const;

@@ -2,6 +2,7 @@ import type { Control, InputField } from '../page/scan/page-map.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List, Target, Value } from '../recipe/target.ts';
 import { describeStep } from '../recipe/wording.ts';
+import type { Mark } from '../rehearse/tracing.ts';
 import type { Write } from '../tab/traffic.ts';
 
 /** Enough of a page to tell whether an act changed it. */
@@ -65,7 +66,11 @@ export interface Act {
   doubtful?: boolean;
   /** For a text that a picker put into its field: how many clicks in the picker that took. */
   pickerClicks?: number;
-  dangerous?: boolean;
+  danger?: string;
+  /** It gave a password to a prompt. */
+  isSecret?: boolean;
+  /** When it began, in epoch milliseconds. */
+  at: number;
   /** What the app wrote between this act and the next. */
   writes: Write[];
 }
@@ -85,8 +90,8 @@ export class ActLog {
   }
 
   /** Marks the present moment, for an act that is added once it is known to have worked. */
-  get mark(): number {
-    return this.writes.length;
+  get mark(): Mark {
+    return { writes: this.writes.length, at: Date.now() };
   }
 
   get acts(): Act[] {
@@ -95,9 +100,9 @@ export class ActLog {
     );
   }
 
-  add(act: Omit<Act, 'id' | 'writes'>, from: number = this.mark): void {
+  add(act: Omit<Act, 'id' | 'at' | 'writes'>, { writes: from, at }: Mark = this.mark): void {
     this.count += 1;
-    this.entries.push({ act: { ...act, id: this.count }, from });
+    this.entries.push({ act: { ...act, id: this.count, at }, from });
   }
 
   /** Takes out the acts from one id up to another, with their writes. */
@@ -125,7 +130,13 @@ export function targetInRow(
 }
 
 /** An act in plain words, with the parameters that an agent named. */
-export function describeAct({ step, seen, param, rowParam, value }: Omit<Act, 'id' | 'url' | 'writes'>): string {
+export function describeAct({
+  step,
+  seen,
+  param,
+  rowParam,
+  value,
+}: Pick<Act, 'step' | 'seen' | 'param' | 'rowParam' | 'value'>): string {
   const row = targetInRow({ step, seen, rowParam }, rowParam ? { param: rowParam } : undefined);
   const shown = param ? { param } : Array.isArray(value) ? value.join(', ') : undefined;
   return describeStep({ ...step, ...(row && { target: row }), ...(shown && { value: shown }) } as Step);

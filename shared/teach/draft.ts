@@ -1,27 +1,35 @@
+import { identifyApp } from '../model/app.ts';
+import { changesIn } from '../model/changes.ts';
+import { type Plan, planOf, withoutParameters } from '../model/plan.ts';
+import { siteOf } from '../model/site.ts';
 import type { Call } from '../protocol/call.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
-import type { Arguments, Draft, Recipe } from '../recipe/recipe.ts';
+import { editParameters, examplesIn, type ParameterEdits } from '../recipe/parameters.ts';
+import type { Recipe } from '../recipe/recipe.ts';
 import { type Step, urlTemplateSchema } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import { RoteError, type ToolResult } from '../result/result.ts';
+import { Rehearser } from '../rehearse/rehearser.ts';
+import { answered, traceOf, traceView } from '../rehearse/tracing.ts';
+import { RoteError, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { startPlace, type Trace } from '../trace/trace.ts';
+import type { Heard } from '../trace/wiretap.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act, Scene } from './act.ts';
-import { compose, NoResult, withoutAftermath } from './compose.ts';
+import { bind, withoutApproach } from './bind.ts';
 import type { Danger } from './danger.ts';
-import { editParameters, examplesIn } from './parameters.ts';
-import { type Plan, planOf, withoutApproach } from './plan.ts';
-import { type Replayed, type ReplayOptions, replay, shownChanges } from './replay.ts';
-import type { ParameterEdits } from './requests.ts';
-import { appAt, Stage } from './stage.ts';
+import { draftPlan, NoResult, type Replayed, type ReplayOptions, replay, withoutAftermath } from './replay.ts';
+import { openPage } from './retrace.ts';
 import { dropStrays, joinGestures } from './tidy.ts';
-import { variablesIn } from './view.ts';
+import { templateOf, variablesIn } from './view.ts';
 import { writtenPlan } from './written.ts';
 
 /** What was done in a tab, by an agent or a person. */
 export interface Demonstration {
   acts: Act[];
+  /** What the app fetched meanwhile. */
+  reads: Heard[];
   /** The page after the last act. */
   end?: Scene;
   source: 'taught' | 'recorded';
@@ -40,11 +48,9 @@ export interface Proposal {
   parameters?: ParameterEdits;
 }
 
-export interface Drafted {
+export interface Drafted extends Replayed {
   app: App;
-  draft: Draft;
-  args: Arguments;
-  result?: ToolResult;
+  traces: Trace[];
 }
 
 /** Turns a demonstration into a draft that has been replayed with other values. */
@@ -55,8 +61,7 @@ export async function draftShown(
   call: Call,
 ): Promise<Drafted> {
   const isRecorded = shown.source === 'recorded';
-  const tidied = (cautious: boolean): Act[] => stepsOf(shown, cautious);
-  const [acts, careful] = [tidied(false), tidied(true)];
+  const [acts, careful] = [stepsOf(shown), stepsOf(shown, true)];
   const url = acts[0]?.url;
   if (!url)
     throw new RoteError(
@@ -71,28 +76,56 @@ export async function draftShown(
       'Leave out `app`, or name the right one.',
     );
   }
-  return onStage(runtime, { url, sourceTab: shown.sourceTab }, call, async (stage) => {
-    const survey = await surveyOf(stage, url, call);
-    const known = proposal.app ?? survey.app;
-    const app = { ...known, frameOrigins: [...new Set([...known.frameOrigins, ...shown.frameOrigins])] };
-    const planFor = (steps: Act[]): Plan =>
-      withView(planOf(steps, { ...survey, app, namesAll: isRecorded }), proposal.view);
-    const options = { ...optionsFor(runtime, app, proposal, call), wasLive: shown.wasLive };
-    const plan = planFor(acts);
-    const replayed = await replay(stage, plan, { ...options, showing: url })
-      .catch((error: unknown) => {
+  await authorize(runtime, { kind: 'teach', url }, call);
+  return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser) => {
+    const view = await survey(rehearser, shown.source, url, proposal, call);
+    const { app } = rehearser.crew;
+    app.frameOrigins = [...new Set([...app.frameOrigins, ...shown.frameOrigins])];
+    const options = {
+      ...optionsFor(runtime, app, view, proposal, call),
+      shown: shown.wasLive ? 'live' : 'rehearsed',
+    } as const;
+    const { site } = options;
+    const traceFor = async (steps: Act[]): Promise<Trace> => ({
+      ...(await traceActs(rehearser, shown, steps)),
+      name: proposal.name,
+    });
+    const planFor = (trace: Trace): Plan => withView(planOf(site, trace), proposal.view);
+    const trace = await traceFor(acts);
+    const plan = planFor(trace);
+    const replayed = await replay(rehearser, plan, options)
+      .catch(async (error: unknown) => {
         // A click that seemed to do nothing may have been needed after all.
-        const mayHelp =
-          hashData(careful.map(({ step }) => step)) !== hashData(acts.map(({ step }) => step)) && isOfSteps(error);
-        return mayHelp
-          ? replay(stage, planFor(careful), options).catch(() => Promise.reject(error))
-          : Promise.reject(error);
+        if (hashData(careful.map(({ step }) => step)) === hashData(acts.map(({ step }) => step)) || !isOfSteps(error))
+          throw error;
+        return replay(rehearser, planFor(await traceFor(careful)), options).catch(() => Promise.reject(error));
       })
-      .catch((error: unknown) =>
-        isRecorded && isOfSteps(error) ? unproven(plan, stage, proposal, error) : Promise.reject(error),
-      );
-    return finish(app, replayed, proposal, shown.source);
+      .catch((error: unknown): Replayed => {
+        if (!isRecorded || !isOfSteps(error) || changesIn(plan, site.background).length === 0) throw error;
+        // A person cannot repeat what they did for real, so their recording is kept though it did not replay.
+        const draft = draftPlan(site, withoutAftermath(plan, site), false, [error.message]);
+        return { draft: { ...draft, ticked: false }, args: {}, result: { ...toFailure(error), hint: '' } };
+      });
+    return { ...finish(replayed, proposal), app, traces: [view, trace] };
   });
+}
+
+/** The acts, each with what the app sent and fetched before the next. */
+async function traceActs(rehearser: Rehearser, shown: Demonstration, acts: Act[]): Promise<Trace> {
+  const hasSecret = shown.acts.some(({ seen, isSecret }) => isSecret || seen?.field?.secret);
+  const doings = { ...bind(acts, shown.source === 'recorded'), hasSecret };
+  for (const [index, taken] of doings.steps.entries()) {
+    const [{ writes, at, url }, next] = [acts[index] as Act, acts[index + 1]];
+    const reads = shown.reads.filter((read) => read.at >= at && !(next && read.at >= next.at));
+    taken.exchanges = await answered(
+      rehearser,
+      [...writes, ...reads],
+      doings,
+      next?.seen?.row ? [next.seen.row.key] : [],
+    );
+    if (next && next.url !== url) taken.after = { movedTo: next.url };
+  }
+  return traceOf(rehearser, shown.source, startPlace(acts[0]?.url ?? ''), doings);
 }
 
 /** The acts that a tool would repeat. An agent means each of its steps; a person also clicks idly. */
@@ -105,7 +138,7 @@ export function stepsOf(
 }
 
 /** The same for steps that were written out. `url` is a page of the app, and `base` the recipe that they revise. */
-export function draftWritten(
+export async function draftWritten(
   runtime: Runtime,
   steps: Step[],
   proposal: Proposal & { url: string; base?: Recipe },
@@ -119,45 +152,47 @@ export function draftWritten(
       'Written steps need a view.',
       'Give the path where they begin, such as /notes/{id}.',
     );
-  const plan = writtenPlan(checkedView(view), steps, parameters, base);
-  return onStage(runtime, { url }, call, async (stage) => {
-    const app = proposal.app ?? (await surveyOf(stage, url, call)).app;
-    const replayed = await replay(stage, plan, { ...optionsFor(runtime, app, proposal, call), wasLive: false });
-    return finish(app, replayed, proposal, 'taught');
+  const plan = { ...writtenPlan(url, checkedView(view), steps, parameters, base), name: proposal.name };
+  await authorize(runtime, { kind: 'teach', url }, call);
+  return Rehearser.use(runtime, { url }, async (rehearser) => {
+    const start = await survey(rehearser, 'taught', url, proposal, call);
+    const { app } = rehearser.crew;
+    const replayed = await replay(rehearser, plan, {
+      ...optionsFor(runtime, app, start, proposal, call),
+      shown: 'written',
+    });
+    return { ...finish(replayed, proposal), app, traces: [] };
   });
 }
 
-async function onStage(
-  runtime: Runtime,
-  place: { url: string; sourceTab?: string },
-  call: Call,
-  work: (stage: Stage) => Promise<Drafted>,
-): Promise<Drafted> {
-  await authorize(runtime, { kind: 'teach', url: place.url }, call);
-  const stage = await Stage.open(runtime, place);
-  try {
-    return await work(stage);
-  } finally {
-    await stage.close();
-  }
-}
-
-function surveyOf(stage: Stage, url: string, { signal }: Call): ReturnType<Stage['survey']> {
-  return stage.withRun({ app: appAt(url), signal }, async (run) => {
-    await stage.load(run, url);
-    return stage.survey(run, url);
+/** Opens the page where the steps begin, and names its app unless that is known. */
+function survey(
+  rehearser: Rehearser,
+  source: Trace['source'],
+  url: string,
+  { app }: Proposal,
+  { signal }: Call,
+): Promise<Trace> {
+  return rehearser.withRun(signal, async () => {
+    await openPage(rehearser, url);
+    const map = await rehearser.scan();
+    rehearser.crew.app = {
+      ...(app ?? identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) })),
+    };
+    return traceView(rehearser, source, startPlace(url), map);
   });
 }
 
 function optionsFor(
   runtime: Runtime,
   app: App,
-  { name, parameters = {} }: Proposal,
+  view: Trace,
+  { parameters = {} }: Proposal,
   call: Call,
-): Omit<ReplayOptions, 'wasLive'> {
+): Omit<ReplayOptions, 'shown'> {
   return {
-    app,
-    name,
+    // What lies around the page where the steps begin is a place, wherever the app was learned.
+    site: siteOf({ ...app, url: view.place.url }, [view]),
     examples: examplesIn(parameters),
     signal: call.signal,
     viewer: { mayShow: (origin: string) => isOriginAllowed(runtime, origin) },
@@ -175,19 +210,18 @@ function checkedView(view: string): string {
   throw new RoteError('invalid_input', 'The view is not a path.', 'Give one such as /notes/{id}.');
 }
 
+/** The plan with the view that its proposer gave, else with the whole query of the address where it began. */
 function withView(plan: Plan, view: string | undefined): Plan {
-  if (!view) return plan;
-  const values = variablesIn(checkedView(view), plan.acts[0]?.url ?? '');
-  const dropped = variablesOf(plan.view);
-  const without = <Value>(record: Record<string, Value>): Record<string, Value> =>
-    Object.fromEntries(Object.entries(record).filter(([name]) => !dropped.includes(name)));
+  if (!view) return { ...plan, view: templateOf(plan.view, plan.place.url) };
+  const values = variablesIn(checkedView(view), plan.place.url);
+  const rest = withoutParameters(plan, variablesOf(plan.view));
   const properties = Object.keys(values).map((name) => [name, { type: 'string', description: "As in the page's URL" }]);
   return {
-    ...plan,
+    ...rest,
     view,
-    args: { ...values, ...without(plan.args) },
-    properties: { ...Object.fromEntries(properties), ...without(plan.properties) },
-    required: [...new Set([...Object.keys(values), ...plan.required.filter((name) => !dropped.includes(name))])],
+    values: { ...values, ...rest.values },
+    properties: { ...Object.fromEntries(properties), ...rest.properties },
+    required: [...new Set([...Object.keys(values), ...rest.required])],
   };
 }
 
@@ -200,37 +234,10 @@ function isOfSteps(error: unknown): error is RoteError {
   );
 }
 
-/** A person cannot repeat what they did for real, so their recording is kept though it did not replay. */
-function unproven(whole: Plan, stage: Stage, { name }: Proposal, error: RoteError): Replayed {
-  const changes = shownChanges(whole, stage.background);
-  if (changes.length === 0) throw error;
-  const plan = withoutAftermath(whole, changes);
-  const dangerous = plan.acts.some((act) => act.dangerous);
-  const findings = { changes, shown: [], dangerous, sample: {}, proof: 'unproven' as const, evidence: [error.message] };
-  return {
-    ...compose(plan, findings, name),
-    args: {},
-    result: { success: false, error: error.message, category: error.category, hint: '' },
-  };
-}
-
-function finish(
-  app: App,
-  { recipe: made, caution, args, result }: Replayed,
-  proposal: Proposal,
-  source: Draft['source'],
-): Drafted {
-  const recipe = {
-    ...editParameters(made, proposal.parameters ?? {}),
-    description: proposal.description ?? made.description,
-  };
+function finish({ draft, args, result }: Replayed, { parameters = {}, description }: Proposal): Replayed {
+  const { recipe: made, source } = draft;
+  const recipe = { ...editParameters(made, parameters), description: description ?? made.description };
   recipe.confidence.evidence.unshift(source === 'recorded' ? 'Recorded' : 'Taught by an agent');
-  const secrets = Object.keys(args).filter((name) => made.parameters.properties[name]?.format === 'password');
-  const shown = Object.fromEntries(Object.entries(args).filter(([name]) => !secrets.includes(name)));
-  return {
-    app,
-    draft: { recipe, source, caution, ticked: recipe.risk !== 'dangerous' && !caution && result?.success !== false },
-    args: shown,
-    result,
-  };
+  const shown = Object.entries(args).filter(([name]) => made.parameters.properties[name]?.format !== 'password');
+  return { draft: { ...draft, recipe }, args: Object.fromEntries(shown), result };
 }

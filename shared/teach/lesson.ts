@@ -2,21 +2,27 @@ import type { Run } from '../engine/context.ts';
 import { unexpectedDialog } from '../engine/failures.ts';
 import { frameBehind } from '../engine/find.ts';
 import { withoutSecrets } from '../engine/secrets.ts';
-import { signatureOf } from '../learn/held-writes.ts';
-import { isIdentifier } from '../learn/routes.ts';
+import { backgroundOf, ownWrites } from '../model/changes.ts';
+import { isIdentifier } from '../model/routes.ts';
 import type { Call } from '../protocol/call.ts';
 import { segmentsOf } from '../recipe/address.ts';
-import { originOf } from '../recipe/app.ts';
+import { type App, appAt, originOf } from '../recipe/app.ts';
+import { awaitSaving } from '../rehearse/patience.ts';
+import { Rehearser } from '../rehearse/rehearser.ts';
+import { traceOf } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
+import { exchangeOf } from '../trace/exchange.ts';
+import { startPlace } from '../trace/trace.ts';
 import { spelledOut } from '../trust/ask.ts';
 import { authorize, isOriginAllowed } from '../trust/authorize.ts';
 import { type Act, ActLog, asChoice, describeAct, type Sighting } from './act.ts';
 import { dangerOf } from './danger.ts';
 import type { Demonstration } from './draft.ts';
+import { foreignOrigins, ownOrigin } from './frames.ts';
 import { heldReads } from './held-reads.ts';
 import {
   assertFindable,
@@ -29,8 +35,8 @@ import {
   sightNow,
 } from './perform.ts';
 import type { PageStep } from './requests.ts';
+import { openPage, settleStep } from './retrace.ts';
 import { differences, outlineOf, Refs, staleRef, type Viewer } from './snapshot.ts';
-import { appAt, awaitSaving, ownOrigin, Stage } from './stage.ts';
 import teachScript from './teach.gen.ts';
 
 export interface Narrowing {
@@ -38,7 +44,14 @@ export interface Narrowing {
   text?: string;
 }
 
-const MOST_ACTS = 200;
+const MOST = {
+  /** As many as a recipe may have. */
+  acts: 200,
+  /** A result says what happened, and is no dump of the page. */
+  writes: 10,
+  titleCharacters: 120,
+  dialogCharacters: 300,
+};
 
 /** One agent's work in one tab: the refs that it was given, and the steps that it has performed. */
 export class Lesson {
@@ -49,34 +62,36 @@ export class Lesson {
   private loaded = { url: '', documents: 0, acts: 0 };
   private actedAt = 0;
   private wasLive = false;
-  private readonly frameOrigins = new Set<string>();
+  private readonly app: App;
   private readonly secrets = new Set<string>();
   private readonly viewer: Viewer;
 
   private constructor(
     private readonly runtime: Runtime,
-    public stage: Stage,
+    public rehearser: Rehearser,
     readonly url: string,
     private readonly refs: Refs,
   ) {
-    this.log = new ActLog(stage.writes);
+    this.log = new ActLog(rehearser.writes);
+    this.app = appAt(url);
+    rehearser.crew.app = this.app;
     this.viewer = { refs, mayShow: (origin) => isOriginAllowed(runtime, origin) };
   }
 
   /** `previous` is the client's last lesson, whose ref numbers are not given out again. */
   static async start(runtime: Runtime, url: string, call: Call, previous?: Lesson): Promise<Lesson> {
     await authorize(runtime, { kind: 'teach', url }, call);
-    const stage = await Stage.open(runtime, { url });
+    const rehearser = await Rehearser.open(runtime, { url });
     try {
-      await stage.withRun({ app: appAt(url), signal: call.signal }, (run) => stage.load(run, url));
+      await rehearser.withRun(call.signal, () => openPage(rehearser, url));
       // A front door may lead to the app on another origin.
-      const landed = ownOrigin(stage.tab.mainFrame) === originOf({ url }) ? url : stage.tab.url;
+      const landed = ownOrigin(rehearser.tab.mainFrame) === originOf({ url }) ? url : rehearser.tab.url;
       await authorize(runtime, { kind: 'teach', url: landed }, call);
-      const lesson = new Lesson(runtime, stage, landed, previous?.refs.continued() ?? new Refs());
+      const lesson = new Lesson(runtime, rehearser, landed, previous?.refs.continued() ?? new Refs());
       lesson.noteLoad();
       return lesson;
     } catch (error) {
-      await stage.close();
+      await rehearser.close();
       throw error;
     }
   }
@@ -85,10 +100,15 @@ export class Lesson {
     return [...this.earlier, ...this.log.acts];
   }
 
+  private get live(): boolean {
+    return this.rehearser.crew.visit.live === true;
+  }
+
   async demonstration(): Promise<Demonstration> {
-    const { tab, writes } = this.stage;
+    const { tab, writes, wiretap } = this.rehearser;
     if (!tab.closed.aborted) await awaitSaving(tab, writes, this.actedAt);
-    return { acts: this.acts, source: 'taught', wasLive: this.wasLive, frameOrigins: [...this.frameOrigins] };
+    const { acts, wasLive, app } = this;
+    return { acts, reads: wiretap.readsSince(0, writes), source: 'taught', wasLive, frameOrigins: app.frameOrigins };
   }
 
   /** The steps have become a draft. The next tool starts from none. */
@@ -100,9 +120,9 @@ export class Lesson {
 
   snapshot({ region, text }: Narrowing, call: Call): Promise<ToolResult> {
     return this.withRun(call, async () => {
-      const { mainFrame } = this.stage.tab;
+      const { mainFrame } = this.rehearser.tab;
       const named = region === undefined ? undefined : this.refs.get(region);
-      if (named && named.frame.tab !== this.stage.tab) throw staleRef(region as number);
+      if (named && named.frame.tab !== this.rehearser.tab) throw staleRef(region as number);
       const inner = named && (await unlessGone(frameBehind(named)));
       const origin = ownOrigin(inner ?? mainFrame);
       if (origin) await authorize(this.runtime, { kind: 'teach', url: origin }, call);
@@ -110,34 +130,36 @@ export class Lesson {
       const lines = await unlessGone(outlineOf(inner ?? named?.frame ?? mainFrame, this.viewer, options));
       if (!lines && region !== undefined) throw staleRef(region);
       const title =
-        region === undefined && text === undefined ? clip(await mainFrame.use(teachScript).title(), 120) : undefined;
-      const held = heldReads(this.stage.tab.guard?.heldOnLoad ?? [], originOf(this));
-      return { success: true, url: this.stage.tab.url, title, page: lines?.join('\n') ?? '', ...held };
+        region === undefined && text === undefined
+          ? clip(await mainFrame.use(teachScript).title(), MOST.titleCharacters)
+          : undefined;
+      const held = heldReads(this.rehearser.tab.guard?.heldOnLoad ?? [], originOf(this));
+      return { success: true, url: this.rehearser.tab.url, title, page: lines?.join('\n') ?? '', ...held };
     });
   }
 
   async act(steps: PageStep[], isAskedLive: boolean, call: Call): Promise<ToolResult> {
     steps.forEach(checkStep);
-    if (this.acts.length + steps.length > MOST_ACTS) {
+    if (this.acts.length + steps.length > MOST.acts) {
       throw new RoteError(
         'invalid_input',
-        `A tool has at most ${MOST_ACTS} steps.`,
+        `A tool has at most ${MOST.acts} steps.`,
         'Start over by giving page_snapshot a url.',
       );
     }
     await authorize(this.runtime, { kind: 'teach', url: this.url }, call);
     // Looking changes nothing, so it is done in whichever tab there is.
     const onlyLooks = steps.every((step) => /^(read|read_list|wait_for)$/.test(step.do));
-    const live = onlyLooks ? this.stage.live : isAskedLive;
-    const isSwitching = live !== this.stage.live;
+    const live = onlyLooks ? this.live : isAskedLive;
+    const isSwitching = live !== this.live;
     const sighted = await this.withRun(call, () => this.sightAll(steps, isSwitching));
     const carried = isSwitching ? this.carriedOver() : [];
     if (live && !onlyLooks)
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
     if (isSwitching) await this.exchangeTab(live, carried, call);
     return this.withRun(call, async (run) => {
-      await this.stage.takeVerdicts();
-      const { tab, writes } = this.stage;
+      await this.takeVerdicts();
+      const { tab, writes } = this.rehearser;
       const [before, { documents }, from, count] = [await this.outline(), tab, writes.length, this.acts.length];
       const failure = await this.performAll(run, steps, sighted, call).catch(toFailure);
       this.actedAt = Date.now();
@@ -149,8 +171,10 @@ export class Lesson {
         ...failure,
         steps: this.acts.slice(count).map((act) => `${act.id}. ${describeAct(act)}`),
         ...run.log.output,
-        ...(written.length > 0 && { [live ? 'sent' : 'held_back']: [...new Set(written)].slice(0, 10) }),
-        ...(run.log.dialogs.length > 0 && { dialog: clip(run.log.dialogs.at(-1)?.message ?? '', 300) }),
+        ...(written.length > 0 && { [live ? 'sent' : 'held_back']: [...new Set(written)].slice(0, MOST.writes) }),
+        ...(run.log.dialogs.length > 0 && {
+          dialog: clip(run.log.dialogs.at(-1)?.message ?? '', MOST.dialogCharacters),
+        }),
         url: tab.url,
         ...(tab.documents > documents || isSwitching ? { page: after.join('\n') } : differences(before, after)),
       } as ToolResult;
@@ -158,22 +182,19 @@ export class Lesson {
   }
 
   private async withRun<Result extends object>(call: Call, work: (run: Run) => Promise<Result>): Promise<Result> {
-    if (this.stage.tab.closed.aborted) {
+    if (this.rehearser.tab.closed.aborted) {
       throw new RoteError(
         'state_error',
         'The page has been closed.',
         'Open it again by giving page_snapshot a url. Steps performed so far can still be proposed.',
       );
     }
-    const result = await this.stage.withRun(
-      { app: appAt(this.url, [...this.frameOrigins]), signal: call.signal },
-      work,
-    );
+    const result = await this.rehearser.withRun(call.signal, work).finally(() => this.rehearser.crew.book.save());
     return 'success' in result ? (withoutSecrets(result as ToolResult, this.secrets) as Result) : result;
   }
 
   private async outline(): Promise<string[]> {
-    const { mainFrame } = this.stage.tab;
+    const { mainFrame } = this.rehearser.tab;
     const origin = ownOrigin(mainFrame);
     if (!origin || !(await this.viewer.mayShow(origin))) return ['(The page has left the app.)'];
     return (await unlessGone(outlineOf(mainFrame, this.viewer))) ?? [];
@@ -184,14 +205,13 @@ export class Lesson {
     const sighted = new Map<number, Sighting>();
     for (const number of steps.flatMap(({ ref, to }) => [ref ?? [], to ?? []].flat())) {
       const named = this.refs.get(number);
-      const isOfOtherTab = isSwitching || named.frame.tab !== this.stage.tab;
+      const isOfOtherTab = isSwitching || named.frame.tab !== this.rehearser.tab;
       named.seen = (await sightNow(named, false)) ?? (isOfOtherTab ? named.seen : undefined) ?? undefined;
       if (!named.seen) throw staleRef(number);
       sighted.set(number, named.seen);
-      for (let frame = named.frame; frame.parent; frame = frame.parent) {
-        const origin = ownOrigin(frame);
-        if (origin && origin !== originOf(this)) this.frameOrigins.add(origin);
-      }
+      this.app.frameOrigins.push(
+        ...foreignOrigins(named.frame).filter((each) => !this.app.frameOrigins.includes(each)),
+      );
     }
     return sighted;
   }
@@ -223,10 +243,10 @@ export class Lesson {
     sighted: Map<number, Sighting>,
     call: Call,
   ): Promise<void> {
-    const { stage, log } = this;
+    const { rehearser, log } = this;
     const named = asked.ref === undefined ? undefined : this.refs.get(asked.ref);
     const isReading = asked.do === 'read' || asked.do === 'read_list';
-    if (isReading && named?.frame.tab !== stage.tab) throw staleRef(asked.ref as number);
+    if (isReading && named?.frame.tab !== rehearser.tab) throw staleRef(asked.ref as number);
     const isTurn = /^(click|fill|press)$/.test(asked.do);
     const now = named && !isReading ? await sightNow(named, isTurn) : undefined;
     const [was, is] = [sighted.get(asked.ref ?? 0)?.row, now?.row];
@@ -240,14 +260,14 @@ export class Lesson {
       (each) => each.rowParam && each.seen?.row?.key === act.seen?.row?.key,
     )?.rowParam;
     const handle = named && now && (await assertFindable(run, act, named));
-    const onRecord = this.acts.some(({ rowParam }) => rowParam) || segmentsOf(stage.tab.url).some(isIdentifier);
+    const onRecord = this.acts.some(({ rowParam }) => rowParam) || segmentsOf(rehearser.tab.url).some(isIdentifier);
     const danger = dangerOf(act.step, seen, onRecord);
-    if (danger) await authorize(this.runtime, { kind: 'control', url: this.url, ...danger, live: stage.live }, call);
+    if (danger) await authorize(this.runtime, { kind: 'control', url: this.url, ...danger, live: this.live }, call);
     if (handle && act.step.do === 'select') act.offered = await closeIfOpen(run, handle);
     if (seen?.field?.secret && asked.do === 'fill') this.secrets.add(String(asked.value));
     const [url, mark, dialogs] = [this.address(), log.mark, run.log.dialogs.length];
     await perform(run, act, answers);
-    await stage.settle(run);
+    await settleStep(rehearser);
     const question = run.log.dialogs.slice(dialogs).find(({ type }) => type !== 'alert');
     if (question)
       throw new RoteError(
@@ -257,10 +277,10 @@ export class Lesson {
       );
     const choice = act.param && seen?.option && asked.do === 'click' ? asChoice(seen.option) : {};
     const blank = seen?.field?.secret && act.step.do === 'fill' ? { step: { ...act.step, value: '' } } : {};
-    log.add({ ...act, ...choice, ...blank, url, dangerous: danger !== undefined }, mark);
+    log.add({ ...act, ...choice, ...blank, url, danger: danger?.reason }, mark);
     for (const answer of answers) log.add({ ...answer, url });
-    this.wasLive ||= stage.live;
-    if (stage.tab.documents > this.loaded.documents) this.noteLoad();
+    this.wasLive ||= this.live;
+    if (rehearser.tab.documents > this.loaded.documents) this.noteLoad();
   }
 
   private async sightFocused({ tab, touched }: Run): Promise<Sighting | undefined> {
@@ -271,33 +291,39 @@ export class Lesson {
 
   /** What an app adds to the address asked for may belong to this tab alone. */
   private address(): string {
-    const { url } = this.stage.tab;
+    const { url } = this.rehearser.tab;
     const isAddedTo =
       url.startsWith(`${this.url}/`) &&
       url !== `${this.url}/` &&
       this.loaded.url === url &&
-      this.stage.tab.documents <= 1;
+      this.rehearser.tab.documents <= 1;
     return isAddedTo ? this.url : url;
   }
 
   private noteLoad(): void {
-    const { url, documents } = this.stage.tab;
+    const { url, documents } = this.rehearser.tab;
     this.loaded = { url, documents, acts: this.acts.length };
   }
 
   private unusual(writes: Write[]): Write[] {
+    const load = traceOf(this.rehearser, 'taught', startPlace(this.url));
     return writes.filter(
-      (write) =>
-        !write.url.startsWith('cookie:') &&
-        (write.navigation || write.method === 'STORAGE' || !this.stage.background.includes(signatureOf(write))),
+      (write) => ownWrites([exchangeOf(write, load, this.rehearser.crew.secrets)], backgroundOf([load])).length > 0,
     );
+  }
+
+  /** The person may have marked a request as a read since the last call. */
+  private async takeVerdicts(): Promise<void> {
+    const { tab, crew, rehearsal } = this.rehearser;
+    if (!tab.guard || !tab.url.startsWith('http')) return;
+    if (crew.book.update(await this.runtime.authority.heldRequests(originOf(tab)))) await rehearsal.reset();
   }
 
   /** The steps that bring another tab to where this one is. None if any of them wrote, since that must not happen twice. */
   private carriedOver(): Act[] {
     const acts = this.acts.slice(this.loaded.acts);
-    const isRepeatable = ({ writes, dangerous, seen, step }: Act): boolean =>
-      this.unusual(writes).length === 0 && !dangerous && !seen?.field?.secret && step.do !== 'answer_dialog';
+    const isRepeatable = ({ writes, danger, seen, step }: Act): boolean =>
+      this.unusual(writes).length === 0 && !danger && !seen?.field?.secret && step.do !== 'answer_dialog';
     return acts.every(isRepeatable) ? acts : [];
   }
 
@@ -308,22 +334,22 @@ export class Lesson {
 
   /** A guard cannot be lifted from a tab, or put on one that has loaded. */
   private async exchangeTab(live: boolean, carried: Act[], call: Call): Promise<void> {
-    const goesOn = this.stage.live && carried.length === 0;
-    const url = goesOn ? this.stage.tab.url : this.loaded.url;
-    const stage = await Stage.open(this.runtime, { url }, live);
+    const goesOn = this.live && carried.length === 0;
+    const url = goesOn ? this.rehearser.tab.url : this.loaded.url;
+    const rehearser = await Rehearser.open(this.runtime, { url, app: this.app, live });
     try {
-      await stage.withRun({ app: appAt(this.url, [...this.frameOrigins]), signal: call.signal }, async (run) => {
-        await stage.load(run, url);
+      await rehearser.withRun(call.signal, async (run) => {
+        await openPage(rehearser, url);
         for (const act of carried) await perform(run, act);
       });
     } catch (error) {
-      await stage.close();
+      await rehearser.close();
       throw error;
     }
     const kept = goesOn || carried.length > 0 ? this.acts : this.acts.slice(0, this.loaded.acts);
-    await this.stage.close();
-    this.loaded = { url, documents: stage.tab.documents, acts: kept.length - carried.length };
-    Object.assign(this, { stage, earlier: kept, log: this.log.continuedWith(stage.writes) });
+    await this.rehearser.close();
+    this.loaded = { url, documents: rehearser.tab.documents, acts: kept.length - carried.length };
+    Object.assign(this, { rehearser, earlier: kept, log: this.log.continuedWith(rehearser.writes) });
   }
 }
 

@@ -8,14 +8,16 @@ import type { Target } from '../recipe/target.ts';
 import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { type Act, givenValue, inFrames, type Sighting, targetInRow } from './act.ts';
+import { framePath } from './frames.ts';
 import type { PageStep } from './requests.ts';
 import type { Named } from './snapshot.ts';
-import { framePath } from './stage.ts';
 import teachScript from './teach.gen.ts';
 import { pathOf } from './view.ts';
 
 export type Intended = Pick<Act, 'step' | 'seen' | 'value' | 'param' | 'rowParam' | 'offered'>;
 
+/** A few options are enough to replay with another. */
+const MOST_OFFERED = 20;
 const NEED_NO_REF = ['press', 'scroll', 'wait_for', 'answer_dialog', 'open'];
 const NEED_VALUE = ['fill', 'select', 'set_checked', 'press', 'upload', 'open'];
 
@@ -153,7 +155,7 @@ export async function assertFindable(run: Run, act: Intended, { frame }: Named):
 export async function closeIfOpen(run: Run, handle: Handle): Promise<string[]> {
   const options = await handle.frame.use(teachScript).openOptions(handle.ref);
   if (options.length > 0) await closePopup(run, handle, options, 'the dropdown');
-  return options.map(({ text }) => text).slice(0, 20);
+  return options.map(({ text }) => text).slice(0, MOST_OFFERED);
 }
 
 /** Performs an act with the dialog answers that follow it. */

@@ -1,20 +1,22 @@
 import type { Protocol } from 'devtools-protocol';
 import { phraseTest } from '../language/words.ts';
-import { revealHidden } from '../learn/reveal.ts';
-import { isIdentifier } from '../learn/routes.ts';
+import { isIdentifier } from '../model/routes.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
+import { awaitSaving, PATIENCE } from '../rehearse/patience.ts';
+import { revealHidden } from '../rehearse/reveal.ts';
 import type { Frame } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { settle, within } from '../tab/waiting.ts';
+import { Wiretap } from '../trace/wiretap.ts';
 import { type Act, ActLog, inFrames } from './act.ts';
 import { dangerOf } from './danger.ts';
 import { type Demonstration, stepsOf } from './draft.ts';
+import { foreignOrigins, framePath, ownOrigin } from './frames.ts';
 import type { Gesture } from './page/gestures.ts';
 import type { Readable } from './page/pointing.ts';
-import { awaitSaving, framePath, ownOrigin } from './stage.ts';
 import teachScript from './teach.gen.ts';
 import { leadsToSection, pathOf } from './view.ts';
 
@@ -29,6 +31,7 @@ export class Recorder {
   pointing?: Readable;
   private readonly writes: Write[];
   private readonly log: ActLog;
+  private readonly wiretap: Wiretap;
   private readonly origin?: string;
   private readonly binding = `rote${crypto.randomUUID().replaceAll('-', '')}`;
   private readonly contexts = new Map<string, string>();
@@ -46,6 +49,7 @@ export class Recorder {
   ) {
     this.writes = tab.traffic.collect(signal);
     this.log = new ActLog(this.writes);
+    this.wiretap = new Wiretap(tab, true, signal);
     this.origin = ownOrigin(tab.mainFrame);
   }
 
@@ -101,10 +105,11 @@ export class Recorder {
       return tab.mainFrame.use(teachScript).sceneOf();
     };
     // The person may have closed the tab, which loses nothing that they did in it.
-    const end = await within(finish(), ANSWER_MS * 4).catch(() => undefined);
+    const end = await within(finish(), ANSWER_MS * 2 + PATIENCE.allSaving).catch(() => undefined);
     await this.logging;
     return {
       acts: this.log.acts,
+      reads: this.wiretap.readsSince(0, this.writes),
       end,
       source: 'recorded',
       wasLive: true,
@@ -158,7 +163,7 @@ export class Recorder {
     if ('step' in gesture && gesture.step.do === 'read') void this.point(undefined);
   }
 
-  private note(gesture: Pick<Act, 'step' | 'seen'>, frame: Frame = this.tab.mainFrame): void {
+  private note(gesture: Pick<Act, 'step' | 'seen' | 'isSecret'>, frame: Frame = this.tab.mainFrame): void {
     const { tab, log } = this;
     if (ownOrigin(tab.mainFrame) !== this.origin) return;
     const [url, mark] = [tab.url, log.mark];
@@ -167,16 +172,13 @@ export class Recorder {
     this.actedAt = Date.now();
     this.enqueue(async () => {
       const frames = await path;
-      for (let inner = frame; inner.parent; inner = inner.parent) {
-        const origin = ownOrigin(inner);
-        if (origin && origin !== this.origin) this.frameOrigins.add(origin);
-      }
+      for (const origin of foreignOrigins(frame)) this.frameOrigins.add(origin);
       const seen = gesture.seen && inFrames(gesture.seen, frames);
       if (seen?.row && seen.control.href && leadsToSection(seen.control.href, seen.row.links, url))
         seen.row.isRecord = false;
       const onRecord = log.acts.some((act) => act.seen?.row?.isRecord) || segmentsOf(url).some(isIdentifier);
-      const dangerous = dangerOf(gesture.step, seen, onRecord) !== undefined;
-      log.add({ ...gesture, step: stepInFrames(gesture.step, frames), seen, url, dangerous }, mark);
+      const danger = dangerOf(gesture.step, seen, onRecord)?.reason;
+      log.add({ ...gesture, step: stepInFrames(gesture.step, frames), seen, url, danger }, mark);
     });
   }
 
@@ -193,6 +195,7 @@ export class Recorder {
       ({ result, userInput }) => {
         if (type === 'confirm' || type === 'prompt')
           this.note({
+            isSecret: type === 'prompt' && asksForSecret(message),
             step: {
               do: 'answer_dialog',
               accept: result,

@@ -1,33 +1,31 @@
+import { outcomeOf, widened } from '../draft/outcome.ts';
+import { draftOf, recipeOf, withProof } from '../draft/recipe.ts';
 import { checkArguments } from '../engine/arguments.ts';
-import { runRecipe } from '../engine/run.ts';
-import { reachesServer } from '../learn/held-writes.ts';
-import type { App } from '../recipe/app.ts';
+import { changesIn } from '../model/changes.ts';
+import { operationOf, type RecordType, typesOf } from '../model/model.ts';
+import { type Plan, withSteps } from '../model/plan.ts';
+import type { Site } from '../model/site.ts';
+import { originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
-import type { Arguments, Draft } from '../recipe/recipe.ts';
-import { sampleValue } from '../recipe/sample.ts';
+import { type Arguments, type Draft, recipeSchema } from '../recipe/recipe.ts';
+import { randomSeed, sampleValue } from '../recipe/sample.ts';
+import { expandUrl } from '../recipe/url-template.ts';
 import { describeStep } from '../recipe/wording.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type ToolResult, toFailure } from '../result/result.ts';
-import { isSearchField } from '../risk/search.ts';
-import type { Write } from '../tab/traffic.ts';
-import { compose, type Findings, withoutAftermath } from './compose.ts';
+import { reachesServer } from '../trace/trace.ts';
 import type { Danger } from './danger.ts';
 import { heldReads } from './held-reads.ts';
-import { type Change, changesIn, widened } from './outcome.ts';
-import type { Plan } from './plan.ts';
+import { openPage, retrace } from './retrace.ts';
 import { outlineOf, type Viewer } from './snapshot.ts';
-import type { Stage } from './stage.ts';
-import { type Trial, tryOut, viewOf } from './trial.ts';
 
 export interface ReplayOptions {
-  app: App;
-  name?: string;
+  site: Site;
   /** Values that the proposer chose for the replay. No others are tried. */
   examples: Arguments;
-  /** The plan was shown for real, so steps that need the app's answer to a write are known to work. */
-  wasLive: boolean;
-  /** The address that the stage has just loaded. */
-  showing?: string;
+  /** How the steps came about. After `live` ones, those that need the app's answer to a write are known to work. */
+  shown: 'live' | 'rehearsed' | 'written';
   signal: AbortSignal;
   viewer: Viewer;
   /** Throws unless the person says yes. */
@@ -35,165 +33,184 @@ export interface ReplayOptions {
   progress(message: string): void;
 }
 
-export interface Replayed extends Pick<Draft, 'recipe' | 'caution'> {
+export interface Replayed {
+  draft: Draft;
   args: Arguments;
   /** What the finished recipe returned, where it could be run to its end. */
   result?: ToolResult;
 }
 
-const PAGE_CHARACTERS = 4000;
+/** The steps ran, and came to nothing that a tool could check or return. */
+export class NoResult extends RoteError {}
 
-/** What the app wrote while the plan was shown. */
-export function shownChanges({ steps, args, acts }: Plan, background: string[]): Change[] {
-  return changesIn({ steps, args, writes: acts.map(({ writes }) => writes) }, background);
+/** Enough of a failure for an agent to mend its steps by. */
+const QUOTED = { pageCharacters: 4000, errorCharacters: 200 };
+
+/** The plan without what was done after its last change or read. */
+export function withoutAftermath(plan: Plan, { background }: Site): Plan {
+  const lastRead = plan.steps.findLastIndex(({ step }) => /^(read|download)$/.test(step.do));
+  let end = Math.max(changesIn(plan, background).at(-1)?.step ?? -1, lastRead) + 1;
+  while (/^(answer_dialog|wait_for)$/.test(plan.steps[end]?.step.do ?? '')) end += 1;
+  return end === 0 ? plan : withSteps(plan, plan.steps.slice(0, end));
 }
 
-/** Rehearses a plan with other values, and builds its recipe from what that writes. It throws the first failure if no values work. */
-export async function replay(stage: Stage, whole: Plan, options: ReplayOptions): Promise<Replayed> {
-  const plan = withoutAftermath(whole, shownChanges(whole, stage.background));
+/** The draft of what a plan does. `earlier` is another pass over the same steps. */
+export function draftPlan(site: Site, plan: Plan, hasPassed: boolean, evidence: string[], earlier?: Plan): Draft {
+  const reads = plan.steps.some(({ step }) => /^(read|download)$/.test(step.do));
+  const isGrave = plan.steps.some(({ step, danger }) => danger || (step.do === 'answer_dialog' && step.accept));
+  const [type] = typesOf(site, [operationOf(site, plan)]) as [RecordType];
+  const [operation] = type.operations as [RecordType['operations'][0]];
+  if (operation.changes.length === 0 && (!reads || isGrave)) {
+    throw new NoResult(
+      'state_error',
+      reads
+        ? 'The steps use a dangerous control or a confirmation, and Rote saw no write to check.'
+        : 'The steps saved nothing and read nothing, so they make no tool.',
+      'End with the step that saves, or with a list or a value to return.',
+    );
+  }
+  const recipe = recipeOf(operation, type.plural, { isLocal: false });
+  const outcome = widened(recipe.outcome, earlier ? outcomeOf(earlier, changesIn(earlier, site.background)) : []);
+  return draftOf(
+    operation,
+    recipeSchema.parse(withProof({ ...recipe, outcome }, hasPassed && operation.evidence !== 'guessed', evidence)),
+    true,
+  );
+}
+
+/** Rehearses a plan with other values, and drafts it from what that writes. It throws the first failure if no values work. */
+export async function replay(rehearser: Rehearser, whole: Plan, options: ReplayOptions): Promise<Replayed> {
+  const plan = options.shown === 'written' ? whole : withoutAftermath(whole, options.site);
   let first: RoteError | undefined;
-  let { showing } = options;
-  for (const [note, args] of attemptsFor(plan, options.examples)) {
-    const evidence = first ? [note, `With other values: ${clip(first.message, 200)}`] : [note];
+  for (const [note, args] of attemptsFor(plan, options)) {
+    const evidence = first ? [note, `With other values: ${clip(first.message, QUOTED.errorCharacters)}`] : [note];
     try {
-      return await attempt(stage, plan, args, evidence, { ...options, showing });
+      return await attempt(rehearser, plan, args, evidence, options);
     } catch (error) {
       const isFinal =
         !(error instanceof RoteError) || /^(not_approved|auth_required|browser_unavailable)$/.test(error.category);
       if (isFinal || options.signal.aborted) throw error;
       first ??= error;
-      showing = undefined;
     }
   }
   throw first;
 }
 
 /** The most telling values first. Another row may not offer the action, and a field may refuse a made-up text. */
-function attemptsFor(plan: Plan, examples: Arguments): [string, Arguments][] {
-  const seed = Math.floor(Math.random() * 100_000);
+function attemptsFor(
+  { steps, free, values, variation, properties }: Plan,
+  { examples, shown }: ReplayOptions,
+): [string, Arguments][] {
+  const seed = randomSeed();
   const onlyReads =
-    plan.steps.some((step) => step.do === 'read') && plan.acts.every(({ writes }) => writes.length === 0);
-  const free = plan.free.filter((name) => !onlyReads || plan.args[name] === undefined);
+    steps.some(({ step }) => step.do === 'read') &&
+    steps.every(({ exchanges }) => exchanges.every(({ kind }) => kind === 'read'));
+  const wanted = free.filter((name) => !onlyReads || values[name] === undefined);
   const made = Object.fromEntries(
-    free.map((name, index) => [name, sampleValue(plan.properties[name] ?? { type: 'string' }, seed + index)]),
+    wanted.map((name, index) => [name, sampleValue(properties[name] ?? { type: 'string' }, seed + index)]),
   );
-  const varied = { ...plan.args, ...made, ...plan.variation, ...examples };
+  const varied = { ...values, ...made, ...variation, ...examples };
   const attempts: [string, Arguments][] = [
-    [
-      hashData(varied) === hashData(plan.args) ? 'Replayed with the values shown' : 'Replayed with other values',
-      varied,
-    ],
-    ['Replayed with other texts, and the rows and options shown', { ...plan.args, ...made }],
-    ['Replayed with the values shown', plan.args],
+    [`Replayed with ${hashData(varied) === hashData(values) ? 'the values shown' : 'other values'}`, varied],
+    ['Replayed with other texts, and the rows and options shown', { ...values, ...made }],
+    ['Replayed with the values shown', values],
   ];
   const distinct = attempts.filter(
-    ([, args], index) => !attempts.slice(0, index).some(([, other]) => hashData(other) === hashData(args)),
+    ([, args], index) => attempts.findIndex(([, other]) => hashData(other) === hashData(args)) === index,
   );
-  return Object.keys(examples).length > 0 || plan.acts.length === 0 ? distinct.slice(0, 1) : distinct;
+  return Object.keys(examples).length > 0 || shown === 'written' ? distinct.slice(0, 1) : distinct;
 }
 
 async function attempt(
-  stage: Stage,
+  rehearser: Rehearser,
   plan: Plan,
   given: Arguments,
   evidence: string[],
   options: ReplayOptions,
 ): Promise<Replayed> {
-  const { app, name, signal, wasLive } = options;
-  const args = checkArguments({ name: name ?? 'The tool', parameters: { type: 'object', ...plan } }, given);
-  const seen = shownChanges(plan, stage.background);
+  const { site, signal, shown } = options;
+  const values = checkArguments({ name: plan.name ?? 'The tool', parameters: { type: 'object', ...plan } }, given);
+  const seen = changesIn(plan, site.background);
   const mayActivate = async (danger: Danger): Promise<boolean> => {
     // The yes that it had while it was shown does not stretch to other values.
-    if (plan.acts.length > 0 && (seen.length > 0 || danger.isLink)) return false;
+    if (shown !== 'written' && (seen.length > 0 || danger.isLink)) return false;
     await options.askAbout(danger);
     return true;
   };
-  const from = stage.writes.length;
   options.progress('Rehearsing the steps with other values');
-  const trial = await stage.withRun({ app, args, signal }, async (run) => {
-    if (viewOf(plan, run) !== options.showing) await stage.load(run, viewOf(plan, run));
-    return tryOut(stage, run, plan, mayActivate);
+  const { halt, ...retraced } = await rehearser.withRun(signal, async () => {
+    await openPage(rehearser, expandUrl(originOf(site.app), plan.view, values));
+    return retrace(rehearser, { ...plan, values }, mayActivate);
   });
-  const changes = widened(changesOf(plan, trial, stage.background), seen);
-  const findings: Findings = {
-    changes,
-    shown: [],
-    dangerous: trial.danger !== undefined,
-    sample: args,
-    proof: 'rehearsed',
-    evidence,
-  };
   const fail = async (failure: Failure, step: number): Promise<never> => {
-    throw await explain(stage, stage.writes.slice(from), options.viewer, { failure, plan, step, args });
+    throw await explain(rehearser, options.viewer, failure, retraced, step);
   };
-  const { halt } = trial;
+  const [held] = changesIn(retraced, site.background);
   if (halt) {
-    const [held] = changes;
-    const needsAnswer = wasLive && held !== undefined && held.step < halt.step && reachesServer(held.write);
+    const needsAnswer = shown === 'live' && held !== undefined && held.step < halt.step && reachesServer(held.write);
     if (halt.failure && !needsAnswer) return fail(halt.failure, halt.step);
-    const why = halt.failure ? "needs the app's real answer to a write" : `is dangerous: ${trial.danger?.reason}`;
-    const notes = [...evidence, `The replay stopped before step ${halt.step + 1}, which ${why}`];
-    const dangerous = findings.dangerous || plan.acts.some((act) => act.dangerous);
+    const why = halt.failure
+      ? "needs the app's real answer to a write"
+      : `is dangerous: ${retraced.steps[halt.step]?.danger}`;
+    const steps = plan.steps.map((each, index) => ({ ...each, danger: each.danger ?? retraced.steps[index]?.danger }));
     return {
-      args,
-      ...compose(plan, { ...findings, changes: seen, dangerous, proof: 'unproven', evidence: notes }, name),
+      args: values,
+      draft: draftPlan(site, { ...plan, steps }, false, [
+        ...evidence,
+        `The replay stopped before step ${halt.step + 1}, which ${why}`,
+      ]),
     };
   }
-  if (changes.length === 0 && seen.length > 0) {
+  if (!held && seen.length > 0)
     return fail(
       toFailure(new RoteError('state_error', 'The app saved nothing this time.', 'It may have refused a value.')),
       seen.at(-1)?.step ?? 0,
     );
-  }
-  const shown = changes[0] ? trial.shownSince(changes[0].step) : [];
-  const proof = changes.length > 0 ? 'rehearsed' : 'verified';
-  const trimmed = withoutAftermath(plan, changes);
-  const composed = compose(trimmed, { ...findings, shown, proof }, name);
-  const { recipe } = composed;
-  if (trial.danger) return { ...composed, args };
+  const draft = draftPlan(
+    site,
+    shown === 'written' ? retraced : withoutAftermath(retraced, site),
+    true,
+    evidence,
+    plan,
+  );
+  const args = Object.fromEntries(
+    Object.entries(values).filter(([name]) => name in draft.recipe.parameters.properties),
+  );
+  if (retraced.steps.some(({ danger }) => danger)) return { draft, args };
   options.progress('Running the finished draft');
-  await stage.rehearsal.reset();
-  const kept = Object.fromEntries(Object.entries(args).filter(([key]) => key in trimmed.properties));
-  const { result } = await runRecipe(stage.tab, { app, recipe, args: kept, signal, rehearsal: true });
-  return result.success ? { ...composed, args: kept, result } : fail(result, -1);
-}
-
-/** A search that an app remembers in the browser changes nothing of the person's. */
-function changesOf({ acts, steps }: Plan, trial: Trial, background: string[]): Change[] {
-  const changes = changesIn(trial, background);
-  const isLooking = ({ step, seen }: Plan['acts'][number]): boolean =>
-    step.do === 'read' ||
-    seen === undefined ||
-    (seen.field
-      ? isSearchField(seen.field) || step.do === 'select'
-      : seen.plain || /^(link|tab|opener)$/.test(seen.control.kind));
-  const onlyLooks = acts.length > 0 && steps.at(-1)?.do === 'read' && acts.every(isLooking);
-  return onlyLooks ? changes.filter(({ write }) => reachesServer(write)) : changes;
+  await rehearser.rehearsal.reset();
+  const { result } = await rehearser.runRecipe(draft.recipe, args, { signal });
+  return result.success ? { draft, args, result } : fail(result, -1);
 }
 
 /** The failure with its step, the values tried and what the page showed. */
 async function explain(
-  { tab }: Stage,
-  writes: Write[],
+  { tab, writes, loaded }: Rehearser,
   viewer: Viewer,
-  { failure, plan, step, args }: { failure: Failure; plan: Plan; step: number; args: Arguments },
+  failure: Failure,
+  plan: Plan,
+  step: number,
 ): Promise<RoteError> {
-  const failed = plan.steps[step];
+  const failed = plan.steps[step]?.step;
   const origin = URL.canParse(tab.url) ? new URL(tab.url).origin : '';
   const lines = (await viewer.mayShow(origin))
     ? await outlineOf(tab.mainFrame, viewer).catch(() => undefined)
     : undefined;
   const where = failed ? `at step ${step + 1} (${describeStep(failed)})` : 'when run as a whole';
-  const held = heldReads(writes, origin);
-  const hint =
-    failure.category === 'not_approved'
-      ? failure.hint
-      : (held.hint ?? 'Mend the steps, or give other example values, and propose it again.');
-  return new RoteError(failure.category, `The replay failed ${where}: ${failure.error}`, hint, {
-    ...(failed && { step: step + 1 }),
-    tried: args,
-    held_reads: held.held_reads,
-    url: tab.url,
-    page: clip(lines?.join('\n') ?? '', PAGE_CHARACTERS),
-  });
+  const { held_reads, hint = 'Mend the steps, or give other example values, and propose it again.' } = heldReads(
+    [...loaded.writes, ...writes],
+    origin,
+  );
+  return new RoteError(
+    failure.category,
+    `The replay failed ${where}: ${failure.error}`,
+    failure.category === 'not_approved' ? failure.hint : hint,
+    {
+      ...(failed && { step: step + 1 }),
+      tried: plan.values,
+      held_reads,
+      url: tab.url,
+      page: clip(lines?.join('\n') ?? '', QUOTED.pageCharacters),
+    },
+  );
 }

@@ -37,14 +37,3 @@ export const pageStepSchema = z.strictObject({
   to: refSchema.optional().describe('drag: the ref to drop on'),
 });
 export type PageStep = z.infer<typeof pageStepSchema>;
-
-export const parameterEditSchema = z.strictObject({
-  rename: identifierSchema.optional(),
-  description: z.string().max(300).optional(),
-  required: z.boolean().optional(),
-  type: z.enum(['string', 'number', 'integer', 'boolean', 'array', 'object']).optional(),
-  enum: z.array(z.string()).min(1).optional(),
-  default: z.unknown().optional(),
-  example: z.unknown().optional().describe('The value to replay with'),
-});
-export type ParameterEdits = Record<string, z.infer<typeof parameterEditSchema>>;

@@ -21,7 +21,7 @@ export interface TeachService {
 }
 
 /** The tab keeps the debugging bar up, so it is closed once its agent has gone quiet. */
-const IDLE_MS = 5 * 60_000;
+const IDLE_MS = 300_000;
 const MOST_LESSONS = 20;
 
 export function createTeachService(runtime: Runtime): TeachService {
@@ -37,15 +37,15 @@ export function createTeachService(runtime: Runtime): TeachService {
   }
 
   function closeWhenIdle(client: string): void {
-    const stage = lessons.get(client)?.stage;
-    if (!stage || stage.tab.closed.aborted) return;
-    const timer = setTimeout(() => stage.close(), IDLE_MS);
+    const rehearser = lessons.get(client)?.rehearser;
+    if (!rehearser || rehearser.tab.closed.aborted) return;
+    const timer = setTimeout(() => rehearser.close(), IDLE_MS);
     const cancel = (): void => {
       clearTimeout(timer);
       idleEnds.delete(client);
-      stage.tab.closed.removeEventListener('abort', cancel);
+      rehearser.tab.closed.removeEventListener('abort', cancel);
     };
-    stage.tab.closed.addEventListener('abort', cancel);
+    rehearser.tab.closed.addEventListener('abort', cancel);
     idleEnds.set(client, cancel);
   }
 
@@ -56,8 +56,8 @@ export function createTeachService(runtime: Runtime): TeachService {
     lessons.set(call.client, lesson);
     const [[oldest, forgotten] = []] = lessons.size > MOST_LESSONS ? lessons : [];
     if (oldest) lessons.delete(oldest);
-    await Promise.all([previous?.stage.close(), forgotten?.stage.close()]);
-    runtime.tabs.setCurrentTab(call.client, lesson.stage.tab.id);
+    await Promise.all([previous?.rehearser.close(), forgotten?.rehearser.close()]);
+    runtime.tabs.setCurrentTab(call.client, lesson.rehearser.tab.id);
     return lesson;
   }
 
@@ -71,7 +71,7 @@ export function createTeachService(runtime: Runtime): TeachService {
   async function currentLesson(call: Call): Promise<Lesson> {
     const lesson = lessons.get(call.client);
     const current = await runtime.tabs.currentTab(call.client);
-    const hasMoved = current && current.id !== lesson?.stage.tab.id && !lesson?.acts.length;
+    const hasMoved = current && current.id !== lesson?.rehearser.tab.id && !lesson?.acts.length;
     return hasMoved ? start(current.url, call) : lessonOf(call);
   }
 
@@ -87,7 +87,7 @@ export function createTeachService(runtime: Runtime): TeachService {
         const lesson = lessonOf(call);
         return lesson
           .act(steps, live, call)
-          .finally(() => runtime.tabs.setCurrentTab(call.client, lesson.stage.tab.id));
+          .finally(() => runtime.tabs.setCurrentTab(call.client, lesson.rehearser.tab.id));
       }),
 
     performedAt: (_request, call): Promise<{ url?: string; hasSteps: boolean }> =>

@@ -1,13 +1,13 @@
 import { frameBehind } from '../engine/find.ts';
 import { fold } from '../language/words.ts';
-import { revealHidden } from '../learn/reveal.ts';
-import { LIMITS } from '../result/limits.ts';
+import { pageTooLarge } from '../rehearse/rehearser.ts';
+import { revealHidden } from '../rehearse/reveal.ts';
 import { RoteError } from '../result/result.ts';
 import type { Frame } from '../tab/frame.ts';
 import { until } from '../tab/waiting.ts';
 import type { Sighting } from './act.ts';
+import { ownOrigin } from './frames.ts';
 import type { OutlineOptions, Token } from './page/outline.ts';
-import { ownOrigin } from './stage.ts';
 import teachScript from './teach.gen.ts';
 
 export interface Named {
@@ -75,13 +75,7 @@ export async function outlineOf(
   await revealHidden(frame, teachScript);
   const lines = await frame.use(teachScript).outline(options);
   if (!lines) return undefined;
-  if ('tooLarge' in lines) {
-    throw new RoteError(
-      'invalid_input',
-      `The page has ${lines.tooLarge} elements; Rote scans at most ${LIMITS.scannedElements}.`,
-      'Open a smaller page of the app.',
-    );
-  }
+  if ('tooLarge' in lines) throw pageTooLarge(lines.tooLarge);
   const spell = (part: string | Token): string =>
     typeof part === 'string'
       ? inert(part)

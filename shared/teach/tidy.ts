@@ -33,7 +33,8 @@ function absorb(before: Act[], isPart: (act: Act) => boolean, act: Act, most: nu
   const from = Math.max(before.length - most, before.findLastIndex((each) => !isPart(each)) + 1);
   const parts = before.slice(from);
   const writes = [...parts.flatMap((part) => part.writes), ...act.writes];
-  return [...before.slice(0, from), { ...act, id: parts[0]?.id ?? act.id, url: parts[0]?.url ?? act.url, writes }];
+  const { id, url, at } = parts[0] ?? act;
+  return [...before.slice(0, from), { ...act, id, url, at, writes }];
 }
 
 function isOn(act: Act | undefined, other: Act, ...kinds: Act['step']['do'][]): boolean {

@@ -1,4 +1,4 @@
-import { newRoutes, noteRowLinks, routeFor } from '../learn/routes.ts';
+import { newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
 import { decodeSegment, queryOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';

@@ -1,13 +1,15 @@
 import { z } from 'zod';
+import { type Plan, typeOf, withPaging } from '../model/plan.ts';
+import { examplesIn, type ParameterEdits } from '../recipe/parameters.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { sampleArguments } from '../recipe/sample.ts';
+import { randomSeed, sampleArguments } from '../recipe/sample.ts';
 import { type Step, stepSchema } from '../recipe/step.ts';
 import { parameterOf, parametersUsedBy } from '../recipe/walk.ts';
 import { RoteError } from '../result/result.ts';
-import { examplesIn } from './parameters.ts';
-import { type Plan, typeOf, withPaging } from './plan.ts';
-import type { ParameterEdits } from './requests.ts';
+import { startPlace } from '../trace/trace.ts';
 
+/** One mistake in a step makes many complaints. */
+const MOST_PROBLEMS = 4;
 const keptSchema = z.strictObject({ keep: z.int().min(1) });
 
 /** Reads steps as an agent wrote them. `{keep: 2}` stands for the second step of the recipe being revised. */
@@ -21,28 +23,24 @@ export function parseSteps(written: unknown[], base?: Recipe): Step[] {
       : parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
     throw new RoteError(
       'invalid_input',
-      `Step ${index + 1} is not valid: ${problems.slice(0, 4).join('; ')}.`,
+      `Step ${index + 1} is not valid: ${problems.slice(0, MOST_PROBLEMS).join('; ')}.`,
       'Write steps as get_tool returns them, or perform them with page_act.',
     );
   });
 }
 
 /** Every step is tried, so each parameter needs a value: a made-up one where it is typed, else an example. */
-export function writtenPlan(view: string, written: Step[], edits: ParameterEdits, base?: Recipe): Plan {
+export function writtenPlan(url: string, view: string, written: Step[], edits: ParameterEdits, base?: Recipe): Plan {
   // Which step commits is observed, not taken on trust.
   const steps = written.map(({ commits: _commits, ...step }) => step as Step);
-  const known = { ...(base && sampleArguments(base, 3)), ...examplesIn(edits) };
-  const plan: Plan = {
-    view,
-    steps,
-    properties: {},
-    required: [],
-    args: {},
-    variation: {},
-    free: [],
-    acts: [],
-    clues: [],
+  const known = { ...(base && sampleArguments(base, randomSeed())), ...examplesIn(edits) };
+  const trace = {
+    source: 'taught' as const,
+    place: startPlace(url),
+    opened: [],
+    steps: steps.map((step) => ({ step, exchanges: [] })),
   };
+  const plan: Plan = { ...trace, view, properties: {}, required: [], values: {}, variation: {}, free: [] };
   for (const name of parametersUsedBy({ view: { url: view }, steps, outcome: [] })) {
     const step = steps.find((each) => 'value' in each && parameterOf(each.value) === name);
     const earlier = base?.parameters.properties[name];
@@ -58,7 +56,7 @@ export function writtenPlan(view: string, written: Step[], edits: ParameterEdits
       );
     }
     plan.properties[name] = earlier ?? (type ? { type } : typeOf(value ?? ''));
-    plan.args[name] = value;
+    plan.values[name] = value;
     if (value === undefined) plan.free.push(name);
     if (!earlier || base?.parameters.required.includes(name)) plan.required.push(name);
   }

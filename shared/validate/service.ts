@@ -4,15 +4,17 @@ import type { Learned } from '../protocol/learning.ts';
 import type { StoredApp, ValidationReport } from '../protocol/library.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import { Rehearser } from '../rehearse/rehearser.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ToolService } from '../tools/tool-service.ts';
 import { authorize } from '../trust/authorize.ts';
-import { Bench } from './bench.ts';
 import { isBroken, repairedDrafts } from './repair.ts';
 import { reportOn } from './report.ts';
 import { freshArguments, trialArguments } from './trial-arguments.ts';
 import { type Findings, type RunLive, Trials } from './trials.ts';
+
+const SECOND_MS = 1000;
 
 /** A `StoredApp` will do. `sourceTab` is the person's tab, for a login kept in its `sessionStorage`. */
 export type AppUnderTest = Pick<StoredApp, 'app' | 'tools' | 'unexplored'> & { sourceTab?: string };
@@ -36,7 +38,9 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
       throw new RoteError('state_error', `${app.name} has no approved tools.`, `Run \`rote approve ${app.name}\`.`);
     }
     await authorize(runtime, { kind: 'teach', url: app.url }, call);
-    const findings = await Bench.use(runtime, request, call, (bench) => new Trials(bench, runLive).run(tools));
+    const findings = await Rehearser.use(runtime, { url: app.url, app, sourceTab: request.sourceTab }, (rehearser) =>
+      new Trials(rehearser, call, runLive).run(tools),
+    );
     // An expired login says nothing about the tools, so it must not count against them.
     const results = findings.trials.map(({ result }) => result);
     const signedOut = results.find((result) => !result.success && result.category === 'auth_required');
@@ -52,9 +56,9 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
     const asked =
       recipe.risk === 'dangerous' ? ({ kind: 'control', label: recipe.name } as const) : ({ kind: 'teach' } as const);
     await authorize(runtime, { ...asked, url: app.url }, call);
-    return Bench.use(runtime, request, call, async (bench) => {
-      const args = request.args ?? (await trialArguments(bench, recipe, [])) ?? freshArguments(recipe);
-      const { result, writes } = await bench.run(recipe, args);
+    return Rehearser.use(runtime, { url: app.url, app, sourceTab: request.sourceTab }, async (rehearser) => {
+      const args = request.args ?? (await trialArguments(rehearser, recipe, [], call)) ?? freshArguments(recipe);
+      const { result, writes } = await rehearser.runRecipe(recipe, args, { signal: call.signal });
       const held = writes.map(({ method, url }) => `${method} ${url.replace(/\?.*/, '')}`);
       return recipe.risk === 'safe' ? result : { ...result, rehearsed: true, held_back: [...new Set(held)] };
     });
@@ -85,7 +89,7 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
             { ...call, progress: ({ message, fraction }): void => call.progress({ message, fraction }) },
           )
         : undefined;
-      return repairedDrafts(app, trials, explored, (Date.now() - started) / 1000);
+      return repairedDrafts(app, trials, explored, (Date.now() - started) / SECOND_MS);
     },
   };
 }

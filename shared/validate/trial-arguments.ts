@@ -1,6 +1,6 @@
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import { sampleArguments } from '../recipe/sample.ts';
-import type { Bench } from './bench.ts';
+import { randomSeed, sampleArguments } from '../recipe/sample.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
 import {
   handleOf,
   markersIn,
@@ -12,14 +12,15 @@ import {
 } from './records.ts';
 
 export function freshArguments(recipe: Recipe): Arguments {
-  return sampleArguments(recipe, Math.floor(Math.random() * 100_000));
+  return sampleArguments(recipe, randomSeed());
 }
 
 /** Arguments that name records which exist now, or undefined where the app has none. `seen` is what lists have shown. */
 export async function trialArguments(
-  bench: Bench,
+  rehearser: Rehearser,
   recipe: Recipe,
   seen: RecordHandle[],
+  { signal }: { signal: AbortSignal },
 ): Promise<Arguments | undefined> {
   const args = freshArguments(recipe);
   const variables = recordVariablesOf(recipe);
@@ -34,7 +35,11 @@ export async function trialArguments(
   for (const { name, list, step } of rowParametersOf(recipe)) {
     if (args[name] === undefined) continue;
     const steps = [...recipe.steps.slice(0, step), { do: 'read', list } as const];
-    const { result } = await bench.run({ ...recipe, steps, risk: 'safe', outcome: [], returns: 'read' }, args);
+    const { result } = await rehearser.runRecipe(
+      { ...recipe, steps, risk: 'safe', outcome: [], returns: 'read' },
+      args,
+      { signal },
+    );
     // The tool itself will say what is wrong with its view.
     if (!result.success) return args;
     const keys = rowsIn(result).flatMap((row) => handleOf(row, list).key ?? []);

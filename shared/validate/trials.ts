@@ -1,8 +1,9 @@
+import type { Call } from '../protocol/call.ts';
 import type { Tool, ToolValidation } from '../protocol/library.ts';
 import type { Arguments, Recipe, Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
 import { RoteError, type ToolResult } from '../result/result.ts';
-import type { Bench } from './bench.ts';
 import {
   argumentsNaming,
   handleOf,
@@ -51,18 +52,19 @@ export class Trials {
   private chain: Recipe[] = [];
 
   constructor(
-    private readonly bench: Bench,
+    private readonly rehearser: Rehearser,
+    private readonly call: Call,
     private readonly runLive?: RunLive,
   ) {}
 
   async run(tools: Tool[]): Promise<Findings> {
-    const { call } = this.bench;
+    const { call } = this;
     const chains = chainsOf(tools.map((tool) => ({ ...tool, recipe: applyRepairs(tool.recipe, tool.repairs) })));
     const count = chains.flat().length;
     try {
       for (const chain of chains) {
         this.chain = chain;
-        await this.bench.forget();
+        await this.rehearser.rehearsal.reset();
         for (const recipe of chain) {
           call.progress({ message: `Trying ${recipe.name}`, fraction: this.findings.trials.length / count });
           this.findings.trials.push(await this.try(recipe));
@@ -85,8 +87,8 @@ export class Trials {
     if (record && (recipe.risk !== 'dangerous' || effect === 'delete') && effect !== 'act')
       return this.onOwn(recipe, record);
     if (recipe.risk === 'dangerous') return skipped(recipe, 'It is dangerous, so it is never tried unasked.');
-    if (this.runLive) await this.bench.forget();
-    const args = await trialArguments(this.bench, recipe, this.seen);
+    if (this.runLive) await this.rehearser.rehearsal.reset();
+    const args = await trialArguments(this.rehearser, recipe, this.seen, this.call);
     if (!args) return skipped(recipe, 'The app has no record to try it on.');
     if (this.runLive && effect === 'create' && markersIn(args).length > 0) return this.create(recipe, args);
     if (this.runLive && recipe.risk !== 'safe') {
@@ -94,7 +96,9 @@ export class Trials {
         `${recipe.name} was only rehearsed, since it would change data that was there before.`,
       );
     }
-    const { result, repairs, writes, committed } = await this.bench.run(recipe, args);
+    const { result, repairs, writes, committed } = await this.rehearser.runRecipe(recipe, args, {
+      signal: this.call.signal,
+    });
     const later = recipe.steps.slice(recipe.steps.findIndex(({ commits }) => commits) + 1);
     const goesOn = later.some((step) => step.commits || step.do === 'read');
     if (!result.success && committed && goesOn && writes.some(({ method }) => method !== 'STORAGE'))
@@ -148,12 +152,12 @@ export class Trials {
     landedOn?: string,
   ): Promise<'found' | 'missing' | 'unreadable'> {
     const readers = this.chain.filter(({ risk, returns }) => risk === 'safe' && returns === 'read');
-    await this.bench.forget();
+    await this.rehearser.rehearsal.reset();
     for (const reader of readers) {
       const list = listReadBy(reader);
       const urls = record.urls.length > 0 || !landedOn ? record.urls : [landedOn];
       const args = reader.intent.effect === 'get' ? variablesFrom(reader, urls) : searchArguments(reader, markers);
-      const { result } = (args && (await this.bench.run(reader, args))) ?? {};
+      const { result } = (args && (await this.rehearser.runRecipe(reader, args, { signal: this.call.signal }))) ?? {};
       if (!result?.success) continue;
       const row = rowsIn(result).find((each) => mentions(each, markers));
       if (reader.intent.effect === 'get' && mentions(result.item, markers)) record.urls = urls;

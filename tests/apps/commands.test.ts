@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { openStore, type Store } from '../../host/store/store.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { type Home, makeHome, runRote } from '../support/mcp.ts';
 import { createNote, deleteNote, getNote, listNotes, makeRecipe, type NotesApp, startNotesApp } from './notes-app.ts';
 import { saveApproved, saveDrafts } from './stored.ts';
@@ -15,7 +14,6 @@ let home: Home;
 let store: Store;
 
 beforeAll(async () => {
-  await ensureBuilt();
   browser = await launchBrowser();
 }, 180_000);
 beforeEach(async () => {

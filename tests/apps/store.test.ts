@@ -19,7 +19,6 @@ import { exportApp, importApp } from '../../host/lifecycle/transfer.ts';
 import { openStore, type Store } from '../../host/store/store.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { type Home, makeHome } from '../support/mcp.ts';
 import { createNote, deleteNote, getNote, listNotes, makeRecipe } from './notes-app.ts';
 import { saveApproved, saveDrafts } from './stored.ts';
@@ -35,7 +34,6 @@ let home: Home;
 let store: Store;
 
 beforeEach(async () => {
-  await ensureBuilt();
   home = makeHome();
   store = openStore(home.path);
 }, 180_000);

@@ -3,7 +3,6 @@ import type { Store } from '../../host/store/store.ts';
 import type { LearnMode } from '../../shared/protocol/learning.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { draftOf } from './notes-app.ts';
 
 /** Stores the recipes as learning would. */
@@ -13,7 +12,6 @@ export function saveDrafts(store: Store, app: App, recipes: Recipe[], mode: Lear
 }
 
 export async function saveApproved(...given: Parameters<typeof saveDrafts>) {
-  await ensureBuilt();
   const { app, drafts } = await saveDrafts(...given);
   return given[0].approve(app.name, drafts.map(approvalOf));
 }

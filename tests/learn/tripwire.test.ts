@@ -1,9 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { openRehearsal } from '../../shared/guard/rehearsal.ts';
-import { newExploration } from '../../shared/learn/exploration.ts';
-import { Tripwire } from '../../shared/learn/tripwire.ts';
-import { Workbench } from '../../shared/learn/workbench.ts';
-import { HeldBook } from '../../shared/requests/held-book.ts';
+import { Rehearser } from '../../shared/rehearse/rehearser.ts';
+import { MemoryAuthority } from '../support/authority.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { BACK, serveList } from './list-app.ts';
 
@@ -22,17 +19,16 @@ test('a column that a narrower window hides is no change, and another text in it
     },
   });
   const url = site.url('/parcels');
-  const openBench = async () => new Workbench(await openRehearsal(rig.driver, { url }), newExploration(url));
-  const [tripwire, wide] = [new Tripwire(new HeldBook(), openBench), await openBench()];
-  onTestFinished(() => Promise.all([tripwire.close(), wide.rehearsal.close()]));
+  const wide = await Rehearser.open({ driver: rig.driver, authority: new MemoryAuthority() }, { url });
+  const { tripwire } = wide.crew;
+  onTestFinished(() => wide.close());
   await wide.tab.send('Emulation.setDeviceMetricsOverride', {
     width: 1600,
     height: 900,
     deviceScaleFactor: 1,
     mobile: false,
   });
-  wide.begin(wide.tab.closed);
-  await wide.goTo({ url });
+  await wide.withRun(wide.tab.closed, () => wide.show({ url }));
   const listing = { url, list: { rows: 'li', key: 'name', fields: [{ name: 'name', selector: 'b' }] } };
   await tripwire.note(wide, listing);
   await tripwire.arm(wide.guard, listing);

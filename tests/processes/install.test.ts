@@ -5,7 +5,6 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
 import { DIST } from '../../host/package-paths.ts';
 import { ROOT } from '../../scripts/root.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { launchExtension, until } from '../support/extension.ts';
 import { makeHome, runRote, testVariables } from '../support/mcp.ts';
 
@@ -39,7 +38,6 @@ test.runIf(process.platform === 'linux').each([
 });
 
 test('installed under spaces and accents, it works with a bare PATH; once it has moved, doctor names the fix', async () => {
-  await ensureBuilt();
   const installed = join(user.path, 'my prögrams');
   mkdirSync(installed);
   for (const path of [DIST, join(ROOT, 'package.json')])

@@ -6,7 +6,6 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
 import { ROTE_PROGRAM } from '../../host/package-paths.ts';
 import { launchBrowser, TEST_BROWSER_ARGS } from '../support/browser.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { until } from '../support/extension.ts';
 import { installLedger, serveLedger } from '../support/ledger.ts';
 import { connectMcp, makeHome, runRote, testVariables } from '../support/mcp.ts';
@@ -23,7 +22,6 @@ let closers;
 
 beforeAll(async () => {
   ledger = await serveLedger();
-  await ensureBuilt();
 }, 120_000);
 afterAll(() => ledger.site.close());
 beforeEach(async () => {

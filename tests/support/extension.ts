@@ -7,7 +7,6 @@ import { Installation } from '../../host/install/installation.ts';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
 import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
 import { TEST_BROWSER_ARGS } from './browser.ts';
-import { ensureBuilt } from './built.ts';
 import { connectMcp, type McpClient, type McpOptions, makeHome, testVariables, type Variables } from './mcp.ts';
 
 export { EXTENSION_ID };
@@ -52,7 +51,6 @@ export interface ExtensionBrowser {
 
 /** Real Chromium with the built extension, and the real native host registered for it. */
 export async function launchExtension(options: ExtensionOptions = {}): Promise<ExtensionBrowser> {
-  await ensureBuilt();
   const temporary = options.home ? undefined : makeHome();
   const home = options.home ?? (temporary?.path as string);
   const userDataDir = options.userDataDir ?? join(home, 'test-browser');

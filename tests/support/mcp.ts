@@ -13,7 +13,6 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { ROTE_PROGRAM } from '../../host/package-paths.ts';
 import { TEST_BROWSER_ARGS } from './browser.ts';
-import { ensureBuilt } from './built.ts';
 
 export type Variables = Record<string, string | undefined>;
 
@@ -67,7 +66,6 @@ export interface McpClient {
 
 /** The SDK's client, on the built `rote serve` over stdio. */
 export async function connectMcp({ home, env, args = [], program, elicit }: McpOptions): Promise<McpClient> {
-  await ensureBuilt();
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: program ? [program, ...args] : [ROTE_PROGRAM, 'serve', ...args],
@@ -115,7 +113,6 @@ export async function runRote(
   args: string[],
   { home, env, cwd = home }: { home: string; env?: Variables; cwd?: string },
 ): Promise<Finished> {
-  await ensureBuilt();
   return new Promise((resolve) => {
     const options = { cwd, env: testVariables(home, env), maxBuffer: 2 ** 26 };
     const child = execFile(process.execPath, [ROTE_PROGRAM, ...args], options, (_error, stdout, stderr) =>

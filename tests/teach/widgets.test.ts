@@ -1,11 +1,13 @@
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { newRoutes } from '../../shared/learn/routes.ts';
+import { planOf } from '../../shared/model/plan.ts';
+import { siteOf } from '../../shared/model/site.ts';
+import { appAt } from '../../shared/recipe/app.ts';
 import { describeStep } from '../../shared/recipe/wording.ts';
 import { Tab } from '../../shared/tab/tab.ts';
-import { planOf } from '../../shared/teach/plan.ts';
+import { bind } from '../../shared/teach/bind.ts';
 import { Recorder } from '../../shared/teach/recorder.ts';
-import { appAt } from '../../shared/teach/stage.ts';
+import { startPlace } from '../../shared/trace/trace.ts';
 import { bundle } from '../engine/harness.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
@@ -34,10 +36,12 @@ async function expectRecorded(html: string, show: (page: Page) => Promise<unknow
   const recorder = new Recorder(tab, ended.signal, () => undefined);
   await recorder.start();
   await show(page);
-  const setting = { app: appAt(url), routes: newRoutes(url), clues: [], namesAll: true };
+  const trace = () => ({ source: 'recorded', place: startPlace(url), opened: [], ...bind(recorder.steps, true) });
   try {
     await expect
-      .poll(() => planOf(recorder.steps, setting).steps.map(describeStep), { timeout: 10_000 })
+      .poll(() => planOf(siteOf(appAt(url), []), trace()).steps.map(({ step }) => describeStep(step)), {
+        timeout: 10_000,
+      })
       .toEqual(expected);
     return JSON.stringify(recorder.steps);
   } finally {

@@ -4,7 +4,6 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
 import { openStore } from '../../host/store/store.ts';
 import interceptor from '../../shared/webmcp/interceptor.gen.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
 import { type McpClient, testVariables } from '../support/mcp.ts';
 import { type Site, serveSite } from '../support/site.ts';
@@ -55,7 +54,6 @@ describe.each([
 });
 
 it('keeps the script that enters every page under 10 kB', async () => {
-  await ensureBuilt();
   const { default: manifest } = await import(join(EXTENSION_FOLDER, 'manifest.json'));
   const [{ js }] = manifest.content_scripts.filter(({ world }) => world === 'MAIN');
   expect(js).toHaveLength(1);

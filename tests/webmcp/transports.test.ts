@@ -6,7 +6,6 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ROTE_PROGRAM } from '../../host/package-paths.ts';
-import { ensureBuilt } from '../support/built.ts';
 import { until } from '../support/extension.ts';
 import { connectMcp, type McpClient, makeHome, runRote, testVariables, type Variables } from '../support/mcp.ts';
 import { type Site, serveSite } from '../support/site.ts';
@@ -17,7 +16,7 @@ let site: Site;
 let url: string;
 
 beforeAll(async () => {
-  [site] = await Promise.all([serveSite(), ensureBuilt()]);
+  site = await serveSite();
   url = site.page(`<title>Help desk</title><script>
     ${tool('ask', `({ text }, { reportProgress }) => (reportProgress({ message: 'Thinking' }), new Promise((done) => setTimeout(done, 300, 'Re: ' + text)))`, TEXT_SCHEMA)}
     ${tool('book', '({ seats }) => ({ seats })', `{ properties: { seats: { type: 'integer' } }, required: ['seats'] }`)}

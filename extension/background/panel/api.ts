@@ -1,23 +1,13 @@
+import type { LearnOrder } from '../../../shared/lifecycle/learn.ts';
 import type { Policy } from '../../../shared/protocol/authority.ts';
 import type { Question } from '../../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../../shared/protocol/held.ts';
-import type { LearnMode, LearnProgress } from '../../../shared/protocol/learning.ts';
+import type { LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import type { Failure, ToolResult } from '../../../shared/result/result.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
 import type { HostState } from '../host-port.ts';
-
-export interface LearnOrder {
-  url: string;
-  mode: LearnMode;
-  /** The stored app that is being learned again. */
-  app?: string;
-  /** Go on from the checkpoint, if there is one. */
-  resume?: boolean;
-  /** Ids of the dangerous controls that the person has allowed. */
-  allow?: string[];
-}
 
 export interface RecordingState {
   phase: 'starting' | 'recording' | 'drafting';
@@ -81,7 +71,10 @@ export interface PanelQueries {
 }
 
 export interface PanelCommands
-  extends Pick<Library, 'editDraft' | 'removeDrafts' | 'removeTool' | 'removeApp' | 'revokeOrigin' | 'judgeRequest'> {
+  extends Pick<
+    Library,
+    'editDraft' | 'removeDrafts' | 'forgetRemovals' | 'removeTool' | 'removeApp' | 'revokeOrigin' | 'judgeRequest'
+  > {
   /** This and `validate` resolve once their job has started. */
   learn(order: LearnOrder): Promise<void>;
   validate(app: string): Promise<void>;

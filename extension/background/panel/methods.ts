@@ -1,13 +1,14 @@
 import { snakeCase } from '../../../shared/language/words.ts';
+import type { LearnOrder } from '../../../shared/lifecycle/learn.ts';
 import type { Approval } from '../../../shared/protocol/library.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
+import { editParameters } from '../../../shared/recipe/parameters.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../../shared/recipe/repairs.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
-import { editParameters } from '../../../shared/teach/parameters.ts';
 import type { Background } from '../background.ts';
-import type { LearnOrder, Overview, PanelCommands, PanelQueries, Site } from './api.ts';
+import type { Overview, PanelCommands, PanelQueries, Site } from './api.ts';
 import type { Jobs } from './jobs.ts';
 import { personCall, personTab } from './person.ts';
 import type { Questions } from './questions.ts';
@@ -49,6 +50,7 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
   return {
     editDraft: library.editDraft,
     removeDrafts: library.removeDrafts,
+    forgetRemovals: library.forgetRemovals,
     removeTool: library.removeTool,
     removeApp: library.removeApp,
     revokeOrigin: library.revokeOrigin,
@@ -90,8 +92,17 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
         return [old, { rename }];
       });
       const recipe = editParameters(recipeWithId(drafts, id), Object.fromEntries(edits));
-      const { ticked = false, caution, source = 'recorded' } = drafts.find((draft) => draft.recipe.id === id) ?? {};
-      await library.saveDraft(app, { recipe, ticked, caution, source }, profile ?? (await background.profile()));
+      const {
+        ticked = false,
+        caution,
+        operation,
+        source = 'recorded',
+      } = drafts.find((draft) => draft.recipe.id === id) ?? {};
+      await library.saveDraft(
+        app,
+        { recipe, ticked, caution, operation, source },
+        profile ?? (await background.profile()),
+      );
     },
 
     async approve(name: string, approvals: Approval[]): Promise<void> {

@@ -114,9 +114,9 @@ export class Recordings {
     const [first] = stepsOf(shown);
     const known = first && (await library.findApp(first.url));
     const call = personCall({ signal, progress: ({ message }): void => update({ message }) });
-    const { app, draft, result } = await draftShown(runtime, shown, { app: known?.app, name }, call);
+    const { app, draft, result, traces } = await draftShown(runtime, shown, { app: known?.app, name }, call);
     const recipe = { ...draft.recipe, id: freeId(draft.recipe.id, known) };
-    const stored = await library.saveDraft(app, { ...draft, recipe }, await profile());
+    const stored = await library.saveDraft(app, { ...draft, recipe }, await profile(), traces);
     await library.allowOrigin(originOf(app));
     const remark =
       result?.success === false

@@ -1,40 +1,36 @@
+import { type Learner, type LearnOrder, learnApp } from '../../../shared/lifecycle/learn.ts';
 import type { Progress } from '../../../shared/protocol/call.ts';
 import { awaitsVerdict } from '../../../shared/protocol/held.ts';
-import type { Learned, LearnProgress } from '../../../shared/protocol/learning.ts';
+import type { LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Background } from '../background.ts';
-import type { Job, LearnOrder } from './api.ts';
+import type { Job } from './api.ts';
 import type { Work } from './jobs.ts';
 import { personCall, personTab } from './person.ts';
 
 export function learning(background: Background, order: LearnOrder): Work {
   const { service, library } = background;
+  const learnerFor = async (url: string): Promise<Learner> => ({
+    service,
+    visible: true,
+    profile: await background.profile(),
+    sourceTab: await personTab(background, url),
+  });
   return async (update, signal): Promise<Partial<Job>> => {
-    let checkpointSaved: Promise<unknown> | undefined;
     function progress({ message, fraction, data }: Progress): void {
       const { phase, checkpoint } = (data ?? {}) as Partial<LearnProgress>;
-      update({ message, phase, ...(fraction !== undefined && { fraction }) });
-      if (!checkpoint) return;
-      const recipes = checkpoint.drafts.map(({ recipe }) => recipe);
-      update({ drafts: recipes.map(({ id, name, description, risk }) => ({ id, name, description, risk })) });
-      // A checkpoint only saves time, so learning goes on without one.
-      checkpointSaved = library.saveCheckpoint(checkpoint).catch(() => undefined);
+      const drafts = checkpoint?.drafts.map(({ recipe: { id, name, description, risk } }) => ({
+        id,
+        name,
+        description,
+        risk,
+      }));
+      update({ message, phase, ...(fraction !== undefined && { fraction }), ...(drafts && { drafts }) });
     }
 
-    const { url, mode, app, allow } = order;
-    const call = personCall({ signal, progress });
-    const sourceTab = await personTab(background, url);
-    const resume = order.resume ? await library.findCheckpoint(url) : undefined;
-    const learned: Learned =
-      mode === 'repair' && app
-        ? await service.repairApp({ ...(await library.getApp(app)), sourceTab }, call)
-        : await service.learn({ url: resume?.app.url ?? url, sourceTab, allow, resume, waitForLogin: true }, call);
-    await checkpointSaved;
-
-    const cutOff = learned.unfinished && (signal.aborted ? 'You stopped it.' : learned.unfinished.reason);
-    // Saving nothing would replace the drafts that are waiting.
-    if (cutOff && learned.drafts.length === 0) return { remark: `${cutOff} No tools had been found yet.` };
-    const stored = await library.saveLearned(learned, { mode, app, profile: await background.profile() });
+    const { stored, unfinished } = await learnApp({ library, learnerFor }, order, personCall({ signal, progress }));
+    const cutOff = unfinished && (signal.aborted ? 'You stopped it.' : unfinished);
+    if (!stored) return { remark: `${cutOff} No tools had been found yet.` };
     const remark = cutOff ? `${cutOff} These are the drafts so far.` : remarkOn(stored);
     return { app: stored.app.name, remark, unfinished: Boolean(cutOff) };
   };

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import { type Failure, RoteError, toFailure } from '../../../shared/result/result.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
 import type { Registration } from '../../lifecycle/mcp-json.ts';
 import { requirePassing, validateApp } from '../../lifecycle/validate.ts';

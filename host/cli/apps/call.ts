@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { type Arguments, argumentsSchema } from '../../../shared/recipe/recipe.ts';
 import { RoteError, type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { conform, parseJson } from '../../files/json-file.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { type CommandContext, withContext } from '../command.ts';
 import { personCall, printJson } from './terminal.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { resolveTypedPath } from '../../environment.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { exportApp } from '../../lifecycle/transfer.ts';
 import { withContext } from '../command.ts';
 import { report } from './terminal.ts';

@@ -1,8 +1,9 @@
+import { learnApp } from '../../../shared/lifecycle/learn.ts';
 import type { PendingDraft, StoredApp } from '../../../shared/protocol/library.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { RoteError, toFailure } from '../../../shared/result/result.ts';
 import { approvalOf, chooseDrafts, namedApprovals } from '../../lifecycle/approve.ts';
-import { learnApp } from '../../lifecycle/learn.ts';
+import { learnSetting } from '../../lifecycle/context.ts';
 import type { CommandContext } from '../command.ts';
 import { parseArguments } from './call.ts';
 import { askLine, personCall, say, table } from './terminal.ts';
@@ -156,11 +157,7 @@ async function allowControl(gate: Gate, which: string): Promise<boolean> {
   gate.allowed.push(control.id);
   const mode = shown.pending?.mode === 'fresh' ? 'fresh' : 'extend';
   const { name, url } = shown.app;
-  const { stored } = await learnApp(context, { url, name, mode, allow: gate.allowed }, personCall(context.signal));
-  for (const { recipe, ticked } of shown.drafts) {
-    const again = stored.drafts.find((draft) => draft.recipe.id === recipe.id);
-    if (again && again.ticked !== ticked) await context.store.editDraft(name, recipe.id, { ticked });
-  }
+  await learnApp(learnSetting(context), { url, name, mode, allow: gate.allowed }, personCall(context.signal));
   return true;
 }
 

@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Checkpoint, LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../../shared/protocol/learning.ts';
+import { findKnownApp, learnApp, MODE_MEANINGS } from '../../../shared/lifecycle/learn.ts';
+import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
 import { LIMITS } from '../../../shared/result/limits.ts';
 import { RoteError } from '../../../shared/result/result.ts';
-import { findKnownApp, learnApp, MODE_MEANINGS } from '../../lifecycle/learn.ts';
+import { learnSetting } from '../../lifecycle/context.ts';
 import { type CommandContext, withContext } from '../command.ts';
 import { type ApprovalOptions, decideOnDrafts } from './approve.ts';
 import { askLine, confirm, hasTerminal, personCall, say, table } from './terminal.ts';
@@ -40,15 +41,17 @@ async function learn(context: CommandContext, url: string, options: Options): Pr
   const { name, budget: budgetSeconds } = options;
   const known = await findKnownApp(context.store, url, name);
   const mode = options.mode ?? (known?.version && hasTerminal() ? await askMode(known, context.signal) : undefined);
-  const resume = mode === 'repair' ? undefined : await offerCheckpoint(context, url, options);
+  const resume = mode !== 'repair' && (await offerCheckpoint(context, url, options));
   const call = personCall(context.signal);
   if (mode || !known?.version) say(LEARNING_CAVEAT);
   const waitForLogin = hasTerminal() ? undefined : false;
   const { stored, unfinished } = await learnApp(
-    context,
+    learnSetting(context),
     { url, name, mode, budgetSeconds, resume, waitForLogin },
     call,
   );
+  if (!stored)
+    throw new RoteError('state_error', `Learning ended early, with no drafts. ${unfinished}`, 'Run it again.');
   if (unfinished || (stored.drafts.length === 0 && !stored.version)) say(...heldLines(stored));
   if (unfinished) {
     // Approving part of a fresh set would drop the tools that learning did not get to.
@@ -79,18 +82,13 @@ async function askMode({ app, version }: StoredApp, signal: AbortSignal): Promis
   }
 }
 
-async function offerCheckpoint(
-  { store, signal }: CommandContext,
-  url: string,
-  options: Options,
-): Promise<Checkpoint | undefined> {
+async function offerCheckpoint({ store, signal }: CommandContext, url: string, options: Options): Promise<boolean> {
   const checkpoint = await store.findCheckpoint(url);
-  if (!checkpoint || options.resume) return checkpoint;
+  if (!checkpoint || options.resume) return checkpoint !== undefined;
   const found = `Earlier learning of this app stopped with ${counted(checkpoint.drafts.length, 'draft')}.`;
-  if (hasTerminal() && options.approve === undefined)
-    return (await confirm(`${found} Go on from there?`, signal)) ? checkpoint : undefined;
+  if (hasTerminal() && options.approve === undefined) return confirm(`${found} Go on from there?`, signal);
   say(`${found} Starting again; --resume would go on from there.`);
-  return undefined;
+  return false;
 }
 
 function parseMode(typed: string): LearnMode {

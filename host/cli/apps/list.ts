@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import type { Store } from '../../store/store.ts';
 import { withContext } from '../command.ts';
 import { report, say, table } from './terminal.ts';

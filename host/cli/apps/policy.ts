@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { POLICIES, type Policy } from '../../../shared/protocol/authority.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { withContext } from '../command.ts';
 import { report } from './terminal.ts';

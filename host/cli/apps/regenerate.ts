@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { messageOf } from '../../../shared/result/result.ts';
 import { appPaths } from '../../files/layout.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { requireTools } from '../../lifecycle/validate.ts';
 import { withContext } from '../command.ts';
 import { report, say } from './terminal.ts';

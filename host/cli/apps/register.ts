@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import { appPaths } from '../../files/layout.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { type Registration, registerServer } from '../../lifecycle/mcp-json.ts';
 import { requirePassing, requireTools, validateApp } from '../../lifecycle/validate.ts';
 import { type CommandContext, withContext } from '../command.ts';

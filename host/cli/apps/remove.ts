@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { type CommandContext, withContext } from '../command.ts';
 import { confirm, hasTerminal, report } from './terminal.ts';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { describeAlarm, type HeldRequest, isAlarm, type Verdict } from '../../../shared/protocol/held.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
 import { showRequest } from '../../../shared/requests/signature.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import { RoteError } from '../../../shared/result/result.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import type { Store } from '../../store/store.ts';
 import { withContext } from '../command.ts';
 import { report, table } from './terminal.ts';

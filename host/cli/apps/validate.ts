@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseAppName } from '../../lifecycle/app-name.ts';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { validateApp } from '../../lifecycle/validate.ts';
 import { withContext } from '../command.ts';
 import { personCall, report, say } from './terminal.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { defineTool } from '../definition.ts';
 import { checkOffered } from '../learned-tools.ts';

@@ -1,14 +1,13 @@
 import { z } from 'zod';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
+import { editParameters, examplesIn, parameterEditSchema } from '../../../shared/recipe/parameters.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import type { Drafted } from '../../../shared/teach/draft.ts';
 import { freeId } from '../../../shared/teach/identity.ts';
-import { editParameters, examplesIn } from '../../../shared/teach/parameters.ts';
-import { parameterEditSchema } from '../../../shared/teach/requests.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { BUILT_IN_TOOLS } from '../../store/drafts.ts';
 import { defineTool, type ToolContext } from '../definition.ts';
 import { checkOffered } from '../learned-tools.ts';
@@ -123,12 +122,18 @@ function reworded({ app, drafts }: StoredApp, base: Recipe, { name, description,
   return {
     app,
     args: {},
-    draft: { recipe, source: earlier?.source ?? 'taught', ticked: earlier?.ticked ?? recipe.risk !== 'dangerous' },
+    traces: [],
+    draft: {
+      recipe,
+      caution: earlier?.caution,
+      source: earlier?.source ?? 'taught',
+      ticked: earlier?.ticked ?? recipe.risk !== 'dangerous',
+    },
   };
 }
 
 async function save(
-  { app, draft, args, result }: Drafted,
+  { app, draft, args, result, traces }: Drafted,
   { request, stored, base, profile }: { request: Request; stored?: StoredApp; base?: Recipe; profile: string },
   { store }: ToolContext,
 ): Promise<ToolResult> {
@@ -137,6 +142,7 @@ async function save(
     { ...app, name },
     { ...draft, recipe: { ...draft.recipe, id: base?.id ?? freeId(draft.recipe.id, stored) } },
     profile,
+    traces,
   );
   const recipe = recipeNamed(saved, request.name) ?? draft.recipe;
   const { items, item, total }: Record<string, unknown> = result ?? {};

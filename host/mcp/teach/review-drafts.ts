@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { PendingDraft, StoredApp } from '../../../shared/protocol/library.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
 import { argumentsSchema } from '../../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../../../shared/result/result.ts';
-import { parseAppName } from '../../lifecycle/app-name.ts';
 import { approvalOf } from '../../lifecycle/approve.ts';
 import { validateApp } from '../../lifecycle/validate.ts';
 import { defineTool, type FormFields, type ToolContext } from '../definition.ts';

@@ -1,18 +1,19 @@
 import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
+import { viewKey } from '../../model/routes.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { isInApp } from '../../recipe/app.ts';
 import { namesRecord } from '../../requests/addresses.ts';
 import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
-import { type ControlJob, controlId, meet } from '../exploration.ts';
-import type { Flow, Place } from '../observation.ts';
-import type { Probe } from '../probes/probe.ts';
-import { draftUnproven } from '../probes/unproven.ts';
-import { viewKey } from '../routes.ts';
+import { labelsOf } from '../../trace/trace.ts';
+import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
+import { controlId, isOnRecord, type Probe, targetOf } from '../probe.ts';
 import { isRouteSwitch, isSameList, isWorthFollowing, planLink } from './links.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, PRIORITY, priorityOf, promiseOf } from './priorities.ts';
-import { evidenceFor, holdLink, isOnRecord, skip } from './vouching.ts';
+import { traceUntried } from './untried.ts';
+import { evidenceFor, holdLink, skip } from './vouching.ts';
 
+/** What takes more clicks to reach is no everyday task. */
 const MOST_DEPTH = 3;
 const UNVOUCHED = 'it is a link, and nothing shows that it only opens a page';
 
@@ -23,7 +24,7 @@ const leadsNowhere = phraseTest(
 /** Queues a control, or notes why it is left alone. */
 export async function planControl(
   probe: Probe,
-  place: Place,
+  place: Stop,
   flow: Flow,
   control: Control,
   map: PageMap,
@@ -53,14 +54,14 @@ export async function planControl(
   if (isFollowed && !danger && !isWorthFollowing(flow, control)) return;
   if (danger && !allowed.includes(id)) {
     const isNew = (control.shown || href !== undefined) && skip(probe, { ...skipped, reason: danger, dangerous: true });
-    if (isNew && actionOf(wording) !== 'logout') await draftUnproven(probe, place, flow, control, danger);
+    if (isNew && actionOf(wording) !== 'logout') await traceUntried(probe, place, flow, control, danger);
   } else if (href && isFollowed && !allowed.includes(id)) {
     holdLink(probe, place, href, wording);
     skip(probe, { ...skipped, reason: UNVOUCHED, dangerous: onRecord || namesRecord(href) });
   } else if (
     control.shown &&
     !isIdle(control) &&
-    flow.labels.length < MOST_DEPTH &&
+    labelsOf(flow).length < MOST_DEPTH &&
     meet(exploration, `control ${key}`) === 0
   ) {
     await planPress(probe, place, flow, control, map, { id, danger });
@@ -86,13 +87,13 @@ function isIdle(control: Control): boolean {
 
 async function planPress(
   probe: Probe,
-  place: Place,
+  place: Stop,
   flow: Flow,
   control: Control,
   map: PageMap,
   verdict: Pick<ControlJob, 'id' | 'danger'>,
 ): Promise<void> {
-  const { exploration, bench } = probe;
+  const { exploration, rehearser } = probe;
   const wording = wordingOf(control);
   const onRecord = isOnRecord(probe, place, flow);
   const isTelling = promiseOf(wording, onRecord) !== undefined;
@@ -108,14 +109,14 @@ async function planPress(
   if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage && !isAllowed) return;
   const isCreator = actionOf(wording) === 'create';
   if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;
-  const target = await bench.describe(control.ref, place, flow);
+  const target = await targetOf(probe, control.ref, place, flow);
   // One of many like controls belongs to a record that the learner cannot name.
-  if (!target || (!target.row && (target.fingerprint?.twins ?? 0) > 1)) return;
+  if (!target || (!target.row && ((target.fingerprint?.twins ?? 0) > 1 || (flow.row && flow.steps.length === 0))))
+    return;
   const watched = flow.row?.list ?? map.lists[0]?.list;
   const mayFilter = watched && !onRecord && flow.steps.length === 0 && !isTelling;
-  const group = mayFilter ? await bench.page.controlGroup(control.ref) : undefined;
+  const group = mayFilter ? await rehearser.page.controlGroup(control.ref) : undefined;
   const weight = place.weight * (isHousekeeping(wording) ? CLOSENESS.housekeeping : 1);
-  // Of many ways to make something on one page, the later ones are mostly variants of the first.
   const novelty = isCreator ? CLOSENESS.variant ** meet(exploration, `creators ${place.url}`) : 1;
   const looksLikeFilter =
     group !== undefined &&

@@ -1,15 +1,13 @@
 import { actionOf } from '../../language/actions.ts';
+import { viewKey } from '../../model/routes.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { searchEvidence } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
-import { meet } from '../exploration.ts';
-import type { Flow, Place } from '../observation.ts';
-import type { Probe } from '../probes/probe.ts';
-import { viewKey } from '../routes.ts';
+import { type Flow, meet, type Stop } from '../exploration.ts';
+import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
-import { isFiling, PRIORITY } from './priorities.ts';
-import { isOnRecord } from './vouching.ts';
+import { CLOSENESS, isFiling, PRIORITY } from './priorities.ts';
 
 /** A form's Delete or Close does its work whatever the fields hold. */
 export function standsAlone(button: Control): boolean {
@@ -21,7 +19,7 @@ export function standsAlone(button: Control): boolean {
   );
 }
 
-export async function planForm(probe: Probe, place: Place, flow: Flow, form: Form, map: PageMap): Promise<void> {
+export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form, map: PageMap): Promise<void> {
   const { exploration } = probe;
   const [first, ...rest] = form.fields;
   if (!first) return;
@@ -66,7 +64,10 @@ export async function planForm(probe: Probe, place: Place, flow: Flow, form: For
     flow,
     signature: form.signature,
     label: form.title || first.label || first.placeholder || first.name,
-    priority: (isSearch ? searchPriority : entryPriority(form, onRecord)) * place.weight * (isRepeated ? 0.5 : 1),
+    priority:
+      (isSearch ? searchPriority : entryPriority(form, onRecord)) *
+      place.weight *
+      (isRepeated ? CLOSENESS.repeatedForm : 1),
   });
 }
 

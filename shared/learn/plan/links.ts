@@ -1,19 +1,20 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
+import { choosesPage, plainAddress, type Routes, routeFor, viewKey } from '../../model/routes.ts';
 import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { heldRequest } from '../../protocol/held.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
 import { onlyShows, wordingOf } from '../../risk/control.ts';
 import { type Evidence, linkSignature } from '../../risk/evidence.ts';
-import type { Flow, Place } from '../observation.ts';
-import type { Probe } from '../probes/probe.ts';
-import { choosesPage, plainAddress, type Routes, routeFor, viewKey } from '../routes.ts';
+import type { Flow, Stop } from '../exploration.ts';
+import type { Probe } from '../probe.ts';
 import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
 import { evidenceFor, holdLink } from './vouching.ts';
 
-const LEAST_WEIGHT = 0.12;
+/** A link may show a long name cut short. */
+const NAME_CHARACTERS = 40;
 const NOT_A_PAGE =
   /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|attachments?)(\/|$)/i;
 /** A script built the address from a value that it did not have. */
@@ -40,7 +41,7 @@ export function isSameList(routes: Routes, href: string, url: string): boolean {
 }
 
 /** A hash link beside a list may only filter it, which a click shows and a fresh load does not. */
-export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, place: Place, map: PageMap): boolean {
+export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, place: Stop, map: PageMap): boolean {
   const isSameDocument = href.replace(/#.*/, '') === place.url.replace(/#.*/, '');
   return (
     isSameDocument &&
@@ -56,10 +57,10 @@ export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, pla
 }
 
 function isRowLink({ row }: Flow, control: Control): boolean {
-  return row !== undefined && wordingOf(control).includes(row.key.slice(0, 40));
+  return row !== undefined && wordingOf(control).includes(row.key.slice(0, NAME_CHARACTERS));
 }
 
-export function planLink(probe: Probe, place: Place, flow: Flow, control: Control, evidence: Evidence): void {
+export function planLink(probe: Probe, place: Stop, flow: Flow, control: Control, evidence: Evidence): void {
   const isCount = !isRowLink(flow, control) && /^\d+$/.test(control.label);
   const factor = isCount ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
   const isHiddenFilter =
@@ -94,7 +95,7 @@ export function isWorthFollowing(flow: Flow, control: Control): boolean {
 /** Queues the first visit to a view, or raises its priority where this is a better way to it. */
 export function planView(
   { exploration }: Probe,
-  from: Place,
+  from: Stop,
   { row: near }: Flow,
   { href, label, doubtful }: { href: string; label: string; doubtful: boolean },
   factor = 1,
@@ -109,7 +110,11 @@ export function planView(
   );
   // A row also links to other records, such as its author, and those are of another kind.
   const row =
-    near && (label.includes(near.key.slice(0, 40)) || /^\W*\d*$/.test(label) || actionOf(label) || onlyShows(label))
+    near &&
+    (label.includes(near.key.slice(0, NAME_CHARACTERS)) ||
+      /^\W*\d*$/.test(label) ||
+      actionOf(label) ||
+      onlyShows(label))
       ? near
       : undefined;
   const isNamed = record !== undefined && label.includes(row?.key ?? record.value);
@@ -124,7 +129,7 @@ export function planView(
   const weight =
     from.weight *
     factor *
-    (isForm || (record && (row || isNamed)) ? Math.min(CLOSENESS.own, nearness + 0.12) : nearness) *
+    (isForm || (record && (row || isNamed)) ? Math.min(CLOSENESS.own, nearness + CLOSENESS.bonus) : nearness) *
     (!record && isHousekeeping(`${label} ${tail}`) ? CLOSENESS.housekeeping : 1) *
     (isOtherPlace ? CLOSENESS.otherPlace : 1);
   // A container's own page lists what it holds.
@@ -140,31 +145,23 @@ export function planView(
         : isCollection && !record
           ? PRIORITY.collection
           : PRIORITY.link);
-  const inherited =
-    record && row
-      ? row.clues
-      : isForm && there.startsWith(here)
-        ? (row?.clues ?? from.clues).map((clue) => ({ ...clue, weight: clue.weight / 2 }))
-        : [];
   const name = record
     ? (row?.key ?? (isForm ? record.value : label))
     : variables.some(({ kind }) => kind === 'record')
       ? from.record
       : undefined;
-  const place: Place = {
+  const place: Stop = {
     url,
     weight,
     via: isNamed || name === label ? '' : label,
     record: name,
-    clues: inherited,
-    heading: '',
     listing: near && !from.setup ? { url: from.url, frames: from.frames, list: near.list } : from.listing,
     doubt: doubtful ? heldRequest(linkSignature(url), from.url, label) : undefined,
   };
   const key = viewKey(routes, url);
   const queued = jobs.find((job) => job.kind === 'view' && viewKey(routes, job.place.url) === key);
   if (queued && queued.priority < priority) Object.assign(queued, { place, priority, label });
-  if (!queued && !exploration.seen[`view ${key}`] && weight >= LEAST_WEIGHT)
+  if (!queued && !exploration.seen[`view ${key}`] && weight >= CLOSENESS.least)
     jobs.push({ kind: 'view', place, priority, label });
 }
 
@@ -178,7 +175,7 @@ function nearnessOf(here: string, there: string): number {
 /** Queues the page that a row's name links to. */
 export function planRowLink(
   probe: Probe,
-  place: Place,
+  place: Stop,
   flow: Flow,
   link: Control,
   map: PageMap,

@@ -1,24 +1,17 @@
 import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Target } from '../../recipe/target.ts';
-import { meet } from '../exploration.ts';
-import { type Clue, listClues } from '../nouns.ts';
-import { EMPTY_FLOW, type Flow, type Place, type RowContext } from '../observation.ts';
-import type { Probe } from '../probes/probe.ts';
+import { EMPTY_FLOW, type Flow, meet, ROW, type Stop } from '../exploration.ts';
+import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { planForm, standsAlone } from './forms.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
-import { isOnRecord } from './vouching.ts';
 
 /** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
-export async function planPage(probe: Probe, place: Place, map: PageMap, passedOver: ScannedList[]): Promise<void> {
+export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOver: ScannedList[]): Promise<void> {
   const [leading] = map.lists.filter((list) => !passedOver.includes(list));
-  const rowFlows = map.lists.map((list) =>
-    passedOver.includes(list)
-      ? undefined
-      : rowFlow(list, listClues(list, list === leading && !place.record ? place.clues : [])),
-  );
+  const rowFlows = map.lists.map((list) => (passedOver.includes(list) ? undefined : rowFlow(list)));
   // Lists after the first are side matter, and so is any list on a record's own page.
-  const placeFor = (list?: number): Place =>
+  const placeFor = (list?: number): Stop =>
     list === undefined || (map.lists[list] === leading && !place.record)
       ? place
       : { ...place, weight: place.weight * CLOSENESS.sideList };
@@ -40,27 +33,24 @@ export async function planPage(probe: Probe, place: Place, map: PageMap, passedO
     planRowGestures(probe, place, flow, leading);
 }
 
-export function rowFlow({ list, sample, rows }: ScannedList, clues: Clue[]): Flow | undefined {
+/** Another row's key is typed back in a replay, so it must be short and its own. */
+const LONGEST_KEY = 200;
+
+export function rowFlow({ list, sample, rows, hint }: ScannedList): Flow | undefined {
   if (!sample) return undefined;
   const keys = rows.map((row) => String(row[list.key]));
-  const isUsable = (key: string): boolean =>
-    key !== sample.key && keys.indexOf(key) === keys.lastIndexOf(key) && key.length < 200;
-  const row: RowContext = { list, key: sample.key, other: keys.findLast(isUsable), clues };
-  return {
-    ...EMPTY_FLOW,
-    row,
-    args: { [list.key]: sample.key },
-    parameters: { [list.key]: { type: 'string' } },
-    required: [list.key],
-  };
+  const others = keys.filter(
+    (key) => key !== sample.key && keys.indexOf(key) === keys.lastIndexOf(key) && key.length < LONGEST_KEY,
+  );
+  return { steps: [], values: { [ROW]: sample.key }, row: { list, key: sample.key, others: others.slice(-1), hint } };
 }
 
-function planRowGestures({ exploration }: Probe, place: Place, flow: Flow, { list }: ScannedList): void {
+function planRowGestures({ exploration }: Probe, place: Stop, flow: Flow, { list }: ScannedList): void {
   if (meet(exploration, `rows ${list.rows} ${list.fields.map(({ name }) => name)}`) > 0) return;
   const target: Target = {
     description: 'the name',
     locators: [],
-    row: { list, key: { param: list.key } },
+    row: { list, key: { param: ROW } },
     ...(place.frames && { frames: place.frames }),
   };
   // A row that is a link is followed as one, and a click on it would open one more record.

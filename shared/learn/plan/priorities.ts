@@ -3,10 +3,12 @@ import { phraseTest } from '../../language/words.ts';
 import type { Control } from '../../page/scan/page-map.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { isCoreVerb, isVerb } from '../../risk/words.ts';
-import type { Flow } from '../observation.ts';
+import { labelsOf } from '../../trace/trace.ts';
+import type { Flow } from '../exploration.ts';
 
 /** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
 export const PRIORITY = {
+  start: 100,
   create: 92,
   form: 90,
   search: 88,
@@ -15,6 +17,7 @@ export const PRIORITY = {
   rowAction: 82,
   edit: 86,
   collection: 80,
+  frame: 80,
   link: 64,
   rowGesture: 66,
   filter: 64,
@@ -40,7 +43,19 @@ export const CLOSENESS = {
   housekeeping: 0.45,
   hidden: 0.85,
   perStep: 0.93,
+  /** Of many ways to make something on one page, the later ones are mostly variants of the first. */
   variant: 0.88,
+  /** A record or a form is nearly as close as the page that leads to it, wherever its address lies. */
+  bonus: 0.12,
+  /** What stands in the app's frame and promises nothing is about the app. A form there is the same on each page. */
+  chrome: 0.8,
+  repeatedForm: 0.5,
+  /** Ticking a row reveals actions on every ticked row, and the person may have ticked others. */
+  afterTick: 0.5,
+  /** A long menu or a tab holds the app's every command, and few of them are about records. */
+  appMenu: 0.6,
+  /** A page that is further off is not worth a load. */
+  least: 0.12,
 };
 
 const BY_ACTION: Partial<Record<Action, number>> = {
@@ -88,7 +103,7 @@ export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayF
   const own = isRowControl
     ? Math.max(promised ?? 0, PRIORITY.rowAction)
     : (promised ?? plainPriority(control, onRecord, mayFilter));
-  return own * CLOSENESS.perStep ** flow.labels.length * (control.inChrome && !promised ? 0.8 : 1);
+  return own * CLOSENESS.perStep ** labelsOf(flow).length * (control.inChrome && !promised ? CLOSENESS.chrome : 1);
 }
 
 function plainPriority(control: Control, onRecord: boolean, mayFilter: boolean): number {

@@ -3,19 +3,13 @@ import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts'
 import { heldRequest } from '../../protocol/held.ts';
 import type { SkippedControl } from '../../protocol/learning.ts';
 import { type Evidence, linkSignature, vouchFor } from '../../risk/evidence.ts';
-import { meet } from '../exploration.ts';
-import type { Flow, Place } from '../observation.ts';
-import type { Probe } from '../probes/probe.ts';
-import { routeFor } from '../routes.ts';
-
-export function isOnRecord({ exploration }: Probe, place: Place, { row }: Pick<Flow, 'row'>): boolean {
-  return row !== undefined || routeFor(exploration.routes, place.url).variables.some(({ kind }) => kind === 'record');
-}
+import { meet, type Stop } from '../exploration.ts';
+import { isOnRecord, type Probe } from '../probe.ts';
 
 /** Why a control on this page may be taken to only show something. `list` is the one in whose row it sits. */
 export function evidenceFor(
   probe: Probe,
-  place: Place,
+  place: Stop,
   control: Control,
   { lists, url }: Pick<PageMap, 'lists' | 'url'>,
   list: ScannedList | undefined = lists[control.list ?? -1],
@@ -24,7 +18,7 @@ export function evidenceFor(
     page: url,
     onRecord: isOnRecord(probe, place, {}),
     list: list && { ...list, leads: list === mainListOf(lists) },
-    rules: probe.bench.guard.book.rules,
+    rules: probe.rehearser.guard.book.rules,
   });
 }
 
@@ -52,6 +46,6 @@ export function skip({ exploration }: Probe, skipped: SkippedControl): boolean {
 }
 
 /** Offers the person a link that nothing vouches for, to mark as a read. */
-export function holdLink({ bench }: Probe, place: Place, href: string, label: string): void {
-  bench.guard.book.note(heldRequest(linkSignature(href), place.url, label));
+export function holdLink({ rehearser }: Probe, place: Stop, href: string, label: string): void {
+  rehearser.guard.book.note(heldRequest(linkSignature(href), place.url, label));
 }

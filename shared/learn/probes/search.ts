@@ -1,122 +1,95 @@
-import { actionOf } from '../../language/actions.ts';
-import { fold } from '../../language/words.ts';
-import type { Form, InputField, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { fold, segmentWords } from '../../language/words.ts';
+import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Step } from '../../recipe/step.ts';
-import { OPERATION_KEY } from '../../requests/keys.ts';
+import { markOf, namesIn, readsSince, writesSince } from '../../rehearse/tracing.ts';
 import { isSearchField } from '../../risk/search.ts';
-import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
-import type { FormJob } from '../exploration.ts';
-import { ownWrites, reachesServer } from '../held-writes.ts';
-import { parameterFor, parameterName } from '../inputs.ts';
-import { CLUE_WEIGHTS, listClues } from '../nouns.ts';
-import type { Flow, Place } from '../observation.ts';
-import type { Probe } from './probe.ts';
+import { reachesServer, type TraceStep } from '../../trace/trace.ts';
+import type { Flow, FormJob, Stop } from '../exploration.ts';
+import { keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 
-/** Longer than the usual debounce of a search-as-you-type. */
-const TYPING_MS = 800;
+const SEARCH = {
+  /** Longer than the usual debounce of a search-as-you-type. */
+  typingMs: 800,
+  /** Many apps ignore a shorter word, and a long one is seldom a stop word. An ideograph says as much as several letters. */
+  word: /^(\p{L}{3,}|\p{Lo}{2,})$/u,
+  longWord: 5,
+};
 
 export async function exploreSearch(probe: Probe, { place, flow, signature }: FormJob): Promise<string> {
-  await probe.bench.goTo(place);
-  const map = await probe.bench.scan({ record: place.record });
+  await probe.rehearser.show(place);
+  const map = await probe.rehearser.scan({ record: place.record });
   const form = map.forms.find((each) => each.signature === signature);
   return form ? trySearch(probe, place, flow, form, map) : 'nothing: the field is gone';
 }
 
 /** A word that some of the page's records have and the others lack, so that the result shows whether it searched. */
-function wordToSeek(map: PageMap): string | undefined {
-  const [first] = map.lists;
-  const names = first
-    ? first.rows.map((row) => String(row[first.list.key]))
-    : [map.heading, ...map.namedLinks.map(({ text }) => text)];
-  const words = names.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? []);
+function wordToSeek({ lists: [first], heading, namedLinks }: PageMap): string | undefined {
+  const names = first ? namesIn([first]) : [heading, ...namedLinks.map(({ text }) => text)];
+  const words = names.flatMap(segmentWords).filter((word) => SEARCH.word.test(word));
   const texts = first?.rows.map((row) => Object.values(row).join(' ')) ?? names;
   const isTelling = (word: string): boolean =>
     texts.filter((text) => fold(text).includes(fold(word))).length < Math.max(2, texts.length);
-  return words.find((word) => word.length > 4 && isTelling(word)) ?? words.find(isTelling) ?? words[0] ?? names[0];
-}
-
-/** A search often shares its form with choices that act on the ticked rows, such as "Change role to…". */
-function mayFilter({ options, name, label }: InputField): boolean {
-  const acts =
-    OPERATION_KEY.test(name.replace(/\d+$/, '')) || isVerb(label) || !/^(search|filter|)$/.test(actionOf(label) ?? '');
-  return options !== undefined && name !== '' && !acts;
+  return (
+    words.find((word) => word.length >= SEARCH.longWord && isTelling(word)) ??
+    words.find(isTelling) ??
+    words[0] ??
+    names[0]
+  );
 }
 
 /** Searches for real, for a word from the page, and notes where the results show. */
-export async function trySearch(probe: Probe, place: Place, start: Flow, form: Form, map: PageMap): Promise<string> {
-  const { bench, exploration } = probe;
+export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Form, map: PageMap): Promise<string> {
+  const { rehearser } = probe;
+  const { tab } = rehearser;
   const field = form.fields.find(isSearchField) ?? form.fields.find(({ kind }) => kind === 'text');
-  const target = field && (await bench.describe(field.ref, place, start));
+  const target = field && (await targetOf(probe, field.ref, place, start));
   const query = wordToSeek(map);
   if (!field || !target || !query) return 'nothing: no word to search for';
   const [known] = map.lists;
-  const before = known && String(await bench.page.rowKeys(known.list));
-  const results = async (): Promise<{ scanned: ScannedList; isKnown: boolean } | undefined> => {
-    const keys = known ? await bench.page.rowKeys(known.list) : [];
+  const before = known && String(await rehearser.page.rowKeys(known.list));
+  const isInAddress = (): boolean => tab.url.includes(encodeURIComponent(query));
+  const results = async (): Promise<ScannedList | undefined> => {
+    const keys = known ? await rehearser.page.rowKeys(known.list) : [];
+    const hasChanged = String(keys) !== before;
     const holds = keys.some((key) => fold(key).includes(fold(query)));
-    if (
-      known &&
-      holds &&
-      (String(keys) !== before || (isInAddress() && (known.count === 1 || !bench.tab.url.includes('#'))))
-    )
-      return { scanned: known, isKnown: true };
-    const scanned = await bench.page.freshListShowing(query);
+    if (known && holds && (hasChanged || (isInAddress() && (known.count === 1 || !tab.url.includes('#')))))
+      return known;
+    const scanned = await rehearser.page.freshListShowing(query);
     // A new page brings the app's menu anew, and one of its links may hold the word.
     const isMenu =
       scanned &&
       scanned.count > 2 &&
       scanned.rows.every(({ url }) => map.controls.some(({ href, list }) => href === url && list === undefined));
-    return scanned && !isMenu && !(scanned.list.rows === known?.list.rows && String(keys) === before)
-      ? { scanned, isKnown: false }
-      : undefined;
+    return isMenu || (scanned?.list.rows === known?.list.rows && !hasChanged) ? undefined : scanned;
   };
-  const isInAddress = (): boolean => bench.tab.url.includes(encodeURIComponent(query));
-  const args = { ...start.args, query };
-  const steps: Step[] = [{ do: 'fill', target, value: { param: 'query' } }];
-  await bench.page.markScene();
-  await bench.perform(steps, args);
-  // A real form is submitted even if it suggests as one types, since that gives the whole result.
-  let found = form.native ? undefined : await until(bench.tab, results, TYPING_MS);
-  if (!found) {
-    steps.push({ do: 'press', key: 'Enter' });
-    await bench.perform(steps.slice(1), args);
-    found = await until(bench.tab, async () => !bench.tab.loading && results(), TYPING_MS * 2);
-  }
-  bench.forget();
-  if (known) probe.tripwire.expectRows(bench.page.rowKeys(known.list).catch(() => []));
-  if (!found)
-    return ownWrites(bench.writes, start, exploration.background).some(reachesServer)
-      ? 'nothing: its request was held as a write'
-      : 'nothing: no results showed';
-  const { scanned, isKnown } = found;
-  const flow: Flow = {
-    ...start,
-    steps: [...start.steps, ...steps],
-    args,
-    parameters: { ...start.parameters, query: { type: 'string', description: 'The text to search for' } },
-    required: [...start.required, 'query'],
-  };
-  const clues = [
-    ...listClues(scanned, isKnown || !known || known.count === 1 ? place.clues : []),
-    { text: field.label || field.placeholder, weight: CLUE_WEIGHTS.caption },
+  const values = { ...start.values, query };
+  const typing: Step = { do: 'fill', target, value: { param: 'query' } };
+  const steps: TraceStep[] = [
+    { step: typing, field, form: { title: form.title, fields: form.native && form.fields }, exchanges: [] },
   ];
-  exploration.observations.push({
-    kind: 'search',
-    place,
-    flow,
-    list: scanned.list,
-    clues,
-    isRemembered: ownWrites(bench.writes, flow, []).some((write) => !reachesServer(write) && write.carries.length > 0),
-    resultUrl: isInAddress() ? bench.tab.url : undefined,
-    found: await bench.page.rowKeys(scanned.list),
-  });
-  for (const other of form.native && isInAddress() ? form.fields.filter(mayFilter) : []) {
-    const name = parameterName(other, ['query'], 'option');
-    const options = other.options?.map((option) => ({ ...option, text: option.value }));
-    const parameter = parameterFor({ ...other, options, multiple: false });
-    if (parameter.enum && options?.every(({ value }) => /\p{L}/u.test(value)))
-      exploration.observations.push({ kind: 'filter', place, filter: { name, parameter, queryKey: other.name } });
+  const mark = markOf(rehearser);
+  await rehearser.page.markScene();
+  await rehearser.perform([typing], values);
+  // A real form is submitted even if it suggests as one types, since that gives the whole result.
+  let found = form.native ? undefined : await until(tab, results, SEARCH.typingMs);
+  if (!found) {
+    const enter: Step = { do: 'press', key: 'Enter' };
+    steps.push({ step: enter, exchanges: [] });
+    await rehearser.perform([enter], values);
+    found = await until(tab, async () => !tab.loading && results(), SEARCH.typingMs * 2);
   }
-  return `a search with results in ${scanned.list.rows}`;
+  rehearser.forget();
+  if (known) rehearser.crew.tripwire.expectRows(rehearser.page.rowKeys(known.list).catch(() => []));
+  const flow = { ...start, values, steps: [...start.steps, ...steps] };
+  const writes = writesSince(rehearser, mark.writes, flow);
+  if (!found)
+    return `nothing: ${unusualWrites(probe, writes).some(reachesServer) ? 'its request was held as a write' : 'no results showed'}`;
+  const rows = await rehearser.page.rowKeys(found.list);
+  Object.assign(steps.at(-1) as TraceStep, {
+    after: { lists: [found], rows, movedTo: isInAddress() ? tab.url : undefined },
+    exchanges: [...writes, ...(await readsSince(rehearser, mark.at, flow, rows))],
+  });
+  keepTrace(probe, place, flow);
+  return `a search with results in ${found.list.rows}`;
 }

@@ -1,3 +1,4 @@
+export { keptValues } from './kept.ts';
 export { leadingList, listState, viewport } from './list-state.ts';
 
 import { namesFailure } from '../../language/actions.ts';

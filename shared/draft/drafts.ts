@@ -1,0 +1,107 @@
+import { identityOf } from '../model/identity.ts';
+import type { AppModel } from '../model/model.ts';
+import type { Operation } from '../model/operation.ts';
+import { type Draft, type Recipe, recipeSchema } from '../recipe/recipe.ts';
+import { distinctName } from './naming.ts';
+import { draftOf, recipeOf, withProof } from './recipe.ts';
+
+const OFFER = {
+  /** A person reads this many drafts, and an agent chooses well among this many tools. */
+  drafts: 60,
+  ticked: 30,
+  /** Below this, a tool is offered but left for the person to choose. */
+  tickedWorth: 0.45,
+  /** Where two operations earn one name, the lesser may be misnamed. It is ticked only close to the start. */
+  runnerUp: 0.5,
+  /** A way whose replay failed comes after every other. */
+  failed: 0.01,
+};
+
+/** What came of each replay, by `replayKey`. */
+export type Replays = Record<string, { error?: string }>;
+
+export interface Proposal {
+  operation: Operation;
+  recipe: Recipe;
+  /** It is worth a tick, if its replay passes. */
+  isWanted: boolean;
+  replay?: Replays[string];
+}
+
+/** A replay holds for every recipe that does the same, whatever it has come to be called. */
+export function replayKey({ view, steps, outcome }: Recipe): string {
+  return identityOf(view.url, steps, outcome);
+}
+
+/** The best way to do each operation that was explored, under a name of its own. The most wanted is first. */
+export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
+  const ways = model.types.flatMap(({ operations, plural }) =>
+    operations.flatMap((operation) => {
+      const recipe =
+        operation.plan.source === 'explored' && recipeSchema.safeParse(recipeOf(operation, plural, model)).data;
+      if (!recipe) return [];
+      const replay = operation.evidence === 'done' ? {} : replays[replayKey(recipe)];
+      return { operation, recipe, replay, worth: operation.worth * (replay?.error ? OFFER.failed : 1) };
+    }),
+  );
+  const chosen: typeof ways = [];
+  const named = (name: string): Operation | undefined => chosen.find(({ recipe }) => recipe.name === name)?.operation;
+  for (const way of ways.sort((first, second) => second.worth - first.worth)) {
+    const { operation, recipe } = way;
+    if (chosen.some((other) => isSame(operation, other.operation))) continue;
+    const rival = named(recipe.name);
+    const name = rival && distinctName(recipe.name, operation, rival, (each) => named(each) !== undefined);
+    const description = `${recipe.description} Unlike ${recipe.name}, it works on ${recipe.view.url}.`;
+    const renamed = name && {
+      ...recipe,
+      id: name,
+      name,
+      ...(rival.plan.view !== operation.plan.view && { description }),
+    };
+    chosen.push(
+      renamed
+        ? {
+            ...way,
+            recipe: recipeSchema.safeParse(renamed).data ?? { ...recipe, id: name, name },
+            worth: way.worth * OFFER.runnerUp,
+          }
+        : way,
+    );
+  }
+  return chosen
+    .sort((first, second) => second.worth - first.worth)
+    .slice(0, OFFER.drafts)
+    .map(({ worth, ...way }) => ({
+      ...way,
+      isWanted: worth >= OFFER.tickedWorth && way.operation.evidence !== 'guessed' && way.recipe.risk !== 'dangerous',
+    }));
+}
+
+function isSame(first: Operation, second: Operation): boolean {
+  return first.identity === second.identity || (first.likeness !== undefined && first.likeness === second.likeness);
+}
+
+/** The proposals that are worth offering, and have not been replayed yet. */
+export function awaitingReplay(proposals: Proposal[]): Proposal[] {
+  return proposals
+    .filter(({ isWanted }) => isWanted)
+    .slice(0, OFFER.ticked)
+    .filter(({ replay }) => !replay);
+}
+
+/** The drafts as they stand, the ticked ones first. */
+export function draftsOf(proposals: Proposal[]): Draft[] {
+  let ticks = 0;
+  const drafts = proposals.map(({ operation, recipe, replay, isWanted }) => {
+    const note = replay?.error
+      ? `Its replay failed: ${replay.error}`
+      : recipe.risk === 'safe'
+        ? 'Run for real'
+        : 'Replayed with other values';
+    const proven = replay ? withProof(recipe, !replay.error, [...recipe.confidence.evidence, note]) : recipe;
+    const draft = draftOf(operation, proven, isWanted && ticks < OFFER.ticked);
+    ticks += Number(draft.ticked);
+    return draft;
+  });
+  return drafts.sort((first, second) => Number(second.ticked) - Number(first.ticked));
+}

@@ -1,0 +1,97 @@
+import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import { nounWords, spoken, withArticle } from '../model/nouns.ts';
+import type { Operation } from '../model/operation.ts';
+import { variablesOf } from '../recipe/url-template.ts';
+import { clip } from '../result/limits.ts';
+import { inputOf, labelsOf, rowOf } from '../trace/trace.ts';
+
+const MOST = {
+  /** With the app's name before it, a tool's name has 53 characters. */
+  words: 6,
+  labelCharacters: 60,
+};
+
+/** A tool's name. `many` is its record type in the plural. */
+export function nameOf({ effect, type, verb, object, number, owner, plan }: Operation, many: string): string {
+  const noun = number === 'none' || object === type ? '' : number === 'many' ? many : type;
+  return plan.name ?? snakeCase([verb, effect === 'list' && owner, noun, object].filter(Boolean).join(' '), MOST.words);
+}
+
+/** A name for an operation whose own is taken by `rival`, with a word that tells the two apart. */
+export function distinctName(
+  name: string,
+  operation: Operation,
+  rival: Operation,
+  isTaken: (name: string) => boolean,
+): string {
+  const wordsAround = ({ plan, changes }: Operation): string[] =>
+    [
+      ...labelsOf(plan),
+      ...plan.steps.map(({ form }) => form?.title ?? ''),
+      ...changes.flatMap(({ write }) => [
+        write.operation ?? '',
+        ...write.url
+          .replace(/^\w+:\/\/[^/]*|\?.*/g, '')
+          .split('/')
+          .reverse(),
+      ]),
+      ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
+      plan.place.via,
+    ].flatMap(nounWords);
+  const known = [
+    ...wordsOf(name),
+    operation.type,
+    ...wordsAround(rival),
+    ...Object.values(operation.plan.values).flatMap((value) => wordsOf(String(value))),
+  ];
+  const word = wordsAround(operation).find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
+  const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : undefined;
+  return unusedName([name, word ?? way].filter(Boolean).join('_'), isTaken);
+}
+
+/** What a tool does, to what, and what it returns. */
+export function descriptionOf(operation: Operation, many: string): string {
+  const { plan, effect, judgement, owner, container, changes } = operation;
+  const row = rowOf(plan);
+  const read = plan.steps
+    .flatMap(({ step }) => (step.do === 'read' ? (step.list?.fields ?? step.fields ?? []) : []))
+    .map(({ name }) => name);
+  const isList = effect === 'list' || effect === 'search';
+  const filters = Object.keys(plan.properties).filter(
+    (name) =>
+      !plan.required.includes(name) && !/^(limit|offset)$/.test(name) && plan.properties[name]?.default === undefined,
+  );
+  const within = owner ? ` of one ${spoken(owner)}` : container ? ` in one ${spoken(container)}` : '';
+  const state = effect === 'toggle' && plan.steps.map(inputOf).at(-1);
+  const sentences = [
+    isList
+      ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
+      : summaryOf(operation, many) +
+        (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
+    operation.verb === 'update' && 'only the fields given change',
+    state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
+    read.length > 0 && `${isList ? 'each row has' : 'returns'} ${read.join(', ')}`,
+    operation.verb === 'open' &&
+      read.length > 0 &&
+      'the app stores something when one is opened, such as that it has been read',
+    judgement.danger && `dangerous: ${judgement.danger}`,
+  ];
+  return sentences
+    .flatMap((text) => (text ? `${text.replace(/^./, (letter) => letter.toUpperCase())}.` : []))
+    .join(' ');
+}
+
+function summaryOf(operation: Operation, many: string): string {
+  const { plan, effect, type, verb, object, number, owner, container, label } = operation;
+  const record = withArticle(type);
+  if (label) return `${spoken(nameOf(operation, many))}: the app's "${clip(label, MOST.labelCharacters)}"`;
+  if (verb === 'get' || verb === 'open') {
+    const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));
+    return by ? `read one ${spoken(type)} by its ${spoken(by)}` : `read from the page of ${spoken(many)}`;
+  }
+  if (effect === 'create')
+    return `create ${record}${owner ? ` for ${withArticle(owner)}` : container ? ` in ${withArticle(container)}` : ''}`;
+  if (!object) return `${spoken(verb)} ${record}`;
+  if (effect === 'toggle') return `set whether ${number === 'none' ? 'the app' : record} is "${spoken(object)}"`;
+  return verb === 'add' ? `add ${withArticle(object)} to ${record}` : `set the ${spoken(object)} of ${record}`;
+}

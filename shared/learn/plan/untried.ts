@@ -1,0 +1,70 @@
+import { namesMany } from '../../language/actions.ts';
+import { plainAddress, recordVariable } from '../../model/routes.ts';
+import type { Control } from '../../page/scan/page-map.ts';
+import type { Target } from '../../recipe/target.ts';
+import { wordingOf } from '../../risk/control.ts';
+import type { TraceStep } from '../../trace/trace.ts';
+import type { Flow, Stop } from '../exploration.ts';
+import { keepTrace, type Probe, targetOf } from '../probe.ts';
+import { chooseSubmit } from './submit.ts';
+
+/** By convention, an address that ends so is a page that asks first. */
+const ASKING_PAGE = /\/delete\/$/;
+/** The button of a form that posts to its own page. A page that acted at once and led elsewhere has none. */
+const OWN_SUBMIT: Target = {
+  description: 'the button that confirms',
+  locators: [
+    {
+      by: 'css',
+      selector:
+        'form[method=post i]:is(:not([action]), [action=""], [action$="/delete/"]) :is([type=submit], button:not([type]))',
+    },
+  ],
+};
+
+/** Notes the steps that a dangerous control's markup promises, with the confirmation that it declares. None is performed. */
+export async function traceUntried(
+  probe: Probe,
+  place: Stop,
+  flow: Flow,
+  control: Control,
+  danger: string,
+): Promise<void> {
+  const { routes } = probe.exploration;
+  const untried = { exchanges: [], untried: {}, danger, row: flow.row };
+  if (control.href) {
+    const url = plainAddress(routes, control.href);
+    const steps: TraceStep[] = [
+      { ...untried, step: { do: 'click', target: OWN_SUBMIT }, label: 'Delete', untried: { posts: url } },
+    ];
+    if (ASKING_PAGE.test(url) && recordVariable(routes, url))
+      keepTrace(probe, { ...place, url, record: flow.row?.key ?? place.record }, { steps, values: {} });
+    return;
+  }
+  const target = await targetOf(probe, control.ref, place, flow);
+  if (!target || !/\p{L}/u.test(control.label) || control.kind === 'tab') return;
+  const label = wordingOf(control);
+  const dialog = await probe.rehearser.page.declaredDialog(control.ref);
+  const confirm = dialog && chooseSubmit(dialog.buttons, label);
+  const confirming = confirm && (await targetOf(probe, confirm.ref, place, {}));
+  // An item of the app's own menus is about the app, and may well ask something first.
+  const isPlain =
+    control.submits ||
+    flow.row ||
+    place.record ||
+    (flow.steps.length === 0 && namesMany(label) && control.kind === 'button');
+  // What acts on many rows is not one row's action, though ticking that row revealed it.
+  if ((!confirming && (control.kind === 'opener' || !isPlain)) || (flow.row && namesMany(label))) return;
+  const steps: TraceStep[] = [...flow.steps, { ...untried, step: { do: 'click', target }, label }];
+  for (const field of (confirming && dialog?.fields.filter(({ kind, secret }) => kind === 'text' && !secret)) || []) {
+    const entry = await targetOf(probe, field.ref, place, {});
+    if (entry)
+      steps.push({
+        ...untried,
+        step: { do: 'fill', target: entry, value: { param: `#${steps.length}` } },
+        field: { ...field, required: true, filled: false },
+      });
+  }
+  if (confirming) steps.push({ ...untried, step: { do: 'click', target: confirming } });
+  keepTrace(probe, place, { ...flow, steps });
+}

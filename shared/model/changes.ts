@@ -1,0 +1,177 @@
+import { actionOf } from '../language/actions.ts';
+import { fold } from '../language/words.ts';
+import { segmentsOf } from '../recipe/address.ts';
+import { isSearchField } from '../risk/search.ts';
+import { isVerb } from '../risk/words.ts';
+import {
+  type Exchange,
+  inputOf,
+  isActive,
+  reachesServer,
+  rowOf,
+  type Trace,
+  type TraceStep,
+  typedIn,
+} from '../trace/trace.ts';
+
+/** A write that an operation is there to make. */
+export interface Change {
+  /** The index of the step that causes it. */
+  step: number;
+  write: Exchange;
+}
+
+/** What makes one of a step's writes its main one. */
+const MAIN_WRITE = {
+  /** For each typed value that it holds. */
+  carries: 4,
+  /** A form's own submission, as against what scripts send beside it. */
+  navigation: 2,
+  namesRecord: 1,
+};
+
+export function signatureOf({ method, url, operation }: Pick<Exchange, 'method' | 'url' | 'operation'>): string {
+  return [method, url.replace(/\?.*/, ''), reachesServer({ method }) && operation].filter(Boolean).join(' ');
+}
+
+/** The signatures of what the app writes with no one asking: on loading, and when something is merely looked at. */
+export function backgroundOf(traces: Pick<Trace, 'opened' | 'steps'>[]): string[] {
+  const isLook = ({ step, control }: TraceStep): boolean =>
+    /^(hover|right_click)$/.test(step.do) || control?.kind === 'tab';
+  const sent = traces.flatMap(({ opened, steps }) => [
+    ...opened,
+    ...steps
+      .slice(0, 1)
+      .filter(isLook)
+      .flatMap(({ exchanges }) => exchanges),
+  ]);
+  return [...new Set(sent.filter(({ kind }) => kind !== 'read').map(signatureOf))];
+}
+
+function isRoutine(write: Exchange, background: string[]): boolean {
+  return !write.navigation && reachesServer(write) && background.includes(signatureOf(write));
+}
+
+/** The writes among some exchanges that are not the app's own doing. */
+export function ownWrites(exchanges: Exchange[], background: string[]): Exchange[] {
+  // A cookie holds a preference, not a record.
+  const writes = exchanges.filter(({ kind, url }) => kind !== 'read' && !url.startsWith('cookie:'));
+  const unusual = writes.filter((write) => !isRoutine(write, background));
+  const told = unusual.filter(reachesServer).flatMap(({ typed }) => typed.map(({ param }) => param));
+  // An app that saves everything to one address does so on loading too.
+  const own = writes.filter(
+    (write) => unusual.includes(write) || write.typed.some(({ param }) => !told.includes(param)),
+  );
+  // Beside a plain write, the presumed ones are what the app read before or after it.
+  const isPlain = own.some((write) => write.kind === 'write' && reachesServer(write));
+  return own.filter(({ kind }) => kind === 'write' || !isPlain);
+}
+
+/** The main write of each step that makes a part of the change, in order. None where the trace changes no record. */
+export function changesIn(trace: Trace, background: string[]): Change[] {
+  const { steps, values, place, source } = trace;
+  const last = steps.findLastIndex(isActive);
+  if (steps[last]?.untried) return [{ step: last, write: promisedWrite(trace, steps[last]) }];
+  const sent = steps.flatMap(({ exchanges }, index) => {
+    // A dialog's answer completes the step before it.
+    const step = steps.findLastIndex((each, at) => at <= index && isActive(each));
+    // The explorer stops at the first change, so what came before its last step led up to that.
+    const counts = source === 'explored' ? step === last : steps[step]?.step.do !== 'open';
+    return step >= 0 && counts ? exchanges.map((write) => ({ step, write })) : [];
+  });
+  const own = ownWrites(
+    sent.map(({ write }) => write),
+    background,
+  );
+  const wanted = own.some(reachesServer) ? own.filter(reachesServer) : own;
+  const names = [...Object.values(values), place.record].map((value) => fold(String(value)));
+  const weight = ({ write: { typed, navigation, url } }: Change): number =>
+    MAIN_WRITE.carries * typed.length +
+    MAIN_WRITE.navigation * Number(navigation === true) +
+    MAIN_WRITE.namesRecord * Number(URL.canParse(url) && segmentsOf(url).some((part) => names.includes(fold(part))));
+  const changes: Change[] = [];
+  const ranked = sent
+    .filter(({ write }) => wanted.includes(write))
+    .sort((first, second) => second.step - first.step || weight(second) - weight(first));
+  for (const change of ranked.filter(({ step }, index) => step !== ranked[index - 1]?.step)) {
+    const covered = changes.flatMap(({ write }) => write.typed.map(({ param }) => param));
+    // Earlier writes are drafts of the last one, unless they hold something that it does not.
+    if (
+      changes.length === 0 ||
+      change.write.navigation ||
+      change.write.typed.some(({ param }) => !covered.includes(param))
+    )
+      changes.unshift(change);
+  }
+  const main = changes.at(-1)?.write;
+  return main && (source === 'explored' ? changesRecord(trace, main) : reachesServer(main) || !onlyLooks(trace))
+    ? changes
+    : [];
+}
+
+/** The write that markup promises. Where it promises none, any write will do. */
+function promisedWrite(trace: Trace, { untried }: TraceStep): Exchange {
+  const typed = typedIn(trace)
+    .filter((param) => trace.values[param] !== undefined)
+    .slice(0, 1);
+  return {
+    method: '*',
+    url: untried?.posts ?? '',
+    kind: 'write',
+    words: [],
+    sent: {},
+    typed: typed.map((param) => ({ param, path: '' })),
+  };
+}
+
+/** A search that an app remembers in the browser changes nothing of the person's. */
+function onlyLooks({ steps }: Trace): boolean {
+  const isLooking = ({ step, field, control }: TraceStep): boolean =>
+    field ? isSearchField(field) || step.do === 'select' : !control || /^(link|tab|opener)$/.test(control.kind);
+  return steps.at(-1)?.step.do === 'read' && steps.every(isLooking);
+}
+
+/** A double click or an "Open" on a row, or a click on its name. */
+export function opensRecord(trace: Pick<Trace, 'steps'>): boolean {
+  const { step, label = '', control } = trace.steps.findLast(isActive) ?? {};
+  return (
+    rowOf(trace) !== undefined && (step?.do === 'double_click' || /^open$/i.test(label) || control?.standing === 'name')
+  );
+}
+
+/** With such a step, a request that looks like a read is how the app makes the change. */
+export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {
+  const { control, label = '', allowed } = steps.findLast(isActive) ?? {};
+  const saysItActs = control?.kind === 'toggle' || isVerb(label) || /^(delete|save|clear)$/.test(actionOf(label) ?? '');
+  return allowed || saysItActs || steps.some(({ asked }) => asked !== undefined);
+}
+
+/** The classes that a step gave its row, or took from it. */
+export function changedClasses({ before, after }: TraceStep): string[] {
+  const [was = [], is = []] = [before?.classes, after?.classes];
+  return [...is, ...was].filter((name) => is.includes(name) !== was.includes(name));
+}
+
+/** The explorer tries everything, so its write counts only on evidence that it was about a record. */
+function changesRecord(trace: Trace, write: Exchange): boolean {
+  const taken = trace.steps.findLast(isActive) as TraceStep;
+  const { control, label = '', before, after } = taken;
+  const isOnRow = rowOf(trace) !== undefined;
+  if (write.typed.length > 0) return true;
+  if (trace.steps.some((each) => each.field && inputOf(each))) {
+    // A body that holds a file cannot be seen, and a choice may go as an id.
+    const isOpaque = typedIn(trace).length === 0 || trace.steps.some(({ step }) => step.do === 'upload');
+    return (
+      (reachesServer(write) && write.kind === 'write' && (isOpaque || write.navigation === true)) ||
+      (isOnRow && typedIn(trace).length === 0)
+    );
+  }
+  if (!control || control.kind === 'tab' || opensRecord(trace)) return false;
+  if (reachesServer(write)) return write.kind === 'write' || isMeant(trace);
+  // Browser storage also remembers what is open or selected, so there a write must show in the records.
+  const onlySelects =
+    (after?.appeared?.controls ?? 0) > 1 &&
+    changedClasses(taken).every((name) => /select|active|checked|hover/i.test(name));
+  const showsInRows = String(before?.rows) !== String(after?.rows) || (control.kind === 'toggle' && !onlySelects);
+  return !after?.movedTo && (actionOf(label) === 'delete' || (isOnRow && showsInRows));
+}

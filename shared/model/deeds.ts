@@ -1,0 +1,209 @@
+import pluralize from 'pluralize';
+import { type Action, actionOf, namesMany } from '../language/actions.ts';
+import { snakeCase, wordsOf } from '../language/words.ts';
+import { segmentsOf } from '../recipe/address.ts';
+import { isVerb } from '../risk/words.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type TraceStep } from '../trace/trace.ts';
+import { trafficClue } from './join.ts';
+import { CLUE_WEIGHTS, type Clue, chooseNoun, nounOf, nounWords, UNNAMED } from './nouns.ts';
+import type { Deed } from './operation.ts';
+import type { Plan } from './plan.ts';
+import { isIdentifier, recordVariable, routeFor, SCRIPT } from './routes.ts';
+import { cluesAt, cluesOfPage, cluesOfRows, type Site, viewAt } from './site.ts';
+import { isLoneToggle, VERB_BY_STATE } from './toggles.ts';
+
+/** All that may say what a write does. */
+interface Signs {
+  plan: Plan;
+  labels: string[];
+  heading: string;
+  /** The type of the record that it is done on: its row's or its page's. */
+  subject?: string;
+  container?: string;
+  /** What its request, its page and that page's list call their records. */
+  clues: Clue[];
+  /** What its request says that it does, and by which words. */
+  request: { action?: Action; words: string[] };
+  isRowGone: boolean;
+}
+
+const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
+const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
+const SMALL_WORDS = new Set(
+  'this the a an as it now selected btn button icon row svg octicon fa bi action js'.split(' '),
+);
+/** More of a label makes a name that no one would type. */
+const MOST_WORDS = 4;
+
+/** The type of the record that a plan is done on. */
+export function subjectOf(site: Site, plan: Plan): string | undefined {
+  const row = rowOf(plan);
+  if (row) return nounOf(cluesOfRows(site, plan, row.list.rows, row.hint));
+  return recordVariable(site.routes, plan.place.url) && nounOf(cluesAt(site, plan.place));
+}
+
+export function containerOf({ routes }: Site, { place }: Plan): string | undefined {
+  const variable = routeFor(routes, place.url).variables.findLast(({ kind }) => kind === 'place');
+  return variable && (variable.noun || variable.name);
+}
+
+/** What a write does to which type of record: by its request first, and then by its controls and its page. */
+export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boolean): Deed {
+  const isOwn = (part: string): boolean => isIdentifier(part) || Object.values(plan.values).includes(part);
+  const all = reachesServer(write) && URL.canParse(write.url) ? segmentsOf(write.url) : [];
+  const segments = all.filter((part) => !isOwn(part));
+  const isData = /^(json|graphql|rpc)$/.test(write.format ?? '') && segments.length > 0;
+  const named = isData && trafficClue({ ...write, url: write.operation || isOwn(all.at(-1) ?? '') ? '' : write.url });
+  const signs: Signs = {
+    plan,
+    labels: labelsOf(plan),
+    heading: viewAt(site, plan.place)?.scan?.heading ?? '',
+    subject: subjectOf(site, plan),
+    container: containerOf(site, plan),
+    clues: [
+      ...(named ? [named] : []),
+      ...cluesOfPage(site, plan.place),
+      ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
+    ],
+    request: requestSigns(write, isOwn(all.at(-1) ?? '') ? '' : (segments.at(-1) ?? '')),
+    isRowGone,
+  };
+  // What is typed into a dangerous control's dialog only confirms.
+  const inputs = plan.steps.filter((each) => inputOf(each) && !each.untried);
+  return isLoneToggle(plan) ? toggleDeed(signs) : inputs.length > 0 ? formDeed(signs, inputs) : buttonDeed(signs);
+}
+
+/** `segment` is the end of its path, unless that names a record. */
+function requestSigns({ method, operation }: Exchange, segment: string): Signs['request'] {
+  const words = wordsOf(operation ?? (SCRIPT.test(segment) ? '' : segment));
+  const said = words.includes('update') || method === 'PATCH' ? 'edit' : actionOf(words.join(' '));
+  return { action: method === 'DELETE' && !segment ? 'delete' : said, words };
+}
+
+function toggleDeed({ plan, subject, container }: Signs): Deed {
+  const state = inputOf(plan.steps.at(-1) as TraceStep) as string;
+  // On a page with no record of its own, it is about the place that the page lies in.
+  const type = subject ?? container;
+  if (type && Object.hasOwn(VERB_BY_STATE, state))
+    return { effect: 'toggle', type, verb: VERB_BY_STATE[state] as string };
+  return { effect: 'toggle', type: type ?? state, verb: 'set', object: state, ...(!type && { number: 'none' }) };
+}
+
+/** Whether a form makes a record, changes one, or adds something to one. What led to it says more than what it holds. */
+function purposeOf(
+  { plan, labels, heading, subject, request }: Signs,
+  inputs: TraceStep[],
+): 'create' | 'update' | 'attach' {
+  const { place } = plan;
+  const isOnRow = rowOf(plan) !== undefined;
+  const own = [
+    ...labels.slice(0, -1),
+    ...labels.slice(-1).filter((label) => actionOf(label) !== 'save'),
+    inputs[0]?.form?.title ?? '',
+  ];
+  const said = [...own, ...(isOnRow ? [] : [place.via, place.record ? '' : heading])]
+    .map(actionOf)
+    .find((each) => /^(create|edit|rename)$/.test(each ?? ''));
+  // A request that changes a record may do so by adding one thing to it.
+  const isAdding = said === 'create' && inputs.length === 1;
+  if (/^(edit|rename)$/.test(request.action ?? '') && subject && !isAdding) return 'update';
+  if (request.action === 'create' && said !== 'create') return subject ? 'attach' : 'create';
+  if (said) return said === 'create' ? 'create' : 'update';
+  const fields = inputs.flatMap(({ field }) => field ?? []);
+  const text = fields.find(({ kind }) => kind === 'text');
+  const isPrefilled = text ? text.filled : fields.some(({ filled }) => filled) || (fields.length === 0 && isOnRow);
+  return isPrefilled ? 'update' : subject ? 'attach' : 'create';
+}
+
+function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
+  const { plan, labels, heading, clues, container } = signs;
+  const [first] = inputs as [TraceStep];
+  const name = inputOf(first) as string;
+  const purpose = purposeOf(signs, inputs);
+  const said = [...labels, first.form?.title ?? '', ...(plan.place.record ? [] : [plan.place.via, heading])].filter(
+    (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? ''),
+  );
+  // Of equal votes, the first wins.
+  const ownNoun = chooseNoun(said.map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })));
+  const subject = signs.subject === UNNAMED ? (ownNoun ?? UNNAMED) : signs.subject;
+  const last = plan.steps.findLast(({ step }) => step.do !== 'answer_dialog');
+  const submit = (last?.step.do === 'click' && last.label) || '';
+  const action = actionOf(submit);
+  // A button with a verb of its own names the operation: Comment, Send, Book.
+  const verb = !action
+    ? snakeCase(submit, 1)
+    : /^(send|publish|pay|run)$/.test(action) && (/^[a-z ]+$/i.test(submit) ? snakeCase(submit, 1) : action);
+  if (verb && (purpose === 'attach' || action))
+    return {
+      effect: 'act',
+      type: subject ?? ownNoun ?? nounOf(clues),
+      verb: [verb, subject && PREPOSITIONS[verb]].filter(Boolean).join('_'),
+    };
+  if (purpose === 'update') {
+    const type = subject ?? ownNoun ?? chooseNoun(clues) ?? 'settings';
+    if (inputs.length > 1) return { effect: 'update', type, verb: 'update' };
+    return {
+      effect: 'update',
+      type,
+      ...(NAME_FIELD.test(name) ? { verb: 'rename' } : { verb: 'set', object: name.replace(/^new_/, '') }),
+    };
+  }
+  if (subject && (purpose === 'attach' || !ownNoun) && inputs.length === 1 && !NAME_FIELD.test(name)) {
+    const isSingleChoice = first.step.do === 'select' && plan.properties[name]?.type !== 'array';
+    return {
+      type: subject,
+      object: pluralize.singular(name),
+      ...(isSingleChoice ? { effect: 'update', verb: 'set' } : { effect: 'act', verb: 'add' }),
+    };
+  }
+  const others = clues.filter(
+    ({ text }) => !subject || !wordsOf(text).some((word) => pluralize.singular(word) === subject),
+  );
+  const prompt =
+    inputs.length === 1 ? [{ text: plan.properties[name]?.description ?? '', weight: CLUE_WEIGHTS.markup }] : [];
+  const type = ownNoun ?? nounOf([...others, ...prompt]);
+  return {
+    effect: 'create',
+    type,
+    verb: 'create',
+    ...(subject && subject !== type ? { owner: subject } : { container }),
+  };
+}
+
+function buttonDeed({ plan, labels, subject, container, clues, request, isRowGone }: Signs): Deed {
+  // The last label says what is done, unless it only confirms.
+  const isTelling = (text: string): boolean =>
+    text !== '' && actionOf(text) !== 'save' && !/^(go|continue|proceed)$/i.test(text);
+  const label = [plan.place.via, ...labels].findLast(isTelling) ?? labels.at(-1) ?? '';
+  // Where Rote does not know the label's words, it may know the request's.
+  const isKnown = actionOf(label) !== undefined || isVerb(label);
+  const action = isKnown || request.action !== 'delete' ? actionOf(label) : 'delete';
+  const spelled = wordsOf(label).filter((word) => /^[a-z]+$/.test(word) && !SMALL_WORDS.has(word));
+  const words = (
+    !isKnown && request.words.length <= 2 && isVerb(request.words[0] ?? '') ? request.words : spelled
+  ).slice(0, MOST_WORDS);
+  const [verb = action ?? request.words[0] ?? '', ...rest] =
+    action === 'delete' && words[0] !== 'remove'
+      ? ['delete', ...words.slice(1).filter((word) => !actionOf(word))]
+      : words;
+  const listed = nounOf(clues);
+  if (action === 'create')
+    return { effect: 'act', type: chooseNoun([{ text: label, weight: 1 }]) ?? listed, verb: 'create', label };
+  const many = rest.findIndex((word) => namesMany(word)) + 1;
+  const isMany = namesMany(label);
+  const type = isMany ? listed : (subject ?? container ?? listed);
+  const namesType = rest.some((word) => pluralize.singular(word) === type.split('_').at(-1) || word.startsWith(type));
+  if (action === 'delete' && subject && !isMany && (namesType || !isKnown || !/\s/.test(label) || isRowGone))
+    return { effect: 'delete', type, verb: 'delete' };
+  const effect = /^(delete|clear)$/.test(action ?? '') && plan.steps.some(({ danger }) => danger) ? 'delete' : 'act';
+  if (namesType || (!isMany && !subject && !container && nounWords(label).length > 0))
+    return { effect, type, verb: [verb, ...rest].join('_'), number: 'none', label };
+  return {
+    effect,
+    type,
+    verb: [verb, ...rest.slice(0, many)].join('_'),
+    object: rest.slice(many).join('_'),
+    label,
+    ...(isMany && { number: 'many' }),
+  };
+}

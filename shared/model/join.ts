@@ -1,0 +1,120 @@
+import { fold, segmentWords } from '../language/words.ts';
+import type { ScannedList } from '../page/scan/page-map.ts';
+import { segmentsOf } from '../recipe/address.ts';
+import { isRecord } from '../requests/words.ts';
+import { leavesOf } from '../trace/bodies.ts';
+import type { Exchange } from '../trace/trace.ts';
+import { CLUE_WEIGHTS, type Clue, nounWords } from './nouns.ts';
+
+/** The fetched records behind the rows of a list. */
+export interface Join {
+  /** What the traffic calls them. */
+  clue?: Clue;
+  /** The path of their id. */
+  id?: string;
+  /** The path of each column's value. */
+  columns: Record<string, string>;
+}
+
+const JOIN = {
+  /** A page may draw rows of its own among the records, such as a parent folder. */
+  share: 0.5,
+  /** A trace keeps only some records of an array, so this many matches are enough in a list of any length. */
+  enough: 6,
+};
+/** These hold records, or fetch them, without saying which. */
+const HOLDERS =
+  /^(contents?|nodes?|edges?|records?|hits?|entry|entries|values?|objects?|source|payload|response|body|docs|get|fetch|load|read|call|web|graphql|gql|rpc|jsonrpc|ajax)$/;
+const ID_PATH = /(^|\.)_?(id|uuid|pk)$/i;
+
+type Leaves = [path: string, text: string][];
+
+/** Every array and object in an answer, with the keys that lead to it. */
+function partsOf(data: unknown, keys: string[] = []): { part: object; keys: string[] }[] {
+  if (typeof data !== 'object' || data === null) return [];
+  const inner = Object.entries(data).flatMap(([key, value]) =>
+    partsOf(value, Array.isArray(data) ? keys : [...keys, key]),
+  );
+  return [{ part: data, keys }, ...inner];
+}
+
+/** A record's own type, else the key that holds it, else the request's name for it. */
+export function trafficClue(
+  { operation = '', url }: Exchange,
+  keys: string[] = [],
+  record?: unknown,
+): Clue | undefined {
+  const own = leavesOf(record).find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
+  const segments = URL.canParse(url) ? segmentsOf(url).filter((part) => !/\d|\.(?!json$)/.test(part)) : [];
+  const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse()]
+    .map((name) =>
+      nounWords(name.replaceAll('.', ' '))
+        .filter((word) => !HOLDERS.test(word))
+        .slice(-2)
+        .join(' '),
+    )
+    .find(Boolean);
+  return text ? { text, weight: CLUE_WEIGHTS.traffic } : undefined;
+}
+
+/** Whether a record has a row's name: as one value, or put together from several, as a first and a last name are. */
+function isNamed(leaves: Leaves, name: string): boolean {
+  if (leaves.some(([, text]) => text === name)) return true;
+  const parts = leaves.filter(([, text]) => text && name.includes(text)).flatMap(([, text]) => segmentWords(text));
+  const words = segmentWords(name);
+  return words.length > 1 && words.every((word) => parts.includes(word));
+}
+
+/** Finds the array that a list was drawn from: the one with the most of its rows, and then of its columns. */
+export function joinRows({ list, rows }: Pick<ScannedList, 'list' | 'rows'>, exchanges: Exchange[]): Join | undefined {
+  const joins = exchanges.flatMap((exchange) =>
+    partsOf(exchange.answer).flatMap(({ part, keys }) => {
+      const records = Array.isArray(part) ? part.filter(isRecord) : [];
+      const all = records.map((record): Leaves => leavesOf(record).map(([path, leaf]) => [path, fold(String(leaf))]));
+      // One record that holds every row's name is their parent.
+      const pairs = all.flatMap((leaves) => {
+        const named = rows.filter((row) => isNamed(leaves, fold(String(row[list.key]))));
+        return named.length === 1 || new Set(named.map((row) => row[list.key])).size === 1
+          ? named.slice(0, 1).map((row) => ({ row, leaves }))
+          : [];
+      });
+      const count = new Set(pairs.map(({ row }) => row)).size;
+      if (count === 0 || count < Math.min(JOIN.enough, rows.length * JOIN.share)) return [];
+      const paths = (pairs[0]?.leaves ?? [])
+        .map(([path]) => path)
+        .sort((first, second) => first.length - second.length);
+      const columns = list.fields.flatMap(({ name }) => {
+        const holds = (path: string): boolean =>
+          pairs.every(({ row, leaves }) =>
+            leaves.some(([at, text]) => at === path && text === fold(String(row[name]))),
+          );
+        const path = paths.find(holds);
+        return path ? [[name, path]] : [];
+      });
+      const join = {
+        clue: trafficClue(exchange, keys, records[0]),
+        id: paths.find((path) => ID_PATH.test(path)),
+        columns: Object.fromEntries(columns),
+      };
+      return { join, count, width: columns.length };
+    }),
+  );
+  return joins.sort((first, second) => second.count - first.count || second.width - first.width)[0]?.join;
+}
+
+/** What the traffic calls the record that a page asked for by its id, and got. */
+export function fetchedRecord(id: string, exchanges: Exchange[]): Clue | undefined {
+  const asking = exchanges.filter(
+    ({ url, sent, answer }) =>
+      answer &&
+      (segmentsOf(url).at(-1) === id ||
+        Object.entries(sent).some(([path, value]) => ID_PATH.test(path) && String(value) === id)),
+  );
+  const clues = asking.flatMap((exchange) => {
+    const found = partsOf(exchange.answer).find(({ part }) =>
+      Object.entries(part).some(([key, value]) => ID_PATH.test(key) && String(value) === id),
+    );
+    return (found && trafficClue(exchange, found.keys, found.part)) ?? [];
+  });
+  return clues[0];
+}

@@ -1,0 +1,266 @@
+import { queryOf } from '../recipe/address.ts';
+import { isInApp } from '../recipe/app.ts';
+import type { Step } from '../recipe/step.ts';
+import type { Field, List } from '../recipe/target.ts';
+import { DELETES, judgeWrite } from '../risk/write.ts';
+import { inputOf, labelsOf, reachesServer, rowOf, type Trace, type TraceStep } from '../trace/trace.ts';
+import { ownWrites } from './changes.ts';
+import { containerOf, subjectOf } from './deeds.ts';
+import type { Filter } from './filters.ts';
+import { identityOf, viewShape } from './identity.ts';
+import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
+import type { Operation } from './operation.ts';
+import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
+import { recordVariable } from './routes.ts';
+import { cluesOfPage, cluesOfRows, type Listed, listed, type Site, viewAt } from './site.ts';
+import { VERB_BY_STATE } from './toggles.ts';
+
+/** What a read keeps of its page's weight. */
+const WORTH = {
+  /** People list before they search, and search before they read one record. */
+  list: 0.95,
+  search: 0.93,
+  record: 0.9,
+  /** A page below a record's own says less of it. */
+  pageBelow: 0.8,
+  /** A list beside the main one is just worth a tick on the start page. One beside a record is not. */
+  sideList: 0.47,
+  besideRecord: 0.3,
+  /** One row may be no list at all, unless it has a link or the person chose its page. */
+  linkedRow: 0.8,
+  loneRow: 0.45,
+  /** Away from the start, records that nothing names are mostly furniture. */
+  unnamed: 0.4,
+  nearStart: 0.8,
+  /** A list counts for this much, and for more with each point by which it looks like records. */
+  doubtfulList: 0.6,
+  perPoint: 1 / 16,
+};
+/** A search's replay must find these many of its rows again. With fewer, it must find no others. */
+export const EXPECTED_ROWS = 10;
+
+/** What the traces of a page show beside its list. */
+export interface Beside {
+  filters: Filter[];
+  /** The state that a checkbox in its rows sets, by the rows' selector. */
+  states: Map<string, string>;
+  /** Its searches. */
+  searches: Trace[];
+}
+
+function step(taken: Step): TraceStep {
+  return { step: taken, exchanges: [] };
+}
+
+function withQuery(url: string, key: string, name: string): string {
+  const pair = `${encodeURIComponent(key)}={${name}}`;
+  const [, head = '', tail = ''] = /#!?\//.test(url) ? ['', url, ''] : (/^([^#]*)(.*)$/.exec(url) as string[]);
+  return `${head}${head.replace(/^.*#/, '').includes('?') ? '&' : '?'}${pair}${tail}`;
+}
+
+/** Rows tell a model the id that other tools take, and name a checkbox by the state that it sets. */
+function enriched({ app, routes }: Site, { list, rows }: Listed, state: string = 'checked'): List {
+  const link = rows[0]?.url;
+  const id = typeof link === 'string' && isInApp(app, link) ? recordVariable(routes, link) : undefined;
+  const addsId = id?.name.endsWith('id') && !list.fields.some(({ name }) => name === id.name);
+  const fields = list.fields.flatMap((field): Field[] => {
+    if (field.name === 'checked') return [{ ...field, name: state }];
+    return id && addsId && field.read === 'href' ? [{ ...field, name: id.name, part: id.part }, field] : [field];
+  });
+  return { ...list, fields };
+}
+
+/** A plan that first sets the page's filters, and at the end reads a list. */
+function reading(site: Site, plan: Plan, list: Listed, { filters: all, states }: Beside): Plan {
+  const { frames } = plan.place;
+  const filters = all.filter(
+    ({ name }, index) =>
+      !(name in plan.properties) &&
+      !/^(limit|offset)$/.test(name) &&
+      all.findIndex((other) => other.name === name) === index,
+  );
+  const target = frames && {
+    description: 'the framed page',
+    locators: [{ by: 'css' as const, selector: 'html' }],
+    frames,
+  };
+  return withPaging({
+    ...plan,
+    view: filters.reduce((url, { name, queryKey }) => (queryKey ? withQuery(url, queryKey, name) : url), plan.view),
+    properties: { ...plan.properties, ...Object.fromEntries(filters.map(({ name, parameter }) => [name, parameter])) },
+    steps: [
+      ...filters.flatMap(({ steps = [] }) => steps.map(step)),
+      ...plan.steps,
+      step({ do: 'read', list: enriched(site, list, states.get(list.list.rows)), ...(target && { target }) }),
+    ],
+  });
+}
+
+function readOf(
+  site: Site,
+  plan: Plan,
+  effect: 'list' | 'search' | 'get',
+  type: string,
+  ...scope: unknown[]
+): Operation {
+  const owner = effect === 'get' ? undefined : subjectOf(site, { ...plan, steps: [] });
+  const identity = identityOf(effect, viewShape(plan), plan.place.frames?.length, ...scope);
+  const deed = {
+    effect,
+    type,
+    verb: effect,
+    owner,
+    container: containerOf(site, plan),
+    ...(effect !== 'get' && { number: 'many' as const }),
+  };
+  return { ...deed, identity, plan, changes: [], judgement: {}, worth: plan.place.weight };
+}
+
+export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
+  const { trace, rows, list, primary, score, join } = found;
+  const { place } = trace;
+  const plan = planOf(site, trace);
+  // Where the app remembers the last search in the browser, the list would hold only its results.
+  const remembered = beside.searches.find(
+    ({ steps }) =>
+      steps.at(-1)?.after?.lists?.[0]?.list.rows === list.rows &&
+      steps.some(({ exchanges }) => exchanges.some((each) => !reachesServer(each) && each.typed.length > 0)),
+  );
+  const clearing = remembered?.steps.map((each) =>
+    step(each.step.do === 'fill' ? { ...each.step, value: '' } : each.step),
+  );
+  const steps = [...plan.steps, ...(clearing ? [step({ do: 'wait_for' }), ...clearing] : [])];
+  const type = nounOf(found.clues);
+  const operation = readOf(
+    site,
+    reading(site, { ...plan, steps }, found, beside),
+    'list',
+    type,
+    primary || list.rows,
+    labelsOf(trace),
+  );
+  const leadsOut = rows.every(({ url }) => typeof url === 'string' && !isInApp(site.app, url));
+  // A side list that nothing names is furniture.
+  if (
+    !primary &&
+    (leadsOut || rows.length < 2 || type === UNNAMED || type === operation.owner || type in VERB_BY_STATE)
+  )
+    return [];
+  const keys = rows.map((row) => String(row[list.key]));
+  const worth =
+    place.weight *
+    (primary ? WORTH.list : place.record ? WORTH.besideRecord : WORTH.sideList) *
+    (rows.length > 1 || place.setup ? 1 : place.weight === 1 || rows[0]?.url ? WORTH.linkedRow : WORTH.loneRow) *
+    (type === UNNAMED && place.weight < 1 ? WORTH.unnamed : 1) *
+    // Rows that were fetched as records are no guess.
+    (join ? 1 : Math.min(1, WORTH.doubtfulList + score * WORTH.perPoint));
+  const expects = place.setup ? [] : keys.slice(0, 1);
+  return [
+    {
+      ...operation,
+      worth,
+      join,
+      expects,
+      likeness: `list ${list.rows} ${keys}`,
+      ...(steps.length === 0 && { evidence: 'done' }),
+    },
+  ];
+}
+
+export function isSearch({ steps, source }: Trace): boolean {
+  return source === 'explored' && steps.some((each) => inputOf(each) === 'query');
+}
+
+export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] {
+  const { lists: [scanned] = [], rows: found = [], movedTo } = trace.steps.at(-1)?.after ?? {};
+  if (!scanned) return [];
+  const { place } = trace;
+  const [main] = viewAt(site, place)?.scan?.lists ?? [];
+  const results = listed(site, trace, scanned, !main || main.count === 1 || main.list.rows === scanned.list.rows);
+  const { label, placeholder } = trace.steps.find((each) => inputOf(each) === 'query')?.field ?? {};
+  const type = nounOf([...results.clues, { text: label || placeholder || '', weight: CLUE_WEIGHTS.caption }]);
+  const typed = planOf(site, trace);
+  // The address does the search where it holds the query. The replay shows whether that gives the same rows.
+  const key = movedTo && [...queryOf(movedTo)].find(([, value]) => value === trace.values.query)?.[0];
+  const address = key && movedTo ? addressOf(site, { ...place, url: movedTo }) : undefined;
+  const plan: Plan = address
+    ? {
+        ...typed,
+        view: withQuery(address.view, key as string, 'query'),
+        steps: [],
+        properties: { query: typed.properties.query ?? { type: 'string' }, ...address.properties },
+        required: ['query', ...address.required],
+        values: { query: trace.values.query, ...address.values },
+      }
+    : // The rows that a page first loads would pass for the answer to a query typed before they came.
+      { ...typed, steps: [step({ do: 'wait_for' }), ...typed.steps] };
+  const operation = readOf(
+    site,
+    reading(site, plan, results, beside),
+    'search',
+    type,
+    !address && trace.steps.find(inputOf)?.field?.name,
+  );
+  const likeness = `search ${scanned.list.rows} ${found}`;
+  return [
+    {
+      ...operation,
+      worth: place.weight * WORTH.search,
+      join: results.join,
+      expects: found.slice(0, EXPECTED_ROWS),
+      likeness,
+    },
+  ];
+}
+
+/** A record's page, or the panel that a click on its row opened. */
+export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[] {
+  const { place } = trace;
+  const opening = planOf(site, trace);
+  const [row, type] = [rowOf(trace), subjectOf(site, opening)];
+  if (!type) return [];
+  const plan = { ...opening, steps: [...opening.steps, step({ do: 'read', fields })] };
+  const worth =
+    place.weight *
+    (row || /\}\/?$/.test(plan.view) ? WORTH.record : WORTH.pageBelow) *
+    (type === UNNAMED && place.weight < WORTH.nearStart ? WORTH.unnamed : 1);
+  const likeness = `get ${type} ${row ? trace.values[row.param] : (place.record ?? place.url)}`;
+  const read = { ...readOf(site, plan, 'get', type, row?.list.rows), worth, likeness };
+  const writes = ownWrites(trace.steps.at(-1)?.exchanges ?? [], site.background).filter(reachesServer);
+  const [write] = writes;
+  if (!write) return [trace.steps.length === 0 ? { ...read, evidence: 'done' } : read];
+  // A click that writes is never safe. Where the write is a grave one, the click did not open the record at all.
+  const judgements = writes.map((request) => judgeWrite({ labels: [], request, page: place.url }));
+  if (judgements.some(({ danger, caution }) => danger || caution === DELETES)) return [];
+  const changes = [{ step: trace.steps.length - 1, write }];
+  // Where a click is enough, a double click would write twice.
+  return [
+    {
+      ...read,
+      effect: 'act',
+      verb: 'open',
+      changes,
+      judgement: { caution: 'opening a record writes' },
+      worth: worth / writes.length,
+    },
+  ];
+}
+
+/** Steps in which a person or an agent said what to read. */
+export function shownRead(site: Site, plan: Plan): Operation {
+  const steps = plan.steps.map((each) => each.step);
+  const [list] = steps.flatMap((each) => (each.do === 'read' && each.list) || []);
+  const effect = !list ? 'get' : steps.some((each) => each.do === 'fill') ? 'search' : 'list';
+  const type = list
+    ? nounOf(cluesOfRows(site, plan, list.rows))
+    : (subjectOf(site, plan) ?? nounOf(cluesOfPage(site, plan.place)));
+  const operation = readOf(
+    site,
+    plan,
+    effect,
+    type,
+    steps.map((each) => (each.do === 'read' ? each : each.do)),
+    labelsOf(plan),
+  );
+  return steps.some((each) => each.do === 'download') ? { ...operation, verb: 'download' } : operation;
+}

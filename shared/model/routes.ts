@@ -1,0 +1,290 @@
+import pluralize from 'pluralize';
+import { actionOf } from '../language/actions.ts';
+import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import type { Link } from '../page/scan/page-map.ts';
+import { decodeSegment, queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
+import { type App, isInApp } from '../recipe/app.ts';
+import { expandUrl, isSameView } from '../recipe/url-template.ts';
+import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../requests/keys.ts';
+import type { Scan } from '../trace/trace.ts';
+
+/** What is known of an app's addresses. */
+export interface Routes {
+  start: string;
+  /** Routes whose last segment is a name from the app's data, with the noun for it where one is known. */
+  names: Record<string, string>;
+  /** Query keys by which the navigation chooses among an entry script's pages, as `route?key`. */
+  pageKeys: string[];
+}
+
+export interface Variable {
+  name: string;
+  value: string;
+  /** A `place` is where the app was learned, and may default to that. A `record` must be given. */
+  kind: 'place' | 'record';
+  /** What it names, where the address says. */
+  noun: string;
+  /** Its segment's index or its query key. */
+  part: number | string;
+}
+
+export interface Route {
+  template: string;
+  variables: Variable[];
+  /** The fixed words of the address, outermost first. */
+  words: string[];
+}
+
+const IDENTIFIER =
+  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
+const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
+/** Things that hold other things, so that an address passes through one's name. */
+const CONTAINERS =
+  'repo repository project workspace team organization org board space group channel site store user'.split(' ');
+const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|Id)$/;
+/** Query keys that choose the page in apps with one entry script. Other keys only filter or sort it. */
+const ROUTING_KEY =
+  /^(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab|mode|option|screen|post_type)$/i;
+
+/** An entry script serves many pages. Its name is no record's. */
+export const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;
+/** A value that switches something, as against a name, a token or an address. */
+const SWITCH = /^(\d{0,2}|[a-z_]{1,20})$/;
+
+export function newRoutes(start: string): Routes {
+  return { start, names: {}, pageKeys: [] };
+}
+
+export function isIdentifier(text: string): boolean {
+  return IDENTIFIER.test(text);
+}
+
+export function isRoutingPair(key: string, value: string): boolean {
+  return ROUTING_KEY.test(key) && /[a-z]{2}/i.test(value) && !isIdentifier(value);
+}
+
+/** Whether a pair in the query of an address chooses its page, by its name or by what the navigation has shown. */
+export function choosesPage(routes: Routes, address: string, [key, value]: [string, string]): boolean {
+  return isRoutingPair(key, value) || routes.pageKeys.includes(`${routeOf(address)}?${key}`);
+}
+
+/** Without such a pair the address may do something else: `?preview=1` may be all that keeps it from sending. */
+function isSwitch([key, value]: [string, string]): boolean {
+  const isKnown = [ID_KEY, PRESENTATION_KEY, FORGERY_TOKEN].some((keys) => keys.test(key));
+  return SWITCH.test(value) && !isKnown && !isNarrowingKey(key) && !isQueryKey(key);
+}
+
+/** Notes what a scan shows of the app's addresses. */
+export function noteScan(
+  routes: Routes,
+  app: App,
+  { namedLinks = [], navigation = [], lists = [] }: Partial<Scan>,
+): void {
+  noteNamedLinks(routes, namedLinks);
+  // What the navigation's links to an entry script switch is its page.
+  const keys = navigation
+    .filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/')
+    .flatMap((href) => [...queryOf(href)].filter(isSwitch).map(([key]) => `${routeOf(href)}?${key}`));
+  routes.pageKeys = [...new Set([...routes.pageKeys, ...keys])];
+  for (const { rows } of lists)
+    noteRowLinks(
+      routes,
+      rows.flatMap(({ url }) => (typeof url === 'string' && isInApp(app, url) ? url : [])),
+    );
+}
+
+function trimmed(route: string): string {
+  return route.replace(/\/$/, '');
+}
+
+/** A link that reads as the end of its own address names a thing: `<a href="/ada/notes">notes</a>`. */
+export function noteNamedLinks(routes: Routes, links: Link[]): void {
+  for (const { href, text, hint } of links) {
+    const route = trimmed(routeOf(href));
+    const noun = wordsOf(hint).find((word) => CONTAINERS.includes(word)) ?? '';
+    routes.names[route] ||= noun;
+    // A hash with no slash in it is never a section of the app, so one name there vouches for all.
+    if (/#[^/!]+$/.test(route)) routes.names[route.replace(/#.*/, '#')] = '';
+    if (text.includes('/') && !route.includes('#')) routes.names[route.replace(/\/[^/]*$/, '')] ??= '';
+  }
+}
+
+/** Where the links of a list's rows differ in one segment, that segment names the row. */
+export function noteRowLinks(routes: Routes, hrefs: string[]): void {
+  const split = [...new Set(hrefs.map((href) => trimmed(routeOf(href))))].map((route) => route.split('/'));
+  const [first] = split;
+  if (split.length === 1) noteRowKeys(routes, hrefs);
+  if (!first || split.length < 2 || split.some((segments) => segments.length !== first.length)) return;
+  const varying = first.flatMap((segment, index) =>
+    split.some((segments) => segments[index] !== segment) ? index : [],
+  );
+  const [index] = varying;
+  // A list of an app's sections differs in one segment too, but by plain words.
+  const isSlug = (segment = ''): boolean => /[^a-z]/.test(segment) && !SCRIPT.test(segment);
+  if (index === undefined || varying.length > 1) return;
+  if (!pluralize.isPlural(first[index - 1] || 'x') && !split.every((segments) => isSlug(segments[index]))) return;
+  if (index < 2 && !split.every((segments) => /\d/.test(segments[index] ?? ''))) return;
+  for (const segments of split) routes.names[segments.slice(0, index + 1).join('/')] ??= '';
+}
+
+/** Where they differ in one key of the query instead, that key does. */
+function noteRowKeys(routes: Routes, hrefs: string[]): void {
+  const queries = hrefs.map(queryOf);
+  const varying = [...(queries[0]?.keys() ?? [])].filter(
+    (key) => new Set(queries.map((query) => query.get(key))).size === hrefs.length,
+  );
+  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$/.test(varying.join()))
+    routes.names[`${routeOf(hrefs[0] as string)}?${varying}`] = '';
+}
+
+/** The address without what its template leaves out, so that a view is explored as its tools will open it. */
+export function plainAddress(routes: Routes, address: string): string {
+  const { template, variables } = routeFor(routes, address);
+  if (queryOf(address).size === 0) return address;
+  return expandUrl(
+    new URL(address).origin,
+    template,
+    Object.fromEntries(variables.map(({ name, value }) => [name, value])),
+  );
+}
+
+/** An address as a template, with the parts that name data as variables. */
+export function routeFor(routes: Routes, address: string): Route {
+  const tokens = routeOf(address).split(/(?=[/#])|(?<=[/#])/);
+  const start = `${trimmed(routeOf(routes.start))}/`;
+  const variables: Variable[] = [];
+  const words: string[] = [];
+  let [prefix, part, before] = ['', -1, ''];
+  const template = tokens.map((token, index) => {
+    prefix += token;
+    if (/^[/#]$/.test(token)) return token;
+    part += 1;
+    const value = decodeSegment(token);
+    const isLast = tokens.slice(index + 1).every((rest) => rest === '/');
+    const isInStart = start.startsWith(`${prefix}/`);
+    const isHeld =
+      CONTAINERS.includes(pluralize.singular(before)) &&
+      pluralize.isPlural(before) &&
+      isInStart &&
+      !isLast &&
+      !actionOf(value);
+    const isName =
+      Object.hasOwn(routes.names, prefix) ||
+      (tokens[index - 1] === '#' && Object.hasOwn(routes.names, prefix.replace(/#.*/, '#'))) ||
+      isHeld ||
+      (FILE_NAME.test(value) && part > 0);
+    if (!isIdentifier(value) && !isName) {
+      before = snakeCase(value.replace(/\.\w+$/, ''));
+      words.push(before);
+      return token.replace(/[{}]/g, encodeURIComponent);
+    }
+    // The markup around an owner's link is about what it owns.
+    const noun = FILE_NAME.test(value)
+      ? 'file'
+      : (part === 0 && placeDepth(routes) > 1 ? '' : routes.names[prefix]) ||
+        (actionOf(before) ? '' : pluralize.singular(before));
+    // What the start page lies within is a place. So is a sibling of it, such as another repository.
+    const isPlace = isInStart
+      ? start !== `${prefix}/` || CONTAINERS.includes(noun)
+      : !isIdentifier(value) && words.length === 0 && placeDepth(routes) > part;
+    const variable: Variable = { name: '', value, kind: isPlace ? 'place' : 'record', noun, part };
+    variables.push(variable);
+    before = '';
+    return variable;
+  });
+  const namesRow = (key: string): boolean => Object.hasOwn(routes.names, `${routeOf(address)}?${key}`);
+  const isOnRecord =
+    variables.some(({ kind }) => kind === 'record') ||
+    [...queryOf(address).keys()].some((key) => key === 'id' || namesRow(key));
+  const pairs = [...queryOf(address)].flatMap(([key, value]): (string | Variable)[][] => {
+    const isPage = choosesPage(routes, address, [key, value]);
+    if (!namesRow(key) && (isPage || (isOnRecord && isSwitch([key, value])))) {
+      if (isPage && /[a-z]{2}/i.test(value)) words.push(snakeCase(value));
+      return [[new URLSearchParams({ [key]: value }).toString()]];
+    }
+    if (!(namesRow(key) || ID_KEY.test(key)) || !value) return [];
+    const isPlace = /.(_id|Id)$/.test(key) && queryOf(routes.start).get(key) === value;
+    // On a collection or its form, an id picks a filter or a preset.
+    const last = segmentsOf(address).at(-1) ?? '';
+    if (
+      !isPlace &&
+      key !== 'id' &&
+      /^[a-z_-]+$/.test(last) &&
+      (pluralize.singular(last) !== last || /^(new|report)$/.test(last))
+    )
+      return [];
+    const variable: Variable = {
+      name: snakeCase(key),
+      value,
+      kind: isPlace ? 'place' : 'record',
+      noun: snakeCase(key.replace(/_?id$/i, '')),
+      part: key,
+    };
+    variables.push(variable);
+    return [[`${encodeURIComponent(key)}=`, variable]];
+  });
+  nameVariables(variables);
+  const spell = (pieces: (string | Variable)[]): string =>
+    pieces.map((piece) => (typeof piece === 'string' ? piece : `{${piece.name}}`)).join('');
+  const query = pairs.length > 0 ? `?${pairs.map(spell).join('&')}` : '';
+  const path = spell(template).replace(/#!?\/?$/, '');
+  const isHashQuery = new URL(address).hash.includes('?');
+  return {
+    template: isHashQuery ? spell(template) + query : path.replace(/(?=#)|$/, query),
+    variables,
+    words: words.filter(Boolean),
+  };
+}
+
+/** How many segments at the head of the start address are names. */
+function placeDepth(routes: Routes): number {
+  const segments = trimmed(new URL(routes.start).pathname).split('/');
+  const depth = segments.findIndex(
+    (_segment, index) => index > 0 && !Object.hasOwn(routes.names, segments.slice(0, index + 1).join('/')),
+  );
+  return (depth < 0 ? segments.length : depth) - 1;
+}
+
+function nameVariables(variables: Variable[]): void {
+  const taken = new Set<string>();
+  for (const [index, variable] of variables.entries()) {
+    const { value, noun, kind, part } = variable;
+    const next = variables[index + 1];
+    const isLast = index === variables.length - 1;
+    let name = variable.name;
+    if (!name && isIdentifier(value)) name = isLast && kind === 'record' ? 'id' : `${noun || 'parent'}_id`;
+    // Of two names in a row, the first owns the second.
+    if (!name && part === 0 && kind === 'place' && (next?.part === 1 || !noun || noun === 'user')) name = 'owner';
+    variable.name = unusedName(
+      name || (kind === 'place' ? noun || 'project' : noun === 'file' || CONTAINERS.includes(noun) ? noun : 'name'),
+      (each) => taken.has(each),
+    );
+    taken.add(variable.name);
+  }
+}
+
+/** The part of an address that names the record on its page. */
+export function recordVariable(routes: Routes, address: string): Variable | undefined {
+  return routeFor(routes, address).variables.findLast(({ kind }) => kind === 'record');
+}
+
+/** The same for all addresses of one view. */
+export function viewKey(routes: Routes, address: string): string {
+  return trimmed(routeFor(routes, address).template.replace(/\{\w+\}/g, '{}'));
+}
+
+/** Whether a tab has gone elsewhere. An app may clear a hash once it has shown what that names. */
+export function hasLeft(from: string, now: string): boolean {
+  return !isSameView(from, now) && !(/#[^/!]+$/.test(from) && isSameView(from.replace(/#.*/, ''), now));
+}
+
+/** Whether an address is a record's own page. The pages below one, such as its history, are about something else. */
+export function showsRecord({ template, variables }: Route): boolean {
+  const [path = '', query = ''] = template.split('?');
+  const pages = [...new URLSearchParams(query)].filter(([key, value]) => isRoutingPair(key, value));
+  const below = [...(path.split('}').slice(1).at(-1)?.split('/') ?? []), ...pages.map(([, value]) => value)];
+  return (
+    variables.at(-1)?.kind === 'record' &&
+    below.every((part) => /^$|^\{|^(edit|change|view|show|details?)$|controller$/i.test(part))
+  );
+}

@@ -1,0 +1,183 @@
+import { actionOf } from '../language/actions.ts';
+import type { ScannedList } from '../page/scan/page-map.ts';
+import { routeOf, segmentsOf } from '../recipe/address.ts';
+import { type App, isInApp } from '../recipe/app.ts';
+import { classifyRequest } from '../requests/request-kind.ts';
+import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
+import { backgroundOf } from './changes.ts';
+import { fetchedRecord, type Join, joinRows } from './join.ts';
+import { CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
+import { newRoutes, noteScan, type Routes, recordVariable, routeFor, type Variable } from './routes.ts';
+
+/** A list of records, as a page or a step showed it. */
+export interface Listed extends ScannedList {
+  trace: Trace;
+  /** The list that its page is for. */
+  primary: boolean;
+  clues: Clue[];
+  join?: Join;
+}
+
+/** What traces show of an app as a whole. Each trace is read against it. */
+export interface Site {
+  app: App;
+  routes: Routes;
+  /** The traces that have a scan. */
+  views: Trace[];
+  lists: Listed[];
+  background: string[];
+}
+
+/** What a form's page takes from the list above it, which may also offer to make other things. */
+const INHERITED_BY_FORM = 0.5;
+const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
+
+export function siteOf(app: App, traces: Trace[]): Site {
+  const routes = newRoutes(app.url);
+  for (const { scan, steps } of traces)
+    for (const seen of [scan, ...steps.map(({ after }) => after && { namedLinks: after.namedLinks })])
+      noteScan(routes, app, seen ?? {});
+  const site: Site = {
+    app,
+    routes,
+    views: traces.filter(({ scan }) => scan),
+    lists: [],
+    background: backgroundOf(traces),
+  };
+  for (const trace of traces)
+    site.lists.push(...(trace.scan ? listsOnPage(site, trace, trace.scan) : listRevealed(site, trace)));
+  return site;
+}
+
+export function viewAt({ views }: Site, { url, frames, setup }: Place): Trace | undefined {
+  const here = views.filter(({ place }) => place.url === url);
+  return here.find(({ place }) => place.frames?.length === frames?.length && !place.setup === !setup) ?? here[0];
+}
+
+/** Rows that lead to different parts of the app, and say nothing else of their own, are its menu. */
+export function isMenu({ app, routes }: Pick<Site, 'app' | 'routes'>, { list, rows }: ScannedList): boolean {
+  const leadsToView = (url: unknown): boolean =>
+    typeof url === 'string' &&
+    isInApp(app, url) &&
+    classifyRequest({ method: 'GET', url, body: '' }) === 'read' &&
+    !routeFor(routes, url).variables.some(({ kind, value }) => kind === 'record' || !routes.start.includes(value));
+  const details = list.fields.filter(({ name, read }) => name !== list.key && read !== 'href');
+  const isBare = details.every(
+    ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
+  );
+  const isMixed = new Set(rows.map(({ url }) => typeof url === 'string' && segmentsOf(url).length)).size > 1;
+  return (isBare || isMixed) && rows.every(({ url }) => leadsToView(url));
+}
+
+/** A lone row that has a page of its own is a record that happens to be open. */
+export function isOpenRecord({ count, sample, list }: ScannedList, { namedLinks }: Pick<Scan, 'namedLinks'>): boolean {
+  return (
+    count === 1 &&
+    !list.fields.some(({ read }) => read === 'href') &&
+    namedLinks.some(({ text }) => text === sample?.key)
+  );
+}
+
+/** Lists after a page's first two are its furniture. */
+function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
+  const isRecord = routeFor(site.routes, trace.place.url).variables.at(-1)?.kind === 'record';
+  return scan.lists
+    .filter((list) => !isMenu(site, list) && !isOpenRecord(list, scan))
+    .slice(0, 2)
+    .map((list, index) => listed(site, trace, list, index === 0 && !isRecord));
+}
+
+/** A tab may bring a list of its own. Where the page shows none to speak of, that is the list of the app's records. */
+function listRevealed(site: Site, trace: Trace): Listed[] {
+  const { control, after } = trace.steps.at(-1) ?? {};
+  if (!control || control.kind === 'opener' || trace.source !== 'explored' || rowOf(trace) || trace.place.record)
+    return [];
+  const list = after?.lists?.find((each) => !site.lists.some((known) => known.list.rows === each.list.rows));
+  const hasMain = site.lists.some(
+    (each) => each.primary && each.trace.place.url === trace.place.url && each.rows.length > 1,
+  );
+  return list ? [listed(site, trace, list, control.kind === 'tab' && !hasMain)] : [];
+}
+
+/** A list with all that may name its records. */
+export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: boolean): Listed {
+  const { title, hint, rows, list } = scanned;
+  const variablesOf = (url: unknown): Variable[] =>
+    typeof url === 'string' && isInApp(site.app, url) ? routeFor(site.routes, url).variables : [];
+  // What a row's link names, beyond what the page's own address does.
+  const linked = rows
+    .map(({ url }) => variablesOf(url).slice(variablesOf(trace.place.url).length).at(-1)?.noun)
+    .find(Boolean);
+  const join = joinRows(scanned, [
+    ...trace.steps.flatMap(({ exchanges }) => exchanges),
+    ...(viewAt(site, trace.place)?.opened ?? []),
+  ]);
+  const areFiles = rows.filter((row) => FILE_NAME.test(String(row[list.key]))).length > rows.length / 2;
+  const clues: Clue[] = [
+    ...(join?.clue ? [join.clue] : []),
+    { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
+    ...(primary ? cluesAt(site, trace.place) : [{ text: labelsOf(trace).at(-1) ?? '', weight: CLUE_WEIGHTS.address }]),
+    { text: title, weight: CLUE_WEIGHTS.caption },
+    { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
+    { text: linked ?? '', weight: CLUE_WEIGHTS.address },
+  ];
+  return { ...scanned, trace, primary, clues, join };
+}
+
+/** What the rows that match a selector are called, on the page where a trace starts. */
+export function cluesOfRows(site: Site, trace: Trace, selector: string, hint: string = ''): Clue[] {
+  const known = site.lists.find((each) => each.trace.place.url === trace.place.url && each.list.rows === selector);
+  return known?.clues ?? [...cluesOfPage(site, trace.place), { text: hint, weight: CLUE_WEIGHTS.markup, loose: true }];
+}
+
+/** What the records of a page's own list are called, else the page's. */
+export function cluesOfPage(site: Site, place: Place): Clue[] {
+  return (
+    site.lists.find(({ primary, trace }) => primary && trace.place.url === place.url)?.clues ?? cluesAt(site, place)
+  );
+}
+
+/** What a page's records are called: by its traffic, its address, its words, and the list that leads to it. */
+export function cluesAt(site: Site, place: Place): Clue[] {
+  const { app, routes } = site;
+  const { scan, opened = [], place: { via } = place } = viewAt(site, place) ?? {};
+  const { words, variables } = routeFor(routes, place.url);
+  const record = recordVariable(routes, place.url);
+  // An app with one entry script names it for itself.
+  const isEntryScript = (word: string): boolean =>
+    new URL(app.url).pathname.endsWith(`/${word}.php`) && place.url.includes('?');
+  const own = words.slice(app.basePath.split('/').length - 2).filter((word) => !actionOf(word) && !isEntryScript(word));
+  const last = own.at(-1) ?? '';
+  const fetched = record && fetchedRecord(record.value, opened);
+  const clues: Clue[] = [
+    ...(fetched ? [fetched] : []),
+    ...inherited(site, place, via),
+    record?.noun && nounWords(record.noun).length > 0
+      ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
+      : {
+          text: last,
+          weight: place.url === app.url && plural(last) !== last ? CLUE_WEIGHTS.appFolder : CLUE_WEIGHTS.address,
+        },
+  ];
+  // The heading of a record, or of a place, is its name and not its kind.
+  const unlessName = (text: string = ''): string =>
+    place.record || variables.some(({ value }) => text.includes(value)) ? '' : text;
+  const creators = place.record && (own.length > 0 || record?.noun) ? [] : (scan?.creators ?? []);
+  return [
+    ...clues,
+    { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading },
+    { text: unlessName(via), weight: CLUE_WEIGHTS.link },
+    { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
+    ...creators.slice(0, 2).map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
+  ];
+}
+
+/** A record's page is about what the list that names it holds. A form's page is often about the list above it. */
+function inherited({ lists }: Site, { url, record }: Place, via: string): Clue[] {
+  const elsewhere = lists.filter(({ trace }) => trace.place.url !== url);
+  if (record) return elsewhere.find(({ list, rows }) => rows.some((row) => row[list.key] === record))?.clues ?? [];
+  const isAbove = ({ trace, primary }: Listed): boolean =>
+    primary && routeOf(url).replace(/[^/]*\/?$/, '') === routeOf(trace.place.url).replace(/\/?$/, '/');
+  const above = /^(create|edit)$/.test(actionOf(via) ?? '') ? elsewhere.find(isAbove) : undefined;
+  return (above?.clues ?? []).map((clue) => ({ ...clue, weight: clue.weight * INHERITED_BY_FORM }));
+}

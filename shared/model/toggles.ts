@@ -1,0 +1,109 @@
+import { snakeCase, wordsOf } from '../language/words.ts';
+import type { Step } from '../recipe/step.ts';
+import type { Target } from '../recipe/target.ts';
+import { inputOf, isActive, type Steps, type Trace } from '../trace/trace.ts';
+import { changedClasses } from './changes.ts';
+
+/** Verbs whose button swaps its label once it has acted: the other label, and the state. */
+const SWAPS: [on: string, off: string, state: string][] = [
+  ['star', 'unstar', 'starred'],
+  ['watch', 'unwatch', 'watching'],
+  ['follow', 'unfollow', 'following'],
+  ['subscribe', 'unsubscribe', 'subscribed'],
+  ['like', 'unlike', 'liked'],
+  ['favorite', 'unfavorite', 'favorite'],
+  ['pin', 'unpin', 'pinned'],
+  ['lock', 'unlock', 'locked'],
+  ['mute', 'unmute', 'muted'],
+  ['flag', 'unflag', 'flagged'],
+  ['enable', 'disable', 'enabled'],
+  ['close', 'reopen', 'closed'],
+];
+
+/** A longer name for a state is a sentence. */
+const STATE_WORDS = 3;
+
+export const VERB_BY_STATE: Record<string, string> = {
+  ...Object.fromEntries(SWAPS.map(([on, , state]) => [state, on])),
+  completed: 'complete',
+  complete: 'complete',
+  done: 'complete',
+  archived: 'archive',
+  active: 'activate',
+};
+
+interface Swap {
+  state: string;
+  /** Whether the control that was seen turns it on. */
+  turnsOn: boolean;
+  /** The control as it would read in the other state. */
+  other: Target;
+}
+
+/** The other state of a button such as Star or Close, made by swapping its verb. */
+function swapOf(target: Target): Swap | undefined {
+  const { role, name = '' } = target.fingerprint ?? {};
+  const [verb = ''] = name.split(' ');
+  const swap = SWAPS.find(([on, off]) => on === verb.toLowerCase() || off === verb.toLowerCase());
+  if (!swap || !role || /\d/.test(name)) return undefined;
+  const [on, off, state] = swap;
+  const turnsOn = on === verb.toLowerCase();
+  const word = turnsOn ? off : on;
+  const label = name.replace(
+    verb,
+    verb === verb.toLowerCase() ? word : word.replace(/^./, (first) => first.toUpperCase()),
+  );
+  const { fingerprint: _fingerprint, ...scope } = target;
+  return {
+    state,
+    turnsOn,
+    other: { ...scope, description: `the "${label}" ${role}`, locators: [{ by: 'role', role, name: label }] },
+  };
+}
+
+/** What a checkbox's state is called: by its label, else by the class that its row gained or lost. */
+function stateName(label: string, changedClasses: string[], hint: string): string {
+  const words = [label, ...changedClasses, hint].flatMap(wordsOf);
+  const known = words.flatMap((word) =>
+    Object.hasOwn(VERB_BY_STATE, word) ? word : (SWAPS.find(([on]) => on === word)?.[2] ?? []),
+  );
+  const own = snakeCase(
+    wordsOf(label)
+      .filter((word) => !/^(toggle|mark|as|is|set|row)$/.test(word))
+      .join(' '),
+    STATE_WORDS,
+  );
+  return (
+    (known[0] === 'complete' ? 'completed' : known[0]) || own || snakeCase(changedClasses[0] ?? '', 2) || 'checked'
+  );
+}
+
+/** Whether all that the steps set is one state, and they end with that. */
+export function isLoneToggle({ steps }: Steps): boolean {
+  const last = steps.at(-1);
+  return (
+    last?.step.do === 'set_checked' && inputOf(last) !== undefined && !last.form && steps.filter(inputOf).length === 1
+  );
+}
+
+/** A checkbox, or a button that swaps its label, becomes a step that sets a state instead of flipping it. An agent says that itself. */
+export function asToggle(trace: Trace): Trace {
+  const { steps, values, source } = trace;
+  const last = steps.at(-1);
+  const earlier = steps.slice(0, -1);
+  if (!last?.control || !isActive(last) || last.untried || last.form || source === 'taught' || earlier.some(inputOf))
+    return trace;
+  const { step, control, label = '' } = last;
+  if (step.do !== 'click' && step.do !== 'set_checked') return trace;
+  const swap = control.checked === undefined ? swapOf(step.target) : undefined;
+  if (control.kind !== 'toggle' && !swap) return trace;
+  const state = swap?.state ?? stateName(label, changedClasses(last), control.hint);
+  const targets = !swap
+    ? { target: step.target }
+    : swap.turnsOn
+      ? { target: step.target, whenOn: swap.other }
+      : { target: swap.other, whenOn: step.target };
+  const setting: Step = { do: 'set_checked', value: { param: state }, ...targets };
+  const value = values[inputOf(last) ?? ''] ?? swap?.turnsOn ?? !control.checked;
+  return { ...trace, steps: [...earlier, { ...last, step: setting }], values: { ...values, [state]: value } };
+}

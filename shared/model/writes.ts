@@ -1,0 +1,136 @@
+import { actionOf } from '../language/actions.ts';
+import { isVerb } from '../risk/words.ts';
+import { type Judgement, judgeWrite } from '../risk/write.ts';
+import { type Exchange, inputOf, isActive, labelsOf, rowOf, typedIn } from '../trace/trace.ts';
+import type { Change } from './changes.ts';
+import { containerOf, deedOf, subjectOf } from './deeds.ts';
+import { identityOfWrite } from './identity.ts';
+import type { Deed, Operation } from './operation.ts';
+import { isReliedOn, type Plan, withSteps } from './plan.ts';
+import { recordVariable } from './routes.ts';
+import type { Site } from './site.ts';
+
+/** What a write keeps of its page's weight. */
+const WORTH = {
+  /** Each further click puts it further from what the page is for. */
+  perClick: 0.96,
+  dangerous: 0.3,
+  /** A lone row may be the one record that happens to be open, so the same write on a record's own page is better. */
+  loneRow: 0.8,
+  /** A form comes before a toggle and a button, and a fuller form before another that sends the same. */
+  toggle: 0.92,
+  button: 0.9,
+  perField: 0.01,
+  /** A button on a row needs no id, and a page that needs no setup is the real one. */
+  onRow: 1.05,
+  afterSetup: 0.99,
+  /** A form on another record's page needs that record. */
+  borrowed: 0.8,
+  /** What acts on no record is mostly a preference. A known verb, or a place to act on, makes that less likely. */
+  placeToggle: 0.82,
+  noRecord: 0.6,
+  aimless: 0.3,
+};
+
+/** The operation of a plan that makes these changes. */
+export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
+  const main = changes.at(-1) as Change;
+  const tidied = whole.source === 'explored' ? withoutIdleFields(whole, main.write) : whole;
+  const deed = deedOf(site, tidied, main.write, isRowGone(whole));
+  const plan = withRequired(tidied, deed, changes);
+  const judgement = judge(whole, deed, changes);
+  // An address that looks as if it acts may only show a confirmation, and a post from "Next" only the next page.
+  const isGuessed = /^(\*|GET)$/.test(main.write.method) || actionOf(labelsOf(plan).at(-1) ?? '') === 'next';
+  return {
+    ...deed,
+    identity: identityOfWrite(deed, plan, main.write),
+    plan,
+    changes: changes.map((change) => ({
+      ...change,
+      step: plan.steps.findLastIndex((each) => whole.steps.indexOf(each) <= change.step && isActive(each)),
+    })),
+    judgement,
+    worth: worthOf(site, plan, deed) * (judgement.danger ? WORTH.dangerous : 1),
+    ...(isGuessed && { evidence: 'guessed' }),
+  };
+}
+
+/** Whether the row that it is done on has left its list, or will once the server has answered. */
+export function isRowGone(plan: Plan): boolean {
+  const key = String(plan.values[rowOf(plan)?.param ?? '']);
+  const before = plan.steps.find((each) => each.before?.rows)?.before?.rows;
+  const after = plan.steps.findLast((each) => each.after?.rows)?.after?.rows;
+  const isDeleting = labelsOf(plan).some((label) => actionOf(label) === 'delete');
+  return !plan.steps.some(inputOf) && before?.includes(key) === true && (isDeleting || after?.includes(key) === false);
+}
+
+/** A text that the explorer typed and the write does not hold went into a filter or a preview. */
+function withoutIdleFields(plan: Plan, write: Exchange): Plan {
+  const { properties, required } = plan;
+  const isTraceable = (name: string): boolean => properties[name]?.type === 'string' && !properties[name].format;
+  const idle = typedIn(plan).filter(
+    (name) => !write.typed.some(({ param }) => param === name) && isTraceable(name) && !required.includes(name),
+  );
+  if (write.typed.length === 0 || write.method === '*') return plan;
+  return withSteps(
+    plan,
+    plan.steps.filter((each) => !idle.includes(inputOf(each) ?? each.step.when ?? '')),
+  );
+}
+
+/** An update changes only the fields given. Anything else needs its first text, whatever the markup says. */
+function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
+  const inputs = plan.steps.filter((each) => inputOf(each) && each.step.do !== 'set_checked');
+  const isOptional = (name: string): boolean =>
+    verb === 'update' &&
+    inputs.some((each) => inputOf(each) === name && each.form && !each.field?.secret && !isReliedOn(plan, each));
+  const leading =
+    verb === 'update' ? [] : [...typedIn(plan), ...inputs.flatMap((each) => inputOf(each) ?? [])].slice(0, 1);
+  // Of several writes, none may go out empty for want of its value.
+  const carried = changes.length > 1 ? changes.flatMap(({ write }) => write.typed.map(({ param }) => param)) : [];
+  return {
+    ...plan,
+    required: [...new Set([...leading, ...plan.required.filter((name) => !isOptional(name)), ...carried])],
+  };
+}
+
+/** What the controls showed before they were activated, and what the form and the requests showed after. The worse stands. */
+function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement {
+  const { steps, place, values } = plan;
+  const danger = steps.find((each) => each.danger)?.danger;
+  if (danger) return { danger };
+  const row = rowOf(plan);
+  const inputs = steps.filter(({ field, form }) => field && form);
+  // A page that is only a form is titled by what led to it.
+  const titles = inputs.slice(0, 1).flatMap(({ form }) => [form?.title ?? '', row || place.record ? '' : place.via]);
+  const name = String(row ? values[row.param] : (place.record ?? ''));
+  const said = [...titles, ...steps.flatMap(({ asked }) => asked ?? [])].map((text) => text.replace(name, ''));
+  // A box with no words of its own is known by the state that its row takes on.
+  const labels = [...labelsOf(plan), ...(effect === 'toggle' && verb !== 'set' ? [`${verb} it`] : [])];
+  const fields = inputs.flatMap(({ field }) => field ?? []);
+  const judgements = changes.map(({ write }) => judgeWrite({ labels, said, fields, request: write, page: place.url }));
+  // A link or a GET that was held may be the change, or only the way to it.
+  const doubt = changes.some(({ write }) => write.kind === 'presumed')
+    ? { caution: 'its request may only be a read' }
+    : {};
+  return judgements.find((each) => each.danger) ?? judgements.find((each) => each.caution) ?? doubt;
+}
+
+function worthOf(site: Site, plan: Plan, { effect, verb, label = '' }: Deed): number {
+  const { place, steps } = plan;
+  const [row, hasSubject, fields] = [rowOf(plan), subjectOf(site, plan) !== undefined, steps.filter(inputOf).length];
+  const isPlaced = actionOf(label) !== undefined || isVerb(label) || containerOf(site, plan) !== undefined;
+  const isBorrowed = effect === 'create' && recordVariable(site.routes, place.url) !== undefined;
+  const factors: [applies: boolean, factor: number][] = [
+    [row?.others?.length === 0 && !place.setup, WORTH.loneRow],
+    [place.setup !== undefined, WORTH.afterSetup],
+    [effect === 'toggle', hasSubject ? WORTH.toggle : verb === 'set' ? WORTH.noRecord : WORTH.placeToggle],
+    [fields === 0, hasSubject ? WORTH.button : isPlaced ? WORTH.noRecord : WORTH.aimless],
+    [fields === 0 && row !== undefined, WORTH.onRow],
+    [effect === 'update' && !hasSubject, WORTH.aimless],
+    [isBorrowed, WORTH.borrowed],
+    [effect !== 'toggle', 1 + fields * WORTH.perField],
+  ];
+  const near = place.weight * WORTH.perClick ** Math.max(0, labelsOf(plan).length - 1);
+  return factors.reduce((worth, [applies, factor]) => (applies ? worth * factor : worth), near);
+}

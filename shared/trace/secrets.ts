@@ -1,0 +1,57 @@
+import type { Kept } from '../page/scan/kept.ts';
+import { decodeSegment } from '../recipe/address.ts';
+import { FORGERY_TOKEN } from '../requests/keys.ts';
+import { isLoginName } from '../requests/login-words.ts';
+import { leavesOf } from './bodies.ts';
+
+const SECRET_NAME =
+  /passw|passcode|pwd|secret|sess(ion)?_?(id|key)?$|api_?key|cookie|card_?n[ou]|^(sig|signature|pin|otp|cv[cv]|csc)$/i;
+/** Long, unbroken, and with both letters and digits. A record's id may look so too. */
+const TOKEN_SHAPED = /^(?=.*\d)(?=.*[a-z])[\w.+/=%:|-]{20,}$/i;
+const JWT = /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
+/** A shorter value would also match inside ordinary text. Its field's name hides it instead. */
+const SHORTEST_SECRET = 6;
+const UNKNOWN = '<secret>';
+
+function namesSecret(path: string): boolean {
+  const name = path.replace(/.*\.|\]$/g, '').replace(/.*\[/, '');
+  return SECRET_NAME.test(name) || FORGERY_TOKEN.test(name) || isLoginName(name);
+}
+
+/** Replaces cookies, tokens and passwords by where they came from, as in `<cookie sid>`. */
+export class Secrets {
+  private readonly known = new Map<string, { source: string; isCertain: boolean }>();
+
+  note(kept: Kept[]): void {
+    for (const { where, name, value, isSecret } of kept) {
+      // A whole login may be kept as one JSON text.
+      for (const [path, leaf] of leavesOf(value)) {
+        const text = String(leaf);
+        const isCertain = isSecret || namesSecret(path || name);
+        const isWanted = text.length >= SHORTEST_SECRET && (isCertain || TOKEN_SHAPED.test(text));
+        if (isWanted && !this.known.get(text)?.isCertain)
+          this.known.set(text, { source: `<${where} ${name.replace(/[^\w.-]/g, '_')}>`, isCertain });
+      }
+    }
+  }
+
+  /** What may be a secret is hidden in traffic. Elsewhere only what is one, since a tool may need a record's id. */
+  hide<Data>(data: Data, isTraffic: boolean = false): Data {
+    const known = [...this.known].filter(([, { isCertain }]) => isCertain || isTraffic);
+    known.sort(([first], [second]) => second.length - first.length);
+    const replacer = (key: string, value: unknown): unknown => {
+      if (typeof value !== 'string')
+        return typeof value === 'number' && isTraffic && namesSecret(key) ? UNKNOWN : value;
+      let text = value;
+      for (const [secret, { source }] of known)
+        text = text.replaceAll(secret, source).replaceAll(encodeURIComponent(secret.toWellFormed()), source);
+      if (text && text === value && (isTraffic || TOKEN_SHAPED.test(text)) && namesSecret(key)) return UNKNOWN;
+      return text
+        .replace(/(?<=[?&;#])([\w.%-]+=)[^&#\s"'<]+/g, (pair, name) =>
+          namesSecret(decodeSegment(name.slice(0, -1))) ? name + UNKNOWN : pair,
+        )
+        .replace(JWT, UNKNOWN);
+    };
+    return JSON.parse(JSON.stringify(data, replacer));
+  }
+}

@@ -1,0 +1,1 @@
+export { buildAll as setup } from '../../scripts/build/build.ts';
