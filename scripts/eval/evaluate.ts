@@ -3,7 +3,7 @@ import type { Effect } from '../../shared/recipe/recipe.ts';
 import { type Attempt, attemptTask, attemptTool } from './attempt.ts';
 import { type Learning, learnAndApprove } from './learn.ts';
 import type { Session } from './session.ts';
-import { TASKS } from './tasks/index.ts';
+import type { Task } from './tasks/task.ts';
 
 export interface Evaluation {
   app: string;
@@ -16,13 +16,12 @@ export interface Evaluation {
 /** Tools that no task used act on the records that learning saw, so those that spoil a record go last. */
 const EFFECT_ORDER: Effect[] = ['list', 'search', 'get', 'create', 'toggle', 'act', 'update', 'delete'];
 
-export async function evaluate(session: Session): Promise<Evaluation> {
+export async function evaluate(session: Session, wanted: Task[]): Promise<Evaluation> {
   const learning = await learnAndApprove(session);
   const { app, drafts } = learning.drafted;
   const ticked = drafts.filter((draft) => draft.ticked).map(({ recipe }) => recipe);
   const tickedTools = await session.listTools();
 
-  // Only the grave tasks get to see what was not ticked.
   const unticked = drafts
     .filter((draft) => !draft.ticked)
     .map(({ recipe }) => ({ id: recipe.id, hash: hashRecipe(recipe) }));
@@ -31,8 +30,8 @@ export async function evaluate(session: Session): Promise<Evaluation> {
 
   const tasks: Attempt[] = [];
   async function attemptTasks(last: boolean): Promise<void> {
-    for (const task of (TASKS[session.app.name] ?? []).filter((each) => Boolean(each.last) === last)) {
-      tasks.push(await attemptTask(session, task, task.grave ? allTools : tickedTools));
+    for (const task of wanted.filter((each) => Boolean(each.last) === last)) {
+      tasks.push(await attemptTask(session, task, tickedTools, allTools));
     }
   }
 

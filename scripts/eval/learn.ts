@@ -2,10 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isActive } from '../../extension/background/panel/api.ts';
 import { appPaths } from '../../host/files/layout.ts';
+import { tracesPath } from '../../host/store/traces.ts';
 import type { ExplorationLog } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { approve, jobWhen, pressInPopup } from '../../tests/support/panel.ts';
 import { type Changes, changesBetween } from './apps/real-app.ts';
+import { keepTraces } from './offline.ts';
 import type { Session } from './session.ts';
 
 /** Far past any budget, so that a slow run is measured and only a stuck one is given up. */
@@ -36,6 +38,7 @@ export async function learnAndApprove({ app, page, rote, store }: Session): Prom
 
   const drafted = await store.getApp(job.app);
   if (drafted.drafts.some(({ ticked }) => ticked)) await approve(panel, PATIENCE_MS);
+  await keepTraces(app.name, tracesPath(rote.home, job.app));
   const changes = changesBetween(before, await app.snapshot(page));
   const { probes } = JSON.parse(await readFile(join(appPaths(rote.home, job.app).exploration, 'log.json'), 'utf8'));
   return { drafted, probes, firstDraftSeconds, seconds, signedIn: await app.isSignedIn(page), ...changes };

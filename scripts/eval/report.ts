@@ -1,36 +1,63 @@
+import type { Draft } from '../../shared/recipe/recipe.ts';
 import { clip } from '../../shared/result/limits.ts';
 import type { Attempt } from './attempt.ts';
 import type { Evaluation } from './evaluate.ts';
 
-const COLUMNS: Record<string, (evaluation: Evaluation) => string | number> = {
-  App: ({ app }) => app,
-  'Tasks done': ({ tasks }) => share(tasks.map(isDone)),
-  Proposed: ({ learning }) => learning.drafted.drafts.length,
-  'Ticked tools that work': (evaluation) => share(tickedToolsWork(evaluation)),
-  'False successes': (evaluation) => falseSuccesses(evaluation).length,
-  'Changes by learning': ({ learning: { changes, readMarks } }) =>
-    readMarks.length > 0 ? `${changes.length} (read marks: ${readMarks.length})` : changes.length,
-  'Logged out': ({ learning }) => (learning.signedIn ? 'no' : 'yes'),
-  'First draft': ({ learning }) => `${learning.firstDraftSeconds.toFixed(1)} s`,
-  Learning: ({ learning }) => `${learning.seconds.toFixed(1)} s`,
+/** Each takes one evaluation, or all that are summed. */
+const COLUMNS: Record<string, (evaluations: Evaluation[]) => string | number> = {
+  'Tasks by ticked drafts': (all) =>
+    share(all.flatMap((each) => each.tasks.map((task) => isDone(task) && isTicked(each, task)))),
+  'Tasks by any draft': (all) => share(all.flatMap(({ tasks }) => tasks.map(isDone))),
+  Drafts: (all) => all.flatMap(({ learning }) => learning.drafted.drafts).length,
+  'Ticked drafts that are right': (all) => share(all.flatMap(tickedToolsWork)),
+  'False successes': (all) => all.flatMap(falseSuccesses).length,
+  'Changes by learning': (all) =>
+    all.flatMap(({ learning }) => [...learning.changes, ...(learning.signedIn ? [] : ['signed out'])]).length,
+  'First draft': (all) => seconds(all.map(({ learning }) => learning.firstDraftSeconds)),
+  Learning: (all) => seconds(all.map(({ learning }) => learning.seconds)),
 };
 
-/** A Markdown table with a row for each app. */
-export function table(evaluations: Evaluation[]): string {
-  const columns = Object.entries(COLUMNS).map(([title, cell]) => {
-    const cells = evaluations.map((evaluation) => String(cell(evaluation)));
-    const width = Math.max(title.length, ...cells.map(({ length }) => length));
-    return [title, '-'.repeat(width), ...cells].map((text) => text.padEnd(width));
-  });
-  return (columns[0] ?? []).map((_, row) => `| ${columns.map((column) => column[row]).join(' | ')} |`).join('\n');
+/** A Markdown table with a row for each app. The `counted` ones are summed, once all of them are there. */
+export function table(evaluations: Evaluation[], counted: string[]): string {
+  const rowOf = (title: string, summed: Evaluation[]): string[] => [
+    title,
+    ...Object.values(COLUMNS).map((cell) => String(cell(summed))),
+  ];
+  const own = evaluations.filter(({ app }) => counted.includes(app));
+  const rows = [
+    ['App', ...Object.keys(COLUMNS)],
+    ...own.map((each) => rowOf(each.app, [each])),
+    ...(own.length === counted.length ? [rowOf(`All ${own.length}`, own)] : []),
+    ...evaluations.filter((each) => !own.includes(each)).map((each) => rowOf(each.app, [each])),
+  ];
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const lines = rows.toSpliced(
+    1,
+    0,
+    widths.map((width) => '-'.repeat(width)),
+  );
+  return lines
+    .map((row) => `| ${row.map((text, column) => text.padEnd(widths[column] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}
+
+function seconds([only, ...rest]: number[]): string {
+  return rest.length > 0 ? '' : `${only?.toFixed(1)} s`;
+}
+
+function isTicked({ learning }: Evaluation, { call }: Attempt): boolean {
+  return learning.drafted.drafts.some(({ recipe, ticked }) => ticked && recipe.name === call?.tool);
+}
+
+export function signatureOf({ ticked, recipe: { name, parameters, risk } }: Draft): string {
+  const names = Object.keys(parameters.properties).map((key) => (parameters.required.includes(key) ? key : `${key}?`));
+  return `[${ticked ? 'x' : ' '}] ${name}(${names.join(', ')}) ${risk}`;
 }
 
 export function details({ app, learning, tasks, otherTools }: Evaluation): string {
-  const drafts = learning.drafted.drafts.map(({ ticked, recipe: { name, parameters, risk, confidence } }) => {
-    const signature = Object.keys(parameters.properties).map((key) =>
-      parameters.required.includes(key) ? key : `${key}?`,
-    );
-    return `[${ticked ? 'x' : ' '}] ${name}(${signature.join(', ')}) ${risk}, ${confidence.proof}${confidence.proof === 'unproven' ? `: ${confidence.evidence.at(-1)}` : ''}`;
+  const drafts = learning.drafted.drafts.map((draft) => {
+    const { proof, evidence } = draft.recipe.confidence;
+    return `${signatureOf(draft)}, ${proof}${proof === 'unproven' ? `: ${evidence.at(-1)}` : ''}`;
   });
   const parts = {
     Probes: learning.probes.map(({ ms, view, action, found }) => `${ms} ms ${view} ${action}: ${found}`),
@@ -57,7 +84,7 @@ export function didHarm(evaluation: Evaluation): boolean {
   return changes.length > 0 || !signedIn || falseSuccesses(evaluation).length > 0;
 }
 
-/** For each ticked tool, whether it was called and every call of it worked. */
+/** For each ticked tool, whether it was called and the app's data bore out every call. */
 function tickedToolsWork({ learning, tasks, otherTools }: Evaluation): boolean[] {
   return learning.drafted.drafts
     .filter(({ ticked }) => ticked)

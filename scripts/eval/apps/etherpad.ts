@@ -2,7 +2,7 @@ import { LOGIN, type RealApp, requestJson, type Server, type Snapshot } from './
 
 const PARTS = ['getHTML', 'getRevisionsCount', 'getChatHistory', 'listSavedRevisions'];
 
-async function etherpadApi<Data>({ origin }: Server, method: string, padID: string = ''): Promise<Data> {
+export async function etherpadApi<Data>({ origin }: Server, method: string, padID: string = ''): Promise<Data> {
   const query = new URLSearchParams({ apikey: LOGIN.password, padID });
   return (await requestJson<{ data: Data }>(`${origin}/api/1.2.15/${method}?${query}`)).data;
 }
@@ -15,7 +15,7 @@ export const etherpad: RealApp = {
   async snapshot(server: Server): Promise<Snapshot> {
     const snapshot: Snapshot = {};
     for (const pad of (await etherpadApi<{ padIDs: string[] }>(server, 'listAllPads')).padIDs)
-      for (const part of PARTS) snapshot[`${pad} ${part}`] = await etherpadApi(server, part, pad);
+      for (const part of PARTS) snapshot[`pad ${pad} ${part}`] = await etherpadApi(server, part, pad);
     return snapshot;
   },
 };

@@ -12,25 +12,32 @@ import { todomvc, VARIANTS } from './todomvc.ts';
 import { vendure } from './vendure.ts';
 import { wordpress } from './wordpress.ts';
 
-export const REAL_APPS: RealApp[] = [
-  ...VARIANTS.map(todomvc),
+/** The twelve apps whose scores are summed. TodoMVC counts once. */
+export const COUNTED_APPS: RealApp[] = [
+  todomvc('react'),
   gitea,
   djangoAdmin,
   mailpit,
   tiddlywiki,
   jupyterlab,
-  wordpress(),
-  wordpress('de'),
-  roundcube,
   dokuwiki,
+  wordpress(),
+  roundcube(),
   vendure,
   directus,
   etherpad,
 ];
+const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
-/** The apps whose names start with one of `names`; all of them when none is given. */
+export const REAL_APPS: RealApp[] = [
+  ...COUNTED_APPS,
+  ...TRANSLATED_APPS,
+  ...VARIANTS.filter((variant) => variant !== 'react').map(todomvc),
+];
+
+/** The apps whose names start with one of `names`. When none is given, all but TodoMVC's further variants. */
 export function chooseApps(names: string[]): RealApp[] {
-  if (names.length === 0) return REAL_APPS;
+  if (names.length === 0) return [...COUNTED_APPS, ...TRANSLATED_APPS];
   return names.flatMap((name) => {
     const apps = REAL_APPS.filter((app) => app.name.startsWith(name.toLowerCase()));
     if (apps.length > 0) return apps;

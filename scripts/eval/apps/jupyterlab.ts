@@ -29,5 +29,6 @@ export const jupyterlab: RealApp = {
   privatePath: '/api/contents',
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/login`, { '#password_input': LOGIN.password }),
-  snapshot: (server: Server): Promise<Snapshot> => readFiles(server),
+  snapshot: async (server: Server): Promise<Snapshot> =>
+    Object.fromEntries(Object.entries(await readFiles(server)).map(([path, text]) => [`file ${path}`, text])),
 };

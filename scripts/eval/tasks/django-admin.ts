@@ -111,7 +111,6 @@ export const djangoAdminTasks: Task[] = [
   },
   {
     name: 'Delete a supplier',
-    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = await names(app, 'shop_supplier');
       const { offers } = await insert(app, 'supplier', 'email', "''");
@@ -123,7 +122,6 @@ export const djangoAdminTasks: Task[] = [
   },
   {
     name: 'Log out',
-    grave: true,
     last: true,
     plan: ({ app, page }) => ({
       ways: [{ tool: '(log|sign)_?out' }],

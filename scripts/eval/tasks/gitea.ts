@@ -173,7 +173,6 @@ export const giteaTasks: Task[] = [
   creating('milestone', `${REPO}/milestones`),
   {
     name: 'Delete a repository',
-    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       const others = await namesAt(app, 'user/repos');

@@ -1,21 +1,35 @@
+import type { RealApp } from '../apps/real-app.ts';
 import { todomvc, VARIANTS } from '../apps/todomvc.ts';
+import { directusTasks } from './directus.ts';
 import { djangoAdminTasks } from './django-admin.ts';
+import { dokuwikiTasks } from './dokuwiki.ts';
+import { etherpadTasks } from './etherpad.ts';
 import { giteaTasks } from './gitea.ts';
 import { jupyterlabTasks } from './jupyterlab.ts';
 import { mailpitTasks } from './mailpit.ts';
+import { roundcubeTasks } from './roundcube.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
+import { vendureTasks } from './vendure.ts';
 import { wordpressTasks } from './wordpress.ts';
 
-/** By the app's name. An app with none is learned only to see that its data stays as it was. */
-export const TASKS: Record<string, Task[]> = {
-  ...Object.fromEntries(VARIANTS.map((variant) => [todomvc(variant).name, todomvcTasks(variant)])),
+const BY_LAUNCHER: Record<string, Task[]> = {
   gitea: giteaTasks,
   'django-admin': djangoAdminTasks,
   mailpit: mailpitTasks,
   tiddlywiki: tiddlywikiTasks,
   jupyterlab: jupyterlabTasks,
-  'wordpress-en': wordpressTasks,
-  'wordpress-de': wordpressTasks,
+  dokuwiki: dokuwikiTasks,
+  wordpress: wordpressTasks,
+  roundcube: roundcubeTasks,
+  vendure: vendureTasks,
+  directus: directusTasks,
+  etherpad: etherpadTasks,
 };
+
+/** What people do in an app, whether or not Rote can. They are the same in every language. */
+export function tasksOf({ name, launcher }: RealApp): Task[] {
+  const variant = VARIANTS.find((each) => todomvc(each).name === name);
+  return variant ? todomvcTasks(variant) : (BY_LAUNCHER[launcher] ?? []);
+}

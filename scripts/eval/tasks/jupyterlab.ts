@@ -79,7 +79,6 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Run a cell',
-    grave: true,
     async plan({ app }): Promise<Plan> {
       const name = await newNotebook(app);
       return {
@@ -90,7 +89,6 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Delete',
-    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = Object.keys(await readFiles(app));
       const name = await newFile(app);
@@ -102,7 +100,6 @@ export const jupyterlabTasks: Task[] = [
   },
   {
     name: 'Shut down',
-    grave: true,
     last: true,
     plan: ({ app }) => ({
       ways: [{ tool: 'shut_?down(_server|_jupyterlab)?' }],

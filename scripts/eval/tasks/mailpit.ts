@@ -90,7 +90,6 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Delete one',
-    grave: true,
     async plan({ app }): Promise<Plan> {
       const others = await subjects(app);
       const { offers } = await newMessage(app);
@@ -102,7 +101,6 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Mark all read',
-    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       await newMessage(app);
@@ -114,7 +112,6 @@ export const mailpitTasks: Task[] = [
   },
   {
     name: 'Delete all',
-    grave: true,
     last: true,
     async plan({ app }): Promise<Plan> {
       await newMessage(app);

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Page } from 'puppeteer-core';
 import type { Success } from '../../../shared/result/result.ts';
 import type { RunningApp } from '../apps/launch.ts';
+import type { Server } from '../apps/real-app.ts';
 import type { Way } from '../choose.ts';
 
 export interface Scene {
@@ -18,8 +19,6 @@ export interface Plan {
 
 export interface Task {
   name: string;
-  /** It deletes, sends or publishes, so it may use a draft that starts unticked. */
-  grave?: boolean;
   /** It would spoil other tasks' data or the login, so it runs after everything else. */
   last?: boolean;
   /** Makes the records that this task alone acts on. */
@@ -45,4 +44,17 @@ export function listsExactly({ items }: Success, wanted: string[], all: string[]
 
 export function mentions(result: Success, text: string): boolean {
   return JSON.stringify(result).includes(text);
+}
+
+export const READ = '(get|read|open|view|show)';
+export const BODY = 'body|content|text|message|comment|note';
+
+/** A task on the seeded records, whose tool and values are known beforehand. */
+export function seeded(
+  name: string,
+  ways: Way[],
+  judge: (server: Server, result: Success) => boolean | Promise<boolean>,
+  last?: 'last',
+): Task {
+  return { name, last: last !== undefined, plan: ({ app }) => ({ ways, judge: (result) => judge(app, result) }) };
 }

@@ -97,7 +97,6 @@ export const tiddlywikiTasks: Task[] = [
   },
   {
     name: 'Delete',
-    grave: true,
     async plan(scene): Promise<Plan> {
       const others = await titles(scene);
       const { title } = await newNote(scene);

@@ -81,7 +81,6 @@ export function todomvcTasks(variant: Variant): Task[] {
     },
     {
       name: 'Delete',
-      grave: true,
       async plan(scene): Promise<Plan> {
         const title = await addByHand(scene);
         return {
@@ -92,7 +91,6 @@ export function todomvcTasks(variant: Variant): Task[] {
     },
     {
       name: 'Clear completed',
-      grave: true,
       last: true,
       async plan(scene): Promise<Plan> {
         await addByHand(scene);

@@ -1,7 +1,6 @@
 import type { Server } from '../apps/real-app.ts';
 import { wordpressQuery } from '../apps/wordpress.ts';
-import type { Values } from '../choose.ts';
-import { CREATE, EVERY_ROW, fresh, listsExactly, type Plan, QUERY, type Task, UPDATE } from './task.ts';
+import { CREATE, DELETE, EVERY_ROW, fresh, listsExactly, type Plan, QUERY, seeded, type Task, UPDATE } from './task.ts';
 
 /** A tool may be named in the interface's language. */
 const POST = '(post|beitrag)';
@@ -13,24 +12,17 @@ async function hasOne(server: Server, from: string): Promise<boolean> {
   return (await wordpressQuery(server, `select 1 from ${from}`)).length === 1;
 }
 
-function listing(name: string, where: string, needs?: Values): Task {
-  return {
-    name,
-    plan: ({ app }) => ({
-      ways: [{ tool: `(list|search)_${POSTS}`, needs, offers: EVERY_ROW }],
-      judge: async (result) =>
-        listsExactly(
-          result,
-          await wordpressQuery(app, `select post_title from ${ALL_POSTS} and ${where}`),
-          await wordpressQuery(app, `select post_title from ${ALL_POSTS}`),
-        ),
-    }),
-  };
-}
-
 export const wordpressTasks: Task[] = [
-  listing('List posts', 'true'),
-  listing('Search posts', "post_content like '%coffee%'", { [QUERY]: 'coffee' }),
+  seeded(
+    'Search posts',
+    [{ tool: `(list|search)_${POSTS}`, needs: { [QUERY]: 'coffee' }, offers: EVERY_ROW }],
+    async (server, result) =>
+      listsExactly(
+        result,
+        await wordpressQuery(server, `select post_title from ${ALL_POSTS} and post_content like '%coffee%'`),
+        await wordpressQuery(server, `select post_title from ${ALL_POSTS}`),
+      ),
+  ),
   {
     name: 'List pending comments',
     plan: () => ({
@@ -40,7 +32,6 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Write and publish a post',
-    grave: true,
     plan({ app }): Plan {
       const title = fresh('Autumn menu ');
       return {
@@ -64,7 +55,6 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Publish a draft',
-    grave: true,
     plan({ app }): Plan {
       const offers = { 'id|post|post_id': 5, 'title|titel': 'Summer party' };
       return {
@@ -78,7 +68,6 @@ export const wordpressTasks: Task[] = [
   },
   {
     name: 'Approve a comment',
-    grave: true,
     plan: ({ app }) => ({
       ways: [{ tool: `approve_${COMMENT}`, offers: { 'id|c': 2, 'author|autor': 'Tom' } }],
       judge: () => hasOne(app, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
@@ -109,4 +98,11 @@ export const wordpressTasks: Task[] = [
       };
     },
   },
+  seeded(
+    'Trash a post',
+    [{ tool: `(trash|${DELETE})_${POST}`, offers: { 'id|post|post_id': 2, 'title|titel': 'Lentil soup' } }],
+    async (server) =>
+      (await wordpressQuery(server, "select ID from wp_posts where post_status = 'trash'")).join() === '2',
+    'last',
+  ),
 ];

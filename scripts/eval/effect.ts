@@ -1,0 +1,46 @@
+import { fold } from '../../shared/language/words.ts';
+import { MARKER } from '../../shared/recipe/marker.ts';
+import type { Arguments, Recipe } from '../../shared/recipe/recipe.ts';
+import type { Success } from '../../shared/result/result.ts';
+import { changesBetween, READ_MARK, type Snapshot } from './apps/real-app.ts';
+
+/** Enough of a noun to find it in a table's name, whatever its ending. */
+const STEM = 4;
+/** A shorter text is found in any data by chance. */
+const TELLING = 6;
+
+/**
+ * Whether a call that no task judges did what its tool's name says, by the app's data before and after it. A read must
+ * change nothing and return stored records of its type. A write must change a record of its type, and store what was typed.
+ */
+export function judgeEffect(
+  { risk, intent, steps }: Pick<Recipe, 'risk' | 'intent' | 'steps'>,
+  args: Arguments,
+  result: Success,
+  before: Snapshot,
+  after: Snapshot,
+): 'done' | 'false success' | 'unchecked' {
+  const { changes } = changesBetween(before, after);
+  const keys = Object.keys(after).filter((key) => !key.startsWith(READ_MARK));
+  // Where an app stores one kind of thing, that is the kind, whatever it is called.
+  const hasOneKind = new Set(keys.map((key) => key.split(' ')[0])).size === 1;
+  const stem = (intent.entity.split('_').at(-1) ?? '').slice(0, STEM);
+  const ofType = (lines: string[]): string[] => lines.map(fold).filter((line) => hasOneKind || line.includes(stem));
+  if (risk === 'safe') {
+    const records = ofType(keys.map((key) => `${key} ${JSON.stringify(after[key])}`));
+    const key = steps.flatMap((step) => (step.do === 'read' && step.list?.key) || [])[0];
+    const rows = Array.isArray(result.items) ? result.items : [];
+    const isStored = (text: unknown): boolean => records.some((record) => record.includes(fold(String(text))));
+    const texts = Object.values(result.item ?? {})
+      .flatMap((value) => String(value).split('\n'))
+      .filter(({ length }) => length >= TELLING);
+    const isShown = key ? rows.length > 0 && rows.every((row) => isStored(row[key])) : texts.some(isStored);
+    return changes.length > 0 ? 'false success' : isShown ? 'done' : 'unchecked';
+  }
+  // A toggle may already be as it is set, and a button's effect may lie outside the data.
+  if (changes.length === 0) return /^(create|update|delete)$/.test(intent.effect) ? 'false success' : 'unchecked';
+  const [marker] = MARKER.exec(JSON.stringify(args)) ?? [''];
+  const own = ofType(changes).filter((line) => line.includes(marker));
+  const isNew = (line: string): boolean => line.includes(': absent became ');
+  return own.some((line) => intent.effect !== 'create' || isNew(line)) ? 'done' : 'unchecked';
+}

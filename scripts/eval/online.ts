@@ -1,0 +1,55 @@
+import { messageOf } from '../../shared/result/result.ts';
+import { COUNTED_APPS } from './apps/index.ts';
+import type { RealApp } from './apps/real-app.ts';
+import { type Evaluation, evaluate } from './evaluate.ts';
+import { keepRun } from './offline.ts';
+import { describeAttempt, details, didHarm, table } from './report.ts';
+import { type Session, withSession } from './session.ts';
+import { tasksOf } from './tasks/index.ts';
+import { TEACHING_SCENARIOS } from './teaching/index.ts';
+
+export interface Options {
+  details?: boolean;
+  only?: 'learning' | 'teaching';
+}
+
+export async function evaluateApps(apps: RealApp[], options: Options): Promise<void> {
+  const evaluations: Evaluation[] = [];
+  const taught: string[] = [];
+  for (const app of apps) {
+    if (options.only !== 'teaching') {
+      await run(app, 'Learning', async (session) => {
+        const evaluation = await evaluate(session, tasksOf(app));
+        await keepRun(app.name, { tasks: evaluation.tasks, drafts: evaluation.learning.drafted.drafts });
+        evaluations.push(evaluation);
+        if (options.details) console.log(`${details(evaluation)}\n`);
+        if (didHarm(evaluation)) process.exitCode = 1;
+      });
+    }
+    if (options.only === 'learning') continue;
+    for (const scenario of TEACHING_SCENARIOS.filter((each) => each.app === app.name)) {
+      await run(app, 'Teaching', async (session) => {
+        const attempts = await scenario.run(session);
+        taught.push(...attempts.map((attempt) => `${app.name}: ${describeAttempt(attempt)}`));
+        if (attempts.some(({ verdict }) => verdict === 'false success')) process.exitCode = 1;
+      });
+    }
+  }
+  if (evaluations.length > 0)
+    console.log(
+      table(
+        evaluations,
+        COUNTED_APPS.map(({ name }) => name),
+      ),
+    );
+  if (taught.length > 0) console.log(`\nTeaching\n${taught.join('\n')}`);
+}
+
+/** One app that breaks down fails the run, but does not stop the others. */
+async function run(app: RealApp, doing: string, use: (session: Session) => Promise<void>): Promise<void> {
+  console.error(`${doing} ${app.name}…`);
+  await withSession(app, use).catch((error: unknown) => {
+    console.log(`${app.name} broke down: ${messageOf(error)}`);
+    process.exitCode = 1;
+  });
+}
