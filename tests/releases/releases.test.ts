@@ -91,6 +91,15 @@ test('a released export is imported, and `--approve all` leaves its delete free 
   });
 });
 
+test('learning a released app afresh knows its tools again, with their names, parameters and policies', async () => {
+  const summary = (holders) =>
+    holders.map(({ recipe, policy }) => [recipe.id, recipe.name, recipe.parameters.required, policy]);
+  const store = openStore(home.path);
+  const { tools } = await store.getApp('notes');
+  expect((await rote('learn', NOTES_URL, '--mode', 'fresh')).code).toBe(0);
+  expect(summary((await store.getApp('notes')).drafts)).toEqual(expect.arrayContaining(summary(tools)));
+});
+
 test('learning that a release left unfinished is resumed, and gives its drafts', async () => {
   const checkpoint = await openStore(home.path).findCheckpoint(UNFINISHED_URL);
   const namesOf = ({ drafts }) => drafts.map(({ recipe }) => recipe.name);

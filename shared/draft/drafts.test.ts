@@ -1,0 +1,146 @@
+import { expect, test } from 'vitest';
+import { click, doing, draftsFrom, fill, inRow, list, modelFrom, namesFrom, view } from '../../tests/support/traces.ts';
+import { draftsOf, proposalsOf, replayKey } from './drafts.ts';
+import { recipeOf } from './recipe.ts';
+
+const [WORD, OTHER] = ['roteaaaaaa', 'rotebbbbbb'];
+const notes = list(
+  ['Plant beans', 'Mend gate'].map((title, index) => ({ title, due: `May ${index + 1}`, url: `/notes/${index + 1}` })),
+);
+const start = view('/notes', { heading: 'Notes', lists: [notes] });
+const adding = (line, label = 'Add note', body = { title: WORD }) =>
+  doing('/notes', [fill('Title', WORD), click(label, [line, body])]);
+const writesOf = (...traces) => draftsFrom(...traces).filter(({ recipe }) => recipe.risk !== 'safe');
+
+test('a form becomes a tool that checks its main write, without the field that went nowhere', () => {
+  const sends = [
+    ['POST /audit', { event: 'click' }],
+    ['POST /api/notes', { name: WORD }],
+  ];
+  const [{ recipe, ticked }] = writesOf(
+    start,
+    doing('/notes', [fill('Title', WORD), fill('Preview as', OTHER), click('Add note', ...sends)]),
+  );
+  expect([ticked, Object.keys(recipe.parameters.properties)]).toEqual([true, ['title']]);
+  expect(recipe).toMatchObject({
+    name: 'create_note',
+    parameters: { required: ['title'] },
+    steps: [
+      { do: 'fill', value: { param: 'title' } },
+      { do: 'click', commits: true },
+    ],
+    outcome: [{ check: 'request', method: 'POST', path: '/api/notes', carries: ['title'] }],
+  });
+});
+
+test("an update needs only its record, and its check fits another record's address", () => {
+  const held = { filled: true, required: true };
+  const steps = [
+    fill('Title', WORD, held),
+    fill('Body', OTHER, held),
+    click('Save', ['PATCH /api/notes/1', { title: WORD, body: OTHER }]),
+  ];
+  expect(writesOf(start, doing('/notes/1', steps, { record: 'Plant beans' }))[0].recipe).toMatchObject({
+    name: 'update_note',
+    parameters: { required: ['id'] },
+    outcome: [{ path: '/api/notes/*', carries: ['title', 'body'] }],
+  });
+});
+
+test('a delete is checked by its row too, and starts unticked', () => {
+  expect(writesOf(start, doing('/notes', [inRow(notes, click('Delete', ['DELETE /api/notes/1']))]))).toMatchObject([
+    {
+      ticked: false,
+      caution: 'it deletes',
+      recipe: {
+        name: 'delete_note',
+        outcome: [{ method: 'DELETE' }, { check: 'row', key: { param: 'title' }, gone: true }],
+      },
+    },
+  ]);
+});
+
+test('a button that swaps its label sets a state, and is one operation from either side', () => {
+  const from = (label, line) => writesOf(start, doing('/notes', [inRow(notes, click(label, [line]))]))[0];
+  const [on, off] = [from('Star', 'POST /notes/1/star'), from('Unstar', 'POST /notes/1/unstar')];
+  expect(on.recipe).toMatchObject({ name: 'star_note', steps: [{ do: 'set_checked', value: { param: 'starred' } }] });
+  expect(off.operation).toBe(on.operation);
+});
+
+test('the same steps give the same recipe, whoever took them', () => {
+  const made = ['explored', 'recorded', 'taught'].map((source) => {
+    const model = modelFrom(start, { ...adding('POST /api/notes'), source });
+    return recipeOf(
+      model.types[0].operations.find(({ effect }) => effect === 'create'),
+      'notes',
+      model,
+    );
+  });
+  expect(made.slice(1)).toEqual([made[0], made[0]]);
+});
+
+test('of several taught writes, a draft of the last is dropped, and one that holds something else is checked', () => {
+  const steps = [
+    fill('Label', WORD),
+    click('Attach', ['POST /labels', { WORD }]),
+    fill('Text', OTHER),
+    click('Preview', ['PUT /draft', { OTHER }]),
+    click('Comment', ['POST /comments', { OTHER }]),
+  ];
+  const model = modelFrom(start, doing('/notes', steps, { source: 'recorded' }));
+  const operation = model.types.flatMap(({ operations }) => operations).find(({ changes }) => changes.length > 0);
+  expect(recipeOf(operation, 'notes', model).outcome.map(({ path }) => path)).toEqual(['/labels', '/comments']);
+});
+
+test('two operations that earn one name both stay, under names that tell them apart', () => {
+  expect(namesFrom(start, adding('POST /api/notes'), adding('POST /api/team/notes'))).toEqual([
+    'create_note',
+    'create_note_team',
+    'list_notes',
+  ]);
+  const byKind = (kind) => adding('POST /save', 'Add note', { kind, title: WORD });
+  expect(writesOf(start, byKind('private'), byKind('shared'))).toHaveLength(2);
+  const other = view('/archive', {
+    heading: 'Notes',
+    creators: ['New note'],
+    lists: [
+      list([
+        { title: 'Old', due: 'x' },
+        { title: 'Older', due: 'y' },
+      ]),
+    ],
+  });
+  expect(namesFrom(start, other)).toEqual(['list_notes', 'list_notes_archive']);
+});
+
+test('two buttons that differ only in a value that they send are two operations', () => {
+  const setting = (label, state) => doing('/notes', [inRow(notes, click(label, ['POST /api/notes/1', { state }]))]);
+  expect(namesFrom(start, setting('Approve', 'approved'), setting('Reject', 'rejected'))).toEqual([
+    'approve_note',
+    'list_notes',
+    'reject_note',
+  ]);
+});
+
+test('two ways to do one thing give one draft, and the second stands in when the first fails', () => {
+  const model = modelFrom(
+    start,
+    doing('/notes', [inRow(notes, click('Archive', ['POST /notes/1/archive']))]),
+    doing('/notes/2', [click('Archive', ['POST /notes/2/archive'])]),
+  );
+  const archiving = (replays) => draftsOf(proposalsOf(model, replays)).filter(({ recipe }) => recipe.risk !== 'safe');
+  const [first, ...rest] = archiving({});
+  expect([first.recipe.view.url, rest]).toEqual(['/notes', []]);
+  expect(archiving({ [replayKey(first.recipe)]: { error: 'no' } })).toMatchObject([
+    { operation: first.operation, ticked: true, recipe: { view: { url: '/notes/{id}' } } },
+  ]);
+});
+
+test('an identity outlasts other words, another page and other values', () => {
+  const [before] = writesOf(start, adding('POST /api/notes'));
+  const [after] = writesOf(
+    view('/memos', { heading: 'Memos' }),
+    doing('/memos', [fill('Betreff', OTHER), click('New memo', ['POST /api/notes', { title: OTHER }])]),
+  );
+  expect([after.recipe.name, after.operation]).toEqual(['create_memo', before.operation]);
+});

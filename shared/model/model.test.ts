@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { click, doing, fetched, fill, inRow, list, modelFrom, view } from '../../tests/support/traces.ts';
+
+const NAMES = ['請求書の確認', '議事録', '見積もり'];
+const rows = list(NAMES.map((text, index) => ({ text, column: `2026-03-0${index + 1}` })));
+const records = NAMES.map((subject, index) => ({ id: index + 7, subject, due: `2026-03-0${index + 1}` }));
+const effectsOf = ({ operations }) => operations.map(({ effect }) => effect).sort();
+
+test.each([
+  ['a key of a JSON answer', fetched('/api/x', { total: 3, tickets: records })],
+  ['the address of a bare array', fetched('/api/v2/tickets?page=1', { data: records })],
+  [
+    'a GraphQL field',
+    fetched('/graphql', { data: { tickets: { items: records } } }, { query: '{ tickets { items { id } } }' }),
+  ],
+  [
+    'a GraphQL type',
+    fetched(
+      '/graphql',
+      { data: { search: records.map((each) => ({ ...each, __typename: 'Ticket' })) } },
+      { query: '{ search { id } }' },
+    ),
+  ],
+  ['a procedure', fetched('/rpc', { result: records }, { jsonrpc: '2.0', method: 'tickets.list' })],
+])('rows in any language are named, and get their id and fields, by %s', (_by, exchange) => {
+  const decoy = fetched('/api/users', [{ id: 1, name: 'Priya' }]);
+  expect(modelFrom(view('/', { language: 'ja', lists: [rows], opened: [decoy, exchange] })).types).toMatchObject([
+    {
+      name: 'ticket',
+      plural: 'tickets',
+      id: 'id',
+      key: 'text',
+      fields: { text: 'subject', column: 'due' },
+      views: ['/'],
+    },
+  ]);
+});
+
+test('a name that the page puts together from two values joins too, and the traffic outweighs the heading', () => {
+  const people = list([{ name: 'Tom Becker' }, { name: 'Maria Silva' }]);
+  const edges = [
+    ['Maria', 'Silva'],
+    ['Tom', 'Becker'],
+  ].map(([first, last], id) => ({ node: { id, first, last } }));
+  const opened = [fetched('/graphql', { data: { customers: { edges } } }, { query: '{ customers { id } }' })];
+  expect(modelFrom(view('/people', { heading: 'Address book', lists: [people], opened })).types).toMatchObject([
+    { name: 'customer', id: 'node.id' },
+  ]);
+});
+
+test('an array that holds few of the rows, or one record that holds them all, names nothing', () => {
+  const opened = [fetched('/api/alerts', records.slice(0, 1)), fetched('/api/boards', [{ id: 1, names: NAMES }])];
+  expect(modelFrom(view('/tasks', { lists: [rows], opened })).types).toMatchObject([{ name: 'task', id: undefined }]);
+});
+
+const orders = list(
+  [1, 2, 3].map((id) => ({ code: `Order ${'ABC'[id - 1]}`, total: `${id}0.00`, url: `/orders/${id}` })),
+);
+const served = [
+  view('/orders', { lists: [orders] }),
+  view('/orders/1', { record: 'Order A', fields: [{ name: 'total', read: 'text' }] }),
+];
+
+test('a server-rendered list and the page of its row are one type, whose gaps close as traces show them', () => {
+  const [type, ...others] = modelFrom(...served).types;
+  expect([type, others]).toMatchObject([
+    {
+      name: 'order',
+      id: 'id',
+      key: 'code',
+      views: ['/orders', '/orders/{id}'],
+      gaps: ['search', 'create', 'update', 'delete'],
+    },
+    [],
+  ]);
+  const creating = doing('/orders', [
+    fill('Code', 'roteaaaaaa'),
+    click('Add order', ['POST /orders', 'ref=roteaaaaaa']),
+  ]);
+  const deleting = doing('/orders', [inRow(orders, click('Delete', ['POST /orders/1/delete']))]);
+  expect(modelFrom(...served, creating, deleting).types).toMatchObject([
+    { gaps: ['search', 'update'], fields: { code: 'ref' } },
+  ]);
+});
+
+test.each(['recorded', 'taught'])('a %s trace closes a gap as an explored one does', (source) => {
+  const shown = doing('/orders', [fill('Code', 'X-1'), click('Add order', ['POST /orders', 'ref=X-1'])], { source });
+  expect(effectsOf(modelFrom(...served, shown).types[0])).toEqual(['create', 'get', 'list']);
+});
+
+test.each([
+  ['DELETE /api/orders/1', '', 'delete'],
+  ['POST /graphql', { query: 'mutation { deleteOrder(id: 1) }' }, 'delete'],
+  ['POST /api/orders/1/approve', '', 'approve'],
+])('a button in unknown words is known by %s %j', (line, body, verb) => {
+  const [type] = modelFrom(served[0], doing('/orders', [inRow(orders, click('Zorp', [line, body]))])).types;
+  expect(type.operations.find(({ changes }) => changes.length > 0)).toMatchObject({ verb, type: 'order' });
+});
+
+test("a record's page is named by what it fetched by its id, not by what else has that id", () => {
+  const opened = [
+    fetched('/api/me', { viewer: { id: 4 } }),
+    fetched('/api/x', { data: { invoice: { id: 4 } } }, { query: '{ invoice(id: 4) { id } }' }),
+  ];
+  expect(
+    modelFrom(view('/'), view('/app/4', { fields: [{ name: 'text', read: 'text' }], opened })).types,
+  ).toMatchObject([{ name: 'invoice' }]);
+});
+
+test('what the app writes on loading, or after a mere look, is no operation', () => {
+  const saving = ['PUT /layout', { panes: 2 }];
+  const pointing = doing('/orders', [
+    { ...inRow(orders, click('', saving)), step: { do: 'right_click', target: { locators: [] } }, control: undefined },
+  ]);
+  const pressing = doing('/orders', [inRow(orders, click('Expand', saving))]);
+  expect(effectsOf(modelFrom(served[0], pressing).types[0])).toEqual(['act', 'list']);
+  expect(effectsOf(modelFrom(served[0], pressing, pointing).types[0])).toEqual(['list']);
+  expect(effectsOf(modelFrom({ ...served[0], opened: pressing.steps[0].exchanges }, pressing).types[0])).toEqual([
+    'list',
+  ]);
+});
