@@ -1,7 +1,7 @@
-import { unusedName } from '../../shared/language/words.ts';
 import type { PendingDraft } from '../../shared/protocol/library.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Draft, draftSchema, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
+import { freeIdentifier } from '../../shared/recipe/target.ts';
 import { RoteError } from '../../shared/result/result.ts';
 import { conform } from '../files/json-file.ts';
 import type { ApprovedTool, Pending, State, StoredDraft, Wording } from '../files/schemas.ts';
@@ -36,7 +36,7 @@ export function admit(draft: Draft, others: { recipe: Recipe }[]): StoredDraft {
   const checked = conform(draftSchema, draft, `The draft "${draft.recipe?.name}"`, 'Draft it again.');
   const { recipe } = checked;
   const taken = namesBeside(recipe, others);
-  const name = taken.has(recipe.name) ? unusedName(recipe.name.slice(0, 60), (each) => taken.has(each)) : recipe.name;
+  const name = freeIdentifier(recipe.name, (each) => taken.has(each));
   return { ...checked, recipe: { ...recipe, name } };
 }
 

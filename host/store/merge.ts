@@ -1,13 +1,10 @@
-import { unusedName } from '../../shared/language/words.ts';
 import { hashData } from '../../shared/recipe/hash.ts';
 import type { Draft, Recipe } from '../../shared/recipe/recipe.ts';
 import { slotsOf } from '../../shared/recipe/slots.ts';
+import { freeIdentifier } from '../../shared/recipe/target.ts';
 import type { Pending, State, StoredDraft } from '../files/schemas.ts';
 import type { Decisions } from './decisions.ts';
 import { admit, keptTools, toolWithId } from './drafts.ts';
-
-/** Leaves room in an id for a number. */
-const ID_STEM_LENGTH = 60;
 
 /** The drafts after a round of learning. What the person decided about an operation holds for it again. */
 export function mergeLearned(
@@ -91,10 +88,7 @@ function withKnownIds(
   return found.map((draft) => {
     const id =
       ids.get(draft) ??
-      unusedName(
-        draft.recipe.id.slice(0, ID_STEM_LENGTH),
-        (each) => isGiven(each) || taken.includes(each) || decisions.isDecided(each),
-      );
+      freeIdentifier(draft.recipe.id, (each) => isGiven(each) || taken.includes(each) || decisions.isDecided(each));
     ids.set(draft, id);
     if (draft.operation) decisions.change(id, { operation: draft.operation });
     return { ...draft, recipe: { ...draft.recipe, id } };

@@ -1,6 +1,7 @@
-import { snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import { snakeCase, wordsOf } from '../language/words.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
+import { freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { clip } from '../result/limits.ts';
 import { inputOf, labelsOf, rowOf } from '../trace/trace.ts';
@@ -46,7 +47,7 @@ export function distinctName(
   ];
   const word = wordsAround(operation).find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
   const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : undefined;
-  return unusedName([name, word ?? way].filter(Boolean).join('_'), isTaken);
+  return freeIdentifier([name, word ?? way].filter(Boolean).join('_'), isTaken);
 }
 
 /** What a tool does, to what, and what it returns. */

@@ -25,6 +25,7 @@ const REPORT = {
   checkpointMs: 1500,
   /** A hidden tab may never give a picture. */
   screenshotMs: 3000,
+  screenshotQuality: 60,
   /** Of what was not reached, the most promising. */
   unexplored: 50,
 };
@@ -96,7 +97,7 @@ async function learnWith(
   const { startedAt, allow: allowed = [], budgetSeconds = LIMITS.learningSeconds } = request;
   const { app, log, traces, replays, jobs, started } = exploration;
   const budgetMs = budgetSeconds * SECOND_MS;
-  const picture = first.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 60 });
+  const picture = first.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: REPORT.screenshotQuality });
   const screenshot = within(picture, REPORT.screenshotMs).catch(() => undefined);
   let known = { traces: 0, model: modelOf(app, []) };
   const proposals = (): Proposal[] => {

@@ -7,17 +7,31 @@ import { isIdentifier } from './routes.ts';
 
 /** Host labels that say nothing of the app. */
 const PLAIN_LABELS = new Set(['www', 'app', 'web', 'my', 'm']);
-/** The share of a page's own links that must lie under a path for it to be the app's base. */
-const BASE_SHARE = 0.85;
+const NAME = {
+  /** An app's name starts every tool's, so it is short. */
+  words: 4,
+  characters: 40,
+  /** A longer part of a title is a tag line. */
+  titleWords: 3,
+  displayCharacters: 120,
+};
+/** What makes a path the app's base. */
+const BASE = {
+  /** Fewer links say nothing, and its scripts decide. */
+  leastLinks: 3,
+  /** Nearly all links lie under it, or half of the scripts, since others come from a shared folder. */
+  linkShare: 0.85,
+  scriptShare: 0.5,
+};
 
 type Page = Pick<PageMap, 'url' | 'title' | 'siteName' | 'scripts'> & { links: string[] };
 
 function slug(text: string): string {
   return wordsOf(text.toLowerCase())
     .filter((word) => /^[a-z\d]+$/.test(word))
-    .slice(0, 4)
+    .slice(0, NAME.words)
     .join('-')
-    .slice(0, 40)
+    .slice(0, NAME.characters)
     .replace(/-$/, '');
 }
 
@@ -27,7 +41,9 @@ function ownName({ title, siteName }: Page): string {
     .replace(/\[(.+)\]$/, '| $1')
     .split(/\s+[-–—|·•:»]\s+/)
     .map((part) => part.replace(/^\(\d+\)\s*/, '').trim());
-  const names = parts.filter((part) => /\p{L}/u.test(part) && wordsOf(part).length <= 3 && part !== 'localhost');
+  const names = parts.filter(
+    (part) => /\p{L}/u.test(part) && wordsOf(part).length <= NAME.titleWords && part !== 'localhost',
+  );
   return siteName || (names.at(-1) ?? parts[0] ?? '');
 }
 
@@ -40,7 +56,7 @@ export function identifyApp(page: Page, chosenName?: string): App {
     .filter((label) => label && !PLAIN_LABELS.has(label))
     .reverse();
   const fromHost = isIcann || isPrivate ? slug([domainWithoutSuffix, ...labels].join(' ')) : '';
-  const displayName = clip(ownName(page) || url.host, 120);
+  const displayName = clip(ownName(page) || url.host, NAME.displayCharacters);
   const name = slug(chosenName ?? '') || fromHost || slug(displayName) || slug(url.host) || 'app';
   return { name, displayName, url: page.url, basePath: basePathOf(page), frameOrigins: [] };
 }
@@ -60,8 +76,8 @@ function basePathOf({ url, links, scripts }: Page): string {
   const folder = pathname.replace(/[^/]*$/, '');
   const isSelfContained = folder !== '/' && own.filter((path) => path.startsWith(folder)).length > own.length / 2;
   // A page with few links, or with its scripts beside it, is told apart from its neighbours by where those live.
-  const evidence = elsewhere.length >= 3 && !isSelfContained ? elsewhere : own;
-  const share = evidence === elsewhere ? BASE_SHARE : 0.5;
+  const evidence = elsewhere.length >= BASE.leastLinks && !isSelfContained ? elsewhere : own;
+  const share = evidence === elsewhere ? BASE.linkShare : BASE.scriptShare;
   let base = '/';
   for (const segment of pathname.split('/').slice(1, -1)) {
     const deeper = `${base}${segment}/`;

@@ -34,7 +34,7 @@ const WORTH = {
   nearStart: 0.8,
   /** A list counts for this much, and for more with each point by which it looks like records. */
   doubtfulList: 0.6,
-  perPoint: 1 / 16,
+  perPoint: 0.0625,
 };
 /** A search's replay must find these many of its rows again. With fewer, it must find no others. */
 export const EXPECTED_ROWS = 10;

@@ -9,6 +9,9 @@ import { isFiller, keyOf, rowsOf } from './rows.ts';
 import { ASIDE, BUTTONS, EDITABLE, FIELDS, MAIN, regionAround } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
+/** Below this score, repeated siblings are more likely a menu or a layout than records. */
+export const RECORD_SCORE = 4.5;
+
 export interface FoundList {
   list: List;
   rows: HTMLElement[];

@@ -27,7 +27,7 @@ async function entries(): Promise<string[]> {
   return [...web, ...(await Promise.all(databases.map(({ name = '' }) => databaseEntries(name)))).flat()];
 }
 
-function digestOf(entry: string): number {
+export function digestOf(entry: string): number {
   let digest = entry.length;
   for (let index = 0; index < entry.length; index += 1) digest = (Math.imul(digest, 31) + entry.charCodeAt(index)) | 0;
   return digest;

@@ -1,5 +1,6 @@
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Draft, Recipe, Repair } from '../recipe/recipe.ts';
+import { freeIdentifier } from '../recipe/target.ts';
 import type { Authority, CallRecord, Policy } from './authority.ts';
 import type { HeldRequest, Verdict } from './held.ts';
 import type { Checkpoint, Evidence, Learned, LearnMode, SkippedControl } from './learning.ts';
@@ -126,4 +127,11 @@ export interface Library extends Authority {
   saveCheckpoint(checkpoint: Checkpoint): Promise<void>;
   /** Unfinished learning of the app at this URL. Saving finished learning clears it. */
   findCheckpoint(url: string): Promise<Checkpoint | undefined>;
+}
+
+/** An id for a new draft. A tool keeps its id when it is renamed, and a draft with that id would replace it. */
+export function freeId(wanted: string, stored: Pick<StoredApp, 'tools' | 'drafts'> | undefined): string {
+  return freeIdentifier(wanted, (id) =>
+    [...(stored?.tools ?? []), ...(stored?.drafts ?? [])].some(({ recipe }) => recipe.id === id),
+  );
 }

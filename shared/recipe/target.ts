@@ -1,6 +1,12 @@
 import { z } from 'zod';
+import { unusedName } from '../language/words.ts';
 
 export const identifierSchema = z.string().regex(/^[a-z][a-z0-9_]{0,63}$/, 'must be snake_case, at most 64 characters');
+
+/** `wanted`, or that with a number where it is taken, still short enough for an identifier. */
+export function freeIdentifier(wanted: string, isTaken: (name: string) => boolean): string {
+  return isTaken(wanted) ? unusedName(wanted.slice(0, 60), isTaken) : wanted;
+}
 
 /** A fixed text, or the value that the caller gives for a parameter. */
 export const valueSchema = z.union([z.string(), z.strictObject({ param: identifierSchema })]);

@@ -1,4 +1,6 @@
+import { escapePattern } from '../language/words.ts';
 import { RoteError } from '../result/result.ts';
+import { decodeSegment } from './address.ts';
 
 /** `{name}` is one segment or value; `{name*}` may span slashes. */
 const VARIABLE = /\{([a-z][a-z0-9_]*)(\*?)\}/g;
@@ -25,6 +27,19 @@ export function expandUrl(origin: string, template: string, values: Record<strin
     return parts.map((part) => encodeURIComponent(part.toWellFormed())).join('/');
   });
   return new URL(origin + filled).href;
+}
+
+/** The values that make a template into the start of an address, which `ending` must follow. */
+export function matchUrl(template: string, address: string, ending: string = ''): Record<string, string> | undefined {
+  const parts = template
+    .split(/(\{\w+\*?\})/)
+    .map((part) =>
+      variablesOf(part).length === 0 ? escapePattern(part) : `([^${part.endsWith('*}') ? '' : '/'}?#&]+)`,
+    );
+  const values = new RegExp(`^(?:https?://[^/]+)?${parts.join('')}${ending}`).exec(address)?.slice(1);
+  return (
+    values && Object.fromEntries(variablesOf(template).map((name, index) => [name, decodeSegment(values[index] ?? '')]))
+  );
 }
 
 /** Whether two URLs show the same view: the order of the query, a closing slash and an empty hash route do not count. */

@@ -13,10 +13,12 @@ import { until } from '../tab/waiting.ts';
 import type { Place } from '../trace/trace.ts';
 import type { Rehearser } from './rehearser.ts';
 
+/** A list that takes longer to read has failed to load. */
 const READING_MS = 20_000;
 /** Rows may be drawn a moment after the page looks ready. */
 const LATE_ROWS_MS = 1500;
 
+/** Enough of a row's name to find it by. */
 const NAMED_CHARACTERS = 60;
 
 /** A list that would show a change. */

@@ -5,6 +5,9 @@ import { describeStep } from '../recipe/wording.ts';
 import type { Mark } from '../rehearse/tracing.ts';
 import type { Write } from '../tab/traffic.ts';
 
+/** A few of a dropdown's options are enough to replay with another. */
+export const MOST_OFFERED = 20;
+
 /** Enough of a page to tell whether an act changed it. */
 export interface Scene {
   digest: number;

@@ -2,6 +2,7 @@ import { MARKING_HINT } from '../protocol/held.ts';
 import { showRequest } from '../requests/signature.ts';
 import type { Write } from '../tab/traffic.ts';
 
+/** A page that polls would fill the result. */
 const MOST_NAMED = 10;
 
 /** What a result says of held requests that the page may have needed. */

@@ -8,6 +8,7 @@ import type { Frame } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import teachScript from './teach.gen.ts';
 
+/** Long enough to look from the panel to the page. */
 const SHOWN_MS = 8000;
 
 /** Draws numbered boxes over the targets that the page shows, without touching it. Gives those steps' indices. */

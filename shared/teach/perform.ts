@@ -7,7 +7,7 @@ import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
-import { type Act, givenValue, inFrames, type Sighting, targetInRow } from './act.ts';
+import { type Act, givenValue, inFrames, MOST_OFFERED, type Sighting, targetInRow } from './act.ts';
 import { framePath } from './frames.ts';
 import type { PageStep } from './requests.ts';
 import type { Named } from './snapshot.ts';
@@ -16,8 +16,6 @@ import { pathOf } from './view.ts';
 
 export type Intended = Pick<Act, 'step' | 'seen' | 'value' | 'param' | 'rowParam' | 'offered'>;
 
-/** A few options are enough to replay with another. */
-const MOST_OFFERED = 20;
 const NEED_NO_REF = ['press', 'scroll', 'wait_for', 'answer_dialog', 'open'];
 const NEED_VALUE = ['fill', 'select', 'set_checked', 'press', 'upload', 'open'];
 

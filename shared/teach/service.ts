@@ -22,6 +22,7 @@ export interface TeachService {
 
 /** The tab keeps the debugging bar up, so it is closed once its agent has gone quiet. */
 const IDLE_MS = 300_000;
+/** Clients come and go without saying so, and each lesson keeps its steps. */
 const MOST_LESSONS = 20;
 
 export function createTeachService(runtime: Runtime): TeachService {

@@ -19,6 +19,7 @@ export interface Named {
 
 /** A frame whose document is being replaced gets this long to have one. */
 const REWRITTEN_MS = 500;
+/** Older refs are forgotten, so that a long lesson does not fill the memory. */
 const MOST_REFS = 50_000;
 
 /** Short numbers for elements. One is never given to two, so an old ref cannot name a new element. */

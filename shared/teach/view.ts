@@ -1,7 +1,7 @@
 import { newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
-import { decodeSegment, queryOf } from '../recipe/address.ts';
+import { queryOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
-import { variablesOf } from '../recipe/url-template.ts';
+import { matchUrl } from '../recipe/url-template.ts';
 import { RoteError } from '../result/result.ts';
 
 /** Keys that hold a secret, or only where someone had got to in a list. */
@@ -39,19 +39,9 @@ export function leadsToSection(href: string, links: string[], from: string): boo
 /** The values that make a template into an address. */
 export function variablesIn(template: string, address: string): Arguments {
   const { pathname, search, hash } = new URL(address);
-  const pattern = template
-    .split(/(\{\w+\*?\})/)
-    .map((part) =>
-      variablesOf(part).length === 0
-        ? part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-        : part.endsWith('*}')
-          ? '([^?#&]+)'
-          : '([^/?#&]+)',
-    );
   const shown = `${pathname}${template.replace(/#.*/, '').includes('?') ? search : ''}${template.includes('#') ? hash : ''}`;
-  const values = new RegExp(`^${pattern.join('')}/?(&.*)?$`).exec(shown)?.slice(1);
-  if (values)
-    return Object.fromEntries(variablesOf(template).map((name, index) => [name, decodeSegment(values[index] ?? '')]));
+  const values = matchUrl(template, shown, '/?(?:&.*)?$');
+  if (values) return values;
   throw new RoteError(
     'invalid_input',
     `The view ${template} does not fit ${shown}, where the steps began.`,

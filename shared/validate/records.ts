@@ -1,7 +1,7 @@
 import { MARKER } from '../recipe/marker.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { List } from '../recipe/target.ts';
-import { variablesOf } from '../recipe/url-template.ts';
+import { matchUrl, variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
 import type { ToolResult } from '../result/result.ts';
 
@@ -70,20 +70,7 @@ export function argumentsNaming(recipe: Recipe, { key, urls }: RecordHandle): Ar
 export function variablesFrom(recipe: Recipe, urls: string[]): Arguments | undefined {
   const last = recordVariablesOf(recipe).at(-1);
   const parts = recipe.view.url.split(/(\{\w+\*?\})/);
-  const needed = parts.slice(0, parts.findIndex((part) => variablesOf(part)[0] === last) + 1);
-  const patternOf = (part: string): string => {
-    if (variablesOf(part).length === 0) return part.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-    return part.endsWith('*}') ? '([^?#&]+)' : '([^/?#&]+)';
-  };
-  const pattern = new RegExp(`^(?:https?://[^/]+)?${needed.map(patternOf).join('')}`);
-  const names = needed.flatMap(variablesOf);
-  const [only, rival] = new Map(
-    urls
-      .map((url) => pattern.exec(url)?.slice(1))
-      .flatMap((values) => (values ? [[values.join('/'), values] as const] : [])),
-  ).values();
-  if (!only || rival) return undefined;
-  // As a query value, a stray `%` is kept instead of being an error.
-  const decode = (value: string = ''): unknown => new URLSearchParams(`v=${value.replaceAll('+', '%2B')}`).get('v');
-  return Object.fromEntries(names.map((name, index) => [name, decode(only[index])]));
+  const needed = parts.slice(0, parts.findIndex((part) => variablesOf(part)[0] === last) + 1).join('');
+  const [only, ...rest] = urls.map((url) => matchUrl(needed, url)).filter(Boolean);
+  return rest.every((other) => JSON.stringify(other) === JSON.stringify(only)) ? only : undefined;
 }

@@ -7,7 +7,9 @@ import { PASS_RATE } from './pass-rate.ts';
 import { planScenario } from './scenario.ts';
 import type { Findings, Trial } from './trials.ts';
 
+/** A rehearsed tool scores less only if it finds a target by its text or position alone. */
 const LOW_CONFIDENCE = 0.6;
+/** A report lists every tool's error. */
 const ERROR_LENGTH = 400;
 
 export function confidenceAfter({ recipe, how, result, repairs }: Trial): Confidence {

@@ -1,6 +1,7 @@
 import type { Tool } from '../protocol/library.ts';
 import type { Effect, Recipe } from '../recipe/recipe.ts';
 
+/** One call for each stage of a record's life. */
 const LONGEST_SCENARIO = 8;
 /** The life of a record. Each tool works on what the ones before it made or found. */
 const LIFE: Effect[] = ['create', 'list', 'search', 'get', 'update', 'toggle', 'act', 'delete'];

@@ -1,4 +1,5 @@
 import { snakeCase } from '../../../shared/language/words.ts';
+import { freeId } from '../../../shared/protocol/library.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
 import type { Step } from '../../../shared/recipe/step.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
@@ -8,7 +9,6 @@ import type { Tab } from '../../../shared/tab/tab.ts';
 import { abortable } from '../../../shared/tab/waiting.ts';
 import { type Act, describeAct, targetInRow } from '../../../shared/teach/act.ts';
 import { draftShown, stepsOf } from '../../../shared/teach/draft.ts';
-import { freeId } from '../../../shared/teach/identity.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
 import { Recorder } from '../../../shared/teach/recorder.ts';
 import type { Background } from '../background.ts';

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
-import type { StoredApp } from '../../../shared/protocol/library.ts';
+import { freeId, type StoredApp } from '../../../shared/protocol/library.ts';
 import { editParameters, examplesIn, parameterEditSchema } from '../../../shared/recipe/parameters.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import type { Drafted } from '../../../shared/teach/draft.ts';
-import { freeId } from '../../../shared/teach/identity.ts';
 import { BUILT_IN_TOOLS } from '../../store/drafts.ts';
 import { defineTool, type ToolContext } from '../definition.ts';
 import { checkOffered } from '../learned-tools.ts';

@@ -15,7 +15,7 @@ import {
   textOf,
   whileUnchanged,
 } from '../dom.ts';
-import { type FoundList, findLists } from '../lists.ts';
+import { type FoundList, findLists, RECORD_SCORE } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyOf, readRow } from '../rows.ts';
@@ -32,8 +32,6 @@ import { standingOf } from './standing.ts';
 const REAL_LINK = 'a[href]:not([href="#"], [href=""], [href^="javascript:"])';
 const MOST_CONTROLS = 400;
 const SAMPLE_ROWS = 30;
-/** Below this, repeated siblings are more likely a menu or a layout than records. */
-const RECORD_SCORE = 4.5;
 
 export interface ScanOptions {
   /** Only what has appeared since `markScene`. */

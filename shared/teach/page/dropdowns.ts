@@ -6,9 +6,11 @@ import { elementOf, refOf } from '../../page/registry.ts';
 import { valueOfField } from '../../page/rows.ts';
 import { isFieldElement } from '../../page/scan/fields.ts';
 import { FIELDS, isTextEntry } from '../../page/semantics.ts';
-import type { Sighting } from '../act.ts';
+import { MOST_OFFERED, type Sighting } from '../act.ts';
 import { sight } from './witness.ts';
 
+/** A script-built dropdown wraps its parts this deep. */
+const WIDGET_DEPTH = 5;
 const CHOICE_ROLES = '[role=option], [role=menuitemradio], [role=menuitemcheckbox]';
 const HIGHLIGHTED = '[aria-selected=true], [data-highlighted], [class*=highlight], [class*=focus], .selected, .active';
 
@@ -23,7 +25,7 @@ export function sightInTurn(element: Element): Sighting {
     const seen = element === opener.element ? opener.seen : sight(element);
     return { ...seen, within: opener.seen.ref };
   }
-  const widget = ancestorsOf(element).slice(0, 5).findLast(isFieldElement) ?? element;
+  const widget = ancestorsOf(element).slice(0, WIDGET_DEPTH).findLast(isFieldElement) ?? element;
   const seen = sight(widget);
   markShown();
   opener = { element: widget, seen, fieldsBefore: new Set(queryVisible(document, FIELDS)) };
@@ -50,7 +52,7 @@ function choose({ ref, text, selected }: Option): Sighting | undefined {
   if (!opener || !element) return undefined;
   const { seen } = opener;
   const others = offered().flatMap((other) => (other.ref === ref || other.selected ? [] : other.text));
-  return { ...sight(element), option: { of: seen, text, picked: selected, others: others.slice(0, 20) } };
+  return { ...sight(element), option: { of: seen, text, picked: selected, others: others.slice(0, MOST_OFFERED) } };
 }
 
 /** The dropdown's own parts, and the field that came up with it to narrow its options. */

@@ -26,6 +26,7 @@ const IDLE_KEYS =
   /^(Shift|Control|Alt|Meta|AltGraph|CapsLock|Tab|Arrow.*|Page.*|Home|End|Dead|Process|Unidentified| |F5|F11|F12)$/;
 /** The browser's own chords: tabs, reloading, finding, zooming and copying. */
 const BROWSER_KEYS = /^([cflnrtw\d+=-])$/i;
+/** A pointer that moves less while it is pressed has only slipped. */
 const DRAG_PIXELS = 16;
 
 /** Reports what a person does in this document. It only listens, except while they point at something to read. */

@@ -5,6 +5,7 @@ export interface Mark {
   label?: string;
 }
 
+/** More boxes would hide the page. */
 const MOST_MARKS = 60;
 const COLOUR = '#0d9488';
 

@@ -54,6 +54,8 @@ const UNSHOWN = new Set(['script', 'style', 'noscript', 'template', 'head']);
 const SHORT_ROLES: Record<string, string> = { textbox: 'field', searchbox: 'field', combobox: 'dropdown' };
 /** What is no taller than this reads as one line, however its markup is nested. */
 const LINE_PIXELS = 72;
+/** An outline is paid for by the token: the characters of a name, a guess from markup and a region's label, and the height of a row that is one line. */
+const SHORT = { name: 100, hint: 30, region: 40, rowLines: 3 };
 const BRIEF = { text: 160, options: 12 };
 const WHOLE = { text: 4000, options: 300 };
 
@@ -150,9 +152,9 @@ class Outliner {
       (element.matches(`${EDITABLE}, select`) ? element.ariaLabel : nameOf(element)) ||
       (element.matches('select') ? '' : shown) ||
       hintOf(element);
-    const text = [kind, clip(name, 100), ...statesOf(element), this.valueOf(element, name)];
+    const text = [kind, clip(name, SHORT.name), ...statesOf(element), this.valueOf(element, name)];
     this.write({ ref: refOf(element), text: text.filter(Boolean).join(' ') }, place);
-    return element.matches('[role=combobox]') || (shown.length <= 100 && fold(name).includes(fold(shown)));
+    return element.matches('[role=combobox]') || (shown.length <= SHORT.name && fold(name).includes(fold(shown)));
   }
 
   private valueOf(element: Element, name: string): string {
@@ -212,7 +214,7 @@ export function takesInput(element: Element): boolean {
 function hintOf(element: Element): string {
   const icon = element.querySelector('svg, i, img, span');
   const title = element.querySelector('[title]')?.getAttribute('title');
-  return clip(title || element.getAttribute('name') || (icon && markupWords(icon)) || markupWords(element), 30);
+  return clip(title || element.getAttribute('name') || (icon && markupWords(icon)) || markupWords(element), SHORT.hint);
 }
 
 /** A form around one button is only how that button sends its request. */
@@ -241,13 +243,13 @@ function childrenOf(element: Element): Iterable<Node> {
 
 function isOneLine(element: Element): boolean {
   const { height } = element.getBoundingClientRect();
-  if (element.matches(ROWS)) return !element.querySelector(ROWS) && height < LINE_PIXELS * 3;
+  if (element.matches(ROWS)) return !element.querySelector(ROWS) && height < LINE_PIXELS * SHORT.rowLines;
   return height > 0 && height <= LINE_PIXELS && element.scrollHeight <= LINE_PIXELS && !element.querySelector('tr');
 }
 
 function regionName(element: Element): string {
   const kind = element.matches(DIALOGS) ? 'dialog' : (element.getAttribute('role') ?? element.localName);
-  return tidy(`${kind} ${clip(element.ariaLabel ?? '', 40)}`);
+  return tidy(`${kind} ${clip(element.ariaLabel ?? '', SHORT.region)}`);
 }
 
 function statesOf(element: Element): string[] {

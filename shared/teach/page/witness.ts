@@ -3,7 +3,7 @@ import { overlap } from '../../language/words.ts';
 import { CODE_EDITORS } from '../../page/code-editor.ts';
 import { describeElement } from '../../page/describe.ts';
 import { ancestorsOf, closest, contains, queryAll, queryVisible, textOf } from '../../page/dom.ts';
-import { type FoundList, listAround } from '../../page/lists.ts';
+import { type FoundList, listAround, RECORD_SCORE } from '../../page/lists.ts';
 import { elementOf, refOf } from '../../page/registry.ts';
 import { keyElementOf, keyOf, valueOfField } from '../../page/rows.ts';
 import { describeControl, isScripted, markupWords } from '../../page/scan/controls.ts';
@@ -11,15 +11,27 @@ import { describeField, isFieldElement } from '../../page/scan/fields.ts';
 import type { InputField } from '../../page/scan/page-map.ts';
 import { CONTROLS, checkedState, DIALOGS, EDITABLE, FIELDS } from '../../page/semantics.ts';
 import { attributeSelector, compoundOf, isGenerated } from '../../page/stable.ts';
+import { digestOf } from '../../page/storage.ts';
 import { rankOf } from '../../recipe/rank.ts';
 import type { Target } from '../../recipe/target.ts';
 import type { Scene, SeenRow, Sighting } from '../act.ts';
 
 const ROW_MARKUP = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
 const CHOSEN = '[class*=selected], [class*=checked], [class~=active], [aria-selected=true], [aria-expanded=true]';
-/** Below this, repeated siblings are more likely a menu or a layout than records. */
-const RECORD_SCORE = 4.5;
-const MOST_OTHERS = 3;
+const ROW = {
+  /** Each gesture is sighted as it happens, so only so many rows, peers and elements in a row are looked at. */
+  keys: 200,
+  rows: 20,
+  peers: 8,
+  elements: 80,
+  /** Records share more than this of their markup. */
+  likeness: 0.5,
+  /** A few other rows are enough to replay with. */
+  others: 3,
+  weekDays: 7,
+};
+/** How far up from what was hit its control, or its field, may lie. */
+const DEPTH = { control: 8, field: 4 };
 
 export function sceneOf(): Scene {
   const controls = queryVisible(document, CONTROLS);
@@ -28,9 +40,7 @@ export function sceneOf(): Scene {
   );
   const chosen = queryVisible(document, CHOSEN).map(placeOf);
   const text = [location.href, controls.length, document.body ? textOf(document.body) : '', states, chosen].join();
-  let digest = 0;
-  for (let at = 0; at < text.length; at += 1) digest = (Math.imul(digest, 31) + text.charCodeAt(at)) | 0;
-  return { digest, controls: controls.length };
+  return { digest: digestOf(text), controls: controls.length };
 }
 
 function placeOf(element: Element): number {
@@ -41,7 +51,7 @@ function placeOf(element: Element): number {
 export function controlAt(hit: Element): Element {
   const editor = closest(hit, EDITABLE) ?? closest(hit, CODE_EDITORS);
   if (editor) return editor.matches(EDITABLE) ? editor : (editor.querySelector(EDITABLE) ?? editor);
-  for (const element of [hit, ...ancestorsOf(hit).slice(0, 8)]) {
+  for (const element of [hit, ...ancestorsOf(hit).slice(0, DEPTH.control)]) {
     if (element instanceof HTMLLabelElement && element.control) return element.control;
     if (element instanceof HTMLOptionElement) continue;
     if (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) return element;
@@ -92,7 +102,7 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
   const key = found && row && keyOf(row, found.list);
   if (!found || !row || !key) return undefined;
   const { list, rows } = found;
-  const keys = rows.slice(0, 200).map((each) => keyOf(each, list));
+  const keys = rows.slice(0, ROW.keys).map((each) => keyOf(each, list));
   const name = keyElementOf(row, list);
   const isName = contains(element, name) || (plain && !isOtherCell(element, name));
   const popup = closest(element, DIALOGS);
@@ -101,11 +111,11 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
     key,
     others: keys
       .filter((other) => other && other !== key && keys.indexOf(other) === keys.lastIndexOf(other))
-      .slice(0, MOST_OTHERS),
+      .slice(0, ROW.others),
     hint: [row, row.parentElement ?? row].map(markupWords).join(' '),
     target: isName ? { description: 'the name', locators: [] } : targetInRow(element, row, key, plain),
     links: rows
-      .slice(0, 20)
+      .slice(0, ROW.rows)
       .flatMap((each) => closest(keyElementOf(each, list), 'a[href]')?.getAttribute('href') ?? []),
     isRecord:
       isRecord(found, row) && !isCalendar(row) && !(popup && row.contains(popup)) && !isFormField(element, name, rows),
@@ -114,13 +124,13 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
 
 /** A form's fields repeat like rows. A record's field is no part of its name, and the other rows have it too. */
 function isFormField(element: Element, name: Element, rows: Element[]): boolean {
-  const field = [element, ...ancestorsOf(element).slice(0, 4)].find(isFieldElement);
+  const field = [element, ...ancestorsOf(element).slice(0, DEPTH.field)].find(isFieldElement);
   if (!field || checkedState(field) !== undefined) return false;
   const labels = [...((field as HTMLInputElement).labels ?? [])];
   if ([field, ...labels].some((each) => contains(each, name))) return true;
   const purposeOf = (each: Element): string =>
     `${each.getAttribute('name')} ${each.getAttribute('type')}`.replace(/\d+/g, '');
-  const peers = rows.filter((row) => !contains(row, field)).slice(0, 8);
+  const peers = rows.filter((row) => !contains(row, field)).slice(0, ROW.peers);
   return (
     peers.length > 0 &&
     !peers.some((row) => queryAll(row, field.localName).some((other) => purposeOf(other) === purposeOf(field)))
@@ -128,7 +138,7 @@ function isFormField(element: Element, name: Element, rows: Element[]): boolean 
 }
 
 function isCalendar(row: Element): boolean {
-  return row.childElementCount >= 7 && /^[\d\s]*$/.test(textOf(row));
+  return row.childElementCount >= ROW.weekDays && /^[\d\s]*$/.test(textOf(row));
 }
 
 function isOtherCell(element: Element, name: Element): boolean {
@@ -147,16 +157,17 @@ function targetInRow(element: Element, row: Element, key: string, plain: boolean
 function isRecord({ rows, score }: FoundList, row: Element): boolean {
   const shapeOf = (each: Element): string[] =>
     queryAll(each, '*')
-      .slice(0, 80)
+      .slice(0, ROW.elements)
       .map((inner) => compoundOf(inner));
-  const peers = rows.filter((other) => other !== row).slice(0, 4);
+  const peers = rows.filter((other) => other !== row).slice(0, ROW.peers / 2);
   const namesCommands =
     closest(row, 'form') !== undefined ||
-    rows.slice(0, 20).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
+    rows.slice(0, ROW.rows).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
   if (isMenuEntry(row) && (score < RECORD_SCORE || namesCommands)) return false;
   if (row.matches(ROW_MARKUP)) return true;
   return (
-    score >= RECORD_SCORE && peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > 0.5 || !row.firstElementChild)
+    score >= RECORD_SCORE &&
+    peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > ROW.likeness || !row.firstElementChild)
   );
 }
 
