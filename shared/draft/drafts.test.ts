@@ -113,6 +113,11 @@ test('two operations that earn one name both stay, under names that tell them ap
   expect(namesFrom(start, other)).toEqual(['list_notes', 'list_notes_archive']);
 });
 
+test('making a record from another is not the same as making one from nothing', () => {
+  const copying = { ...adding('POST /api/notes', 'Add subnote'), place: doing('/notes/1', []).place };
+  expect(namesFrom(start, adding('POST /api/notes'), copying)).toEqual(['create_note', 'create_subnote', 'list_notes']);
+});
+
 test('two buttons that differ only in a value that they send are two operations', () => {
   const setting = (label, state) => doing('/notes', [inRow(notes, click(label, ['POST /api/notes/1', { state }]))]);
   expect(namesFrom(start, setting('Approve', 'approved'), setting('Reject', 'rejected'))).toEqual([
@@ -120,6 +125,24 @@ test('two buttons that differ only in a value that they send are two operations'
     'list_notes',
     'reject_note',
   ]);
+});
+
+test('so are two that differ in a code, and two forms that change different parts of a record', () => {
+  const setting = (label, status) => doing('/notes', [inRow(notes, click(label, ['POST /api/notes/1', { status }]))]);
+  const editing = (...fields) =>
+    doing('/notes/1', [
+      ...fields.map((name, at) => fill(name, [WORD, OTHER][at], { filled: true })),
+      click('Save', ['PATCH /api/notes/1', { [fields[0]]: WORD, [fields[1]]: OTHER }]),
+    ]);
+  expect(
+    writesOf(start, setting('Approve', 2), setting('Reject', 3), editing('title', 'body'), editing('street', 'city')),
+  ).toHaveLength(4);
+});
+
+test('one form under two addresses is one draft', () => {
+  const from = (path) =>
+    doing(path, [fill('Title', WORD), click('Add note', ['POST /post.php', `action=add&title=${WORD}`])]);
+  expect(writesOf(view('/'), from('/'), from('/index.php'))).toHaveLength(1);
 });
 
 test('two ways to do one thing give one draft, and the second stands in when the first fails', () => {

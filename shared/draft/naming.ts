@@ -38,7 +38,7 @@ export function distinctName(
       ]),
       ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
       plan.place.via,
-    ].flatMap(nounWords);
+    ].flatMap((text) => (nounWords(text).length > 0 ? nounWords(text) : snakeCase(text, 1) || []));
   const known = [
     ...wordsOf(name),
     operation.type,

@@ -17,6 +17,7 @@ import { replay } from './replay.ts';
 const BUDGET = {
   /** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
   tabs: 3,
+  /** Beside its page's load, which takes as much longer as there are tabs loading. */
   jobMs: 20_000,
   /** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
   stepMs: 2500,
@@ -153,7 +154,10 @@ class Explorer {
     task: () => Promise<string | undefined>,
   ): Promise<string | undefined> {
     const late = new AbortController();
-    const timer = setTimeout(() => late.abort(new Error('it took too long')), BUDGET.jobMs + rehearser.loaded.tookMs);
+    const timer = setTimeout(
+      () => late.abort(new Error('it took too long')),
+      BUDGET.jobMs + rehearser.loaded.tookMs * BUDGET.tabs,
+    );
     const work = ({ signal }: { signal: AbortSignal }): ReturnType<typeof task> => {
       rehearser.tab.dialogs.answerWith((dialog) => {
         dialogs.push(dialog);

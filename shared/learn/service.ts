@@ -22,7 +22,7 @@ export interface LearnService {
 
 const REPORT = {
   /** A checkpoint is large, so it is sent no more often than this once there are drafts. */
-  checkpointMs: 1500,
+  checkpointMs: 3000,
   /** A hidden tab may never give a picture. */
   screenshotMs: 3000,
   screenshotQuality: 60,

@@ -2,6 +2,7 @@ import { fold, wordsOf } from '../language/words.ts';
 import { decodeSegment } from '../recipe/address.ts';
 import { hashData } from '../recipe/hash.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
+import { isIdKey } from '../requests/keys.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
 import type { Deed } from './operation.ts';
 import type { Plan } from './plan.ts';
@@ -60,37 +61,54 @@ export function identityOf(...parts: unknown[]): string {
   return hashData(parts).slice(0, IDENTITY.digestCharacters);
 }
 
+/** The words and small codes that a request holds whatever its record and its values. */
+function constantsOf({ values, place }: Plan, write: Exchange): [string, unknown][] {
+  const own = [...Object.values(values).flat(), place.record].map(String);
+  const isConstant = (key: string, text: string): boolean =>
+    !isIdKey(key) &&
+    !own.includes(text) &&
+    (/^\d\d?$/.test(text) || (/^[\p{L}_-]+$/u.test(text) && !isIdentifier(text)));
+  return Object.entries(reachesServer(write) ? write.sent : {}).filter(([key, value]) =>
+    isConstant(key, String(value)),
+  );
+}
+
 /** A write is known by its effect and its request. The page and its words count only where the request says too little. */
 export function identityOfWrite({ effect }: Deed, plan: Plan, write: Exchange): string {
-  const { operation, sent, typed } = write;
+  const { method, operation, sent, typed } = write;
   const path = reachesServer(write) ? pathPattern(write, plan) : 'storage';
   const inputs = plan.steps.filter(inputOf);
-  const own = Object.values(plan.values).flat().map(String);
-  const constants = Object.entries(reachesServer(write) ? sent : {}).filter(
-    ([, value]) =>
-      /^[a-z_-]+$/i.test(String(value)) &&
-      !own.includes(String(value)) &&
-      !isIdentifier(String(value)) &&
-      value !== plan.place.record,
-  );
+  const [first] = inputs;
+  const constants = constantsOf(plan, write);
   const kinds = effect === 'create' ? constants.filter(([key]) => KIND_KEY.test(key)) : [];
   const isShared =
-    write.method === '*' ||
-    SCRIPT.test(path) ||
-    !(path.includes('*') || wordsOf(`${path} ${operation}`).some(isRecordNoun));
-  const words = [...labelsOf(plan), inputs[0]?.form?.title].filter(Boolean);
-  const scope = isShared
-    ? [viewShape(plan), rowOf(plan) !== undefined, operation || kinds.length > 0 || effect === 'toggle' ? [] : words]
-    : [];
-  const [only] = inputs;
-  if (effect === 'toggle') return identityOf(effect, path, scope, only && inputOf(only));
-  const request = [effect, write.method, path, operation, scope, kinds];
-  if (only)
-    return identityOf(
-      request,
-      inputs.length === 1 && effect !== 'create' && (typed[0]?.path || only.field?.name || only.field?.label),
-    );
+    method === '*' || SCRIPT.test(path) || !(path.includes('*') || wordsOf(`${path} ${operation}`).some(isRecordNoun));
+  const words = [...labelsOf(plan), first?.form?.title].filter(Boolean);
+  const isNamed = operation !== undefined || kinds.length > 0 || effect === 'toggle';
+  const scope = isShared && [viewShape(plan), rowOf(plan) !== undefined, isNamed || words];
+  if (effect === 'toggle') return identityOf(effect, path, scope, first && inputOf(first));
+  // A record that is made from another, or for it, is not the same as one made from nothing.
+  const needsRecord =
+    effect === 'create' && plan.required.some((name) => !inputs.some((each) => inputOf(each) === name));
+  const request = [effect, method, path, operation, kinds, needsRecord, scope];
+  // Two forms may change different parts of one record.
+  if (first) return identityOf(request, typed[0]?.path || first.field?.name || first.field?.label);
   // Two buttons may differ only in a value that they send, as Approve and Reject do.
-  const isCommand = write.method !== '*' && Object.keys(sent).length <= IDENTITY.commandValues;
+  const isCommand = method !== '*' && Object.keys(sent).length <= IDENTITY.commandValues;
   return identityOf(request, isCommand ? [Object.keys(sent).sort(), constants] : words);
+}
+
+/** The same for one form that two addresses show, such as a folder and its index. */
+export function likenessOf({ effect, type }: Deed, plan: Plan, write: Exchange): string | undefined {
+  const { method, url, sent, typed } = write;
+  if (typed.length === 0 || !reachesServer(write) || method === '*') return undefined;
+  return identityOf(
+    effect,
+    type,
+    plan.required,
+    url,
+    Object.keys(sent),
+    typed.map(({ path }) => path),
+    constantsOf(plan, write),
+  );
 }

@@ -1,5 +1,16 @@
 import { expect, test } from 'vitest';
-import { click, doing, fetched, fill, inRow, list, modelFrom, view } from '../../tests/support/traces.ts';
+import {
+  click,
+  doing,
+  fetched,
+  fill,
+  inRow,
+  list,
+  modelFrom,
+  namesFrom,
+  ORIGIN,
+  view,
+} from '../../tests/support/traces.ts';
 
 const NAMES = ['請求書の確認', '議事録', '見積もり'];
 const rows = list(NAMES.map((text, index) => ({ text, column: `2026-03-0${index + 1}` })));
@@ -51,6 +62,18 @@ test('a name that the page puts together from two values joins too, and the traf
 test('an array that holds few of the rows, or one record that holds them all, names nothing', () => {
   const opened = [fetched('/api/alerts', records.slice(0, 1)), fetched('/api/boards', [{ id: 1, names: NAMES }])];
   expect(modelFrom(view('/tasks', { lists: [rows], opened })).types).toMatchObject([{ name: 'task', id: undefined }]);
+});
+
+test('two types whose records have the same names stay two', () => {
+  const listing = (path) => view(path, { lists: [rows], opened: [fetched(`/api${path}`, records)] });
+  expect(namesFrom(listing('/products'), listing('/variants'))).toEqual(['list_products', 'list_variants']);
+});
+
+test('a folder that the navigation chooses by the query stays in its view, since the app may remember another', () => {
+  const navigation = ['INBOX', 'Drafts'].map((box) => `${ORIGIN}/?task=mail&box=${box}`);
+  expect(modelFrom(view('/?task=mail&box=INBOX', { navigation, lists: [rows] })).types).toMatchObject([
+    { name: 'mail', views: ['/?task=mail&box=INBOX'] },
+  ]);
 });
 
 const orders = list(

@@ -25,7 +25,7 @@ export interface Deed {
 export interface Operation extends Deed {
   /** The same for every way to do it, in every learning, whatever it comes to be called. */
   identity: string;
-  /** Reads that share it give the same records. */
+  /** Ways that share it give the same records, or send the same request, from different pages. */
   likeness?: string;
   plan: Plan;
   changes: Change[];

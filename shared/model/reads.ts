@@ -161,7 +161,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
       worth,
       join,
       expects,
-      likeness: `list ${list.rows} ${keys}`,
+      likeness: `list ${join?.clue?.text} ${list.rows} ${keys}`,
       ...(steps.length === 0 && { evidence: 'done' }),
     },
   ];
@@ -201,7 +201,7 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
     type,
     !address && trace.steps.find(inputOf)?.field?.name,
   );
-  const likeness = `search ${scanned.list.rows} ${found}`;
+  const likeness = `search ${results.join?.clue?.text} ${scanned.list.rows} ${found}`;
   return [
     {
       ...operation,

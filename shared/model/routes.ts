@@ -49,7 +49,7 @@ const ROUTING_KEY =
 /** An entry script serves many pages. Its name is no record's. */
 export const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;
 /** A value that switches something, as against a name, a token or an address. */
-const SWITCH = /^(\d{0,2}|[a-z_]{1,20})$/;
+const SWITCH = /^(\d{0,2}|[A-Za-z][a-z_]{0,19}|[A-Z_]{1,20})$/;
 
 export function newRoutes(start: string): Routes {
   return { start, names: {}, pageKeys: [] };
@@ -199,7 +199,7 @@ export function routeFor(routes: Routes, address: string): Route {
   const pairs = [...queryOf(address)].flatMap(([key, value]): (string | Variable)[][] => {
     const isPage = choosesPage(routes, address, [key, value]);
     if (!namesRow(key) && (isPage || (isOnRecord && isSwitch([key, value])))) {
-      if (isPage && /[a-z]{2}/i.test(value)) words.push(snakeCase(value));
+      if (isPage && /^[a-z]{2}/.test(value)) words.push(snakeCase(value));
       return [[new URLSearchParams({ [key]: value }).toString()]];
     }
     if (!(namesRow(key) || ID_KEY.test(key)) || !value) return [];

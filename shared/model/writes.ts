@@ -4,7 +4,7 @@ import { type Judgement, judgeWrite } from '../risk/write.ts';
 import { type Exchange, inputOf, isActive, labelsOf, rowOf, typedIn } from '../trace/trace.ts';
 import type { Change } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
-import { identityOfWrite } from './identity.ts';
+import { identityOfWrite, likenessOf } from './identity.ts';
 import type { Deed, Operation } from './operation.ts';
 import { isReliedOn, type Plan, withSteps } from './plan.ts';
 import { recordVariable } from './routes.ts';
@@ -44,6 +44,7 @@ export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
   return {
     ...deed,
     identity: identityOfWrite(deed, plan, main.write),
+    likeness: likenessOf(deed, plan, main.write),
     plan,
     changes: changes.map((change) => ({
       ...change,

@@ -155,7 +155,9 @@ export class Tab {
   }
 
   private addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree, sessionId?: string): void {
-    this.commit(frame, sessionId);
+    // The extension may get a frame's navigation before this answer, which is then out of date.
+    const known = this.frame(frame.id);
+    if (!known || known.sessionId !== sessionId || known.url === 'about:blank') this.commit(frame, sessionId);
     for (const child of childFrames) this.addTree(child, sessionId);
   }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { planOf } from '../../shared/model/plan.ts';
@@ -33,6 +34,8 @@ async function expectRecorded(html: string, show: (page: Page) => Promise<unknow
   await page.goto(url);
   const tab = await Tab.attach(bench.driver, (await bench.driver.listTabs()).find((each) => each.url === url).id);
   const ended = new AbortController();
+  // Only Node counts a signal's listeners, and the recorder runs in the extension.
+  setMaxListeners(0, ended.signal);
   const recorder = new Recorder(tab, ended.signal, () => undefined);
   await recorder.start();
   await show(page);
