@@ -100,6 +100,6 @@ function approveOne(
   const round = pending.mode !== 'fresh' && earlier ? earlier.round : latest + 1;
   const policy = chosen ? checkedPolicy(chosen) : decisions.policyOf(draft, earlier);
   decisions.noteEdit(draft.recipe, recipe);
-  decisions.change(id, { ticked: undefined, policy: undefined });
+  decisions.change(id, { ticked: undefined, policy: undefined, removed: undefined });
   return { recipe, hash: approvedHash, policy, repairs, round };
 }

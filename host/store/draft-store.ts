@@ -142,13 +142,14 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
       }),
 
     removeDrafts: (app: string, ids: string[]): Promise<StoredApp> =>
-      update(app, ({ drafts }, decisions, state) => {
-        // Only exploring could bring one back. To remove a new version of a tool is not to reject the tool.
+      update(app, ({ drafts, mode }, decisions, state) => {
+        // Only exploring could bring one back. To remove a tool's repair is not to reject the tool.
         for (const {
           recipe: { id, name },
           source,
         } of drafts.filter(({ recipe }) => ids.includes(recipe.id)))
-          if (source === 'explored' && !toolWithId(state, id)) decisions.change(id, { removed: name });
+          if (source === 'explored' && (mode === 'fresh' || !toolWithId(state, id)))
+            decisions.change(id, { removed: name });
         return drafts.filter(({ recipe }) => !ids.includes(recipe.id));
       }),
 

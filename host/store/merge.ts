@@ -52,7 +52,8 @@ function withKnownIds(
   const unidentified = recipes.filter(({ id }) => !decisions.of(id).operation);
   /** In order. Each gives the ids that a draft may be known under. */
   const rules: ((draft: Draft) => { id: string }[])[] = [
-    ({ operation, recipe }) => (operation ? decisions.all.filter((each) => each.operation === operation) : [recipe]),
+    ({ operation, recipe }) =>
+      operation && mode !== 'repair' ? decisions.all.filter((each) => each.operation === operation) : [recipe],
     // A draft of format 1 that was removed has left only its id.
     ({ recipe }) => decisions.all.filter(({ id, operation, removed }) => id === recipe.id && removed && !operation),
     ({ recipe }) => unidentified.filter((other) => other.id === recipe.id && isAlike(other, recipe)),
@@ -98,7 +99,7 @@ function withKnownIds(
 /** For a recipe of format 1, or a taught one, which has no identity: the same effect, by the same request or on the same page. */
 function isAlike(first: Recipe, second: Recipe): boolean {
   const doingOf = ({ intent, view, outcome }: Recipe): string => {
-    const paths = outcome.flatMap((check) => (check.check === 'request' ? check.path : []));
+    const paths = outcome.flatMap((check) => (check.check === 'request' && check.path !== '*' ? check.path : []));
     return `${intent.effect} ${paths.length > 0 ? paths : view.url.replace(/[?&][^?&#]*=\{\w+\}/g, '').replace(/\{\w+\*?\}/g, '{}')}`;
   };
   return doingOf(first) === doingOf(second);

@@ -86,7 +86,8 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
     if (when) step = { ...step, when };
     else if (value !== undefined && (act.param || needsName || (namesAll && !picksRow))) {
       const param = act.param ?? `#${index}`;
-      values[param] ??= value;
+      // A replay makes up its own file.
+      values[param] ??= step.do === 'upload' ? {} : value;
       step = { ...step, value: { param } } as Step;
     }
     // A box that saves as it is ticked is a toggle, not a field.

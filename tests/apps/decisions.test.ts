@@ -106,6 +106,16 @@ test('another operation that earns the name of a tool is offered beside it, and 
   });
 });
 
+test("a repair's successor replaces its tool, though it sends another request", async () => {
+  await learn('fresh');
+  await approve('create_note');
+  const successor = named(draftsFrom(tracesOf()[0], adding('note', '/v2/notes')), 'create_note');
+  expect((await learn('repair', tracesOf(), { drafts: [successor] })).drafts[0]).toMatchObject({
+    change: 'changed',
+    recipe: { name: 'create_note' },
+  });
+});
+
 test('a removed tool comes back unticked, and a removed draft only when that is asked for', async () => {
   await decide();
   await approve('jot', 'list_notes');

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
+import { tracesPath } from '../../host/store/traces.ts';
 import { connectMcp, type McpClient, makeHome } from '../support/mcp.ts';
 import { ScriptedAgent } from '../support/teaching.ts';
 import { type Shop, serveShop } from './shop.ts';
@@ -93,7 +95,9 @@ test('a form is taught across a link, a dropdown and a frame, and its password i
   expect(proposed.steps[0]).toBe('Open /new');
   expect(proposed.validation.tried.carrier).toBe('Pickup');
   const everything = [result, proposed, await agent.look({}), await openStore(home.path).getApp('shop')];
-  expect(JSON.stringify(everything)).not.toContain('hunter2');
+  const traces = readFileSync(tracesPath(home.path, 'shop'), 'utf8');
+  expect(JSON.stringify(everything) + traces).not.toContain('hunter2');
+  expect(traces).toContain('"name":"Stool"');
 });
 
 test('a draft is reworded with its steps kept, and a reading tool is drafted from written steps', async () => {

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
+import { tracesPath } from '../../host/store/traces.ts';
 import { describeRecipe } from '../../shared/recipe/wording.ts';
 import { expectAccessible } from '../support/accessibility.ts';
 import { type ExtensionBrowser, launchExtension, until } from '../support/extension.ts';
@@ -58,7 +60,11 @@ test('a form is recorded across a navigation and a frame, without stray clicks o
     'Click the "Save" button',
     'Check that the app accepts POST /orders',
   ]);
-  expect(published + JSON.stringify(await stored())).not.toContain('hunter2');
+  const traces = readFileSync(tracesPath(rote.home, (await stored()).app.name), 'utf8');
+  expect(published + JSON.stringify(await stored()) + traces).not.toContain('hunter2');
+  expect(JSON.parse(traces).traces[1].steps.at(-1).exchanges).toMatchObject([
+    { method: 'POST', sent: { pin: '<secret>' } },
+  ]);
   expect(shop.writes()).toHaveLength(1);
 });
 

@@ -1,0 +1,57 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { isActive } from '../extension/background/panel/api.ts';
+import { openStore } from '../host/store/store.ts';
+import { serveList } from './learn/list-app.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { launchExtension, until } from './support/extension.ts';
+import { approve, jobWhen, press, pressInPopup, shows } from './support/panel.ts';
+
+const LEARNING_MS = 150_000;
+
+test('what a person decides in the panel outlasts learning afresh, and a removal can be taken back', {
+  timeout: LEARNING_MS,
+}, async () => {
+  const button = (id, verb) =>
+    `<form method=post action=/tasks/${id}/${verb.toLowerCase()}><button>${verb}</button></form>`;
+  const { url, changes } = await serveList({
+    top: '<form method=post action=/tasks><label>Title <input name=title></label><button>Add task</button></form>',
+    cell: (id) => button(id, 'Archive') + button(id, 'Duplicate'),
+  });
+  const rote = await launchExtension();
+  onTestFinished(() => rote.close());
+  const stored = () => openStore(rote.home).findApp(url);
+  const draft = async (name) => (await stored()).drafts.find(({ recipe }) => recipe.name === name);
+  await rote.openPage(url);
+  const panel = await pressInPopup(rote, await rote.openPopup(), 'Learn this app');
+  const nextEnd = (earlier) => jobWhen(panel, (job) => job.id !== earlier?.id && !isActive(job), LEARNING_MS);
+  await nextEnd();
+
+  await press(panel, 'Edit create_task');
+  await panel.locator('input[name=name]').fill('jot');
+  await panel.locator('input[name="parameter title"]').fill('subject');
+  await press(panel, 'Save');
+  await until('the new name', () => draft('jot'));
+  await panel.locator('::-p-aria(archive_task[role="checkbox"])').click();
+  await until('the untick', async () => !(await draft('archive_task')).ticked);
+  await press(panel, 'Remove', 'li:has([aria-label="edit duplicate_task" i])');
+  await press(panel, 'Really');
+  await until('the removal', async () => !(await draft('duplicate_task')));
+  const validated = await approve(panel, LEARNING_MS);
+
+  const popup = await rote.openPopup();
+  await popup.locator('input[value=fresh]').click();
+  await pressInPopup(rote, popup, 'Learn this app');
+  const relearned = await nextEnd(validated);
+  expect(await draft('jot')).toMatchObject({
+    change: 'unchanged',
+    ticked: true,
+    recipe: { parameters: { required: ['subject'] } },
+  });
+  expect([(await draft('archive_task')).ticked, await draft('duplicate_task')]).toEqual([false, undefined]);
+  await shows(panel, 'no longer offers duplicate_task');
+  await expectAccessible(panel);
+
+  await press(panel, 'Learn them again');
+  await nextEnd(relearned);
+  expect([(await draft('duplicate_task'))?.ticked, changes]).toEqual([true, []]);
+});
