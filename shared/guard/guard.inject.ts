@@ -1,3 +1,4 @@
+import { Overlay } from '../page/storage-overlay.ts';
 import { guardChannels, guardLocks } from './page/channels.ts';
 import { guardCookies } from './page/cookies.ts';
 import { guardDevice } from './page/device.ts';
@@ -5,7 +6,6 @@ import { guardFetch } from './page/fetch.ts';
 import { guardFiles } from './page/files.ts';
 import { guardIndexedDb } from './page/indexed-db.ts';
 import { guardNavigation } from './page/navigation.ts';
-import { Overlay } from './page/overlay.ts';
 import { PrivateSpace } from './page/private-space.ts';
 import { renewalsDone } from './page/renewal.ts';
 import { guardSockets } from './page/sockets.ts';

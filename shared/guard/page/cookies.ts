@@ -1,4 +1,4 @@
-import type { Overlay } from './overlay.ts';
+import type { Overlay } from '../../page/storage-overlay.ts';
 import { patch, prototypeOf } from './patch.ts';
 import { renewedValue } from './renewal.ts';
 import { reportStorage } from './report.ts';

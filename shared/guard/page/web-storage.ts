@@ -1,4 +1,4 @@
-import { getItem, OVERLAY_MARK, type Overlay, setItem } from './overlay.ts';
+import { getItem, OVERLAY_MARK, type Overlay, setItem } from '../../page/storage-overlay.ts';
 import { patch } from './patch.ts';
 import { renewedValue } from './renewal.ts';
 import { report, reportStorage } from './report.ts';

@@ -1,5 +1,6 @@
 import { queryAll } from '../dom.ts';
 import { isSecret } from '../semantics.ts';
+import { asWritten } from '../storage-overlay.ts';
 
 /** A value that the browser keeps, and where. */
 export interface Kept {
@@ -30,7 +31,7 @@ export function keptValues(): Kept[] {
         isSecret: type === 'password',
       }),
     ),
-    ...stored.map(([name, value]): Kept => ({ where: 'storage', name, value })),
+    ...stored.map(asWritten).map(([name, value]): Kept => ({ where: 'storage', name, value })),
   ];
   return kept.filter(({ value }) => value && value.length <= LONGEST_VALUE);
 }

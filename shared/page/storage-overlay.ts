@@ -43,3 +43,8 @@ export class Overlay {
       .map((key) => key.slice(this.prefix.length));
   }
 }
+
+/** An entry of a real store under the key and with the value that the page gave it, if it is an overlay's. */
+export function asWritten([key, value]: [string, string]): [string, string] {
+  return key.startsWith(OVERLAY_MARK) ? [key.replace(/^([^:]*:){3}/, ''), value.slice(1)] : [key, value];
+}
