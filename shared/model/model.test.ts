@@ -40,11 +40,17 @@ test.each([
       name: 'ticket',
       plural: 'tickets',
       id: 'id',
-      key: 'text',
-      fields: { text: 'subject', column: 'due' },
+      key: 'subject',
+      fields: { subject: 'subject', due: 'due' },
       views: ['/'],
     },
   ]);
+});
+
+test("a row's action takes the row by the name that its list gives that column", () => {
+  const page = view('/', { language: 'ja', lists: [rows], opened: [fetched('/api/tickets', records)] });
+  const [{ operations }] = modelFrom(page, doing('/', [inRow(rows, click('削除', ['DELETE /api/tickets/7']))])).types;
+  expect(operations.find(({ effect }) => effect === 'delete').plan.required).toEqual(['subject']);
 });
 
 test('a name that the page puts together from two values joins too, and the traffic outweighs the heading', () => {

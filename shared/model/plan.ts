@@ -2,13 +2,14 @@ import { unusedName } from '../language/words.ts';
 import { withParameterNames } from '../recipe/parameters.ts';
 import type { Arguments, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
+import type { List } from '../recipe/target.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
 import { isSearchField } from '../risk/search.ts';
 import { inputOf, isActive, type Place, rowOf, type Trace, type TraceStep, typedIn } from '../trace/trace.ts';
 import { optionToTry, parameterFor, parameterName } from './fields.ts';
 import { nounOf, spoken } from './nouns.ts';
 import { recordVariable, routeFor } from './routes.ts';
-import { cluesAt, cluesOfRows, type Site } from './site.ts';
+import { cluesAt, cluesOfRows, listedAt, type Site } from './site.ts';
 import { asToggle, isLoneToggle } from './toggles.ts';
 
 /** A trace whose parameters have their names and schemas, so that it can be repeated with other values. */
@@ -62,7 +63,7 @@ export function withPaging(plan: Plan): Plan {
 
 /** Names and describes a trace's parameters. A name that its proposer gave stays. */
 export function planOf(site: Site, given: Trace): Plan {
-  const trace = asToggle(given);
+  const trace = asToggle({ ...given, steps: given.steps.map((each) => withColumnNames(site, given, each)) });
   const plan: Plan = { ...trace, ...addressOf(site, trace.place), variation: {}, free: [] };
   const names = new Map<string, string>();
   const declare = (param: string | undefined, declareNew: (param: string) => string): void => {
@@ -79,6 +80,18 @@ export function planOf(site: Site, given: Trace): Plan {
     plan.required.includes(each.step.when ?? '') ? { ...each, step: { ...each.step, when: undefined } } : each,
   );
   return withPaging({ ...plan, steps });
+}
+
+/** A step that knows its row by the same column names as the list's own tool gives. */
+function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep {
+  const { step } = taken;
+  if (!('target' in step) || !step.target?.row) return taken;
+  const { row } = step.target;
+  const known = listedAt(site, trace, row.list.rows);
+  const keyOf = ({ fields, key }: List): string | undefined => fields.find(({ name }) => name === key)?.selector;
+  return known?.join && keyOf(known.list) === keyOf(row.list)
+    ? { ...taken, step: { ...step, target: { ...step.target, row: { ...row, list: known.list } } } }
+    : taken;
 }
 
 function isPlaceholder(param: string): boolean {

@@ -5,7 +5,7 @@ import { type App, isInApp } from '../recipe/app.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
 import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
 import { backgroundOf } from './changes.ts';
-import { fetchedRecord, type Join, joinRows } from './join.ts';
+import { fetchedRecord, type Join, joinRows, namedByTraffic } from './join.ts';
 import { CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
 import { newRoutes, noteScan, type Routes, recordVariable, routeFor, type Variable } from './routes.ts';
 
@@ -121,12 +121,18 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
     { text: linked ?? '', weight: CLUE_WEIGHTS.address },
   ];
-  return { ...scanned, trace, primary, clues, join };
+  const language = viewAt(site, trace.place)?.scan?.language ?? '';
+  return { ...(join ? namedByTraffic(scanned, join, language) : scanned), trace, primary, clues };
 }
 
-/** What the rows that match a selector are called, on the page where a trace starts. */
+/** The list whose rows match a selector, on the page where a trace starts. */
+export function listedAt({ lists }: Site, { place }: Trace, selector: string): Listed | undefined {
+  return lists.find((each) => each.trace.place.url === place.url && each.list.rows === selector);
+}
+
+/** What those rows are called. */
 export function cluesOfRows(site: Site, trace: Trace, selector: string, hint: string = ''): Clue[] {
-  const known = site.lists.find((each) => each.trace.place.url === trace.place.url && each.list.rows === selector);
+  const known = listedAt(site, trace, selector);
   return known?.clues ?? [...cluesOfPage(site, trace.place), { text: hint, weight: CLUE_WEIGHTS.markup, loose: true }];
 }
 

@@ -10,7 +10,7 @@ const PAGE = `<html lang=ja><meta name=csrf-token content=${SECRETS.meta}><title
   <input aria-label="件名"><button>追加</button><table><thead><tr><th>件名<th>期限</thead><tbody></tbody></table></main>
   <script>
     localStorage.authToken = '${SECRETS.stored}';
-    const ask = (query, variables) => fetch('/gql?k=' + localStorage.authToken, { method: 'POST', body: JSON.stringify({ query, variables }) }).then((answer) => answer.json());
+    const ask = (query, variables) => fetch('/gql?k=' + localStorage.authToken, { method: 'POST', body: JSON.stringify({ query, variables, extensions: { k: localStorage.authToken } }) }).then((answer) => answer.json());
     ask('{ tickets { id subject due } }').then(({ data }) => {
       document.querySelector('tbody').innerHTML = data.tickets.map(({ subject, due }) => '<tr><td>' + subject + '<td>' + due).join('');
     });
@@ -38,6 +38,10 @@ test('an app in Japanese is named by its traffic, and its traces hold no secret 
   onTestFinished(() => site.close());
   const learned = await learner.learn({ url: site.url() });
   expect(tickedNames(learned)).toEqual(['create_ticket', 'list_tickets']);
+  expect(learned.drafts.map(({ recipe }) => recipe.description)).toEqual([
+    'Create a ticket.',
+    'List tickets. Each row has subject, due.',
+  ]);
   expect(learned.log.types).toMatchObject([{ name: 'ticket', id: 'id', gaps: ['search', 'get', 'update', 'delete'] }]);
   expect(site.requests.filter(({ body }) => body.includes('mutation'))).toEqual([]);
 

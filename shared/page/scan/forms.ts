@@ -24,7 +24,15 @@ function holderOf(field: Element, buttons: Element[]): Element {
   const near = ancestorsOf(field)
     .slice(0, REACH)
     .filter((box) => !box.matches('body, html, main') && !box.querySelector('form, table, ul > li ~ li'));
-  return near.find((box) => buttons.some((button) => contains(box, button))) ?? field;
+  const box = near.find((each) => buttons.some((button) => contains(each, button)));
+  return box ?? buttonAfter(near.at(-1) ?? field, buttons) ?? field;
+}
+
+/** The button that ends a run of fields, where no box sets them apart from the rest of the page. */
+function buttonAfter(box: Element, buttons: Element[]): Element | undefined {
+  const next = box.nextElementSibling;
+  if (!next) return undefined;
+  return buttons.includes(next) ? next : next.matches(`label, br, ${FIELDS}`) ? buttonAfter(next, buttons) : undefined;
 }
 
 function commonAncestor(elements: Element[]): Element {
