@@ -64,8 +64,8 @@ describe('learning', () => {
     const words = ['notes', 'tasks', 'people', 'teams', 'files', 'events', 'orders', 'reports'];
     const links = (path: string) => words.map((word) => `<a href="${path}/${word}">${word.toUpperCase()}</a>`);
     bench.site.routes['*'] = ({ path }) => `<title>Maze</title><h1>${path}</h1><nav>${links(path).join(' ')}</nav>`;
-    const { log, unfinished } = await learn(1);
+    const { log, unfinished, rest } = await learn(1);
     expect(log.unexplored).not.toEqual([]);
-    expect(unfinished).toBeUndefined();
+    expect([unfinished, rest?.app.url]).toEqual([undefined, bench.site.url('/view')]);
   });
 });

@@ -1,14 +1,15 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { originOf } from '../../shared/recipe/app.ts';
 import type { Job, Overview } from '../background/panel/api.ts';
 import { awaitsReview } from '../ui/health.ts';
 import { Badge, Button, Notice, Section } from '../ui/kit.tsx';
-import { modeToGoOn } from '../ui/learn-card.tsx';
 import { commands } from '../ui/worker.ts';
 import { AddTool } from './add-tool.tsx';
 import { DraftReview } from './draft-review.tsx';
+import { Gaps } from './gaps.tsx';
 import { HeldRequests } from './held-requests.tsx';
 import { RecentCalls } from './recent-calls.tsx';
 import { RemoveApp } from './remove-app.tsx';
@@ -73,6 +74,7 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
         </>
       )}
       {!draftsLead && review}
+      <Gaps stored={stored} busy={busy} />
       <RemovedDrafts stored={stored} busy={busy} />
       <AddTool app={app} busy={busy} />
       <HeldRequests origin={originOf(app)} held={held} isOpen={tools.length + drafts.length === 0}>

@@ -12,7 +12,11 @@ export function JobCard({ job }: { job: Job }): JSX.Element {
   return job.recording ? <RecordingCard job={job} recording={job.recording} /> : <RunningJob job={job} />;
 }
 
-function EndedJob({ job: { id, app, order, remark, unfinished, failure } }: { job: Job }): JSX.Element | null {
+function EndedJob({
+  job: { id, app, order, remark, unfinished, isOutOfTime, failure },
+}: {
+  job: Job;
+}): JSX.Element | null {
   const action = useAction();
   const title = failure?.error ?? remark;
   if (!title) return null;
@@ -21,9 +25,9 @@ function EndedJob({ job: { id, app, order, remark, unfinished, failure } }: { jo
     <Notice tone={failure ? 'bad' : 'plain'} title={title}>
       {failure && <Prose text={failure.hint} />}
       <div class="row actions">
-        {unfinished && rest && (
+        {(unfinished || isOutOfTime) && rest && (
           <Button kind="quiet" busy={action.busy} onClick={() => action.run(() => commands.learn(rest))}>
-            Go on from where it stopped
+            {isOutOfTime ? 'Keep learning' : 'Go on from where it stopped'}
           </Button>
         )}
         <Button kind="quiet" onClick={() => commands.endJob(id)}>

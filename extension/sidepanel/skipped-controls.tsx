@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { Button, FailureNotice } from '../ui/kit.tsx';
-import { modeToGoOn } from '../ui/learn-card.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';

@@ -1,8 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { LearnOrder } from '../../shared/lifecycle/learn.ts';
+import { type LearnOrder, modeToGoOn } from '../../shared/lifecycle/learn.ts';
 import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
-import type { StoredApp } from '../../shared/protocol/library.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Failure, toFailure } from '../../shared/result/result.ts';
 import type { Site } from '../background/panel/api.ts';
@@ -78,11 +77,6 @@ export function LearnCard({ url, title, site, onStart, children }: LearnCardProp
       </p>
     </section>
   );
-}
-
-/** More learning joins the drafts that wait, and replaces tools only if those drafts were going to. */
-export function modeToGoOn(stored: StoredApp | undefined): LearnMode {
-  return !stored?.version || stored.pending?.mode === 'fresh' ? 'fresh' : 'extend';
 }
 
 function ModeChoice({ mode, onChange }: { mode: LearnMode; onChange(mode: LearnMode): void }): JSX.Element {

@@ -121,6 +121,7 @@ export const logSchema = z.object({
     z.object({ id: z.string(), label: z.string(), url: z.string(), reason: z.string(), dangerous: z.boolean() }),
   ),
   unexplored: z.array(z.string()),
+  types: z.array(z.object({ name: z.string(), gaps: z.array(z.string()) })).optional(),
 });
 
 export const pinnedToolSchema: z.ZodType<PinnedTool> = z.object({

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeFile } from 'atomically';
-import type { Learned } from '../../shared/protocol/learning.ts';
+import { gapsIn, type Learned } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
 import { messageOf } from '../../shared/result/result.ts';
@@ -114,6 +114,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     skipped: log?.skipped ?? [],
     held: held?.[originOf(state.app)] ?? [],
     unexplored: log?.unexplored ?? [],
+    gaps: gapsIn(log?.types),
     recentCalls: state.recentCalls,
     validation: state.validation,
     registerCommand: canRegister ? registerCommand(state.app.name, paths.entry) : undefined,

@@ -79,7 +79,7 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
         const { name } = state.app;
         await merge(state, app, mode === 'separate' ? 'fresh' : mode, learned.drafts, profile);
         if (mode !== 'repair') {
-          const { evidence, unfinished } = learned;
+          const { evidence, unfinished, rest = unfinished?.checkpoint } = learned;
           const revisited = new Set(evidence?.traces.map(({ place }) => place.url));
           await writeExploration(home, name, learned);
           if (evidence)
@@ -90,7 +90,7 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
               ({ source, place }) => source !== 'explored' || (mode === 'extend' && !revisited.has(place.url)),
             );
           await clearCheckpoints(home, app);
-          if (unfinished) await saveCheckpoint(home, { ...unfinished.checkpoint, storedAs: name });
+          if (rest) await saveCheckpoint(home, { ...rest, storedAs: name });
         }
         return toStoredApp(home, await readState(home, name));
       }),

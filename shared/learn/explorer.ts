@@ -6,6 +6,7 @@ import { messageOf } from '../result/result.ts';
 import { assessControl } from '../risk/control.ts';
 import { reachesServer } from '../trace/trace.ts';
 import { type Exploration, hasJobs, type Job, takeJob } from './exploration.ts';
+import { outageOf } from './outage.ts';
 import { type Probe, unusualWrites } from './probe.ts';
 import { PROMPT_ANSWER } from './probes/act.ts';
 import { exploreControl } from './probes/control.ts';
@@ -42,7 +43,7 @@ export interface ExplorerOptions {
   report(phase: 'exploring' | 'validating', message: string): void;
 }
 
-/** Works through the jobs, best first, then replays the drafts, within the budget. It rejects if a tab is lost. */
+/** Works through the jobs, best first, then replays the drafts, within the budget. It rejects if a tab or the app is lost. */
 export async function explore(options: ExplorerOptions): Promise<void> {
   const { first, startedAt, budgetMs } = options;
   const lost = new AbortController();
@@ -108,7 +109,8 @@ class Explorer {
     const key = replayKey(proposal.recipe);
     this.replaying.add(key);
     report('validating', `Replaying ${proposal.recipe.name}`);
-    return this.guarded(probe, () => replay(rehearser, proposal)).then((error) => {
+    return this.guarded(probe, () => replay(rehearser, proposal)).then(async (error) => {
+      if (error) await this.checkOutage(probe);
       if (!this.isCutOff(probe)) exploration.replays[key] = { error };
     });
   }
@@ -128,6 +130,7 @@ class Explorer {
       await rehearser.tidyUp(unusualWrites(probe, writesSince(rehearser, 0)).some(reachesServer));
       return summary;
     });
+    await this.checkOutage(probe);
     this.exploring -= 1;
     // A job that was cut off is taken up again when learning goes on.
     if (this.isCutOff(probe)) return;
@@ -142,6 +145,15 @@ class Explorer {
       found: clip(found ?? '', LOGGED.findingCharacters),
       ms,
     });
+  }
+
+  /** Ends learning where the app is gone, before a probe's failure is taken for its finding. */
+  private async checkOutage(probe: Probe): Promise<void> {
+    const { rehearser } = probe;
+    const outage =
+      !this.isCutOff(probe) &&
+      (await rehearser.withRun(this.options.signal, () => outageOf(rehearser)).catch(() => undefined));
+    if (outage) throw new Error(outage);
   }
 
   private isCutOff({ rehearser }: Probe): boolean {

@@ -1,7 +1,7 @@
-import { draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
+import { awaitingReplay, draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
 import { modelOf } from '../model/model.ts';
 import type { Call } from '../protocol/call.ts';
-import type { Checkpoint, Learned, LearnProgress, LearnRequest } from '../protocol/learning.ts';
+import { type Checkpoint, gapsIn, type Learned, type LearnProgress, type LearnRequest } from '../protocol/learning.ts';
 import { originOf, parseWebUrl } from '../recipe/app.ts';
 import { Rehearser, signInFirst } from '../rehearse/rehearser.ts';
 import { LIMITS } from '../result/limits.ts';
@@ -10,7 +10,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { within } from '../tab/waiting.ts';
 import { bounded, startPlace } from '../trace/trace.ts';
 import { authorize } from '../trust/authorize.ts';
-import { type Exploration, newExploration, resumable } from './exploration.ts';
+import { type Exploration, hasJobs, newExploration, resumable } from './exploration.ts';
 import { explore } from './explorer.ts';
 import { PRIORITY } from './plan/priorities.ts';
 import { awaitSignIn, openStart } from './prepare.ts';
@@ -116,7 +116,7 @@ async function learnWith(
     call.progress({
       message,
       fraction: Math.min(1, (Date.now() - startedAt) / budgetMs),
-      data: { phase, checkpoint } satisfies LearnProgress,
+      data: { phase, checkpoint, gaps: checkpoint && gapsIn(known.model.types) } satisfies LearnProgress,
     });
   };
   const reason = await explore({
@@ -131,6 +131,7 @@ async function learnWith(
   }).then(() => (call.signal.aborted ? 'Learning was stopped.' : undefined), messageOf);
   const baseline = await screenshot;
   const checkpoint = checkpointNow();
+  const isWorkLeft = started.length > 0 || hasJobs(exploration) || awaitingReplay(proposals()).length > 0;
   const left = [...started, ...jobs].sort((one, other) => other.priority - one.priority);
   const unexplored = new Set(
     left.map(({ kind, place, label }) => (kind === 'view' ? place.url : `"${label}" on ${place.url}`)),
@@ -148,6 +149,6 @@ async function learnWith(
       seconds: Number(((Date.now() - startedAt) / SECOND_MS).toFixed(1)),
     },
     screenshots: baseline ? { 'baseline.jpg': baseline.data } : {},
-    ...(reason && { unfinished: { reason, checkpoint } }),
+    ...(reason ? { unfinished: { reason, checkpoint } } : isWorkLeft && { rest: checkpoint }),
   };
 }

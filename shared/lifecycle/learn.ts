@@ -1,6 +1,6 @@
 import type { LearnService } from '../learn/service.ts';
 import type { Call, Progress } from '../protocol/call.ts';
-import type { Learned, LearnMode, LearnProgress, LearnRequest } from '../protocol/learning.ts';
+import type { LearnMode, LearnProgress, LearnRequest } from '../protocol/learning.ts';
 import type { Library, StoredApp } from '../protocol/library.ts';
 import { parseWebUrl } from '../recipe/app.ts';
 import { RoteError } from '../result/result.ts';
@@ -44,7 +44,8 @@ export interface LearnOutcome {
   mode: LearnMode;
   /** Why learning ended early. It can be resumed. */
   unfinished?: string;
-  types: Learned['log']['types'];
+  /** The time ran out with something worthwhile left to try. That can be resumed too. */
+  isOutOfTime: boolean;
 }
 
 /** The app that learning this URL would learn again. A name that is given picks one, or asks for a new one. */
@@ -68,8 +69,8 @@ export async function learnApp(
   const goesOn = resume?.storedAs === undefined || name ? undefined : await findKnownApp(library, url, resume.storedAs);
   const found = goesOn ?? (await (order.app ? library.getApp(order.app) : findKnownApp(library, url, name)));
   const mode =
-    goesOn && (!goesOn.version || order.mode === 'separate')
-      ? (goesOn.pending?.mode ?? 'fresh')
+    goesOn && (!goesOn.version || !order.mode || order.mode === 'separate')
+      ? modeToGoOn(goesOn)
       : chooseMode(order.mode, found, url);
   const known = mode === 'separate' ? undefined : found;
   // Learning afresh is how an app moves to another profile.
@@ -91,7 +92,7 @@ export async function learnApp(
           { ...call, progress },
         );
   await checkpointSaved;
-  const outcome = { mode, unfinished: learned.unfinished?.reason, types: learned.log.types };
+  const outcome = { mode, unfinished: learned.unfinished?.reason, isOutOfTime: learned.rest !== undefined };
   // Saving nothing would replace the drafts that are waiting.
   if (learned.unfinished && learned.drafts.length === 0) return outcome;
   const stored = await library.saveLearned(
@@ -104,6 +105,11 @@ export async function learnApp(
     },
   );
   return { ...outcome, stored };
+}
+
+/** More learning joins the drafts that wait, and replaces tools only if those drafts were going to. */
+export function modeToGoOn(stored: StoredApp | undefined): LearnMode {
+  return !stored?.version || stored.pending?.mode === 'fresh' ? 'fresh' : 'extend';
 }
 
 function chooseMode(given: LearnMode | undefined, known: StoredApp | undefined, url: string): LearnMode {

@@ -9,6 +9,8 @@ export type LearnMode = (typeof LEARN_MODES)[number];
 export const LEARNING_CAVEAT =
   'While it learns, Rote sends only what it has reason to take for a read. It cannot stop an app that changes data when a page is merely opened, such as marking a message read.';
 
+export const OUT_OF_TIME = 'The time ran out before all of the app was explored.';
+
 export interface SkippedControl {
   /** Stable across runs. Pass it in `allow` to have the control rehearsed. */
   id: string;
@@ -39,7 +41,7 @@ export interface ExplorationLog {
   seconds: number;
 }
 
-/** Enough to go on after a crash, a closed tab or Stop. `state` is JSON that only the learner reads. */
+/** Enough to go on after a crash, a closed tab, Stop or the end of the time. `state` is JSON that only the learner reads. */
 export interface Checkpoint {
   app: App;
   drafts: Draft[];
@@ -66,6 +68,7 @@ export interface LearnProgress {
   phase: 'preparing' | 'signing_in' | 'exploring' | 'validating';
   /** Sent whenever the drafts have changed. */
   checkpoint?: Checkpoint;
+  gaps?: string[];
 }
 
 /** What drafts were made from. It is JSON that only the app model reads, and quotes the person's data. */
@@ -84,4 +87,11 @@ export interface Learned {
   screenshots: Record<string, string>;
   /** Present when learning was stopped or cut off. */
   unfinished?: { reason: string; checkpoint: Checkpoint };
+  /** Present when the time ran out with something worthwhile left to try. */
+  rest?: Checkpoint;
+}
+
+/** Each gap as its effect and its record type, such as `delete ticket`. */
+export function gapsIn(types: { name: string; gaps: string[] }[] = []): string[] {
+  return types.flatMap(({ name, gaps }) => gaps.map((effect) => `${effect} ${name}`));
 }

@@ -70,6 +70,8 @@ export interface StoredApp {
   held: HeldRequest[];
   /** What the last learning did not reach. */
   unexplored: string[];
+  /** What its record types probably offer, and the last learning did not find. */
+  gaps: string[];
   /** Newest first. */
   recentCalls: CallRecord[];
   validation?: ValidationReport;

@@ -73,8 +73,8 @@ export class Rehearser {
   readonly wiretap: Wiretap;
   /** What the tab has written, or tried to, since its page was ready. */
   readonly writes: Write[];
-  /** When the last page began to load, how long it took to become usable, and what it wrote by itself. */
-  loaded = { at: 0, tookMs: 0, writes: [] as Write[] };
+  /** When the last page began to load, how long it took to become usable, what it wrote by itself, and whether it never came. */
+  loaded: { at: number; tookMs: number; writes: Write[]; hasFailed?: boolean } = { at: 0, tookMs: 0, writes: [] };
   /** The engine's state, within `withRun`. */
   run!: Run;
   /** The frame in which the app lives. */
@@ -151,7 +151,9 @@ export class Rehearser {
     const features = [{ name: 'prefers-reduced-motion', value: 'reduce' }];
     await Promise.all([this.rehearsal.reset(), tab.send('Emulation.setEmulatedMedia', { features })]);
     this.writes.length = 0;
+    this.loaded.hasFailed = true;
     await navigate(tab, url, PATIENCE.load);
+    this.loaded.hasFailed = false;
     await this.awaitReady(this.crew.controlCounts.get(url));
     const tookMs = Date.now() - at;
     for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(run)); count += 1) await this.settle();

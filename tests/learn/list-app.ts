@@ -1,5 +1,6 @@
+import type { ServerResponse } from 'node:http';
 import { onTestFinished } from 'vitest';
-import { type Routes, serveSite } from '../support/site.ts';
+import { type Routes, type SiteRequest, serveSite } from '../support/site.ts';
 
 export const NAMES = ['Harbour lights', 'Walnut desk', 'Copper kettle'];
 /** Learning waits for a page with no control, which may still be drawing itself. */
@@ -35,4 +36,21 @@ export async function serveList({ path = '/tasks', cell = () => '', top = '', ro
   onTestFinished(() => site.close());
   const asked = () => site.requests.map((request) => request.path);
   return { site, url: site.url(path), changes, asked };
+}
+
+/** Notes on the start page and orders on another. What `orders.before` gives is answered in place of that page. */
+export async function serveSections() {
+  const page = (heading: string, names: string[]) => `<!doctype html><title>Work</title>
+    <nav><a href=/notes>Notes</a> <a href=/team>Team</a> <a href=/orders>Orders</a></nav><main><h1>${heading}</h1>
+    <table><thead><tr><th>Title<th>Due</thead><tbody>${names.map((name, day) => `<tr><td>${name}<td>2026-03-1${day}`).join('')}</table></main>`;
+  const orders: { before?(request: SiteRequest, response: ServerResponse): unknown } = {};
+  const site = await serveSite({
+    '/notes': page('Notes', NAMES),
+    '/team': page('Team', []),
+    '/orders': async (request, response) =>
+      (await orders.before?.(request, response)) ?? page('Orders', ['Green tea', 'Oat milk', 'Rye bread']),
+  });
+  onTestFinished(() => site.close());
+  const opened = (path: string) => site.requests.filter((request) => request.path === path).length;
+  return { site, url: site.url('/notes'), orders, opened };
 }

@@ -37,6 +37,7 @@ export interface Job {
   remark?: string;
   /** It ended early, and left its drafts and a checkpoint. */
   unfinished?: boolean;
+  isOutOfTime?: boolean;
   failure?: Failure;
 }
 
@@ -57,6 +58,8 @@ export interface Site {
   stored?: StoredApp;
   /** The number of drafts that unfinished learning had found. Absent when there is none to go on from. */
   checkpointDrafts?: number;
+  /** The app that got those drafts. */
+  checkpointFor?: string;
 }
 
 export interface Overview extends Awaited<ReturnType<Library['listApps']>> {

@@ -22,7 +22,7 @@ export function createQueries({ host, library, profile }: Background): PanelQuer
       const state = await host.connect();
       if (state.status !== 'connected') return { host: state };
       const [stored, checkpoint] = await Promise.all([library.findApp(url), library.findCheckpoint(url)]);
-      return { host: state, stored, checkpointDrafts: checkpoint?.drafts.length };
+      return { host: state, stored, checkpointDrafts: checkpoint?.drafts.length, checkpointFor: checkpoint?.storedAs };
     },
 
     async overview(): Promise<Overview> {

@@ -1,7 +1,7 @@
 import { type Learner, type LearnOrder, learnApp } from '../../../shared/lifecycle/learn.ts';
 import type { Progress } from '../../../shared/protocol/call.ts';
 import { awaitsVerdict } from '../../../shared/protocol/held.ts';
-import type { LearnProgress } from '../../../shared/protocol/learning.ts';
+import { type LearnProgress, OUT_OF_TIME } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Background } from '../background.ts';
 import type { Job } from './api.ts';
@@ -28,9 +28,14 @@ export function learning(background: Background, order: LearnOrder): Work {
       update({ message, phase, ...(fraction !== undefined && { fraction }), ...(drafts && { drafts }) });
     }
 
-    const { stored, unfinished } = await learnApp({ library, learnerFor }, order, personCall({ signal, progress }));
+    const { stored, unfinished, isOutOfTime } = await learnApp(
+      { library, learnerFor },
+      order,
+      personCall({ signal, progress }),
+    );
     const cutOff = unfinished && (signal.aborted ? 'You stopped it.' : unfinished);
     if (!stored) return { remark: `${cutOff} No tools had been found yet.` };
+    if (isOutOfTime) return { app: stored.app.name, remark: remarkOn(stored) ?? OUT_OF_TIME, isOutOfTime };
     const remark = cutOff ? `${cutOff} These are the drafts so far.` : remarkOn(stored);
     return { app: stored.app.name, remark, unfinished: Boolean(cutOff) };
   };

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { findKnownApp, learnApp, MODE_MEANINGS } from '../../../shared/lifecycle/learn.ts';
-import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../../shared/protocol/learning.ts';
+import { spoken } from '../../../shared/model/nouns.ts';
+import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode, OUT_OF_TIME } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
 import { LIMITS } from '../../../shared/result/limits.ts';
@@ -19,6 +20,7 @@ interface Options extends ApprovalOptions {
 }
 
 const LONGEST_BUDGET_SECONDS = 86_400;
+const MOST_GAPS = 12;
 
 export function learnCommand(program: Command): void {
   program
@@ -29,7 +31,7 @@ export function learnCommand(program: Command): void {
     .option('--mode <mode>', `for an app that is already learned: ${LEARN_MODES.join(', ')}`, parseMode)
     .option('--budget <seconds>', `how long to explore (default: ${LIMITS.learningSeconds})`, parseSeconds)
     .option('--approve <all|a,b>', 'approve these drafts without asking; "all" leaves out the dangerous')
-    .option('--resume', 'go on from where unfinished learning stopped')
+    .option('--resume', 'go on from where earlier learning stopped or ran out of time')
     .option('--no-register', 'leave ./.mcp.json alone')
     .option('--json', 'print the result as JSON')
     .action((url: string, options: Options) =>
@@ -45,7 +47,7 @@ async function learn(context: CommandContext, url: string, options: Options): Pr
   const call = personCall(context.signal);
   if (mode || !known?.version) say(LEARNING_CAVEAT);
   const waitForLogin = hasTerminal() ? undefined : false;
-  const { stored, unfinished } = await learnApp(
+  const { stored, unfinished, isOutOfTime } = await learnApp(
     learnSetting(context),
     { url, name, mode, budgetSeconds, resume, waitForLogin },
     call,
@@ -53,9 +55,12 @@ async function learn(context: CommandContext, url: string, options: Options): Pr
   if (!stored)
     throw new RoteError('state_error', `Learning ended early, with no drafts. ${unfinished}`, 'Run it again.');
   if (unfinished || (stored.drafts.length === 0 && !stored.version)) say(...heldLines(stored));
+  const again = `rote learn ${url} --resume${mode ? ` --mode ${mode}` : ''}${name ? ` --name ${stored.app.name}` : ''}`;
+  if (stored.gaps.length > 0 && mode !== 'repair')
+    say(`Not found: ${stored.gaps.slice(0, MOST_GAPS).map(spoken).join(', ')}.`);
+  if (isOutOfTime) say(`${OUT_OF_TIME} Keep learning with \`${again}\`.`);
   if (unfinished) {
     // Approving part of a fresh set would drop the tools that learning did not get to.
-    const again = `rote learn ${url} --resume${mode ? ` --mode ${mode}` : ''}${name ? ` --name ${stored.app.name}` : ''}`;
     throw new RoteError(
       'state_error',
       `Learning ended early, with ${counted(stored.drafts.length, 'draft')}. ${unfinished}`,

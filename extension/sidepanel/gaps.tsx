@@ -1,0 +1,33 @@
+import type { JSX } from 'preact';
+import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
+import { spoken } from '../../shared/model/nouns.ts';
+import type { StoredApp } from '../../shared/protocol/library.ts';
+import { Button, FailureNotice, Section } from '../ui/kit.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { commands, useSite } from '../ui/worker.ts';
+
+/** Those of the main record types come first, and the rest are mostly no one's need. */
+const MOST_GAPS = 12;
+
+/** What learning has not found, and the way on where it had more to try. */
+export function Gaps({ stored, busy }: { stored: StoredApp; busy: boolean }): JSX.Element | null {
+  const { app, gaps } = stored;
+  const action = useAction();
+  const canGoOn = useSite(app.url).value?.checkpointFor === app.name;
+  if (gaps.length === 0 && !canGoOn) return null;
+  const order = { url: app.url, app: app.name, mode: modeToGoOn(stored), resume: true };
+  return (
+    <Section title="Not found">
+      {gaps.length > 0 && <p class="muted">Rote found no way to {gaps.slice(0, MOST_GAPS).map(spoken).join(', ')}.</p>}
+      {canGoOn && (
+        <div class="row">
+          <p class="muted grow">Learning ended with more to try.</p>
+          <Button busy={action.busy} disabled={busy} onClick={() => action.run(() => commands.learn(order))}>
+            Keep learning
+          </Button>
+        </div>
+      )}
+      <FailureNotice failure={action.failure} />
+    </Section>
+  );
+}
