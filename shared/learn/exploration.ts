@@ -1,4 +1,5 @@
 import type { Replays } from '../draft/drafts.ts';
+import type { AppModel } from '../model/model.ts';
 import { newRoutes, type Routes } from '../model/routes.ts';
 import type { Control } from '../page/scan/page-map.ts';
 import type { HeldRequest } from '../protocol/held.ts';
@@ -8,6 +9,7 @@ import type { Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Listing } from '../rehearse/tripwire.ts';
 import type { Place, Trace, TraceStep } from '../trace/trace.ts';
+import { urgencyOf } from './steering.ts';
 
 /** A page that exploring has reached, or means to. */
 export interface Stop extends Place {
@@ -15,10 +17,14 @@ export interface Stop extends Place {
   listing?: Listing;
   /** The link that leads here, where the evidence that it only shows something is weak. */
   doubt?: HeldRequest;
+  /** It is the start page, whatever its weight. */
+  isStart?: boolean;
 }
 
 /** The steps taken from a page so far, and the row that they are tried on. */
 export interface Flow extends Pick<Trace, 'steps' | 'values'> {
+  /** The frame that the last step loaded, where the next ones go. */
+  frames?: Place['frames'];
   row?: { list: List; key: string } & NonNullable<TraceStep['row']>;
 }
 
@@ -52,6 +58,8 @@ export interface ControlJob extends JobBase {
   id?: string;
   /** Why it is dangerous, where the person has allowed it. */
   danger?: string;
+  /** It is known to act, so whatever it sends is held. */
+  isHeld?: boolean;
 }
 
 export interface FormJob extends JobBase {
@@ -126,14 +134,18 @@ export function hasJobs({ jobs }: Exploration): boolean {
   return jobs.some(({ priority }) => priority >= TURN.leastPriority);
 }
 
-export function takeJob(exploration: Exploration, showing: string | undefined): Job | undefined {
-  const { jobs, seen } = exploration;
-  const worth = ({ priority, place: { url } }: Job): number =>
-    priority * Math.max(TURN.mostFatigue, TURN.fatigue ** (seen[`probe ${url}`] ?? 0)) +
-    (url === showing ? TURN.samePage : 0);
+export function takeJob(exploration: Exploration, model: AppModel, showing: string | undefined): Job | undefined {
+  const { jobs, seen, routes } = exploration;
+  const worthOf = (job: Job): number => {
+    const { url } = job.place;
+    const fatigue = Math.max(TURN.mostFatigue, TURN.fatigue ** (seen[`probe ${url}`] ?? 0));
+    return job.priority * urgencyOf(job, model, routes) * fatigue + (url === showing ? TURN.samePage : 0);
+  };
   const [best] = jobs
     .filter(({ priority }) => priority >= TURN.leastPriority)
-    .sort((first, second) => worth(second) - worth(first));
+    .map((job) => ({ job, worth: worthOf(job) }))
+    .sort((first, second) => second.worth - first.worth)
+    .map(({ job }) => job);
   if (!best) return undefined;
   meet(exploration, `probe ${best.place.url}`);
   exploration.started.push(...jobs.splice(jobs.indexOf(best), 1));

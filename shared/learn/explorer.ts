@@ -1,4 +1,5 @@
 import { awaitingReplay, type Proposal, replayKey } from '../draft/drafts.ts';
+import type { AppModel } from '../model/model.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
 import { writesSince } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
@@ -39,6 +40,7 @@ export interface ExplorerOptions {
   startedAt: number;
   budgetMs: number;
   signal: AbortSignal;
+  model(): AppModel;
   proposals(): Proposal[];
   report(phase: 'exploring' | 'validating', message: string): void;
 }
@@ -92,7 +94,7 @@ class Explorer {
   }
 
   private nextTask(probe: Probe): Promise<void> | undefined {
-    const { exploration, startedAt, budgetMs, proposals, report } = this.options;
+    const { exploration, startedAt, budgetMs, model, proposals, report } = this.options;
     const { rehearser } = probe;
     const elapsed = Date.now() - startedAt;
     const mayReplay = elapsed > budgetMs * BUDGET.exploringShare || (!hasJobs(exploration) && this.exploring === 0);
@@ -102,7 +104,8 @@ class Explorer {
     const neededMs =
       (Math.ceil(waiting.length / BUDGET.tabs) + 2) * (rehearser.loaded.tookMs + BUDGET.replayStepsMs) +
       BUDGET.wrapUpMs;
-    const job = mayReplay && budgetMs - elapsed < neededMs ? undefined : takeJob(exploration, rehearser.showing);
+    const job =
+      mayReplay && budgetMs - elapsed < neededMs ? undefined : takeJob(exploration, model(), rehearser.showing);
     if (job) return this.runJob(probe, job);
     const [proposal] = waiting;
     if (!proposal) return undefined;

@@ -33,8 +33,8 @@ export function isOnRecord({ exploration }: Probe, place: Place, { row }: Pick<F
 export async function targetOf(
   { rehearser }: Probe,
   ref: number,
-  { frames }: Place,
-  { row }: Pick<Flow, 'row'>,
+  place: Place,
+  { row, frames = place.frames }: Pick<Flow, 'row' | 'frames'>,
 ): Promise<Target | undefined> {
   const described = await rehearser.page.describe(ref, row && { list: row.list, key: row.key });
   const scope = row && described?.inRow && { row: { list: row.list, key: { param: ROW } } };

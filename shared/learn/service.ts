@@ -1,5 +1,5 @@
 import { awaitingReplay, draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
-import { modelOf } from '../model/model.ts';
+import { type AppModel, modelOf } from '../model/model.ts';
 import type { Call } from '../protocol/call.ts';
 import { type Checkpoint, gapsIn, type Learned, type LearnProgress, type LearnRequest } from '../protocol/learning.ts';
 import { originOf, parseWebUrl } from '../recipe/app.ts';
@@ -78,7 +78,7 @@ function learnSignedIn(
     if (!resumed) {
       exploration.jobs.push({
         kind: 'view',
-        place: startPlace(app.url),
+        place: { ...startPlace(app.url), isStart: true },
         priority: PRIORITY.start,
         label: 'the start page',
       });
@@ -100,10 +100,11 @@ async function learnWith(
   const picture = first.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: REPORT.screenshotQuality });
   const screenshot = within(picture, REPORT.screenshotMs).catch(() => undefined);
   let known = { traces: 0, model: modelOf(app, []) };
-  const proposals = (): Proposal[] => {
+  const model = (): AppModel => {
     if (known.traces !== traces.length) known = { traces: traces.length, model: modelOf(app, bounded(traces)) };
-    return proposalsOf(known.model, replays);
+    return known.model;
   };
+  const proposals = (): Proposal[] => proposalsOf(model(), replays);
   const checkpointNow = (): Checkpoint => ({
     app,
     drafts: draftsOf(proposals()),
@@ -116,7 +117,7 @@ async function learnWith(
     call.progress({
       message,
       fraction: Math.min(1, (Date.now() - startedAt) / budgetMs),
-      data: { phase, checkpoint, gaps: checkpoint && gapsIn(known.model.types) } satisfies LearnProgress,
+      data: { phase, checkpoint, gaps: checkpoint && gapsIn(model().types) } satisfies LearnProgress,
     });
   };
   const reason = await explore({
@@ -126,6 +127,7 @@ async function learnWith(
     startedAt,
     budgetMs,
     signal: call.signal,
+    model,
     proposals,
     report,
   }).then(() => (call.signal.aborted ? 'Learning was stopped.' : undefined), messageOf);
@@ -143,7 +145,7 @@ async function learnWith(
     log: {
       ...log,
       held: [...first.crew.book.met.values()],
-      types: known.model.types.map(({ operations: _operations, ...type }) => type),
+      types: model().types.map(({ operations: _operations, ...type }) => type),
       operations: checkpoint.drafts.map(({ recipe }) => ({ name: recipe.name, evidence: recipe.confidence.evidence })),
       unexplored: [...unexplored].slice(0, REPORT.unexplored),
       seconds: Number(((Date.now() - startedAt) / SECOND_MS).toFixed(1)),

@@ -1,5 +1,5 @@
 import { actionOf } from '../language/actions.ts';
-import { fold } from '../language/words.ts';
+import { fold, phraseTest } from '../language/words.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import { isSearchField } from '../risk/search.ts';
 import { isVerb } from '../risk/words.ts';
@@ -134,15 +134,20 @@ function onlyLooks({ steps }: Trace): boolean {
 /** A double click or an "Open" on a row, or a click on its name. */
 export function opensRecord(trace: Pick<Trace, 'steps'>): boolean {
   const { step, label = '', control } = trace.steps.findLast(isActive) ?? {};
-  return (
-    rowOf(trace) !== undefined && (step?.do === 'double_click' || /^open$/i.test(label) || control?.standing === 'name')
-  );
+  const isOnName = control ? control.standing === 'name' : step?.do === 'click' && step.target.locators.length === 0;
+  return rowOf(trace) !== undefined && (step?.do === 'double_click' || /^open$/i.test(label) || isOnName);
 }
+
+/** These open a form, since they are nothing without what is then typed or chosen. */
+const asksForText = phraseTest('reply,comment,upload');
 
 /** With such a step, a request that looks like a read is how the app makes the change. */
 export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {
   const { control, label = '', allowed } = steps.findLast(isActive) ?? {};
-  const saysItActs = control?.kind === 'toggle' || isVerb(label) || /^(delete|save|clear)$/.test(actionOf(label) ?? '');
+  const saysItActs =
+    control?.kind === 'toggle' ||
+    (isVerb(label) && !asksForText(label)) ||
+    /^(delete|save|clear)$/.test(actionOf(label) ?? '');
   return allowed || saysItActs || steps.some(({ asked }) => asked !== undefined);
 }
 

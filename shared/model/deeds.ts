@@ -174,11 +174,18 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   // The last label says what is done, unless it only confirms.
   const isTelling = (text: string): boolean =>
     text !== '' && actionOf(text) !== 'save' && !/^(go|continue|proceed)$/i.test(text);
-  const label = [plan.place.via, ...labels].findLast(isTelling) ?? labels.at(-1) ?? '';
+  const last = [plan.place.via, ...labels].findLast(isTelling) ?? labels.at(-1) ?? '';
+  // A menu's item may finish the sentence that its opener began: "Mark", "As read".
+  const [opening = ''] = labels.at(-2)?.split(' ') ?? [];
+  const label = /^(as|to) /i.test(last) && isVerb(opening) ? `${opening} ${last}` : last;
   // Where Rote does not know the label's words, it may know the request's.
   const isKnown = actionOf(label) !== undefined || isVerb(label);
   const action = isKnown || request.action !== 'delete' ? actionOf(label) : 'delete';
-  const spelled = wordsOf(label).filter((word) => /^[a-z]+$/.test(word) && !SMALL_WORDS.has(word));
+  const isMarkup = plan.steps.at(-1)?.control?.hint === label;
+  const spelled = wordsOf(label).filter(
+    (word) =>
+      /^[a-z]+$/.test(word) && !SMALL_WORDS.has(word) && (!isMarkup || !isKnown || isVerb(word) || actionOf(word)),
+  );
   const words = (
     !isKnown && request.words.length <= 2 && isVerb(request.words[0] ?? '') ? request.words : spelled
   ).slice(0, MOST_WORDS);
@@ -195,6 +202,9 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   const namesType = rest.some((word) => pluralize.singular(word) === type.split('_').at(-1) || word.startsWith(type));
   if (action === 'delete' && subject && !isMany && (namesType || !isKnown || !/\s/.test(label) || isRowGone))
     return { effect: 'delete', type, verb: 'delete' };
+  // "Archive this message" says no more than "Archive", whatever the app model calls that record.
+  if (subject && !isMany && rest.length === 1 && /\bthis\b/i.test(label) && !namesType && !action)
+    return { effect: 'act', type, verb, label };
   const effect = /^(delete|clear)$/.test(action ?? '') && plan.steps.some(({ danger }) => danger) ? 'delete' : 'act';
   if (namesType || (!isMany && !subject && !container && nounWords(label).length > 0))
     return { effect, type, verb: [verb, ...rest].join('_'), number: 'none', label };

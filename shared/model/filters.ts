@@ -1,5 +1,5 @@
 import { actionOf, namesMany } from '../language/actions.ts';
-import { snakeCase, wordsOf } from '../language/words.ts';
+import { fold, snakeCase, wordsOf } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
 import { queryOf } from '../recipe/address.ts';
 import type { Parameter } from '../recipe/recipe.ts';
@@ -35,6 +35,8 @@ const MOST = {
   buttons: 8,
   /** Further ones from links crowd a tool's schema. */
   filters: 5,
+  /** A longer label is no name for a value. */
+  labelCharacters: 30,
 };
 
 /** The ways to narrow its page's list that a trace shows. */
@@ -97,7 +99,13 @@ function linkFilters({ routes }: Site, { place, scan }: Trace): Filter[] {
     const description = name === 'sort' ? 'The order of the rows' : `Only rows with this ${spoken(name)}`;
     if (!name || values.length < 2 || values.length > MOST.links) return [];
     if (values.every((value) => /^[\p{L}_ -]+$/u.test(value) && !isIdentifier(value)))
-      return [{ name, parameter: { type: 'string', enum: values, description }, queryKey: key }];
+      return [
+        {
+          name,
+          parameter: { type: 'string', enum: values, description: description + glossOf(options) },
+          queryKey: key,
+        },
+      ];
     // Ids come from the app's data, so the link is found by its text when the tool is called.
     if (labels.length < 2 || !/^[\w.-]+$/.test(key)) return [];
     const list: List = { rows: `a[href*="${key}="]`, fields: [{ name: 'text', read: 'text' }], key: 'text' };
@@ -105,6 +113,15 @@ function linkFilters({ routes }: Site, { place, scan }: Trace): Filter[] {
     return [{ name, parameter, steps: [clickByText(list, name, `the ${name} filter`)] }];
   });
   return filters.slice(0, MOST.filters);
+}
+
+/** What the page calls the values that it calls otherwise, as in `. moderated is "Pending"`. */
+function glossOf(labels: Map<string, string>): string {
+  const glosses = [...labels]
+    .map(([value, label]) => [value, label.replace(/[\s(]*\d+\)?$/, '')] as const)
+    .filter(([value, label]) => label && !fold(label).includes(fold(value)) && label.length <= MOST.labelCharacters)
+    .map(([value, label]) => `${value} is "${label}"`);
+  return glosses.length > 0 ? `. ${glosses.join(', ')}` : '';
 }
 
 /** A lone dropdown beside a list. Where the address holds the option's own text, the address can do the choosing. */

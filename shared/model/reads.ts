@@ -1,9 +1,11 @@
+import { escapePattern } from '../language/words.ts';
 import { queryOf } from '../recipe/address.ts';
 import { isInApp } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List } from '../recipe/target.ts';
+import { variablesOf } from '../recipe/url-template.ts';
 import { DELETES, judgeWrite } from '../risk/write.ts';
-import { inputOf, labelsOf, reachesServer, rowOf, type Trace, type TraceStep } from '../trace/trace.ts';
+import { inputOf, labelsOf, type Place, reachesServer, rowOf, type Trace, type TraceStep } from '../trace/trace.ts';
 import { ownWrites } from './changes.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
@@ -182,7 +184,7 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
   const typed = planOf(site, trace);
   // The address does the search where it holds the query. The replay shows whether that gives the same rows.
   const key = movedTo && [...queryOf(movedTo)].find(([, value]) => value === trace.values.query)?.[0];
-  const address = key && movedTo ? addressOf(site, { ...place, url: movedTo }) : undefined;
+  const address = key && movedTo ? searchAddress(site, place, movedTo, key) : undefined;
   const plan: Plan = address
     ? {
         ...typed,
@@ -211,6 +213,24 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
       likeness,
     },
   ];
+}
+
+/** Where a search leads, without its query. A record that its form names by itself is no one's to give. */
+function searchAddress(site: Site, place: Place, movedTo: string, key: string): ReturnType<typeof addressOf> {
+  const url = movedTo.replace(new RegExp(`(?<=[?&])${escapePattern(encodeURIComponent(key))}=[^&#]*&?`), '');
+  const address = addressOf(site, { ...place, url });
+  const own = variablesOf(addressOf(site, place).view);
+  const added = address.required.filter((name) => !own.includes(name));
+  const isKept = ([name]: [string, unknown]): boolean => !added.includes(name);
+  return {
+    view: added.reduce(
+      (view, name) => view.replace(`{${name}}`, () => encodeURIComponent(String(address.values[name]))),
+      address.view,
+    ),
+    properties: Object.fromEntries(Object.entries(address.properties).filter(isKept)),
+    required: address.required.filter((name) => own.includes(name)),
+    values: address.values,
+  };
 }
 
 /** A record's page, or the panel that a click on its row opened. */

@@ -41,7 +41,7 @@ test("the part in which rows' links differ names the row", () => {
   noteRowLinks(routes, [`${ORIGIN}/posts/spring`, `${ORIGIN}/posts/autumn`]);
   noteRowLinks(routes, [`${ORIGIN}/post.php?post=1`, `${ORIGIN}/post.php?post=2`]);
   expect(viewKey(routes, `${ORIGIN}/posts/spring`)).toBe(viewKey(routes, `${ORIGIN}/posts/autumn`));
-  expect(routeFor(routes, `${ORIGIN}/post.php?post=2`).template).toBe('/post.php?post={post}');
+  expect(routeFor(routes, `${ORIGIN}/post.php?post=2`).template).toBe('/post.php?post={id}');
 });
 
 test('a template with its own values gives back the address', () => {

@@ -7,6 +7,7 @@ import { type App, isInApp } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../requests/keys.ts';
 import type { Scan } from '../trace/trace.ts';
+import { nounWords } from './nouns.ts';
 
 /** What is known of an app's addresses. */
 export interface Routes {
@@ -41,10 +42,10 @@ const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** Things that hold other things, so that an address passes through one's name. */
 const CONTAINERS =
   'repo repository project workspace team organization org board space group channel site store user'.split(' ');
-const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|Id)$/;
+const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|_?I[dD])$/;
 /** Query keys that choose the page in apps with one entry script. Other keys only filter or sort it. */
 const ROUTING_KEY =
-  /^(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab|mode|option|screen|post_type)$/i;
+  /^_?(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab|mode|option|screen|post_type)$/i;
 
 /** An entry script serves many pages. Its name is no record's. */
 export const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;
@@ -133,7 +134,7 @@ function noteRowKeys(routes: Routes, hrefs: string[]): void {
   const varying = [...(queries[0]?.keys() ?? [])].filter(
     (key) => new Set(queries.map((query) => query.get(key))).size === hrefs.length,
   );
-  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$/.test(varying.join()))
+  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$|(status|state|filter)$/.test(varying.join()))
     routes.names[`${routeOf(hrefs[0] as string)}?${varying}`] = '';
 }
 
@@ -192,7 +193,8 @@ export function routeFor(routes: Routes, address: string): Route {
     before = '';
     return variable;
   });
-  const namesRow = (key: string): boolean => Object.hasOwn(routes.names, `${routeOf(address)}?${key}`);
+  const namesRow = (key: string): boolean =>
+    Object.hasOwn(routes.names, `${routeOf(address)}?${key}`) || key === numberedRecord(address);
   const isOnRecord =
     variables.some(({ kind }) => kind === 'record') ||
     [...queryOf(address).keys()].some((key) => key === 'id' || namesRow(key));
@@ -214,10 +216,11 @@ export function routeFor(routes: Routes, address: string): Route {
     )
       return [];
     const variable: Variable = {
-      name: snakeCase(key),
+      name: /id$/i.test(key) || !/^\d+$/.test(value) ? snakeCase(key) : '',
       value,
       kind: isPlace ? 'place' : 'record',
-      noun: snakeCase(key.replace(/_?id$/i, '')),
+      // What one script shows by a name, and not by a number, is a site's page.
+      noun: nounWords(key.replace(/_?id$/i, '').replaceAll('_', ' ')).join('_') || (isIdentifier(value) ? '' : 'page'),
       part: key,
     };
     variables.push(variable);
@@ -234,6 +237,16 @@ export function routeFor(routes: Routes, address: string): Route {
     variables,
     words: words.filter(Boolean),
   };
+}
+
+/** Where a query says to show or edit something and holds one number, that number's key, whatever it is called. */
+function numberedRecord(address: string): string | undefined {
+  const pairs = [...queryOf(address)];
+  const numbered = pairs.filter(([key, value]) => /^\d+$/.test(value) && !isNarrowingKey(key) && !key.startsWith('_'));
+  const opens = pairs.some(
+    ([key, value]) => isRoutingPair(key, value) && /^(edit|view|show|display|detail)/i.test(value),
+  );
+  return opens && numbered.length === 1 ? numbered[0]?.[0] : undefined;
 }
 
 /** How many segments at the head of the start address are names. */
@@ -270,7 +283,11 @@ export function recordVariable(routes: Routes, address: string): Variable | unde
 
 /** The same for all addresses of one view. */
 export function viewKey(routes: Routes, address: string): string {
-  return trimmed(routeFor(routes, address).template.replace(/\{\w+\}/g, '{}'));
+  return trimmed(
+    routeFor(routes, address)
+      .template.replace(/\{\w+\}/g, '{}')
+      .replace(/\/index\.\w+(?=\?|$)/, '/'),
+  );
 }
 
 /** Whether a tab has gone elsewhere. An app may clear a hash once it has shown what that names. */

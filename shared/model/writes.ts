@@ -1,4 +1,5 @@
 import { actionOf } from '../language/actions.ts';
+import { wordsOf } from '../language/words.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
 import { type Exchange, inputOf, isActive, labelsOf, rowOf, typedIn } from '../trace/trace.ts';
@@ -9,6 +10,7 @@ import type { Deed, Operation } from './operation.ts';
 import { isReliedOn, type Plan, withSteps } from './plan.ts';
 import { recordVariable } from './routes.ts';
 import type { Site } from './site.ts';
+import { VERB_BY_STATE } from './toggles.ts';
 
 /** What a write keeps of its page's weight. */
 const WORTH = {
@@ -111,9 +113,16 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
   const fields = inputs.flatMap(({ field }) => field ?? []);
   const judgements = changes.map(({ write }) => judgeWrite({ labels, said, fields, request: write, page: place.url }));
   // A link or a GET that was held may be the change, or only the way to it.
+  const { control, label } = steps.at(-1) ?? {};
+  const showsState =
+    effect !== 'toggle' &&
+    label === control?.hint &&
+    wordsOf(label ?? '').some((word) => Object.hasOwn(VERB_BY_STATE, word.replace(/^un/, '')));
   const doubt = changes.some(({ write }) => write.kind === 'presumed')
     ? { caution: 'its request may only be a read' }
-    : {};
+    : showsState
+      ? { caution: 'it is an icon that shows a state, and may switch it either way' }
+      : {};
   return judgements.find((each) => each.danger) ?? judgements.find((each) => each.caution) ?? doubt;
 }
 

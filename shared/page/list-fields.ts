@@ -1,11 +1,14 @@
 import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
-import { closest, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
+import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
 import { cellsOf, headersOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 
+/** A table says what its columns are. A card's further parts are mostly ornament. */
+const MOST_COLUMNS = 40;
 const MOST_FIELDS = 8;
+const LINE_PIXELS = 12;
 const ACTIONS = `${BUTTONS}, a`;
 /** Class words that describe looks or layout, and so make no name for a field. */
 const LAYOUT_WORDS = new Set(
@@ -27,6 +30,8 @@ const KEY_WEIGHTS = { distinct: 4, wordy: 2, named: 2.5, heading: 2, link: 1.5, 
 interface Candidate {
   field: Field;
   element: Element;
+  /** Its column's, also where the field is only a part of the cell. */
+  heading?: string;
 }
 
 /** Names the parts that the sample rows share, and picks the key. */
@@ -42,11 +47,11 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
     .map((each, place) => ({ ...each, score: keyScore(each, rows, place) }));
   const key = ranked.sort((one, other) => other.score - one.score)[0];
   if (!key) return undefined;
-  if (!key.field.label && !namesRecord(key.field.name))
+  if (!key.heading && !namesRecord(key.field.name))
     key.field.name = texts.some(({ field }) => field.name === 'title') ? 'name' : 'title';
   const fields = [key.field, ...texts.map(({ field }) => field).filter((field) => field !== key.field)].slice(
     0,
-    MOST_FIELDS,
+    isTable ? MOST_COLUMNS : MOST_FIELDS,
   );
   fields.push(
     ...checkboxOf(first),
@@ -68,17 +73,48 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
     const onlyButtons =
       (cell.querySelector(BUTTONS) || (!label && headers.length > 0 && cell.querySelector('a'))) &&
       textHolders(cell).every((holder) => holder.closest(ACTIONS));
-    if ((onlyButtons && index > 0) || /^actions?$/i.test(label ?? '')) return [];
+    const column = rows.flatMap((each) => cellsOf(each)[index] ?? []);
+    const part = partBesideActions(column);
+    if ((onlyButtons && index > 0 && !(part && label)) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
     // Text that only a screen reader gets is the box's label.
     if (textHolders(cell).length === 0 && cell.querySelector('[type=checkbox]')) return [];
     const name = snakeCase(label ?? '') || nameFor(cell, row);
-    const part = partBesideActions(rows.flatMap((each) => cellsOf(each)[index] ?? []));
+    const pieces = part ? [] : piecesOf(column);
+    if (pieces.length > 0)
+      return pieces.map((piece, place) => ({
+        element: piece,
+        heading: place === 0 ? label : undefined,
+        field: {
+          name: (place === 0 && label && name) || nameFor(piece, cell),
+          selector: `${selector} > ${kindOf(piece)}`,
+          read: 'text',
+        },
+      }));
     const field: Field = part
       ? { name, selector: `${selector} > ${part}`, read: 'text' }
       : { name, label, selector, read: 'text' };
-    return [{ element: cell, field }];
+    return [{ element: cell, field, heading: label }];
   });
+}
+
+function kindOf(piece: Element): string {
+  const [leading] = stableClasses(piece);
+  return CSS.escape(piece.localName) + (leading ? `.${CSS.escape(leading)}` : '');
+}
+
+/** Where each cell of a column stacks several values, such as a name over an address, those of the first cell. */
+function piecesOf(cells: Element[]): Element[] {
+  const stacks = cells.map((cell) => [...cell.children].filter((child) => isVisible(child) && textOf(child)));
+  const [first = []] = stacks;
+  const kinds = first.map(kindOf);
+  const lines = new Set(first.map((piece) => Math.round(piece.getBoundingClientRect().top / LINE_PIXELS)));
+  const isStack =
+    lines.size > 1 &&
+    cells.every((cell) => !hasOwnText(cell)) &&
+    stacks.every((stack) => stack.length > 0 && stack.every((piece) => kinds.includes(kindOf(piece)))) &&
+    first.every((piece) => piece.parentElement?.querySelectorAll(`:scope > ${kindOf(piece)}`).length === 1);
+  return isStack ? first : [];
 }
 
 /** Where the cells of a column hold each row's actions below its value, the selector of that value within a cell. */
@@ -196,7 +232,7 @@ function nameFor(holder: Element, row: Element): string {
   return snakeCase(marks[0]?.findLast((word) => word.length > 2 && !LAYOUT_WORDS.has(word)) ?? '');
 }
 
-function keyScore({ field, element }: Candidate, rows: Element[], place: number): number {
+function keyScore({ field, element, heading }: Candidate, rows: Element[], place: number): number {
   const values = rows.map((row) => String(readField(row, field) ?? ''));
   const has = (selector: string): number =>
     Number(
@@ -207,7 +243,7 @@ function keyScore({ field, element }: Candidate, rows: Element[], place: number)
   return (
     (KEY_WEIGHTS.distinct * new Set(values.filter(Boolean)).size) / rows.length +
     (KEY_WEIGHTS.wordy * values.filter((value) => /\p{L}{2}/u.test(value) && value.length < 150).length) / rows.length +
-    KEY_WEIGHTS.named * Number(namesRecord(field.label ?? field.name)) +
+    KEY_WEIGHTS.named * Number(namesRecord(heading ?? field.name)) +
     KEY_WEIGHTS.heading * has(HEADINGS) +
     KEY_WEIGHTS.link * has('a[href]') +
     KEY_WEIGHTS.bold * has('b, strong, th, label') +
@@ -233,7 +269,7 @@ function checkboxOf(row: Element): Field[] {
 
 function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
   const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]');
-  if (!link || /^(#?|javascript:.*)$/.test(link.getAttribute('href') ?? '')) return [];
+  if (!link || /^(#?|(javascript|mailto|tel):.*)$/.test(link.getAttribute('href') ?? '')) return [];
   // A link beside the name that reads the same in every row is one of the row's actions.
   const captions = rows.map((each) => textOf(queryAll(each, pathOf(link, row))[0] ?? each));
   if (!link.contains(keyElement) && rows.length > 1 && new Set(captions).size === 1) return [];

@@ -13,6 +13,8 @@ export const ASIDE = 'aside, [role=complementary], #sidebar, [class*=sidebar]:no
 export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
 const NAME_LENGTH = 120;
+/** A tooltip's attribute may hold only the id of the box that a script will show. */
+const RANDOM_ID = /^(?=.*[a-z])(?=(.*[A-Z]){3})[\w-]{16,}$/;
 
 export function roleOf(element: Element): string {
   const role = getRole(element);
@@ -41,7 +43,8 @@ export function nameOf(element: Element): string {
 
 export function tooltipOf(element: Element): string {
   const tip = [...element.attributes].find(
-    ({ name, value }) => value && /^(title|data-(.*-)?(tooltip|tip|title)(-content)?)$/.test(name),
+    ({ name, value }) =>
+      value && /^(title|data-(.*-)?(tooltip|tip|title)(-content)?)$/.test(name) && !RANDOM_ID.test(value),
   );
   return tip?.value ?? '';
 }
@@ -55,10 +58,17 @@ export function labelOf(field: Element): string {
   return label.replace(/[\s:*]+$/, '').slice(0, NAME_LENGTH);
 }
 
+/** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */
+const LABEL_REACH = { plain: 5, marked: 7 };
+
+export function isFieldLabel(element: Element): boolean {
+  return /(field|form|input|control)[-_]*label/i.test(element.getAttribute('class') ?? '');
+}
+
 /** The short text before a field, in the largest wrapper that holds no other field. */
 export function looseLabelOf(field: Element): string {
   let inner = field;
-  for (const wrapper of ancestorsOf(field).slice(0, 5)) {
+  for (const [depth, wrapper] of ancestorsOf(field).slice(0, LABEL_REACH.marked).entries()) {
     // The row above an inline editor is another record, not a label.
     if (inner.matches('li, [role=row], [role=listitem]') && !wrapper.closest('form')) return '';
     const others = queryAll(wrapper, FIELDS).filter(
@@ -69,12 +79,16 @@ export function looseLabelOf(field: Element): string {
       others.length === 0
         ? (before.findLast((node) => node.matches('label, legend, th, dt')) ?? before.at(-1))
         : before.at(-1);
+    // A label may open a menu about its field.
+    const isMarked = others.length === 0 && label && [label, ...queryAll(label, '*')].some(isFieldLabel);
     const fits =
-      label &&
-      (label.matches('label') || others.length === 0) &&
-      !label.matches(CONTROLS) &&
-      !label.querySelector(CONTROLS);
-    const text = fits && !label.matches('h1, h2') ? textOf(label) : '';
+      isMarked ||
+      (label &&
+        depth < LABEL_REACH.plain &&
+        (label.matches('label') || others.length === 0) &&
+        !label.matches(CONTROLS) &&
+        !label.querySelector(CONTROLS));
+    const text = fits && label && !label.matches('h1, h2') ? textOf(label) : '';
     if (text && text.length <= 40) return text;
     if (others.length > 0 || wrapper.matches('form, body')) return '';
     inner = wrapper;
@@ -99,7 +113,7 @@ export function isSecret(element: Element): boolean {
   return (
     type === 'password' ||
     /password|cc-|one-time-code/.test(autocomplete) ||
-    /passw(or)?d|secret|token|api.?key|card.?n(um|o)|cv[vc]/i.test(`${name} ${id}`)
+    /passw(or)?d|secret|token(?![-_ ]?(field|input|izer))|api.?key|card.?n(um|o)|cv[vc]/i.test(`${name} ${id}`)
   );
 }
 

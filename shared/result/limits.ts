@@ -7,7 +7,7 @@ export const LIMITS = {
   fetchRedirects: 10,
   stepMs: 10_000,
   webMcpCallMs: 120_000,
-  learningSeconds: 90,
+  learningSeconds: 180,
   traceCharacters: 4_000_000,
   questionMs: 60_000,
   questionCharacters: 1_000_000,

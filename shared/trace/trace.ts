@@ -90,7 +90,7 @@ export interface TraceStep {
   /** The question that it answers. */
   asked?: string;
   danger?: string;
-  /** The person has said that it acts. */
+  /** The person, or its markup, has said that it acts. */
   allowed?: boolean;
   /** It was not performed. `posts` is where its markup says that it would post. */
   untried?: { posts?: string };

@@ -26,7 +26,10 @@ export const wordpressTasks: Task[] = [
   {
     name: 'List pending comments',
     plan: () => ({
-      ways: [{ tool: `(list|search)_${COMMENT}[se]`, needs: { '\\w*status|filter': 'Pending' } }],
+      ways: ['Pending', 'moderated'].map((status) => ({
+        tool: `(list|search)_${COMMENT}[se]`,
+        needs: { '\\w*status|filter': status },
+      })),
       judge: (result) => listsExactly(result, ['Tom', 'Winner'], ['Tom', 'Winner', 'Maria']),
     }),
   },
@@ -69,7 +72,12 @@ export const wordpressTasks: Task[] = [
   {
     name: 'Approve a comment',
     plan: ({ app }) => ({
-      ways: [{ tool: `approve_${COMMENT}`, offers: { 'id|c': 2, 'author|autor': 'Tom' } }],
+      ways: [
+        {
+          tool: `approve_${COMMENT}`,
+          offers: { 'id|c': 2, 'author|autor': 'Tom', 'comment|kommentar': 'Do you sell the beans?' },
+        },
+      ],
       judge: () => hasOne(app, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
     }),
   },
@@ -77,9 +85,15 @@ export const wordpressTasks: Task[] = [
     name: 'Reply to a comment',
     plan({ app }): Plan {
       const text = fresh('Yes, for a month ');
-      const offers = { 'id|c': 1, 'author|autor': 'Maria' };
+      const offers = { 'id|c': 1, 'author|autor': 'Maria', 'comment|kommentar': 'Can I freeze it?' };
       return {
-        ways: [{ tool: `reply(_to)?_${COMMENT}`, needs: { 'content|text|comment|reply': text }, offers }],
+        ways: [
+          {
+            tool: `reply(_to)?_${COMMENT}`,
+            needs: { 'content|text|reply|new_comment|replycontent|comment': text },
+            offers,
+          },
+        ],
         judge: () => hasOne(app, `wp_comments where comment_parent = 1 and comment_content = '${text}'`),
       };
     },

@@ -2,14 +2,26 @@ import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import { viewKey } from '../../model/routes.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
+import { queryOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
 import { namesRecord } from '../../requests/addresses.ts';
+import { FORGERY_TOKEN } from '../../requests/keys.ts';
 import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
+import { isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
 import { controlId, isOnRecord, type Probe, targetOf } from '../probe.ts';
 import { isRouteSwitch, isSameList, isWorthFollowing, planLink } from './links.ts';
-import { CLOSENESS, isAboutApp, isHousekeeping, isMoreMenu, PRIORITY, priorityOf, promiseOf } from './priorities.ts';
+import {
+  CLOSENESS,
+  isAboutApp,
+  isHousekeeping,
+  isMoreMenu,
+  isSection,
+  PRIORITY,
+  priorityOf,
+  promiseOf,
+} from './priorities.ts';
 import { traceUntried } from './untried.ts';
 import { evidenceFor, holdLink, skip } from './vouching.ts';
 
@@ -34,6 +46,9 @@ export async function planControl(
   const { href, endpoint } = control;
   if (href && (!isInApp(app, href) || (!flow.row && isSameList(routes, href, place.url)))) return;
   const wording = wordingOf(control);
+  const isNamed = map.namedLinks.some((link) => link.href === href);
+  // A fragment that is neither a route nor a record's name leads to no other view.
+  if (href && /#[^/!]+$/.test(href) && !isNamed && (!control.shown || /^skip\b/i.test(wording))) return;
   // A link that a script handles, or that switches a hash route, is tried as a button.
   const isFollowed = href !== undefined && !control.warnings.includes('acts') && !isRouteSwitch(control, place, map);
   const named = flow.row ? control.signature.replace(flow.row.key.replace(/\d+/g, ''), '') : control.signature;
@@ -52,7 +67,10 @@ export async function planControl(
   const danger = assessed.risk === 'dangerous' ? assessed.reason : undefined;
   const skipped = { id, label: control.label || wording, url: place.url };
   if (isFollowed && !danger && !isWorthFollowing(flow, control)) return;
-  if (danger && !allowed.includes(id)) {
+  if (onRecord && actsAtOnce(control)) {
+    if (control.shown && meet(exploration, `control ${key} ${wording}`) === 0)
+      await planPress(probe, place, flow, control, map, { id, isHeld: true });
+  } else if (danger && !allowed.includes(id)) {
     const isNew = (control.shown || href !== undefined) && skip(probe, { ...skipped, reason: danger, dangerous: true });
     if (isNew && actionOf(wording) !== 'logout') await traceUntried(probe, place, flow, control, danger);
   } else if (href && isFollowed && !allowed.includes(id)) {
@@ -66,6 +84,17 @@ export async function planControl(
   ) {
     await planPress(probe, place, flow, control, map, { id, danger });
   }
+}
+
+/** A link with a forgery token is its app's way to change a record in one click. Where its verb is harmless, it is rehearsed. */
+function actsAtOnce(control: Control): boolean {
+  const wording = wordingOf(control);
+  return (
+    control.href !== undefined &&
+    [...queryOf(control.href).keys()].some((key) => FORGERY_TOKEN.test(key)) &&
+    (isVerb(wording) || actionOf(wording) === 'delete') &&
+    assessControl({ ...control, href: undefined }, true).risk !== 'dangerous'
+  );
 }
 
 function isIdle(control: Control): boolean {
@@ -91,7 +120,7 @@ async function planPress(
   flow: Flow,
   control: Control,
   map: PageMap,
-  verdict: Pick<ControlJob, 'id' | 'danger'>,
+  verdict: Pick<ControlJob, 'id' | 'danger' | 'isHeld'>,
 ): Promise<void> {
   const { exploration, rehearser } = probe;
   const wording = wordingOf(control);
@@ -131,7 +160,11 @@ async function planPress(
     watched,
     group,
     label: wording,
-    priority: isAllowed ? PRIORITY.create : priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
+    priority: isAllowed
+      ? PRIORITY.create
+      : isSection(control, place)
+        ? PRIORITY.section
+        : priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
     ...verdict,
   });
 }

@@ -10,7 +10,7 @@ import { onlyShows, wordingOf } from '../../risk/control.ts';
 import { type Evidence, linkSignature } from '../../risk/evidence.ts';
 import type { Flow, Stop } from '../exploration.ts';
 import type { Probe } from '../probe.ts';
-import { CLOSENESS, isAboutApp, isHousekeeping, PRIORITY } from './priorities.ts';
+import { CLOSENESS, isAboutApp, isHousekeeping, isSection, PRIORITY } from './priorities.ts';
 import { evidenceFor, holdLink } from './vouching.ts';
 
 /** A link may show a long name cut short. */
@@ -25,7 +25,9 @@ const VERB_THEN_NAME = /\/(add|set|remove)[-_]\w+\/[^\d/]+$/;
 const NO_VIEW_KEY = /^(q|query|search|lang.*|.*popup.*)$/;
 
 /** Such a link often stores its choice for the person, and leads back to their list. */
-const setsPreference = phraseTest('filter,only,hide,sort,per page,synchronize,synchronise,sync,rebuild,reindex');
+const setsPreference = phraseTest(
+  'filter,only,hide,sort,per page,list view,grid view,card view,synchronize,synchronise,sync,rebuild,reindex',
+);
 
 /** A link that only sorts, pages or filters what shows. */
 export function isSameList(routes: Routes, href: string, url: string): boolean {
@@ -62,12 +64,22 @@ function isRowLink({ row }: Flow, control: Control): boolean {
 
 export function planLink(probe: Probe, place: Stop, flow: Flow, control: Control, evidence: Evidence): void {
   const isCount = !isRowLink(flow, control) && /^\d+$/.test(control.label);
-  const factor = isCount ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden;
+  const factor =
+    (isCount ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden) *
+    (isHousekeeping(control.section ?? '') ? CLOSENESS.housekeeping : 1);
+  const least = isSection(control, place) ? PRIORITY.section : 0;
   const isHiddenFilter =
     !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(control.href ?? '');
   // Hidden beside a list that has no rows yet, it is one of that list's filters.
   if (isWorthFollowing(flow, control) && (!isHiddenFilter || isRowLink(flow, control)))
-    planView(probe, place, flow, { href: control.href as string, label: wordingOf(control), ...evidence }, factor);
+    planView(
+      probe,
+      place,
+      flow,
+      { href: control.href as string, label: wordingOf(control), ...evidence },
+      factor,
+      least,
+    );
 }
 
 /** Whether a link may lead to a view with records or a form in it. */
@@ -99,6 +111,7 @@ export function planView(
   { row: near }: Flow,
   { href, label, doubtful }: { href: string; label: string; doubtful: boolean },
   factor = 1,
+  leastPriority = 0,
 ): void {
   const { routes, jobs } = exploration;
   if (!isInApp(exploration.app, href)) return;
@@ -135,8 +148,8 @@ export function planView(
   // A container's own page lists what it holds.
   const isCollection =
     nearness === CLOSENESS.above ||
-    (/\p{L}/u.test(label) && pluralize.isPlural(tail) && pluralize.singular(tail) !== tail);
-  const priority =
+    (/\p{L}/u.test(label) && [tail, label].some((name) => !name.includes(' ') && pluralize.singular(name) !== name));
+  const earned =
     weight *
     (action === 'create'
       ? PRIORITY.create
@@ -145,6 +158,7 @@ export function planView(
         : isCollection && !record
           ? PRIORITY.collection
           : PRIORITY.link);
+  const priority = Math.max(earned, isOtherPlace ? 0 : leastPriority);
   const name = record
     ? (row?.key ?? (isForm ? record.value : label))
     : variables.some(({ kind }) => kind === 'record')

@@ -8,6 +8,8 @@ import { CLOSENESS, PRIORITY } from './priorities.ts';
 
 /** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
 export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOver: ScannedList[]): Promise<void> {
+  // The app's frame is as close to the start as it can be, however little the page in it is worth.
+  const frame = place.isStart ? { ...place, weight: 1 } : place;
   const [leading] = map.lists.filter((list) => !passedOver.includes(list));
   const rowFlows = map.lists.map((list) => (passedOver.includes(list) ? undefined : rowFlow(list)));
   // Lists after the first are side matter, and so is any list on a record's own page.
@@ -26,7 +28,7 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
   const inForms = new Set(formButtons.map(({ ref }) => ref));
   for (const control of map.controls.filter(({ ref }) => !inForms.has(ref))) {
     const flow = control.list === undefined ? EMPTY_FLOW : rowFlows[control.list];
-    if (flow) await planControl(probe, placeFor(control.list), flow, control, map);
+    if (flow) await planControl(probe, control.inChrome ? frame : placeFor(control.list), flow, control, map);
   }
   const flow = leading && rowFlows[map.lists.indexOf(leading)];
   if (leading && flow && !place.record && (leading.count > 1 || place.weight === 1))
@@ -45,7 +47,7 @@ export function rowFlow({ list, sample, rows, hint }: ScannedList): Flow | undef
   return { steps: [], values: { [ROW]: sample.key }, row: { list, key: sample.key, others: others.slice(-1), hint } };
 }
 
-function planRowGestures({ exploration }: Probe, place: Stop, flow: Flow, { list }: ScannedList): void {
+function planRowGestures({ exploration }: Probe, place: Stop, flow: Flow, { list, isClickable }: ScannedList): void {
   if (meet(exploration, `rows ${list.rows} ${list.fields.map(({ name }) => name)}`) > 0) return;
   const target: Target = {
     description: 'the name',
@@ -59,8 +61,8 @@ function planRowGestures({ exploration }: Probe, place: Stop, flow: Flow, { list
     : ({
         hover: PRIORITY.create,
         right_click: PRIORITY.create,
-        double_click: PRIORITY.record,
-        click: PRIORITY.rowGesture,
+        double_click: isClickable ? PRIORITY.rowGesture : PRIORITY.record,
+        click: isClickable ? PRIORITY.create + 1 : PRIORITY.rowGesture,
       } as const);
   for (const [gesture, priority] of Object.entries(gestures)) {
     exploration.jobs.push({

@@ -1,14 +1,18 @@
 import { type Action, actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
+import { isRoutingPair } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
+import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { isCoreVerb, isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
-import type { Flow } from '../exploration.ts';
+import type { Flow, Stop } from '../exploration.ts';
 
 /** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
 export const PRIORITY = {
-  start: 100,
+  start: 130,
+  /** Each entry of the main navigation is opened before any is explored further. */
+  section: 125,
   create: 92,
   form: 90,
   search: 88,
@@ -37,6 +41,8 @@ export const CLOSENESS = {
   above: 0.82,
   elsewhere: 0.68,
   sideList: 0.6,
+  /** A dashboard shows a little of everything, and each section shows its own part better. */
+  dashboard: 0.45,
   /** A link that is only a number leads to who or what was counted. */
   count: 0.6,
   otherPlace: 0.5,
@@ -82,6 +88,26 @@ const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
 export const isFiling: (text: string) => boolean = phraseTest(
   'label,labels,tag,tags,status,state,priority,category,categories,assignee,assignees,milestone,project,type,stage',
 );
+
+/** Links that differ in no more than this are the folders or filters of one list. */
+function pageOf(address: string): string {
+  return `${routeOf(address)} ${[...queryOf(address)].filter(([key, value]) => isRoutingPair(key, value))}`;
+}
+
+/** An entry of the start page's main navigation that may hold the person's records. */
+export function isSection(control: Control, { isStart, url }: Stop): boolean {
+  const { standing, shown, section, href, label } = control;
+  return (
+    isStart === true &&
+    standing === 'navigation' &&
+    shown &&
+    href !== undefined &&
+    section === undefined &&
+    pageOf(href) !== pageOf(url) &&
+    !isHousekeeping(`${label} ${segmentsOf(href).at(-1)}`) &&
+    !actionOf(label)
+  );
+}
 
 /** What a control's own words promise, where they promise anything. */
 export function promiseOf(wording: string, onRecord: boolean): number | undefined {

@@ -4,10 +4,12 @@ import type { PageMap } from '../../page/scan/page-map.ts';
 import { markerWord } from '../../recipe/marker.ts';
 import type { List } from '../../recipe/target.ts';
 import { markOf, namesIn, readsSince, shownValues, writesSince } from '../../rehearse/tracing.ts';
+import { unlessGone } from '../../tab/frame.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Exchange, type Glance, reachesServer, type TraceStep } from '../../trace/trace.ts';
 import type { Flow } from '../exploration.ts';
 import { type Probe, unusualWrites } from '../probe.ts';
+import { frameAddresses, loadedPane, type Pane } from './pane.ts';
 
 export interface Effect {
   /** The flow with this step, and the answer to any dialog that it raised. */
@@ -18,6 +20,7 @@ export interface Effect {
   writes: Exchange[];
   /** What appeared. */
   fresh: PageMap;
+  pane?: Pane;
 }
 
 const ACT = {
@@ -53,7 +56,7 @@ export async function act(
     exchanges: [],
   };
   await rehearser.page.markScene();
-  const mark = markOf(rehearser);
+  const [mark, addresses] = [markOf(rehearser), frameAddresses(tab)];
   await rehearser.perform([taken.step], start.values);
   const flow = withAnswer({ ...start, steps: [...start.steps, taken] }, dialogs.slice(asked));
   let known = { count: mark.writes, writes: [] as Exchange[] };
@@ -62,7 +65,9 @@ export async function act(
     if (count > known.count) known = { count, writes: unusualWrites(probe, writesSince(rehearser, mark.writes, flow)) };
     return known.writes;
   };
-  const movedTo = (): string | undefined => rehearsal.popups[popups] ?? (hasLeft(url, tab.url) ? tab.url : undefined);
+  const hasJumped = tab.documents === documents && tab.url !== url && (await unlessGone(rehearser.page.isAtAnchor()));
+  const movedTo = (): string | undefined =>
+    rehearsal.popups[popups] ?? (hasLeft(url, tab.url) && !hasJumped ? tab.url : undefined);
   if (tab.documents > documents || (movedTo() && tab.url !== url)) await rehearser.awaitReady();
   // After a write, a page that was loaded anew has revealed nothing.
   if (tab.documents > documents && own().some(reachesServer)) await rehearser.page.markScene();
@@ -86,7 +91,8 @@ export async function act(
   };
   const reads = movedTo() ? [] : await readsSince(rehearser, mark.at, flow, namesIn(lists));
   taken.exchanges = [...writesSince(rehearser, mark.writes, flow), ...reads];
-  return { flow, taken, writes: own(), fresh };
+  const pane = movedTo() || commits ? undefined : await loadedPane(probe, fresh, addresses);
+  return { flow, taken, writes: own(), fresh, pane };
 }
 
 function withAnswer(flow: Flow, dialogs: Probe['dialogs']): Flow {

@@ -19,6 +19,7 @@ import { nameLink, skip } from '../plan/vouching.ts';
 import { changeBy, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 import { rehearseForm } from './form.ts';
+import { fieldsOfPane } from './pane.ts';
 import { trySearch } from './search.ts';
 
 /** What a control may bring up. */
@@ -50,6 +51,11 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     if (!isSearch) return isHousekeeping(label) ? 'settings' : rehearseForm(probe, place, effect.flow, form);
     if (/^(search|filter)$/.test(actionOf(label) ?? ''))
       return trySearch(probe, place, effect.flow, form, await rehearser.scan());
+  }
+  const { pane } = effect;
+  if (pane?.form && /^(create|edit)$/.test(actionOf(label) ?? '')) {
+    rehearser.frame = pane.frame;
+    return rehearseForm(probe, place, { ...effect.flow, frames: [...(place.frames ?? []), pane.holder] }, pane.form);
   }
   const confirm = confirmationIn(effect);
   const target = confirm && (await targetOf(probe, confirm.ref, place, flow));
@@ -106,7 +112,7 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
         .replace(flow.row?.key ?? /^$/, '')
         .trim()
     : '';
-  const allowed = probe.allowed.includes(job.id ?? '');
+  const allowed = job.isHeld || probe.allowed.includes(job.id ?? '');
   if (allowed) guard.holdEverything();
   const patienceMs = !control ? 0 : actionOf(label) === 'delete' ? PATIENCE.saving : REVEALED.reactionMs;
   const facts = control && {
@@ -163,17 +169,19 @@ function confirmationIn({ fresh, writes, taken: { label, after } }: Effect): Con
 async function followRevealed(
   probe: Probe,
   { place, step, control }: ControlJob,
-  { flow, fresh, taken }: Effect,
+  { flow, fresh, taken, pane }: Effect,
 ): Promise<string> {
   const { rehearser, exploration } = probe;
   const { controls, lists, namedLinks } = fresh;
   const isPointing = step.do === 'hover' || step.do === 'right_click';
-  const detail = flow.row && !isPointing ? await rehearser.page.detailOfPanel(flow.row.key) : undefined;
+  const panel = flow.row && !isPointing ? await rehearser.page.detailOfPanel(flow.row.key) : undefined;
+  const isOpened = flow.steps.length === 1 && opensRecord(flow);
+  const fields = panel?.fields ?? (pane && isOpened ? fieldsOfPane(pane) : undefined);
   const bringsLists = control && control.kind !== 'opener' && !flow.row && !place.record && lists.length > 0;
   noteNamedLinks(exploration.routes, namedLinks);
   const last = {
     ...taken,
-    after: { ...taken.after, fields: detail?.fields, ...(bringsLists && { lists, namedLinks }) },
+    after: { ...taken.after, fields, ...(bringsLists && { lists, namedLinks }) },
   };
   keepTrace(probe, place, { ...flow, steps: flow.steps.map((each) => (each === taken ? last : each)) });
   const list = bringsLists ? lists.find((each) => meet(exploration, `list ${each.list.rows}`) === 0) : undefined;
@@ -190,5 +198,5 @@ async function followRevealed(
   const isAppMenu = control?.kind === 'tab' || (isLong && !isOnRecord(probe, place, flow));
   const weight = place.weight * (control?.kind === 'toggle' ? CLOSENESS.afterTick : isAppMenu ? CLOSENESS.appMenu : 1);
   for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
-  return detail ? 'a record panel' : `${items.length} more controls`;
+  return fields ? 'a record panel' : `${items.length} more controls`;
 }

@@ -71,7 +71,10 @@ export async function inputsOf(probe: Probe, place: Place, flow: Flow, form: For
       (await rehearser.scan({}, frame)).forms.flatMap((inner) => inner.fields).find(({ multiline }) => multiline);
     const inner = field && (await frame.use(scanScript).describe(field.ref));
     if (inner && holder)
-      inputs.splice(1, 0, { field, target: { ...inner.target, frames: [...(place.frames ?? []), holder.target] } });
+      inputs.splice(1, 0, {
+        field,
+        target: { ...inner.target, frames: [...(flow.frames ?? place.frames ?? []), holder.target] },
+      });
   }
   return inputs;
 }

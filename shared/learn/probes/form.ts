@@ -73,11 +73,7 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     await rehearser.page.markScene();
     if (form) flow = await fillInputs(probe, flow, inputs, form);
     if (flow === start) return 'nothing: no field took a value';
-    // Some forms show their button only once there is something to save.
-    const isSave = (control: Control): boolean => actionOf(wordingOf(control)) === 'save';
-    let submit =
-      chooseSubmit(buttons, labelsOf(start).at(-1)) ??
-      chooseSubmit((await rehearser.scan({ fresh: true })).controls.filter(isSave));
+    let submit = await submitOf(probe, buttons, labelsOf(start).at(-1));
     if (!submit) await rehearser.settle();
     if (form) flow = withLast(flow, { exchanges: writesSince(rehearser, from, flow) });
     // What goes to browser storage on each key is a draft.
@@ -135,6 +131,18 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     buttons = form?.buttons ?? effect?.fresh.controls.filter(({ inDialog }) => inDialog) ?? [];
   }
   return 'nothing: the form sent no write';
+}
+
+/** The form's own button, unless filling it in has woken a likelier one. In the page's bar, that may be a bare tick. */
+async function submitOf({ rehearser }: Probe, buttons: Control[], opener?: string): Promise<Control | undefined> {
+  const saysSo = (control: Control, actions: RegExp): boolean => actions.test(actionOf(wordingOf(control)) ?? '');
+  const own = chooseSubmit(buttons, opener);
+  if (own?.shown && (own.submits || own.inDialog || saysSo(own, /^(save|send|publish|pay)$/))) return own;
+  const { controls } = await rehearser.scan({ fresh: true });
+  const isTick = ({ label, hint, inChrome }: Control): boolean =>
+    label === '' && inChrome && /\b(check|tick|done|save)\b/.test(hint);
+  if (own && controls.some(({ ref }) => ref === own.ref)) return own;
+  return chooseSubmit(controls.filter((control) => saysSo(control, /^(save|create)$/))) ?? controls.find(isTick) ?? own;
 }
 
 function dangerOf(

@@ -15,9 +15,12 @@ import { reachesServer, type Scan } from '../../trace/trace.ts';
 import { EMPTY_FLOW, meet, type Stop, type ViewJob } from '../exploration.ts';
 import { planRowLink } from '../plan/links.ts';
 import { planPage, rowFlow } from '../plan/page.ts';
-import { CLOSENESS, PRIORITY } from '../plan/priorities.ts';
+import { CLOSENESS, isSection, PRIORITY } from '../plan/priorities.ts';
 import { evidenceFor, nameLink } from '../plan/vouching.ts';
 import { handleOf, keepTrace, type Probe } from '../probe.ts';
+
+/** A page of records has one more list at most. A start page with more, and sections to go to, is an overview. */
+const DASHBOARD = { lists: 3, sections: 3 };
 
 /** Opens a view, keeps the trace of that, and queues what it offers. */
 export async function exploreView(probe: Probe, { place: planned, isResumed }: ViewJob): Promise<string> {
@@ -41,7 +44,12 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const url = isRedirected ? tab.url : planned.url;
   // Reading such a page for real would change something.
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
-  const weight = planned.weight * (writes && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : 1);
+  const isDashboard =
+    map.lists.filter((list) => !isMenu(exploration, list)).length >= DASHBOARD.lists &&
+    map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
+  const weight =
+    planned.weight *
+    (writes && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : isDashboard ? CLOSENESS.dashboard : 1);
   const place: Stop = { ...planned, url, weight, doubt: undefined };
   const trace = await traceView(
     rehearser,

@@ -1,6 +1,7 @@
 import { phraseTest, tidy, wordsOf } from '../../language/words.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, parentOf, queryAll, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
+import { CELLS } from '../rows.ts';
 import {
   BUTTONS,
   CONTROLS,
@@ -35,12 +36,18 @@ export function markListening(...elements: Element[]): void {
   for (const element of elements) listening.add(element);
 }
 
+function takesClicks(element: Element | null): boolean {
+  return element !== null && (listening.has(element) || getComputedStyle(element).cursor === 'pointer');
+}
+
 /** A plain element that a script has made clickable. */
 export function isScripted(element: Element): boolean {
   const parent = parentOf(element);
   if (
     !parent ||
     element.localName === 'label' ||
+    // A row that takes clicks does the same in each cell, and is tried on its name.
+    (element.matches(CELLS) && [element.previousElementSibling, element.nextElementSibling].some(takesClicks)) ||
     (element instanceof SVGGraphicsElement && element.localName !== 'svg')
   )
     return false;
@@ -134,15 +141,31 @@ export function isAnchorJump(link: Element): boolean {
   );
 }
 
+export function isAwake(control: Element): boolean {
+  return isEnabled(control) && !control.classList.contains('disabled');
+}
+
+/** The label of the entry under which a link of a nested menu stands. */
+function sectionOf(link: Element): string | undefined {
+  const outer = ancestorsOf(link).filter((box) => box.matches('li, [role=treeitem]'));
+  const head = outer.length > 1 ? outer.at(-1)?.querySelector('a, button') : undefined;
+  return head && head !== link ? textOf(head) : undefined;
+}
+
 export function describeControl(element: Element, list?: number): Control {
   const shown = surfaceOf(element) !== undefined;
   const label = shown
     ? labelOfControl(element)
     : tidy(element.ariaLabel ?? element.textContent ?? '').slice(0, 120) || (element.getAttribute('value') ?? '');
   const written = element.getAttribute('href') ?? '';
-
+  // On a control that a script serves, a bare fragment is only a name.
+  const isHook = /^#[^/!]*$/.test(written) && element.matches(`${OPENS}, [onclick], [role=button]`);
   const href =
-    element instanceof HTMLAnchorElement && written && !isAnchorJump(element) && element.protocol !== 'javascript:'
+    element instanceof HTMLAnchorElement &&
+    written &&
+    !isHook &&
+    !isAnchorJump(element) &&
+    element.protocol !== 'javascript:'
       ? element.href
       : undefined;
   const { form, type } = element as HTMLButtonElement;
@@ -166,11 +189,12 @@ export function describeControl(element: Element, list?: number): Control {
     tooltip: tooltipOf(element).slice(0, 120),
     hint: [element, ...icons].map(markupWords).join(' ').trim(),
     signature: signatureOf(element, label),
-    shown: shown && isEnabled(element) && !element.classList.contains('disabled'),
+    shown: shown && isAwake(element),
     href: element.hasAttribute('download') ? undefined : href,
     endpoint: declared?.value ?? (submits ? (form?.getAttribute('action') ?? undefined) : undefined),
     checked: checkedState(element),
     inChrome: isInChrome(element),
+    section: href && sectionOf(element),
     inDialog: closest(element, DIALOGS) !== undefined,
     warnings,
     list,

@@ -11,6 +11,7 @@ import { markupWords } from './controls.ts';
 import type { InputField } from './page-map.ts';
 
 const MOST_OPTIONS = 300;
+const BINDINGS = ['formcontrolname', 'data-field', 'data-name'];
 
 export function isFieldElement(element: Element): boolean {
   if (element.matches(`${FIELDS}, ${CODE_EDITORS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
@@ -21,12 +22,24 @@ export function isFieldElement(element: Element): boolean {
   );
 }
 
+/** A dropdown may show its value in an input that takes clicks and no keys. */
+function opensChoices(input: Element): boolean {
+  return getComputedStyle(input).cursor === 'pointer';
+}
+
+/** Frameworks bind a field by an attribute of their own, and leave out its `name`. */
+function boundName(field: Element): string {
+  const holder = closest(field, BINDINGS.map((name) => `[${name}]`).join());
+  const isOwn = holder && holder.querySelectorAll(FIELDS).length <= 1;
+  return (isOwn && BINDINGS.map((name) => holder.getAttribute(name)).find(Boolean)) || '';
+}
+
 /** One element for each thing that a person fills in: a group stands for its members, a widget for its inner parts. */
 export function distinctFields(elements: Element[]): Element[] {
   const usable = elements.filter((element) => {
     const isUsable =
       isEnabled(element) &&
-      !((element as HTMLInputElement).readOnly && !element.matches(POPUP)) &&
+      !((element as HTMLInputElement).readOnly && !element.matches(POPUP) && !opensChoices(element)) &&
       element.ariaHidden !== 'true';
     return (
       isUsable &&
@@ -138,7 +151,7 @@ export function describeField(element: Element): InputField {
       own ||
       (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
     hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
-    name: source.getAttribute('name') ?? '',
+    name: source.getAttribute('name') ?? boundName(element),
     type:
       element instanceof HTMLInputElement
         ? input.type === 'text' && /numeric|decimal/.test(input.inputMode)

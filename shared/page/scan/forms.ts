@@ -1,7 +1,7 @@
 import { actionOf } from '../../language/actions.ts';
 import { ancestorsOf, closest, contains, isVisible, queryVisible, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
-import { BUTTONS, DIALOGS, FIELDS, HEADINGS, nameOf, tooltipOf } from '../semantics.ts';
+import { BUTTONS, DIALOGS, FIELDS, HEADINGS, labelOf, nameOf, tooltipOf } from '../semantics.ts';
 import { describeControl, isInChrome, isInDangerZone, signatureOf } from './controls.ts';
 import { describeField } from './fields.ts';
 import type { Form } from './page-map.ts';
@@ -9,6 +9,8 @@ import type { Form } from './page-map.ts';
 const COMMITTING = new Set(['save', 'create', 'send', 'publish', 'pay', 'search', 'next', 'rename']);
 /** How far from a field its button may sit where no form or dialog ties them. */
 const REACH = 6;
+/** A component library wraps each field many times over. */
+const LABELLED_REACH = 9;
 const MOST_FIELDS = 60;
 
 function commits(button: Element): boolean {
@@ -25,7 +27,17 @@ function holderOf(field: Element, buttons: Element[]): Element {
     .slice(0, REACH)
     .filter((box) => !box.matches('body, html, main') && !box.querySelector('form, table, ul > li ~ li'));
   const box = near.find((each) => buttons.some((button) => contains(each, button)));
-  return box ?? buttonAfter(near.at(-1) ?? field, buttons) ?? field;
+  return box ?? buttonAfter(near.at(-1) ?? field, buttons) ?? labelledBox(field) ?? field;
+}
+
+/** The nearest box in which other labelled fields stand beside this one. Such a form's button is in the page's own bar. */
+function labelledBox(field: Element): Element | undefined {
+  const isLabelled = (part: Element): boolean =>
+    queryVisible(part, FIELDS).some((each) => !each.matches('[type=checkbox], [type=search]') && labelOf(each) !== '');
+  const boxes = ancestorsOf(field)
+    .slice(0, LABELLED_REACH)
+    .filter((box) => !box.matches('body, html') && !box.querySelector('form, table'));
+  return labelOf(field) ? boxes.find((box) => [...box.children].filter(isLabelled).length > 1) : undefined;
 }
 
 /** The button that ends a run of fields, where no box sets them apart from the rest of the page. */
@@ -33,6 +45,13 @@ function buttonAfter(box: Element, buttons: Element[]): Element | undefined {
   const next = box.nextElementSibling;
   if (!next) return undefined;
   return buttons.includes(next) ? next : next.matches(`label, br, ${FIELDS}`) ? buttonAfter(next, buttons) : undefined;
+}
+
+/** A long form's buttons may stand just outside it. */
+function boxWithButtons(form: HTMLFormElement): Element {
+  const box = form.parentElement;
+  const isAlone = box?.querySelectorAll('form').length === 1 && !box.querySelector('table');
+  return isAlone && form.querySelector('textarea') ? box : form;
 }
 
 function commonAncestor(elements: Element[]): Element {
@@ -65,9 +84,11 @@ export function groupForms(
     const isForm = holder instanceof HTMLFormElement;
     const own = buttons.filter((button) => contains(holder, button) || (button as HTMLButtonElement).form === holder);
     // A dialog's buttons often stand below its form, and a revealed field may rely on a button that was there before.
-    const box = closest(holder, DIALOGS) ?? (isForm ? holder : undefined);
-    const further =
-      box && !own.some(commits) ? queryVisible(box, BUTTONS).filter((button) => !own.includes(button)) : [];
+    const box = closest(holder, DIALOGS) ?? (isForm ? boxWithButtons(holder) : undefined);
+    // Beside Cancel stands the button that commits, whatever it is called.
+    const isWhole =
+      own.some(commits) || (together && own.length > 1 && own.some((each) => actionOf(nameOf(each)) === 'cancel'));
+    const further = box && !isWhole ? queryVisible(box, BUTTONS).filter((button) => !own.includes(button)) : [];
     const all = [...own, ...further].filter((button) => !members.some((field) => contains(field, button)));
     return {
       signature: members

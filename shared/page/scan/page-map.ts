@@ -27,6 +27,8 @@ export interface Control {
   checked?: boolean;
   /** In the app's header, navigation or footer. */
   inChrome: boolean;
+  /** In a nested menu, the entry that it stands under. */
+  section?: string;
   inDialog: boolean;
   /**
    * `styled` is red; `zone` sits under a heading that warns; `acts` is a link with a handler or a method of its own;
@@ -87,6 +89,8 @@ export interface ScannedList {
   rows: Row[];
   /** The key of the row to try things on, and its element. */
   sample?: { key: string; ref: number };
+  /** The pointer says that a click on a row's name does something. */
+  isClickable?: boolean;
   /** Its caption or heading, and the words in its markup. */
   title: string;
   hint: string;

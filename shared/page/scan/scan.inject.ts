@@ -15,7 +15,7 @@ import { describeControl, isInChrome } from './controls.ts';
 import { findDetail } from './detail.ts';
 import { describeField } from './fields.ts';
 import type { Control, Detail, InputField, ScannedList } from './page-map.ts';
-import { describeList, freshTexts } from './scan.ts';
+import { describeList, freshTexts, recordLists } from './scan.ts';
 
 export { markListening } from './controls.ts';
 export { markScene, scan, sceneDigest } from './scan.ts';
@@ -62,6 +62,11 @@ export function rowClasses(list: List, key: string): string[] {
   return [...(rowsNamed(list, key)[0]?.classList ?? [])];
 }
 
+/** Whether the address points at a part of the page. */
+export function isAtAnchor(): boolean {
+  return document.querySelector(':target') !== null;
+}
+
 export function shows(text: string): boolean {
   return fold(textOf(document.body)).includes(fold(text));
 }
@@ -104,7 +109,10 @@ export function freshListShowing(text: string): ScannedList | undefined {
     .filter((row) => fold(textOf(row)).includes(fold(text)) && !closest(row, 'nav, [role=navigation]'))
     .map(listOfPeers)
     .find((each) => each !== undefined);
-  const found = peers && (peers.list.rows.includes(':nth-') ? acrossGroups(peers) : peers);
+  // Beside its results, a page may name the text in a hint or among a few quick hits.
+  const full = recordLists().find((each) => each.rows.some((row) => holders.some((holder) => row.contains(holder))));
+  const isFuller = full && full.list.fields.length > (peers?.list.fields.length ?? 0) + 1;
+  const found = isFuller ? full : peers && (peers.list.rows.includes(':nth-') ? acrossGroups(peers) : peers);
   return (
     found &&
     describeList(

@@ -18,10 +18,10 @@ import {
 import { type FoundList, findLists, RECORD_SCORE } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
-import { keyOf, readRow } from '../rows.ts';
-import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, nameOf, regionAround } from '../semantics.ts';
+import { keyElementOf, keyOf, readRow } from '../rows.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, isFieldLabel, nameOf, regionAround } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
-import { describeControl, isAnchorJump, isScripted, markupWords, signatureOf } from './controls.ts';
+import { describeControl, isAnchorJump, isAwake, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
@@ -49,6 +49,8 @@ function interactiveIn(elements: Element[]): Element[] {
       (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
       !element.parentElement?.closest(`${EDITABLE}, ${CODE_EDITORS}`) &&
       !isInnerButton(element) &&
+      !isWrapper(element) &&
+      !ancestorsOf(element).slice(0, 2).some(isFieldLabel) &&
       !isEditorTool(element),
   );
 }
@@ -56,6 +58,12 @@ function interactiveIn(elements: Element[]): Element[] {
 /** A custom element that is a button often draws a native one inside itself. */
 function isInnerButton(element: Element): boolean {
   return element.matches(BUTTONS) && (element.getRootNode() as ShadowRoot).host?.matches(BUTTONS) === true;
+}
+
+/** An item of a menu or a tree often only holds the link that does the work. */
+function isWrapper(element: Element): boolean {
+  const inner = element.matches('li') ? element.querySelector(`:scope > :is(a[href], ${BUTTONS})`) : null;
+  return inner !== null && textOf(element).startsWith(textOf(inner));
 }
 
 /** The buttons over a text editor only format what is typed. */
@@ -68,8 +76,8 @@ function isEditorTool(element: Element): boolean {
   )
     return false;
   const isNear = ancestorsOf(toolbar)
-    .slice(0, 3)
-    .some((box) => box !== document.body && box.querySelector(`textarea, ${EDITABLE}`));
+    .slice(0, 5)
+    .some((box) => box !== document.body && box.querySelector(`textarea, iframe, ${EDITABLE}`));
   return isNear && toolbar.querySelector('[title*=bold i], [aria-label*=bold i], [class*=bold]') !== null;
 }
 
@@ -90,17 +98,17 @@ export function markScene(): void {
   const elements = queryAll(document, '*');
   marked = new Map(
     interactiveIn(elements)
-      .filter(surfaceOf)
+      .filter((element) => surfaceOf(element) && isAwake(element))
       .map((element) => [element, roughSignature(element)]),
   );
   markedTexts = new WeakSet(elements.filter((element) => hasOwnText(element) && isVisible(element)));
 }
 
-/** What shows now and did not before. An element that was merely redrawn stands in for the one it replaced. */
+/** What shows or works now, and did not before. An element that was merely redrawn stands in for the one it replaced. */
 function freshAmong(interactive: Element[]): Element[] {
   const replaced = [...marked].filter(([element]) => !element.isConnected).map(([, signature]) => signature);
   return interactive.filter((element) => {
-    if (marked.has(element) || !surfaceOf(element)) return false;
+    if (marked.has(element) || !surfaceOf(element) || !isAwake(element)) return false;
     const twin = replaced.indexOf(roughSignature(element));
     if (twin >= 0) replaced.splice(twin, 1);
     return twin < 0;
@@ -258,6 +266,7 @@ export function describeList({ list, rows, score }: FoundList, sample?: Element)
     rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list.fields)),
     sample: sample && { key: keyOf(sample, list), ref: refOf(sample) },
     title: caption ? textOf(caption) : (holder.ariaLabel ?? headingBefore(holder)),
+    isClickable: first !== undefined && getComputedStyle(keyElementOf(first, list)).cursor === 'pointer',
     hint: [first, holder, holder.parentElement].flatMap((element) => (element ? markupWords(element) : [])).join(' '),
   };
 }

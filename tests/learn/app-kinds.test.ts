@@ -1,0 +1,137 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { type Routes, serveSite } from '../support/site.ts';
+import { draftNamed, LEARNING_MS, setUpLearner, tickedNames } from './harness.ts';
+import { BACK, NAMES, serveList } from './list-app.ts';
+
+vi.setConfig({ testTimeout: LEARNING_MS });
+const learner = setUpLearner();
+
+async function serve(routes: Routes) {
+  const site = await serveSite(routes);
+  onTestFinished(() => site.close());
+  const written = () => site.writes().map(({ path, body }) => `${path} ${body}`);
+  return { site, written };
+}
+
+test('a toolbar that wakes when a row is selected, with the record and a form in a frame', async () => {
+  const row = (name, id) =>
+    `<tr data-id=${id}><td><span class=sender>Ada</span><div class=subject>${name}</div><td>2026-03-1${id}`;
+  const { site, written } = await serve({
+    '/letters': `<!doctype html><title>Post</title><style>tr { cursor: pointer }</style><main><h1>Letters</h1>
+      <ul role=toolbar><li role=menuitem><a href=#new role=button id=add>New letter</a>
+        <li role=menuitem><a href=#archive role=button id=archive class=disabled>Archive</a></ul>
+      <table width=100%><tbody>${NAMES.map(row).join('')}</table><iframe id=pane style="width: 90vw; height: 60vh"></iframe></main>
+      <script>
+        let picked;
+        document.querySelector('tbody').onclick = ({ target }) => {
+          picked = target.closest('tr').dataset.id;
+          archive.className = '';
+          pane.src = '/letters/' + picked;
+        };
+        archive.onclick = () => (picked && fetch('/letters/' + picked + '/archive', { method: 'POST' }), false);
+        add.onclick = () => ((pane.src = '/letters/new'), false);
+      </script>`,
+    ...Object.fromEntries(NAMES.map((_name, id) => [`/letters/${id}`, `<p>Parcel number ${id}`])),
+    '/letters/new':
+      '<form method=post action=/letters/save><label>Subject <input name=subject></label><button>Save</button></form>',
+    'POST /letters/save': (_request, response) => response.writeHead(303, { location: '/letters/0' }).end(),
+    '*': () => ({}),
+  });
+  const learned = await learner.learn({ url: site.url('/letters') });
+  expect([tickedNames(learned), written()]).toEqual([
+    ['archive_letter', 'create_letter', 'get_letter', 'list_letters'],
+    [],
+  ]);
+  expect(await learner.call(learned, 'get_letter', { subject: NAMES[1] })).toMatchObject({
+    item: { text: 'Parcel number 1' },
+  });
+  await learner.call(learned, 'archive_letter', { subject: NAMES[2] });
+  await learner.call(learned, 'create_letter', { subject: 'Hello' });
+  expect(written()).toEqual(['/letters/2/archive ', '/letters/save subject=Hello']);
+});
+
+test("a row's link with a token is rehearsed and not sent, and an inline form has its own button", async () => {
+  const { url, changes } = await serveList({
+    cell: (id) => `<a href="/moderate?item=${id}&do=approve&_nonce=a1b2c3d4">Approve</a>
+      <a href="/moderate?item=${id}&do=pay&_nonce=a1b2c3d4">Pay</a> <button type=button onclick="openReply(${id})">Reply</button>`,
+    top: `<form action=/bulk><button>Apply</button><div id=box hidden><textarea name=text aria-label=Text></textarea>
+      <button type=button id=send>Reply</button><button type=button>Cancel</button></div></form>
+      <script>function openReply(id) {
+        box.hidden = false;
+        send.onclick = () => fetch('/tasks/' + id + '/replies', { method: 'POST', body: JSON.stringify({ text: box.firstChild.value }) });
+      }</script>`,
+  });
+  const learned = await learner.learn({ url });
+  expect([changes, draftNamed(learned, 'approve_task').ticked]).toEqual([[], false]);
+  expect(learned.log.skipped.map(({ label }) => label)).toContain('Pay');
+  await learner.call(learned, 'approve_task', { title: NAMES[1] });
+  await learner.call(learned, 'reply_to_task', { title: NAMES[2], text: 'Thanks' });
+  expect(changes).toEqual(['GET /moderate?item=2&do=approve&_nonce=a1b2c3d4', 'POST /tasks/3/replies?']);
+});
+
+test('inputs with no form or name are saved by the bare tick that typing wakes', async () => {
+  const field = (label, input) =>
+    `<div><div class=field-label><button>${label}</button></div><div><div><div>${input}</div></div></div></div>`;
+  const { site, written } = await serve({
+    '/articles/new': `<!doctype html><title>Desk</title>
+      <header><button disabled id=store data-tooltip=QWlfFrjbSKzfoESG_3-jz><i data-icon=check>&nbsp;&nbsp;</i></button></header>
+      <main><h1>New article</h1><div>${field('Title', '<input>')}${field('Summary', '<input>')}</div></main>
+      <script>
+        oninput = () => (store.disabled = false);
+        const [title, summary] = document.querySelectorAll('input');
+        store.onclick = () => fetch('/items/articles', { method: 'POST', body: JSON.stringify({ title: title.value, summary: summary.value }) });
+      </script>`,
+    'POST /items/articles': () => ({}),
+  });
+  const learned = await learner.learn({ url: site.url('/articles/new') });
+  expect([tickedNames(learned), written()]).toEqual([['create_article'], []]);
+  await learner.call(learned, 'create_article', { title: 'Roses', summary: 'Prune' });
+  expect(written()).toEqual(['/items/articles {"title":"Roses","summary":"Prune"}']);
+});
+
+test("from a dashboard, every section is opened first, and its own lists are not the app's tools", async () => {
+  const table = (names) =>
+    `<table width=100%><thead><tr><th>Title<th>Due</thead><tbody>${names.map((name, day) => `<tr><td>${name}<td>2026-03-1${day}`).join('')}</table>`;
+  const sections = ['orders', 'invoices', 'customers'];
+  const nav = `<nav><ul>${sections.map((name) => `<li><a href=/${name}>${name.toUpperCase()}</a><ul><li><a href=/${name}/new>Add new</a></ul>`).join('')}</ul></nav>`;
+  const page = (heading, body) => `<!doctype html><title>Shop</title>${nav}<main><h1>${heading}</h1>${body}</main>`;
+  const widget = (name) =>
+    `<section id=${name}><h2>Latest ${name}</h2>${table([`Old ${name}`, `Late ${name}`])}</section>`;
+  const { site } = await serve({
+    '/': page('Dashboard', ['tips', 'visits', 'notices'].map(widget).join('')),
+    ...Object.fromEntries(
+      sections.map((name) => [`/${name}`, page(name, table(NAMES.map((each) => `${each} ${name}`)))]),
+    ),
+    '*': page('New', BACK),
+  });
+  const learned = await learner.learn({ url: site.url() });
+  expect(tickedNames(learned)).toEqual(['list_customers', 'list_invoices', 'list_orders']);
+  // Three tabs take their jobs in order, and one of them may be done with a second before another is with its first.
+  const first = learned.log.views.slice(1, 3).map(({ template }) => template);
+  expect(first.filter((template) => sections.includes(template.slice(1)))).not.toEqual([]);
+});
+
+test("a site of named pages is searched without a page's name, and gives the results and not the hint above them", async () => {
+  const texts = { start: 'See the rest', harbour: 'Boats and harbour fees', garden: 'Beans near the harbour' };
+  const link = (name) => `<a href="/wiki.php?id=${name}">${name}</a>`;
+  const hit = ([name, text]) =>
+    `<div class=hit><dt>${link(name)}<dd class=date>${name.length} days ago<dd class=snippet>${text}</div>`;
+  const { site } = await serve({
+    '/wiki.php': ({ query }) => {
+      const [id, sought] = [query.get('id') ?? 'start', query.get('q')?.toLowerCase()];
+      const hits = Object.entries(texts).filter(([, text]) => text.toLowerCase().includes(sought));
+      const body = sought
+        ? `<p>You can create ${link(sought)}.</p><dl class=results>${hits.map(hit).join('')}</dl>`
+        : `<h1>All about ${id}</h1><p>${texts[id]}</p>${id === 'start' ? `<ul><li>${link('harbour')}<li>${link('garden')}</ul>` : ''}`;
+      return `<!doctype html><title>Notes</title><header><form><input type=hidden name=do value=search><input type=hidden name=id value=${id}>
+        <input type=search name=q></form></header><main>${body}</main>`;
+    },
+  });
+  const learned = await learner.learn({ url: site.url('/wiki.php') });
+  expect(await learner.call(learned, 'get_page', { id: 'garden' })).toMatchObject({
+    item: { text: expect.stringContaining('Beans') },
+  });
+  expect(await learner.call(learned, 'search_pages', { query: 'fees' })).toMatchObject({
+    items: [{ title: 'harbour' }],
+  });
+});
