@@ -25,7 +25,9 @@ export function judgeEffect(
   // Where an app stores one kind of thing, that is the kind, whatever it is called.
   const hasOneKind = new Set(keys.map((key) => key.split(' ')[0])).size === 1;
   const stem = (intent.entity.split('_').at(-1) ?? '').slice(0, STEM);
-  const ofType = (lines: string[]): string[] => lines.map(fold).filter((line) => hasOneKind || line.includes(stem));
+  // A column's name may point at another type, as an attachment's `release_id` does.
+  const ofType = (lines: string[]): string[] =>
+    lines.map(fold).filter((line) => hasOneKind || line.replace(/"\w+":/g, '').includes(stem));
   if (risk === 'safe') {
     const records = ofType(keys.map((key) => `${key} ${JSON.stringify(after[key])}`));
     const key = steps.flatMap((step) => (step.do === 'read' && step.list?.key) || [])[0];

@@ -191,7 +191,7 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   ).slice(0, MOST_WORDS);
   const [verb = action ?? request.words[0] ?? '', ...rest] =
     action === 'delete' && words[0] !== 'remove'
-      ? ['delete', ...words.slice(1).filter((word) => !actionOf(word))]
+      ? ['delete', ...words.slice(1).filter((word) => !actionOf(word) && word !== 'to')]
       : words;
   const listed = nounOf(clues);
   if (action === 'create')
@@ -200,7 +200,7 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   const isMany = namesMany(label);
   const type = isMany ? listed : (subject ?? container ?? listed);
   const namesType = rest.some((word) => pluralize.singular(word) === type.split('_').at(-1) || word.startsWith(type));
-  if (action === 'delete' && subject && !isMany && (namesType || !isKnown || !/\s/.test(label) || isRowGone))
+  if (action === 'delete' && subject && !isMany && (namesType || !isKnown || rest.length === 0 || isRowGone))
     return { effect: 'delete', type, verb: 'delete' };
   // "Archive this message" says no more than "Archive", whatever the app model calls that record.
   if (subject && !isMany && rest.length === 1 && /\bthis\b/i.test(label) && !namesType && !action)

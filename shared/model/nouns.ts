@@ -18,6 +18,8 @@ export const CLUE_WEIGHTS = {
   traffic: 14,
   /** The word before an id in an address, as in `/issues/7`. */
   beforeId: 12,
+  /** A query's fixed value may say which kind a shared page shows. With the list that leads there, it outweighs the id's key. */
+  kindInQuery: 8,
   /** The control's own label, which is written for people. */
   ownLabel: 4,
   /** Addresses outlive redesigns, but may name a section. */
@@ -47,7 +49,7 @@ const NOUN = {
 const FILLER = new Set(
   `the this that these your our all for with from and are here now another other what needs not yet
   select manage view show open list index home main dashboard overview app application admin administration api rest json html php default
-  item row result data detail info action welcome untitled
+  item row result data detail info action change upload welcome untitled
   der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
 );
 /** In class names these describe layout, though on a label they may name a record. */

@@ -242,7 +242,7 @@ export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[]
   const plan = { ...opening, steps: [...opening.steps, step({ do: 'read', fields })] };
   const worth =
     place.weight *
-    (row || /\}\/?$/.test(plan.view) ? WORTH.record : WORTH.pageBelow) *
+    (row && place.record ? WORTH.besideRecord : row || /\}\/?$/.test(plan.view) ? WORTH.record : WORTH.pageBelow) *
     (type === UNNAMED && place.weight < WORTH.nearStart ? WORTH.unnamed : 1);
   const likeness = `get ${type} ${row ? trace.values[row.param] : (place.record ?? place.url)}`;
   const read = { ...readOf(site, plan, 'get', type, row?.list.rows), worth, likeness };

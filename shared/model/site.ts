@@ -1,6 +1,6 @@
 import { actionOf } from '../language/actions.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
-import { routeOf, segmentsOf } from '../recipe/address.ts';
+import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { type App, isInApp } from '../recipe/app.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
 import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
@@ -30,6 +30,7 @@ export interface Site {
 
 /** What a form's page takes from the list above it, which may also offer to make other things. */
 const INHERITED_BY_FORM = 0.5;
+const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection)$/i;
 const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
 export function siteOf(app: App, traces: Trace[]): Site {
@@ -158,6 +159,7 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   const clues: Clue[] = [
     ...(fetched ? [fetched] : []),
     ...inherited(site, place, via),
+    ...(record ? kindsIn(place.url) : []),
     record?.noun && nounWords(record.noun).length > 0
       ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
       : {
@@ -176,6 +178,13 @@ export function cluesAt(site: Site, place: Place): Clue[] {
     { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
     ...creators.slice(0, 2).map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
   ];
+}
+
+function kindsIn(url: string): Clue[] {
+  return [...queryOf(url)]
+    .filter(([key]) => KIND_KEY.test(key))
+    .slice(0, 1)
+    .map(([, text]) => ({ text: text.replaceAll('_', ' '), weight: CLUE_WEIGHTS.kindInQuery }));
 }
 
 /** A record's page is about what the list that names it holds. A form's page is often about the list above it. */

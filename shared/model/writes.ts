@@ -2,8 +2,8 @@ import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
-import { type Exchange, inputOf, isActive, labelsOf, rowOf, typedIn } from '../trace/trace.ts';
-import type { Change } from './changes.ts';
+import { type Exchange, inputOf, isActive, labelsOf, rowOf, type TraceStep, typedIn } from '../trace/trace.ts';
+import { type Change, opensRecord } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
 import { identityOfWrite, likenessOf } from './identity.ts';
 import type { Deed, Operation } from './operation.ts';
@@ -39,7 +39,7 @@ export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
   const main = changes.at(-1) as Change;
   const tidied = whole.source === 'explored' ? withoutIdleFields(whole, main.write) : whole;
   const deed = deedOf(site, tidied, main.write, isRowGone(whole));
-  const plan = withRequired(tidied, deed, changes);
+  const plan = withRequired(whole.source === 'explored' ? withRests(tidied) : tidied, deed, changes);
   const judgement = judge(whole, deed, changes);
   // An address that looks as if it acts may only show a confirmation, and a post from "Next" only the next page.
   const isGuessed = /^(\*|GET)$/.test(main.write.method) || actionOf(labelsOf(plan).at(-1) ?? '') === 'next';
@@ -79,6 +79,13 @@ function withoutIdleFields(plan: Plan, write: Exchange): Plan {
     plan,
     plan.steps.filter((each) => !idle.includes(inputOf(each) ?? each.step.when ?? '')),
   );
+}
+
+/** Until a row that was picked has loaded, the app's toolbar does nothing, or acts on the row that was picked before. */
+function withRests(plan: Plan): Plan {
+  const rest: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
+  const picksRow = (each: TraceStep): boolean => each !== plan.steps.at(-1) && opensRecord({ steps: [each] });
+  return { ...plan, steps: plan.steps.flatMap((each) => (picksRow(each) ? [each, rest] : [each])) };
 }
 
 /** An update changes only the fields given. Anything else needs its first text, whatever the markup says. */

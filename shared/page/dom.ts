@@ -20,6 +20,12 @@ export function closest(element: Element, selector: string): Element | undefined
   return undefined;
 }
 
+/** The link that an element lies in or holds. A drawing's links have no address of their own kind, and do not count. */
+export function linkAt(element: Element): HTMLAnchorElement | undefined {
+  const link = element.closest('a') ?? element.querySelector('a');
+  return link instanceof HTMLAnchorElement ? link : undefined;
+}
+
 export function contains(outer: Element, inner: Element): boolean {
   return outer.contains(inner) || ancestorsOf(inner).includes(outer);
 }

@@ -2,11 +2,11 @@ import { actionOf } from '../language/actions.ts';
 import { overlap } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { CODE_EDITORS } from './code-editor.ts';
-import { closest, isVisible, ownTextOf, queryAll, textHolders, textOf } from './dom.ts';
+import { closest, isVisible, linkAt, ownTextOf, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { isFiller, keyOf, rowsOf } from './rows.ts';
-import { ASIDE, BUTTONS, EDITABLE, FIELDS, MAIN, regionAround } from './semantics.ts';
+import { ASIDE, BUTTONS, EDITABLE, FIELDS, isTextEntry, labelOf, MAIN, regionAround } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
 /** Below this score, repeated siblings are more likely a menu or a layout than records. */
@@ -179,7 +179,7 @@ function scoreOf(rows: HTMLElement[]): number {
 
 /** A bare link to another site or to this page filtered, which is no record. */
 function isSignpost(row: Element): boolean {
-  const link = row.closest('a') ?? row.querySelector('a');
+  const link = linkAt(row);
   const holders = textHolders(row).filter((holder) => /[\p{L}\p{N}]/u.test(ownTextOf(holder)));
   if (!link?.href.startsWith('http') || holders.length > 2 || !holders.every((holder) => link.contains(holder)))
     return false;
@@ -193,11 +193,17 @@ function isFormRow(row: Element): boolean {
   const field = queryAll(row, FIELDS).find(
     (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
   );
-  if (row.matches(ROW_MARKUP)) return field !== undefined && row.querySelector('label') !== null;
   const form = row.parentElement?.closest('form');
+  if (row.matches(ROW_MARKUP)) return field !== undefined && (row.querySelector('label') !== null || isInLongerForm(row, form));
   return (
     field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
   );
+}
+
+/** A table of fields below a form's own holds the rest of that one record. A list's form has a search box at most. */
+function isInLongerForm(row: Element, form: Element | null | undefined): boolean {
+  const texts = form ? queryVisible(form, FIELDS).filter(isTextEntry) : [];
+  return texts.some((each) => row.contains(each)) && texts.filter((each) => !each.closest('table, [type=search]') && labelOf(each)).length > 1;
 }
 
 /** A button, or a few, with no text of a record beside them. */
@@ -219,7 +225,7 @@ function isPair(row: Element): boolean {
 
 /** A link whose address ends in its own text names a record. */
 function isNamedLink(row: Element): boolean {
-  const link = row.closest('a') ?? row.querySelector('a');
+  const link = linkAt(row);
   return link?.href.endsWith(encodeURIComponent(textOf(row))) === true;
 }
 

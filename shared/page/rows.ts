@@ -2,7 +2,17 @@ import { fold, tidy } from '../language/words.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { clip } from '../result/limits.ts';
-import { hasOwnText, isVisible, linesOf, queryAll, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
+import {
+  hasOwnText,
+  isVisible,
+  linesOf,
+  linkAt,
+  queryAll,
+  queryVisible,
+  surfaceOf,
+  textHolders,
+  textOf,
+} from './dom.ts';
 import { refOf } from './registry.ts';
 import { checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';
 
@@ -85,7 +95,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'texts':
       return holders.slice(0, 20).map((each) => clip(textOf(each), length));
     case 'href':
-      return partOf((holder.closest('a') ?? holder.querySelector('a'))?.href, field.part);
+      return partOf(linkAt(holder)?.href, field.part);
     case 'checked':
       return checkedState(holder) ?? checkedState(holder.querySelector(FIELDS) ?? holder);
     case 'value':

@@ -46,6 +46,19 @@ test("a record's id that a cookie also holds stays in a page's link, and a token
   });
 });
 
+test("an address that a page keeps is no token, so the app's requests stay whole", () => {
+  const own = new Secrets();
+  own.note(
+    ['https://app2.test:8080/', '/team/storefront/issues/12', `/reset/${RECORD_ID}`].map((value) => ({
+      where: 'hidden input',
+      name: 'back',
+      value,
+    })),
+  );
+  const url = 'https://app2.test:8080/team/storefront/issues/12/comments';
+  expect(own.hide({ url, next: `/reset/${RECORD_ID}` }, true)).toEqual({ url, next: '<hidden input back>' });
+});
+
 test('it says where a typed value went, also far down a long form', () => {
   const filler = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`f${index}`, index]));
   const { typed, sent } = exchangeOf(post({ ...filler, note: { name: '<p>Plant beans</p>' } }), typing, secrets);

@@ -18,6 +18,12 @@ function namesSecret(path: string): boolean {
   return SECRET_NAME.test(name) || FORGERY_TOKEN.test(name) || isLoginName(name);
 }
 
+/** An address is one only where a part of its path is. */
+function mayBeToken(text: string): boolean {
+  const path = /^(?:https?:\/\/[^/]*|(?=\/))(.*)/.exec(text)?.[1];
+  return (path?.split('/') ?? [text]).some((part) => TOKEN_SHAPED.test(part));
+}
+
 /** Replaces cookies, tokens and passwords by where they came from, as in `<cookie sid>`. */
 export class Secrets {
   private readonly known = new Map<string, { source: string; isCertain: boolean }>();
@@ -28,7 +34,7 @@ export class Secrets {
       for (const [path, leaf] of leavesOf(value)) {
         const text = String(leaf);
         const isCertain = isSecret || namesSecret(path || name);
-        const isWanted = text.length >= SHORTEST_SECRET && (isCertain || TOKEN_SHAPED.test(text));
+        const isWanted = text.length >= SHORTEST_SECRET && (isCertain || mayBeToken(text));
         if (isWanted && !this.known.get(text)?.isCertain)
           this.known.set(text, { source: `<${where} ${name.replace(/[^\w.-]/g, '_')}>`, isCertain });
       }

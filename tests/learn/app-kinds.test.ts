@@ -24,9 +24,10 @@ test('a toolbar that wakes when a row is selected, with the record and a form in
       <script>
         let picked;
         document.querySelector('tbody').onclick = ({ target }) => {
-          picked = target.closest('tr').dataset.id;
+          const { id } = target.closest('tr').dataset;
           archive.className = '';
-          pane.src = '/letters/' + picked;
+          pane.onload = () => setTimeout(() => (picked = id), 60);
+          pane.src = '/letters/' + id;
         };
         archive.onclick = () => (picked && fetch('/letters/' + picked + '/archive', { method: 'POST' }), false);
         add.onclick = () => ((pane.src = '/letters/new'), false);
@@ -134,4 +135,24 @@ test("a site of named pages is searched without a page's name, and gives the res
   expect(await learner.call(learned, 'search_pages', { query: 'fees' })).toMatchObject({
     items: [{ title: 'harbour' }],
   });
+});
+
+test("a row's box for bulk actions and a drop zone beside a form are no tools, and a page for a new record is seldom opened", async () => {
+  const row = (name, id) =>
+    `<tr><td><input type=checkbox name=ids[] value=${id} aria-label="Select ${name}"><td>${name}<td>2026-03-1${id}`;
+  const panel = (name) =>
+    `<button onclick="this.after(Object.assign(document.createElement('p'), { textContent: 'Set' }))">${name}</button>`;
+  const { site } = await serve({
+    '/notes': `<!doctype html><title>Desk</title><main><h1>Notes</h1><a href=/notes/new>New note</a>
+      <form method=post action=/notes/bulk><select name=action><option>Bulk actions<option>Move</select><button>Apply</button>
+      <table width=100%><thead><tr><th><th>Title<th>Due</thead><tbody>${NAMES.map(row).join('')}</table></form></main>`,
+    '/notes/new': `<!doctype html><title>Desk</title><main><h1>New note</h1>
+      <form method=post action=/notes><label>Text <textarea name=text></textarea></label><button>Save</button></form>
+      ${['Visibility', 'Layout', 'Colours', 'Template'].map(panel).join('')}</main>
+      <input type=file style="visibility: hidden" onchange="fetch('/attachments', { method: 'POST', body: this.files[0] })">`,
+  });
+  const learned = await learner.learn({ url: site.url('/notes') });
+  expect(learned.drafts.map(({ recipe }) => recipe.name).sort()).toEqual(['create_note', 'list_notes']);
+  // Once to look, once to fill it in and once to replay that.
+  expect(site.requests.filter(({ path }) => path === '/notes/new').length).toBeLessThanOrEqual(3);
 });

@@ -76,3 +76,10 @@ test('a nameless dropdown is targeted by the field that holds its value', async 
   const described = await page.describe(map.forms[0]?.fields[1]?.ref ?? 0);
   expect(described?.target.locators[0]).toEqual({ by: 'attribute', name: 'name', value: 'Second_ids' });
 });
+
+test('links in a drawing do not keep a page from being scanned', async () => {
+  const bar = (word: string) =>
+    `<div class="bar"><svg><a href="/${word}"><text y="20">${word} author</text></a></svg></div>`;
+  const { map } = await scan(`<div>${twice(bar)}${twice(bar)}</div><button>Add note</button>`);
+  expect(map.controls.map(({ label }) => label)).toContain('Add note');
+});

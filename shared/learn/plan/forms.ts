@@ -9,6 +9,9 @@ import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { CLOSENESS, isFiling, PRIORITY } from './priorities.ts';
 
+/** A sign-up form asks for a name, an address and perhaps one thing more. */
+const LEAST_DETAILS = 4;
+
 /** A form's Delete or Close does its work whatever the fields hold. */
 export function standsAlone(button: Control): boolean {
   const action = actionOf(wordingOf(button));
@@ -28,13 +31,14 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
     first.options?.every(({ text }) => /^\d/.test(text)) ??
     /^\d+$/.test(first.value || first.placeholder || first.label);
   if (isNumeric && rest.length === 0 && form.list === undefined && map.lists.length > 0) return;
-  if (
-    form.fields.every(({ kind }) => kind === 'toggle') &&
-    !form.buttons.some((button) => actionOf(wordingOf(button)) === 'save')
-  ) {
+  // The button that goes with a row's one box acts on every ticked row.
+  const isSaved =
+    form.buttons.some((button) => actionOf(wordingOf(button)) === 'save') && !(flow.row && rest.length === 0);
+  if (form.fields.every(({ kind }) => kind === 'toggle') && !isSaved) {
     for (const field of form.fields) await planControl(probe, place, flow, asControl(field, form), map);
     return;
   }
+  if (isStaging(form, map)) return;
   const texts = form.fields.filter(({ kind }) => kind === 'text');
   const onRecord = isOnRecord(probe, place, flow);
   // With nothing to type, a posted form around a list acts on whichever rows are ticked.
@@ -49,11 +53,7 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
   if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
-  if (
-    meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 ||
-    form.fields.some(({ type }) => type === 'password')
-  )
-    return;
+  if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 || needsPassword(form)) return;
   const isKnown = meet(exploration, `form ${form.signature}`) > 0;
   if (isKnown && isSearch && onRecord) return;
   const isRepeated = isKnown && form.inChrome;
@@ -69,6 +69,20 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
       place.weight *
       (isRepeated ? CLOSENESS.repeatedForm : 1),
   });
+}
+
+/** A login, or a form that sets one. Among many details of a person, an optional password is only left empty. */
+function needsPassword({ fields }: Form): boolean {
+  const passwords = fields.filter(({ type }) => type === 'password');
+  const details = fields.filter(({ kind, secret }) => kind === 'text' && !secret);
+  return passwords.length > 0 && (passwords.some(({ required }) => required) || details.length < LEAST_DETAILS);
+}
+
+/** A drop zone beside a form of prose only stores a file for that form to send. */
+function isStaging({ fields, buttons }: Form, { forms }: PageMap): boolean {
+  const takesProse = (other: Form): boolean =>
+    other.buttons.length > 0 && other.fields.some(({ multiline }) => multiline);
+  return buttons.length === 0 && fields.every(({ kind }) => kind === 'file') && forms.some(takesProse);
 }
 
 /** A lone field beside a record sets one of its many properties, unless it takes prose or files the record. */

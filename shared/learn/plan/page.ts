@@ -1,5 +1,7 @@
-import type { PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import { actionOf } from '../../language/actions.ts';
+import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Target } from '../../recipe/target.ts';
+import { searchEvidence } from '../../risk/search.ts';
 import { EMPTY_FLOW, type Flow, meet, ROW, type Stop } from '../exploration.ts';
 import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
@@ -17,7 +19,10 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
     list === undefined || (map.lists[list] === leading && !place.record)
       ? place
       : { ...place, weight: place.weight * CLOSENESS.sideList };
-  for (const form of map.forms) {
+  // All else on the page of a new record is part of its form, and some apps store a draft each time that it is opened.
+  const entries = actionOf(place.via) === 'create' && !place.record ? map.forms.filter(takesEntry) : [];
+  const isEntryPage = entries.length > 0 && !leading;
+  for (const form of isEntryPage ? entries : map.forms) {
     const flow = form.list === undefined ? EMPTY_FLOW : rowFlows[form.list];
     if (flow) await planForm(probe, placeFor(form.list), flow, form, map);
   }
@@ -26,13 +31,17 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
     .filter(({ fields }) => fields.some(({ kind }) => kind !== 'toggle'))
     .flatMap(({ buttons }) => buttons.filter((button) => !(onRecord && standsAlone(button))));
   const inForms = new Set(formButtons.map(({ ref }) => ref));
-  for (const control of map.controls.filter(({ ref }) => !inForms.has(ref))) {
+  for (const control of map.controls.filter(({ ref, href }) => !inForms.has(ref) && (href || !isEntryPage))) {
     const flow = control.list === undefined ? EMPTY_FLOW : rowFlows[control.list];
     if (flow) await planControl(probe, control.inChrome ? frame : placeFor(control.list), flow, control, map);
   }
   const flow = leading && rowFlows[map.lists.indexOf(leading)];
   if (leading && flow && !place.record && (leading.count > 1 || place.weight === 1))
     planRowGestures(probe, place, flow, leading);
+}
+
+function takesEntry(form: Form): boolean {
+  return !form.inChrome && form.fields.some(({ kind }) => kind === 'text' || kind === 'file') && !searchEvidence(form);
 }
 
 /** Another row's key is typed back in a replay, so it must be short and its own. */

@@ -65,7 +65,13 @@ export async function act(
     if (count > known.count) known = { count, writes: unusualWrites(probe, writesSince(rehearser, mark.writes, flow)) };
     return known.writes;
   };
-  const hasJumped = tab.documents === documents && tab.url !== url && (await unlessGone(rehearser.page.isAtAnchor()));
+  // A button that is a link underneath leaves its name in the address.
+  const isButton = !start.row && intended.control !== undefined && intended.control.kind !== 'link';
+  const hasJumped =
+    tab.documents === documents &&
+    tab.url !== url &&
+    ((isButton && tab.url.replace(/#[\w-]+$/, '') === url.replace(/#[\w-]*$/, '')) ||
+      (await unlessGone(rehearser.page.isAtAnchor())));
   const movedTo = (): string | undefined =>
     rehearsal.popups[popups] ?? (hasLeft(url, tab.url) && !hasJumped ? tab.url : undefined);
   if (tab.documents > documents || (movedTo() && tab.url !== url)) await rehearser.awaitReady();
