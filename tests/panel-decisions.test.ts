@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { isActive } from '../extension/background/panel/api.ts';
 import { openStore } from '../host/store/store.ts';
-import { serveList } from './learn/list-app.ts';
+import { serveList, serveSections } from './learn/list-app.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { launchExtension, until } from './support/extension.ts';
 import { approve, jobWhen, press, pressInPopup, shows } from './support/panel.ts';
@@ -54,4 +54,24 @@ test('what a person decides in the panel outlasts learning afresh, and a removal
   await press(panel, 'Learn them again');
   await nextEnd(relearned);
   expect([(await draft('duplicate_task'))?.ticked, changes]).toEqual([true, []]);
+});
+
+test('the panel says what was not found, and keeps learning where the time ran out', {
+  timeout: LEARNING_MS,
+}, async () => {
+  const { url, orders, opened } = await serveSections();
+  orders.before = () => new Promise(() => undefined);
+  const rote = await launchExtension();
+  onTestFinished(() => rote.close());
+  await rote.openPage(url);
+  const mcp = await rote.connect({ elicit: () => ({ action: 'accept', content: { _yes: true } }) });
+  await mcp.call('learn_app', { url, budget_seconds: 10 });
+  orders.before = undefined;
+  const panel = await rote.openSidePanel();
+  expect(await shows(panel, 'Learning ended with more to try')).toMatch(/found no way to .*create note/);
+  await expectAccessible(panel);
+  await press(panel, 'Keep learning');
+  await jobWhen(panel, (job) => !isActive(job), LEARNING_MS);
+  expect(await shows(panel, 'list_orders')).toContain('list_notes');
+  expect(opened('/team')).toBe(1);
 });

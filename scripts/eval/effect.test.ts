@@ -35,7 +35,7 @@ test('a write is right only if a record of its type took what was typed', () => 
   expect(judgeEffect(write('update', 'post'), typed, {}, data, { ...data, 'post 1': { title: 'x' } })).toBe(
     'unchecked',
   );
-  const attached = { ...data, 'file 1': { ...typed, post_id: 0 } };
+  const attached = { ...data, 'file 1': { ...typed, post_id: 0, collection: 'posts' } };
   expect(judgeEffect(write('create', 'post'), typed, {}, data, attached)).toBe('unchecked');
   expect(judgeEffect(write('update', 'post'), typed, {}, data, data)).toBe('false success');
 });

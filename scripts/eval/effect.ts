@@ -42,7 +42,17 @@ export function judgeEffect(
   // A toggle may already be as it is set, and a button's effect may lie outside the data.
   if (changes.length === 0) return /^(create|update|delete)$/.test(intent.effect) ? 'false success' : 'unchecked';
   const [marker] = MARKER.exec(JSON.stringify(args)) ?? [''];
-  const own = ofType(changes).filter((line) => line.includes(marker));
+  // A record of another type may refer to this one, so a new record counts only where its own kind is named so.
+  const isOwnKind = (line: string): boolean => intent.effect !== 'create' || hasOneKind || kindOf(line).includes(stem);
+  const own = ofType(changes).filter((line) => line.includes(marker) && isOwnKind(line));
   const isNew = (line: string): boolean => line.includes(': absent became ');
   return own.some((line) => intent.effect !== 'create' || isNew(line)) ? 'done' : 'unchecked';
+}
+
+/** The table that a changed line is from, and the values that say what type its record has. */
+function kindOf(line: string): string {
+  return [
+    line.split(' ')[0],
+    ...(line.match(/"\w*(type|kind|taxonomy)":"[^"]*"/g) ?? []).map((pair) => pair.split(':')[1]),
+  ].join(' ');
 }

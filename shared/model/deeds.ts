@@ -61,7 +61,7 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
     subject: subjectOf(site, plan),
     container: containerOf(site, plan),
     clues: [
-      ...(named ? [named] : []),
+      ...(named ? [{ ...named, weight: CLUE_WEIGHTS.made }] : []),
       ...cluesOfPage(site, plan.place),
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],

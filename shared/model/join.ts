@@ -65,7 +65,7 @@ function isNamed(leaves: Leaves, name: string): boolean {
   return words.length > 1 && words.every((word) => parts.includes(word));
 }
 
-/** Finds the array that a list was drawn from: the one with the most of its rows, and then of its columns. */
+/** Finds the array that a list was drawn from: the one with the most of its rows, each once, and then of its columns. */
 export function joinRows({ list, rows }: Pick<ScannedList, 'list' | 'rows'>, exchanges: Exchange[]): Join | undefined {
   const joins = exchanges.flatMap((exchange) =>
     partsOf(exchange.answer).flatMap(({ part, keys }) => {
@@ -96,10 +96,12 @@ export function joinRows({ list, rows }: Pick<ScannedList, 'list' | 'rows'>, exc
         id: paths.find((path) => ID_PATH.test(path)),
         columns: Object.fromEntries(columns),
       };
-      return { join, count, width: columns.length };
+      return { join, count, width: columns.length, repeats: pairs.length - count };
     }),
   );
-  return joins.sort((first, second) => second.count - first.count || second.width - first.width)[0]?.join;
+  return joins.sort(
+    (first, second) => second.count - first.count || first.repeats - second.repeats || second.width - first.width,
+  )[0]?.join;
 }
 
 /** A list whose columns have the traffic's names, where the page has no English headings for them. */

@@ -148,3 +148,43 @@ test('what the app writes on loading, or after a mere look, is no operation', ()
     'list',
   ]);
 });
+
+test('rows are joined to the array that holds each once, not to one of their parts', () => {
+  const parts = [...records, ...records].map(({ subject, due }, id) => ({ id, subject, due }));
+  const opened = [
+    fetched('/api/fields', parts),
+    fetched(
+      '/api/tickets',
+      records.map(({ subject }) => ({ subject })),
+    ),
+  ];
+  expect(namesFrom(view('/', { lists: [rows], opened }))).toEqual(['list_tickets']);
+});
+
+test("what a form makes is named by its own request, not by its page's list", () => {
+  const page = view('/tickets', { heading: 'Tickets', lists: [rows], opened: [fetched('/api/tickets', records)] });
+  const saving = [fill('Name', 'roteabcdef'), click('Save', ['POST /api/presets', { name: 'roteabcdef' }])];
+  expect(namesFrom(page, doing('/tickets', saving))).toEqual(['create_preset', 'list_tickets']);
+});
+
+test("a menu's item with no verb and no record gives no tool", () => {
+  const item = (label) => doing('/', [click('Columns'), click(label, ['POST /api/layout', { label }])]);
+  expect(namesFrom(view('/'), item('Left align'), item('Archive old tickets'))).toEqual([
+    expect.stringMatching(/^archive/),
+  ]);
+});
+
+test('a page that serves several kinds is about the one that its query and its list name', () => {
+  const address = (id) => `/term.php?taxonomy=category&tag_id=${id}`;
+  const terms = list(['News', 'Recipes'].map((name, id) => ({ name, url: address(id + 1) })));
+  const saving = [
+    fill('Name', 'roteabcdef', { filled: true }),
+    fill('Slug', 'roteghijkl'),
+    click('Update', ['POST /terms.php', 'name=roteabcdef&slug=roteghijkl']),
+  ];
+  const traces = [
+    view('/terms.php?taxonomy=category', { heading: 'Categories', creators: ['Add category'], lists: [terms] }),
+    doing(address(1), saving, { record: 'News' }),
+  ];
+  expect(namesFrom(...traces)).toContain('update_category');
+});

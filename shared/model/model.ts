@@ -11,7 +11,7 @@ import { type Plan, planOf } from './plan.ts';
 import { type Beside, isSearch, listOf, recordOf, searchOf, shownRead } from './reads.ts';
 import { recordVariable, routeFor, showsRecord } from './routes.ts';
 import { type Site, siteOf } from './site.ts';
-import { isRowGone, writeOf } from './writes.ts';
+import { isRowGone, isUnplaced, writeOf } from './writes.ts';
 
 export interface RecordType {
   name: string;
@@ -60,7 +60,9 @@ export function modelOf(app: App, traces: Trace[]): AppModel {
     !isLocal &&
     !changes.some(({ write }) => reachesServer(write)) &&
     (effect === 'toggle' || !(plan.steps.some(inputOf) || isRowGone(plan)));
-  const shown = found.filter((operation) => operation.verb !== '' && !isPreference(operation));
+  const shown = found.filter(
+    (operation) => operation.verb !== '' && !isPreference(operation) && !isUnplaced(site, operation),
+  );
   const operations = [
     ...readsIn(
       site,

@@ -14,6 +14,8 @@ export interface Clue {
 export const CLUE_WEIGHTS = {
   /** Whoever proposes a tool knows what it is for. */
   given: 30,
+  /** What the request that makes a record calls it, whatever list its page shows. */
+  made: 28,
   /** What the app's own data calls the very records that the page shows or sends. */
   traffic: 14,
   /** The word before an id in an address, as in `/issues/7`. */

@@ -84,8 +84,9 @@ function withoutIdleFields(plan: Plan, write: Exchange): Plan {
 /** Until a row that was picked has loaded, the app's toolbar does nothing, or acts on the row that was picked before. */
 function withRests(plan: Plan): Plan {
   const rest: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
-  const picksRow = (each: TraceStep): boolean => each !== plan.steps.at(-1) && opensRecord({ steps: [each] });
-  return { ...plan, steps: plan.steps.flatMap((each) => (picksRow(each) ? [each, rest] : [each])) };
+  const picksRow = (each: TraceStep, index: number): boolean =>
+    plan.steps[index + 1]?.step.do === 'click' && opensRecord({ steps: [each] });
+  return { ...plan, steps: plan.steps.flatMap((each, index) => (picksRow(each, index) ? [each, rest] : [each])) };
 }
 
 /** An update changes only the fields given. Anything else needs its first text, whatever the markup says. */
@@ -133,16 +134,31 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
   return judgements.find((each) => each.danger) ?? judgements.find((each) => each.caution) ?? doubt;
 }
 
+/** A button with no known verb, on no record, behind another control, mostly sets how something shows. */
+export function isUnplaced(site: Site, { plan, label = '' }: Operation): boolean {
+  const isAimless = !plan.steps.some(inputOf) && subjectOf(site, plan) === undefined && !isPlaced(site, plan, label);
+  return (
+    plan.source === 'explored' &&
+    isAimless &&
+    label !== '' &&
+    labelsOf(plan).length > 1 &&
+    !plan.steps.some(({ asked }) => asked !== undefined)
+  );
+}
+
+function isPlaced(site: Site, plan: Plan, label: string): boolean {
+  return actionOf(label) !== undefined || isVerb(label) || containerOf(site, plan) !== undefined;
+}
+
 function worthOf(site: Site, plan: Plan, { effect, verb, label = '' }: Deed): number {
   const { place, steps } = plan;
   const [row, hasSubject, fields] = [rowOf(plan), subjectOf(site, plan) !== undefined, steps.filter(inputOf).length];
-  const isPlaced = actionOf(label) !== undefined || isVerb(label) || containerOf(site, plan) !== undefined;
   const isBorrowed = effect === 'create' && recordVariable(site.routes, place.url) !== undefined;
   const factors: [applies: boolean, factor: number][] = [
     [row?.others?.length === 0 && !place.setup, WORTH.loneRow],
     [place.setup !== undefined, WORTH.afterSetup],
     [effect === 'toggle', hasSubject ? WORTH.toggle : verb === 'set' ? WORTH.noRecord : WORTH.placeToggle],
-    [fields === 0, hasSubject ? WORTH.button : isPlaced ? WORTH.noRecord : WORTH.aimless],
+    [fields === 0, hasSubject ? WORTH.button : isPlaced(site, plan, label) ? WORTH.noRecord : WORTH.aimless],
     [fields === 0 && row !== undefined, WORTH.onRow],
     [effect === 'update' && !hasSubject, WORTH.aimless],
     [isBorrowed, WORTH.borrowed],

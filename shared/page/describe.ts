@@ -57,7 +57,9 @@ export function describeElement(element: Element, row?: RowScope): Target {
 
 export function describeInWords({ tag, role, name, attributes = {}, classes = [] }: Fingerprint): string {
   const kind = tag === 'iframe' ? 'frame' : (ROLE_WORDS[role ?? ''] ?? role ?? 'control');
-  const label = name?.replace('{row}', '').trim() || (attributes.name ?? attributes.id ?? classes.at(-1));
+  const label =
+    name?.replace('{row}', '').trim() ||
+    (attributes.name ?? attributes.id ?? attributes['data-icon'] ?? classes.at(-1));
   return label ? `the "${clip(label, 50)}" ${kind}` : `the ${kind}`;
 }
 

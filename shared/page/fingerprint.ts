@@ -1,7 +1,7 @@
 import { tidy } from '../language/words.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
-import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
+import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, RANDOM_ID, roleOf } from './semantics.ts';
 import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
 import { attributeOf } from './widgets.ts';
 
@@ -15,6 +15,7 @@ export const NAMING_ATTRIBUTES = [
   'data-tooltip',
   'data-command',
   'data-action',
+  'data-icon',
 ];
 
 const LANDMARKS = `form, fieldset, nav, header, footer, aside, main, section, table, [role], ${DIALOGS}`;
@@ -37,7 +38,8 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
   const attributes: Record<string, string> = {};
   for (const name of [...NAMING_ATTRIBUTES, 'type']) {
     const value = attributeOf(element, name);
-    if (value && (name !== 'name' || !isGenerated(value))) attributes[name] = mask(tidy(value)).slice(0, 120);
+    if (value && (name !== 'data-tooltip' || !RANDOM_ID.test(value)) && (name !== 'name' || !isGenerated(value)))
+      attributes[name] = mask(tidy(value)).slice(0, 120);
   }
   const id = stableId(element);
   if (id) attributes.id = id;

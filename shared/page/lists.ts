@@ -194,7 +194,8 @@ function isFormRow(row: Element): boolean {
     (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
   );
   const form = row.parentElement?.closest('form');
-  if (row.matches(ROW_MARKUP)) return field !== undefined && (row.querySelector('label') !== null || isInLongerForm(row, form));
+  if (row.matches(ROW_MARKUP))
+    return field !== undefined && (row.querySelector('label') !== null || isInLongerForm(row, form));
   return (
     field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
   );
@@ -203,7 +204,10 @@ function isFormRow(row: Element): boolean {
 /** A table of fields below a form's own holds the rest of that one record. A list's form has a search box at most. */
 function isInLongerForm(row: Element, form: Element | null | undefined): boolean {
   const texts = form ? queryVisible(form, FIELDS).filter(isTextEntry) : [];
-  return texts.some((each) => row.contains(each)) && texts.filter((each) => !each.closest('table, [type=search]') && labelOf(each)).length > 1;
+  return (
+    texts.some((each) => row.contains(each)) &&
+    texts.filter((each) => !each.closest('table, [type=search]') && labelOf(each)).length > 1
+  );
 }
 
 /** A button, or a few, with no text of a record beside them. */

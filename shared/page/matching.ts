@@ -3,7 +3,7 @@ import type { Locator } from '../recipe/target.ts';
 import { queryAll, type Scope, textHolders, textOf } from './dom.ts';
 import type { Mask } from './fingerprint.ts';
 import { CONTROLS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
-import { attributeOf, POPUP } from './widgets.ts';
+import { attributeOf, ICON_BUTTON, POPUP } from './widgets.ts';
 
 const ROLE_CANDIDATES: Record<string, string> = {
   link: 'a[href], area[href], [role=link]',
@@ -23,7 +23,7 @@ export function matchLocator(locator: Locator, scope: Scope, mask: Mask): HTMLEl
     case 'role_text':
       return withRole(scope, locator.role).filter((element) => equals(textOf(element), locator.text));
     case 'attribute':
-      return queryAll(scope, `[${CSS.escape(locator.name)}], ${POPUP}`).filter((element) =>
+      return queryAll(scope, `[${CSS.escape(locator.name)}], ${POPUP}, ${ICON_BUTTON}`).filter((element) =>
         equals(tidy(attributeOf(element, locator.name) ?? ''), locator.value),
       );
     case 'label':

@@ -14,7 +14,7 @@ export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
 const NAME_LENGTH = 120;
 /** A tooltip's attribute may hold only the id of the box that a script will show. */
-const RANDOM_ID = /^(?=.*[a-z])(?=(.*[A-Z]){3})[\w-]{16,}$/;
+export const RANDOM_ID = /^(?=.*[a-z])(?=(.*[A-Z]){3})[\w-]{16,}$/;
 
 export function roleOf(element: Element): string {
   const role = getRole(element);

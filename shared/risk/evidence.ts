@@ -199,5 +199,5 @@ function saysItOpensForm({ wording, href, submits, inRow, isAboutRecord }: Case)
   // The label and the end of the address agree.
   const [before = '', last = ''] = href && queryOf(href).size === 0 ? segmentsOf(href).slice(-2) : [];
   if (action === 'edit') return actionOf(last) === 'edit' && wordsOf(last).length === 1;
-  return actionOf(last) === 'create' && wordsOf(last).length === 1 && !inRow && !ID.test(before);
+  return (last === '+' || (actionOf(last) === 'create' && wordsOf(last).length === 1)) && !inRow && !ID.test(before);
 }

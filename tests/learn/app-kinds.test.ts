@@ -70,24 +70,56 @@ test("a row's link with a token is rehearsed and not sent, and an inline form ha
   expect(changes).toEqual(['GET /moderate?item=2&do=approve&_nonce=a1b2c3d4', 'POST /tasks/3/replies?']);
 });
 
-test('inputs with no form or name are saved by the bare tick that typing wakes', async () => {
+test.each(['disabled', ''])('inputs with no form or name are saved by a bare tick in the bar (%s)', async (state) => {
   const field = (label, input) =>
     `<div><div class=field-label><button>${label}</button></div><div><div><div>${input}</div></div></div></div>`;
+  let loads = 0;
+  const icon = (name, more = '') =>
+    `<div><button class=icon ${more} data-tooltip=QWlfFrjbSKzfoESG_${name}${loads}><i data-icon=${name}>&nbsp;&nbsp;</i></button></div>`;
   const { site, written } = await serve({
-    '/articles/new': `<!doctype html><title>Desk</title>
-      <header><button disabled id=store data-tooltip=QWlfFrjbSKzfoESG_3-jz><i data-icon=check>&nbsp;&nbsp;</i></button></header>
-      <main><h1>New article</h1><div>${field('Title', '<input>')}${field('Summary', '<input>')}</div></main>
+    '/articles/new': () => {
+      loads += 1;
+      return `<!doctype html><title>Desk</title><header>${icon('star')}${icon('bolt')}${icon('check', state)}</header>
+      <main><h1>New article</h1><div>${field('Title', '<input>')}${field('Summary', '<input>')}
+        ${field('Status', '<input readonly style="cursor: pointer">')}</div></main>
+      <div hidden><div class=item>Draft</div><div class=item>Ready</div></div>
       <script>
+        const store = document.querySelectorAll('.icon')[2];
+        const menu = document.querySelector('[hidden]');
+        const [title, summary, stage] = document.querySelectorAll('input');
+        let isOpen = false;
         oninput = () => (store.disabled = false);
-        const [title, summary] = document.querySelectorAll('input');
-        store.onclick = () => fetch('/items/articles', { method: 'POST', body: JSON.stringify({ title: title.value, summary: summary.value }) });
-      </script>`,
+        stage.onclick = () => (menu.hidden = !(isOpen = !isOpen));
+        onkeydown = ({ key }) => key === 'Escape' && (menu.hidden = true);
+        menu.onclick = ({ target }) => ((stage.value = target.textContent), (menu.hidden = !(isOpen = false)));
+        store.onclick = () => fetch('/items/articles', { method: 'POST', body: JSON.stringify({ title: title.value, summary: summary.value, status: stage.value }) });
+      </script>`;
+    },
     'POST /items/articles': () => ({}),
   });
   const learned = await learner.learn({ url: site.url('/articles/new') });
   expect([tickedNames(learned), written()]).toEqual([['create_article'], []]);
-  await learner.call(learned, 'create_article', { title: 'Roses', summary: 'Prune' });
-  expect(written()).toEqual(['/items/articles {"title":"Roses","summary":"Prune"}']);
+  await learner.call(learned, 'create_article', { title: 'Roses', summary: 'Prune', status: 'Draft' });
+  expect(written()).toEqual(['/items/articles {"title":"Roses","summary":"Prune","status":"Draft"}']);
+});
+
+test('a long form is one, with its table of fields and an optional password, and is saved by the button that wakes', async () => {
+  const input = (name, more = '') => `<label>${name} <input name=${name.toLowerCase()} ${more}></label>`;
+  const { site, written } = await serve({
+    '/vendors/new': `<!doctype html><title>Shop</title><main><h1>New vendor</h1><div><button id=make disabled>Create</button></div>
+      <section><form onsubmit="return false">${input('Name')}${input('Town')}${input('Password', 'type=password')}
+        <button>Add logo</button><button>Add contact</button>
+        <table width=100%><thead><tr><th>Code<th>Region<th>Unit</thead><tbody><tr><td><input name=code><td><input name=region><td>Each</table></form></section></main>
+      <script>
+        const [form] = document.forms;
+        oninput = () => (make.disabled = !form.code.value);
+        make.onclick = () => fetch('/vendors', { method: 'POST', body: new URLSearchParams(new FormData(form)) });
+      </script>`,
+    'POST /vendors': () => ({}),
+  });
+  const learned = await learner.learn({ url: site.url('/vendors/new') });
+  await learner.call(learned, 'create_vendor', { name: 'Ito', code: 'V7' });
+  expect(written()).toEqual(['/vendors name=Ito&town=&password=&code=V7&region=']);
 });
 
 test("from a dashboard, every section is opened first, and its own lists are not the app's tools", async () => {

@@ -144,9 +144,11 @@ async function chooseFromPopup(
 ): Promise<void> {
   const page = inPage(trigger.frame);
   const hasValue = (options: Option[]): boolean => pick(options, value, description) !== undefined;
-  const offered = await openPopup(run, trigger, description, hasValue);
+  let offered = await openPopup(run, trigger, description, hasValue);
+  const filter = hasValue(offered) ? undefined : await page.focusedFilter(trigger.ref);
+  // It was open already, so that click has closed it.
+  if (offered.length === 0 && !filter) offered = await openPopup(run, trigger, description, hasValue);
   let options = offered;
-  const filter = hasValue(options) ? undefined : await page.focusedFilter(trigger.ref);
   if (filter) await typeInto(withoutCommit(run), { ...trigger, ref: filter }, value, description);
   for (let redraws = 0; redraws < 3; redraws += 1) {
     if (!hasValue(options)) options = await awaitOptions(run, trigger, hasValue, DEBOUNCE_MS);
@@ -176,5 +178,8 @@ export async function closePopup(run: Run, trigger: Handle, options: Option[], d
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
   await pressKey(run.tab, 'Escape');
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
-  if (await unlessGone(inPage(trigger.frame).isAnyShown([trigger.ref]))) await click(run, trigger, description);
+  if (!(await unlessGone(inPage(trigger.frame).isAnyShown([trigger.ref])))) return;
+  await click(run, trigger, description);
+  // Options that are still fading would not count as new when it opens again.
+  await until(run.tab, isClosed, CLOSING_MS);
 }

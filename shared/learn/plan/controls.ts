@@ -54,14 +54,14 @@ export async function planControl(
   const named = flow.row ? control.signature.replace(flow.row.key.replace(/\d+/g, ''), '') : control.signature;
   const address =
     href ?? (endpoint && URL.canParse(endpoint, place.url) ? new URL(endpoint, place.url).href : undefined);
-  const scope = address ? viewKey(routes, address) : control.inChrome ? '' : viewKey(routes, place.url);
+  const onRecord = isOnRecord(probe, place, flow);
+  const scope = address ? viewKey(routes, address) : isOfApp(control, onRecord) ? '' : viewKey(routes, place.url);
   const key = `${isFollowed ? '' : named} ${scope} ${flow.row && !isFollowed ? flow.row.list.rows : ''}`;
   const id = controlId(key);
   const evidence = isFollowed ? evidenceFor(probe, place, control, map) : undefined;
   if (evidence) return planLink(probe, place, flow, control, evidence);
   // Another link to the same address answers for it.
   if (isFollowed && map.controls.some((other) => other.href === href && evidenceFor(probe, place, other, map))) return;
-  const onRecord = isOnRecord(probe, place, flow);
   const judged = control.standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
   const assessed = assessControl(judged, onRecord);
   const danger = assessed.risk === 'dangerous' ? assessed.reason : undefined;
@@ -86,6 +86,12 @@ export async function planControl(
   }
 }
 
+/** What stands in the app's frame is the same on every page, but a record's page may put its own actions there. */
+function isOfApp(control: Control, onRecord: boolean): boolean {
+  const wording = wordingOf(control);
+  return control.inChrome && !(onRecord && (isVerb(wording) || actionOf(wording) === 'delete'));
+}
+
 /** A link with a forgery token is its app's way to change a record in one click. Where its verb is harmless, it is rehearsed. */
 function actsAtOnce(control: Control): boolean {
   const wording = wordingOf(control);
@@ -106,6 +112,8 @@ function isIdle(control: Control): boolean {
     (action === 'clear' && !wording.includes(' ')) ||
     (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other|menu|panel|dialog|window)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
+    // It sorts or lays out a column, or ticks every row.
+    control.standing === 'sorter' ||
     // With nothing typed, it has nothing to save.
     /^(save|submit|apply)$/i.test(wording) ||
     // Whatever it reveals acts on every row.
@@ -131,7 +139,7 @@ async function planPress(
     flow.row !== undefined ||
     (onRecord && !control.inChrome && isMoreMenu(wording)) ||
     (isTelling &&
-      !control.inChrome &&
+      !isOfApp(control, onRecord) &&
       actionOf(wording) !== 'search' &&
       (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
   const isAllowed = probe.allowed.includes(verdict.id ?? '');

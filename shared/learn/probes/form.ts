@@ -73,7 +73,7 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     await rehearser.page.markScene();
     if (form) flow = await fillInputs(probe, flow, inputs, form);
     if (flow === start) return 'nothing: no field took a value';
-    let submit = await submitOf(probe, buttons, labelsOf(start).at(-1));
+    let submit = await submitOf(probe, buttons, inputs, labelsOf(start).at(-1));
     if (!submit) await rehearser.settle();
     if (form) flow = withLast(flow, { exchanges: writesSince(rehearser, from, flow) });
     // What goes to browser storage on each key is a draft.
@@ -87,7 +87,7 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
       const refusal = dangerOf(probe, place, flow, submit, first);
       const intended = {
         step: { do: 'click', target, commits: true },
-        label: wordingOf(submit),
+        label: isTick(submit) ? '' : wordingOf(submit),
         danger: refusal?.reason,
         asked,
       } as const;
@@ -134,15 +134,29 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
 }
 
 /** The form's own button, unless filling it in has woken a likelier one. In the page's bar, that may be a bare tick. */
-async function submitOf({ rehearser }: Probe, buttons: Control[], opener?: string): Promise<Control | undefined> {
+async function submitOf(
+  { rehearser }: Probe,
+  buttons: Control[],
+  fields: Input[],
+  opener?: string,
+): Promise<Control | undefined> {
   const saysSo = (control: Control, actions: RegExp): boolean => actions.test(actionOf(wordingOf(control)) ?? '');
   const own = chooseSubmit(buttons, opener);
-  if (own?.shown && (own.submits || own.inDialog || saysSo(own, /^(save|send|publish|pay)$/))) return own;
+  // In a form that a script serves, "Add option" may be a submit button only for want of a type.
+  const isSure = own?.submits && buttons.filter((each) => each.submits && saysSo(each, /^create$/)).length < 2;
+  if (own?.shown && (isSure || own.inDialog || saysSo(own, /^(save|send|publish|pay)$/))) return own;
   const { controls } = await rehearser.scan({ fresh: true });
-  const isTick = ({ label, hint, inChrome }: Control): boolean =>
-    label === '' && inChrome && /\b(check|tick|done|save)\b/.test(hint);
   if (own && controls.some(({ ref }) => ref === own.ref)) return own;
-  return chooseSubmit(controls.filter((control) => saysSo(control, /^(save|create)$/))) ?? controls.find(isTick) ?? own;
+  const woken = chooseSubmit(controls.filter((control) => saysSo(control, /^(save|create)$/))) ?? controls.find(isTick);
+  if (woken || own || fields.length < 2) return woken ?? own;
+  // A new record's page may offer to save it from the start.
+  const bar = (await rehearser.scan()).controls.filter(({ shown, href }) => shown && !href);
+  const saving = bar.filter((control) => isTick(control) || (control.inChrome && /^save$/i.test(wordingOf(control))));
+  return saving.length === 1 ? saving[0] : undefined;
+}
+
+function isTick({ label, hint, inChrome }: Control): boolean {
+  return label === '' && inChrome && /\b(check|tick|done|save)\b/.test(hint);
 }
 
 function dangerOf(
