@@ -20,8 +20,8 @@ export const CLUE_WEIGHTS = {
   traffic: 14,
   /** The word before an id in an address, as in `/issues/7`. */
   beforeId: 12,
-  /** A query's fixed value may say which kind a shared page shows. With the list that leads there, it outweighs the id's key. */
-  kindInQuery: 8,
+  /** On a page that several kinds share, the query may say which. The list that leads there decides between the two. */
+  kindInQuery: 12,
   /** The control's own label, which is written for people. */
   ownLabel: 4,
   /** Addresses outlive redesigns, but may name a section. */
