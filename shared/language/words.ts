@@ -18,7 +18,12 @@ export function fold(text: string): string {
 
 /** The words of a label or an identifier: `dueDate`, `due_date` and `Due date:` all give `due`, `date`. */
 export function wordsOf(text: string): string[] {
-  return fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+}
+
+/** Tells words from a glyph such as "x". In a script without case one letter may be a word, or bear its vowel as a mark. */
+export function hasWord(text: string): boolean {
+  return /\p{L}{2}|\p{Lo}/u.test(text);
 }
 
 let segmenter: Intl.Segmenter | undefined;

@@ -1,4 +1,4 @@
-import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
 import { cellsOf, headersOf, readField } from './rows.ts';
@@ -242,7 +242,7 @@ function keyScore({ field, element, heading }: Candidate, rows: Element[], place
     );
   return (
     (KEY_WEIGHTS.distinct * new Set(values.filter(Boolean)).size) / rows.length +
-    (KEY_WEIGHTS.wordy * values.filter((value) => /\p{L}{2}/u.test(value) && value.length < 150).length) / rows.length +
+    (KEY_WEIGHTS.wordy * values.filter((value) => hasWord(value) && value.length < 150).length) / rows.length +
     KEY_WEIGHTS.named * Number(namesRecord(heading ?? field.name)) +
     KEY_WEIGHTS.heading * has(HEADINGS) +
     KEY_WEIGHTS.link * has('a[href]') +

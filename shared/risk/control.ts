@@ -1,5 +1,5 @@
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
-import { phraseTest } from '../language/words.ts';
+import { hasWord, phraseTest } from '../language/words.ts';
 import type { Control } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Risk } from '../recipe/recipe.ts';
@@ -36,7 +36,7 @@ const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del|\[.
 export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
   const [label, tooltip] = [control.label.replace(SHORTCUT, ''), control.tooltip.replace(SHORTCUT, '')];
   const { hint } = control;
-  if (!/\p{L}{2}/u.test(label)) return tooltip || hint;
+  if (!hasWord(label)) return tooltip || hint;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
   // A tooltip that holds the label says the same at more length, unless it is an id.
   return repeats || !tooltip.includes(' ')

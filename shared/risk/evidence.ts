@@ -1,5 +1,5 @@
 import { actionOf } from '../language/actions.ts';
-import { wordsOf } from '../language/words.ts';
+import { hasWord, wordsOf } from '../language/words.ts';
 import type { Control, ScannedList } from '../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { addressShows, isRecordNoun, namesRecord } from '../requests/addresses.ts';
@@ -167,7 +167,7 @@ function isCommandWithName({ list, rows }: Pick<ScannedList, 'list' | 'rows'>): 
       const [whole, part] = [String(row[list.key]), String(row[name] ?? '')];
       return /\p{L}/u.test(part) && whole.includes(part) ? whole.replace(part, '') : '';
     });
-    return rows.length > 1 && new Set(rests).size === 1 && /\p{L}{2}/u.test(rests[0] ?? '');
+    return rows.length > 1 && new Set(rests).size === 1 && hasWord(rests[0] ?? '');
   });
 }
 
@@ -185,7 +185,7 @@ function saysItShows({ wording, label, hint, page, submits, standing, list, isAb
   if (submits) return !isAboutRecord && /^(search|filter)$/.test(actionOf(wording) ?? '');
   // A column of "Open" and "Closed" shows a state, which a click may well change.
   if (standing === 'state') return false;
-  if (!/\p{L}{2}/u.test(label) && wording === hint) return LOOKING_ICON.test(hint);
+  if (!hasWord(label) && wording === hint) return LOOKING_ICON.test(hint);
   return (
     [wording, label].some((text) => namesViewing(text, isNoun)) ||
     (!isAboutRecord && /^(search|filter)$/.test(actionOf(wording) ?? ''))
