@@ -1,3 +1,5 @@
+import { holdsDay, parseDay } from '../language/dates.ts';
+import { isCode, ungrouped } from '../language/masks.ts';
 import { fold } from '../language/words.ts';
 import { unescaped } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
@@ -9,9 +11,12 @@ export function plainText({ url, body }: Pick<Write, 'url' | 'body'>): string {
 
 const WORDS_COMPARED = 30;
 
-/** Apps wrap, escape and re-case what is typed, so only the value's words are sought. */
+/** Apps wrap, escape and re-case what is typed, so only the value's words are sought. They also lay out dates and codes anew. */
 export function carries(payload: string, value: unknown): boolean {
   const text = fold(payload);
+  const day = parseDay(String(value));
+  if (day && holdsDay(text, day)) return true;
+  if (isCode(String(value)) && ungrouped(text).includes(ungrouped(String(value)))) return true;
   const words = fold(plainText({ url: '', body: String(value).slice(0, 2000) })).match(/[\p{L}\p{N}]+/gu) ?? [];
   const raw = fold(String(value).slice(0, 2000)).match(/[\p{L}\p{N}]+/gu) ?? [];
   return [words, raw].some((each) => each.slice(0, WORDS_COMPARED).every((word) => text.includes(word)));

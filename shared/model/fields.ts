@@ -41,7 +41,7 @@ const FORMAT_BY_WORD: [string, (text: string) => boolean][] = [
   ['email', phraseTest('email,e mail')],
   ['date', phraseTest('date,deadline,birthday,datum,fecha')],
   ['color', phraseTest('color,colour')],
-  ['phone', phraseTest('phone,telephone,tel,telefon')],
+  ['phone', phraseTest('phone,telephone,tel,telefon,mobile,fax,téléphone,teléfono,電話')],
   ['uri', phraseTest('url,website,homepage')],
   [
     'numeric',

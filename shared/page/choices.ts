@@ -1,3 +1,5 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
+import type { Labelled } from '../language/options.ts';
 import { fold, tidy } from '../language/words.ts';
 import {
   activeElement,
@@ -14,11 +16,10 @@ import {
   textOf,
 } from './dom.ts';
 import { elementOf, refOf } from './registry.ts';
-import { checkedState, isTextEntry, labelOf, nameOf } from './semantics.ts';
+import { BUTTONS, checkedState, FIELDS, isTextEntry, labelOf, nameOf } from './semantics.ts';
 
-export interface Option {
+export interface Option extends Labelled {
   ref: number;
-  text: string;
   selected: boolean;
 }
 
@@ -45,22 +46,40 @@ export function membersOf(element: Element): HTMLElement[] {
 export function fixedOptions(ref: number): Option[] {
   const element = elementOf(ref);
   if (element instanceof HTMLSelectElement) {
-    return [...element.options]
-      .filter(isEnabled)
-      .map((option) => ({ ref: refOf(option), text: tidy(option.label), selected: option.selected }));
+    return [...element.options].filter(isEnabled).map((option) => ({
+      ref: refOf(option),
+      text: tidy(option.label),
+      group: groupOf(option),
+      selected: option.selected,
+    }));
   }
   return (element ? membersOf(element) : []).map((member) => ({
     ref: refOf(member),
     text: (member.matches('input') && labelOf(member)) || nameOf(member) || (member as HTMLInputElement).value,
+    group: groupOf(member),
     selected: checkedState(member) === true,
   }));
+}
+
+export function groupOf(option: Element): string | undefined {
+  const group = closest(option, 'optgroup, [role=group], fieldset');
+  const isNamed = group?.matches('optgroup, fieldset, [aria-label], [aria-labelledby]');
+  return (group && isNamed && tidy(group.getAttribute('label') ?? computeAccessibleName(group))) || undefined;
 }
 
 let shownBefore = new WeakSet<Element>();
 
 /** Remembers what shows now, so that whatever a click reveals can be told from it. */
 export function markShown(): void {
-  shownBefore = new WeakSet(textHolders(document.documentElement));
+  shownBefore = new WeakSet([
+    ...textHolders(document.documentElement),
+    ...queryVisible(document, `${FIELDS}, ${BUTTONS}`),
+  ]);
+}
+
+/** For a text, a field or a button. */
+export function isNewlyShown(element: Element): boolean {
+  return !shownBefore.has(element);
 }
 
 /** The options of the popup that opened since `markShown`, by role or else by being new. */
@@ -90,7 +109,7 @@ export function revealedOptions(triggerRef: number): Option[] {
   return [...options].filter(isEnabled).flatMap((option) => {
     // The first line names an option; the rest describes it.
     const text = linesOf(option).split('\n').map(tidy).find(Boolean);
-    return text ? [{ ref: refOf(option), text, selected: isPicked(option) }] : [];
+    return text ? [{ ref: refOf(option), text, group: groupOf(option), selected: isPicked(option) }] : [];
   });
 }
 

@@ -1,3 +1,4 @@
+import { showsMasked } from '../language/masks.ts';
 import { tidy } from '../language/words.ts';
 import { CODE_EDITORS, isInCodeEditor } from './code-editor.ts';
 import { activeElement, ancestorsOf, closest, contains, queryAll, queryVisible } from './dom.ts';
@@ -114,7 +115,7 @@ function holds({ type, value }: HTMLInputElement | HTMLTextAreaElement, text: st
   if (type === 'number' || type === 'range') return value !== '' && Number(value) === Number(text);
   if (/time/.test(type))
     return value.replace(/(:\d\d):00$/, '$1') === text.replace(' ', 'T').replace(/(:\d\d):00$/, '$1');
-  if (type === 'tel') return value.replace(/\D/g, '') === text.replace(/\D/g, '');
+  if (type === 'tel' || type === 'text') return showsMasked(value, text, type === 'tel');
   return /^(color|email|url)$/.test(type) && value.toLowerCase() === text.trim().toLowerCase();
 }
 

@@ -106,14 +106,20 @@ export function isTextEntry(element: Element): boolean {
   );
 }
 
+const CHIPS = /token[-_ ]?(field|input|izer)|(?<![a-z])(tag|chip|label|keyword|recipient)/i;
+
 /** Passwords, card data and one-time codes, whose values never leave the page. */
 export function isSecret(element: Element): boolean {
   if (!element.matches('input, textarea')) return false;
   const { type, autocomplete, name, id } = element as HTMLInputElement;
+  const markup = `${name} ${id}`;
+  // A field of chips calls them tokens too.
+  const takesChips = element.matches('[role=combobox], [aria-autocomplete], [list]') || CHIPS.test(markup);
   return (
     type === 'password' ||
     /password|cc-|one-time-code/.test(autocomplete) ||
-    /passw(or)?d|secret|token(?![-_ ]?(field|input|izer))|api.?key|card.?n(um|o)|cv[vc]/i.test(`${name} ${id}`)
+    /passw(or)?d|secret|api.?key|card.?n(um|o)|cv[vc]/i.test(markup) ||
+    (/token/i.test(markup) && !takesChips)
   );
 }
 

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { calendarField, GROUPED_FIELD, maskedField } from '../engine/widget-pages.ts';
 import { type Routes, serveSite } from '../support/site.ts';
 import { draftNamed, LEARNING_MS, setUpLearner, tickedNames } from './harness.ts';
 import { BACK, NAMES, serveList } from './list-app.ts';
@@ -187,4 +188,20 @@ test("a row's box for bulk actions and a drop zone beside a form are no tools, a
   expect(learned.drafts.map(({ recipe }) => recipe.name).sort()).toEqual(['create_note', 'list_notes']);
   // Once to look, once to fill it in and once to replay that.
   expect(site.requests.filter(({ path }) => path === '/notes/new').length).toBeLessThanOrEqual(3);
+});
+
+test('a calendar, a mask, grouped options and a field of tokens are learned and filled', async () => {
+  const { site } = await serve({
+    '/visits/new': `<!doctype html><meta charset=utf-8><h1>New visit</h1><form method=post action=/visits>
+      <label>Title <input name=title></label>${calendarField()}${maskedField('input')}${GROUPED_FIELD}
+      <label>Tags <input name=tags id=tag-tokens></label><button>Save</button></form>`,
+    'POST /visits': (_request, response) => response.writeHead(303, { location: '/visits/new' }).end(),
+  });
+  const learned = await learner.learn({ url: site.url('/visits/new') });
+  expect([tickedNames(learned), site.writes()]).toEqual([['create_visit'], []]);
+  const args = { title: 'Tea', due_date: '2030-04-09', mobile: '2025550199', category: 'Food: Other', tags: 'new' };
+  expect(await learner.call(learned, 'create_visit', args)).toMatchObject({ success: true });
+  expect(site.writes().map(({ body }) => Object.fromEntries(new URLSearchParams(body)))).toEqual([
+    { title: 'Tea', due: '4/9/2030', mobile: '+1 (202) 555-0199', category: 'food', tags: 'new' },
+  ]);
 });

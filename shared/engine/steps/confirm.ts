@@ -1,4 +1,4 @@
-import { fold } from '../../language/words.ts';
+import { optionsNamed } from '../../language/options.ts';
 import { describeTarget } from '../../recipe/wording.ts';
 import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
@@ -51,6 +51,6 @@ async function isLost(run: Run, { step, ref, documents, clickedSince }: Chosen):
     const shown = now.ref === ref ? [] : await Promise.all(values.map((value) => page.showsChoice(now.ref, 0, value)));
     return shown.includes(false);
   }
-  const selected = (await page.fixedOptions(now.ref)).filter((option) => option.selected).map(({ text }) => fold(text));
-  return values.some((value) => !selected.includes(fold(value)));
+  const selected = (await page.fixedOptions(now.ref)).filter((option) => option.selected);
+  return values.some((value) => optionsNamed(selected, value).length === 0);
 }

@@ -1,3 +1,5 @@
+import { parseDay } from '../../language/dates.ts';
+import { isCode, keysForMask } from '../../language/masks.ts';
 import { wordsOf } from '../../language/words.ts';
 import type { Entry } from '../../page/entry.ts';
 import type { StepOf } from '../../recipe/step.ts';
@@ -11,6 +13,7 @@ import { lookExactly } from '../find.ts';
 import { aimAt, click, ElementGone } from '../pointer.ts';
 import { signInNeeded } from '../view.ts';
 import { onTarget } from './on-target.ts';
+import { pickDay } from './pick-day.ts';
 
 const REFUSALS = {
   readonly: ['state_error', 'is read-only'],
@@ -27,6 +30,13 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
   const text = textOf(run, step.value);
   await onTarget(run, step, async (handle, description) => {
     await aimAt(run, handle, description, false);
+    const day = parseDay(text);
+    if (
+      day &&
+      (await inPage(handle.frame).isReadOnly(handle.ref)) &&
+      (await pickDay(run, step, handle, day, description))
+    )
+      return;
     const field = { handle, text, description, target: step.target, documents: run.tab.documents };
     const entry = await typeInto(run, handle, text, description);
     run.touched = handle;
@@ -103,7 +113,24 @@ async function readBack(run: Run, field: Filled): Promise<void> {
     shown = await differenceIn(run, field);
     return shown === undefined;
   };
-  if (!(await until(run.tab, holdsText, READ_BACK_MS))) throw mismatch(field, shown ?? '');
+  const tried: string[] = [];
+  while (!(await until(run.tab, holdsText, READ_BACK_MS))) {
+    // A mask shows its country code only once it has taken some keys.
+    const keys = isCode(field.text) ? keysForMask(field.text, shown ?? '') : '';
+    if (!keys || tried.includes(keys)) throw mismatch(field, shown ?? '');
+    tried.push(keys);
+    await typeIntoMask(run, field, keys);
+  }
+}
+
+/** A mask may take only one key at a time. */
+async function typeIntoMask(run: Run, { handle, description }: Filled, keys: string): Promise<void> {
+  await typeInto(run, handle, '', description);
+  for (const key of keys) {
+    // A key that went elsewhere could be one of the app's shortcuts.
+    if (!(await inPage(handle.frame).focus(handle.ref))) return;
+    await pressKey(run.tab, key);
+  }
 }
 
 async function readBackCode(run: Run, field: Filled): Promise<void> {

@@ -1,4 +1,4 @@
-import { fold, tidy } from '../../language/words.ts';
+import { optionName, optionsNamed } from '../../language/options.ts';
 import type { Option } from '../../page/choices.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import { clip } from '../../result/limits.ts';
@@ -30,22 +30,24 @@ export async function select(run: Run, step: StepOf<'select'>): Promise<void> {
   }
 }
 
-/** The one option with this text, in any letter case if none has it exactly. */
+/** The one option with this name. */
 function pick(options: Option[], value: string, description: string): Option | undefined {
-  const exact = options.filter(({ text }) => text === tidy(value));
-  const matches = exact.length > 0 ? exact : options.filter(({ text }) => fold(text) === fold(value));
+  const matches = optionsNamed(options, value);
   if (matches.length < 2) return matches[0];
+  const names = new Set(matches.map((option) => `"${optionName(option, options)}"`));
   throw new RoteError(
     'ambiguous_target',
     `${matches.length} options of ${description} are named "${value}".`,
-    'Rote does not guess between them. Rename one in the app.',
+    names.size === matches.length
+      ? `Give one of ${[...names].join(', ')}.`
+      : 'Rote does not guess between them. Rename one in the app.',
   );
 }
 
 function noSuchOption(options: Option[], value: string, description: string): RoteError {
   const offered = options
     .slice(0, 20)
-    .map(({ text }) => `"${clip(text, 50)}"`)
+    .map((option) => `"${clip(optionName(option, options), 50)}"`)
     .join(', ');
   return new RoteError(
     'invalid_input',

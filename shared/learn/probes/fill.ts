@@ -2,6 +2,7 @@ import { inPage } from '../../engine/context.ts';
 import { frameBehind, lookExactly } from '../../engine/find.ts';
 import { typeInto } from '../../engine/steps/fill.ts';
 import { awaitOptions, closePopup, openPopup } from '../../engine/steps/select.ts';
+import { optionName } from '../../language/options.ts';
 import { namesTags, optionToTry, parameterFor } from '../../model/fields.ts';
 import type { Option } from '../../page/choices.ts';
 import type { Form, InputField } from '../../page/scan/page-map.ts';
@@ -153,7 +154,9 @@ async function entryFor(
   const asText = (): Promise<Entry | undefined> =>
     entryFor(probe, { ...input, field: { ...field, kind: 'text' } }, param, seed, form);
   if (field.typeable && isTags && !field.required) return asText();
-  const options = field.options ?? (await offeredBy(probe, input));
+  const options =
+    field.options ??
+    (await offeredBy(probe, input)).map((option, _index, all) => ({ ...option, text: optionName(option, all) }));
   const choice = optionToTry(options) ?? optionToTry(options.map((option) => ({ ...option, selected: false })));
   if (!choice) return field.typeable ? asText() : undefined;
   return {

@@ -1,6 +1,7 @@
 import { namesMany } from '../../language/actions.ts';
-import { tidy } from '../../language/words.ts';
-import { membersOf } from '../choices.ts';
+import { optionName } from '../../language/options.ts';
+import { phraseTest, tidy } from '../../language/words.ts';
+import { groupOf, membersOf } from '../choices.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
@@ -27,6 +28,17 @@ function opensChoices(input: Element): boolean {
   return getComputedStyle(input).cursor === 'pointer';
 }
 
+const namesCalendar = phraseTest(
+  'calendar,datepicker,date picker,flatpickr,date,datum,fecha,deadline,due,birthday,日付',
+);
+
+/** A date that may be set through a calendar alone. */
+function opensCalendar(field: Element): boolean {
+  if (!field.matches('input[readonly]')) return false;
+  const markup = [field, field.parentElement].flatMap((box) => [box?.id, box?.className]);
+  return namesCalendar(`${markup} ${field.getAttribute('name')} ${labelOf(field)}`);
+}
+
 /** Frameworks bind a field by an attribute of their own, and leave out its `name`. */
 function boundName(field: Element): string {
   const holder = closest(field, BINDINGS.map((name) => `[${name}]`).join());
@@ -39,7 +51,12 @@ export function distinctFields(elements: Element[]): Element[] {
   const usable = elements.filter((element) => {
     const isUsable =
       isEnabled(element) &&
-      !((element as HTMLInputElement).readOnly && !element.matches(POPUP) && !opensChoices(element)) &&
+      !(
+        (element as HTMLInputElement).readOnly &&
+        !element.matches(POPUP) &&
+        !opensChoices(element) &&
+        !opensCalendar(element)
+      ) &&
       element.ariaHidden !== 'true';
     return (
       isUsable &&
@@ -103,18 +120,27 @@ function groupLabel(element: Element, members: Element[]): string {
 }
 
 function optionsOf(element: Element, members: Element[]): InputField['options'] {
-  if (element instanceof HTMLSelectElement) {
-    return [...element.options]
-      .slice(0, MOST_OPTIONS)
-      .filter((option) => option.value !== '' && !option.disabled)
-      .map(({ label, value, selected }) => ({ text: tidy(label), value, selected }));
-  }
-  if (members.length < 2) return undefined;
-  return members.map((member) => ({
-    text: (member.matches('input') && labelOf(member)) || nameOf(member),
-    value: member.getAttribute('value') ?? '',
-    selected: checkedState(member) === true,
-  }));
+  const isSelect = element instanceof HTMLSelectElement;
+  if (!isSelect && members.length < 2) return undefined;
+  const options = isSelect
+    ? [...element.options]
+        .slice(0, MOST_OPTIONS)
+        .filter((option) => option.value !== '' && !option.disabled)
+        .map((option) => ({ option, text: tidy(option.label), value: option.value, selected: option.selected }))
+    : members.map((member) => ({
+        option: member,
+        text: (member.matches('input') && labelOf(member)) || nameOf(member),
+        value: member.getAttribute('value') ?? '',
+        selected: checkedState(member) === true,
+      }));
+  const grouped = options.map((each) => ({ ...each, group: groupOf(each.option) }));
+  return grouped.map((each) => ({ text: optionName(each, grouped), value: each.value, selected: each.selected }));
+}
+
+function typeOf(field: Element): string {
+  if (!(field instanceof HTMLInputElement)) return field.localName;
+  if (field.type !== 'text') return field.type;
+  return /numeric|decimal/.test(field.inputMode) ? 'numeric' : field.inputMode === 'tel' ? 'tel' : 'text';
 }
 
 export function describeField(element: Element): InputField {
@@ -126,8 +152,10 @@ export function describeField(element: Element): InputField {
   const options = optionsOf(element, members);
   const isToggle = !options && checkedState(element) !== undefined && !element.matches(POPUP);
   const isCode = element.matches(CODE_EDITORS);
+  const isDay = opensCalendar(element);
   const isText =
-    (isCode || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input'));
+    isDay ||
+    ((isCode || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input')));
   const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
   const partner = kind === 'choice' && !options ? hiddenPartner(element) : undefined;
   const transfer = element instanceof HTMLSelectElement ? transferButton(element) : undefined;
@@ -152,12 +180,7 @@ export function describeField(element: Element): InputField {
       (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
     hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
     name: source.getAttribute('name') ?? boundName(element),
-    type:
-      element instanceof HTMLInputElement
-        ? input.type === 'text' && /numeric|decimal/.test(input.inputMode)
-          ? 'numeric'
-          : input.type
-        : element.localName,
+    type: isDay ? 'date' : typeOf(element),
     placeholder:
       element.getAttribute('placeholder') ?? element.getAttribute('data-placeholder') ?? element.ariaPlaceholder ?? '',
     required:
