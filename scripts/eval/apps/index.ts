@@ -2,14 +2,17 @@ import { directus } from './directus.ts';
 import { djangoAdmin } from './django-admin.ts';
 import { dokuwiki } from './dokuwiki.ts';
 import { etherpad } from './etherpad.ts';
+import { fossil } from './fossil.ts';
 import { gitea } from './gitea.ts';
 import { jupyterlab } from './jupyterlab.ts';
 import { mailpit } from './mailpit.ts';
+import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
 import { roundcube } from './roundcube.ts';
 import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
 import { vendure } from './vendure.ts';
+import { wagtail } from './wagtail.ts';
 import { wordpress } from './wordpress.ts';
 
 /** The twelve apps whose scores are summed. TodoMVC counts once. */
@@ -27,17 +30,20 @@ export const COUNTED_APPS: RealApp[] = [
   directus,
   etherpad,
 ];
+/** In the order in which Rote first met them. */
+const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [
   ...COUNTED_APPS,
   ...TRANSLATED_APPS,
+  ...FURTHER_APPS,
   ...VARIANTS.filter((variant) => variant !== 'react').map(todomvc),
 ];
 
 /** The apps whose names start with one of `names`. When none is given, all but TodoMVC's further variants. */
 export function chooseApps(names: string[]): RealApp[] {
-  if (names.length === 0) return [...COUNTED_APPS, ...TRANSLATED_APPS];
+  if (names.length === 0) return [...COUNTED_APPS, ...TRANSLATED_APPS, ...FURTHER_APPS];
   return names.flatMap((name) => {
     const apps = REAL_APPS.filter((app) => app.name.startsWith(name.toLowerCase()));
     if (apps.length > 0) return apps;

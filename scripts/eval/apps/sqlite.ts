@@ -20,3 +20,13 @@ export async function snapshotSqlite(file: string, bookkeeping: RegExp): Promise
   }
   return snapshot;
 }
+
+/** The first column of each row. */
+export async function columnOf(file: string, sql: string): Promise<string[]> {
+  return (await querySqlite(file, sql)).map((row) => String(Object.values(row)[0]));
+}
+
+/** Whether `from`, a table with its conditions, holds exactly `count` rows. */
+export async function hasRows(file: string, count: number, from: string): Promise<boolean> {
+  return (await querySqlite(file, `select 1 from ${from}`)).length === count;
+}

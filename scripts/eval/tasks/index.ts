@@ -4,14 +4,17 @@ import { directusTasks } from './directus.ts';
 import { djangoAdminTasks } from './django-admin.ts';
 import { dokuwikiTasks } from './dokuwiki.ts';
 import { etherpadTasks } from './etherpad.ts';
+import { fossilTasks } from './fossil.ts';
 import { giteaTasks } from './gitea.ts';
 import { jupyterlabTasks } from './jupyterlab.ts';
 import { mailpitTasks } from './mailpit.ts';
+import { postfixadminTasks } from './postfixadmin.ts';
 import { roundcubeTasks } from './roundcube.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
 import { vendureTasks } from './vendure.ts';
+import { wagtailTasks } from './wagtail.ts';
 import { wordpressTasks } from './wordpress.ts';
 
 const BY_LAUNCHER: Record<string, Task[]> = {
@@ -26,6 +29,9 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   vendure: vendureTasks,
   directus: directusTasks,
   etherpad: etherpadTasks,
+  postfixadmin: postfixadminTasks,
+  fossil: fossilTasks,
+  wagtail: wagtailTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
