@@ -1,7 +1,7 @@
 import { namesFailure, namesSuccess } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
 import { clip } from '../result/limits.ts';
-import { activeElement, closest, isVisible, queryAll, textOf } from './dom.ts';
+import { activeElement, closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
 import { CONTROLS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';
 
@@ -23,17 +23,14 @@ const BOXES = '[class*=notification], [class*=notice], .message, [class*=warning
 const MARKED =
   '[class*=error i], [id*=error i], [class*=invalid], [class*=danger], [class*=negative], [class*=destructive], [class*=text-red], [style*=red], font[color], [class*=success], [class*=positive]';
 const ERROR_CLASS = /error|invalid|fail/i;
+const IN_ERROR = /(has|with|is)[-_]?(errors?|danger|invalid)\b/i;
 const RED_CLASS = /danger|negative|destructive|text-red/i;
 const SUCCESS_CLASS = /success|positive/i;
 const denies = phraseTest("not,wasn't,weren't,isn't,hasn't,nicht,pas,não,non,niet,nie,не,no se,未");
 
 /** What the app is telling the person. `echoes` are the caller's own values, whose words say nothing of the outcome. */
 export function readNotices(echoes: string[]): Notice[] {
-  const described = queryAll(document, '[aria-invalid=true]').flatMap((field) =>
-    `${field.getAttribute('aria-errormessage') ?? field.getAttribute('aria-describedby')}`
-      .split(' ')
-      .flatMap((id) => (field.getRootNode() as Document).getElementById(id) ?? []),
-  );
+  const described = fieldMessages();
   const boxes = [...new Set([...queryAll(document, `${ANNOUNCERS}, ${BOXES}, ${MARKED}`), ...described])].filter(
     (box) =>
       isVisible(box) &&
@@ -59,6 +56,24 @@ export function readNotices(echoes: string[]): Notice[] {
     (first, second) => rank[first.tone] - rank[second.tone] || second.text.length - first.text.length,
   );
   return ranked.filter(({ text }, index) => !ranked.slice(0, index).some((other) => other.text.includes(text)));
+}
+
+/** What stands with an invalid field: named by it, or after it in a wrapper that is marked as in error. */
+function fieldMessages(): Element[] {
+  const named = queryAll(document, '[aria-invalid=true]').flatMap((field) =>
+    `${field.getAttribute('aria-errormessage') ?? field.getAttribute('aria-describedby')}`
+      .split(' ')
+      .flatMap((id) => (field.getRootNode() as Document).getElementById(id) ?? []),
+  );
+  const beside = queryAll(document, '[class*=error i], [class*=danger], [class*=invalid]').flatMap((wrapper) => {
+    const [field, ...others] = IN_ERROR.test(wrapper.getAttribute('class') ?? '') ? queryAll(wrapper, FIELDS) : [];
+    if (!field || others.length > 0) return [];
+    return textHolders(wrapper).filter(
+      (holder) =>
+        !holder.closest('label') && field.compareDocumentPosition(holder) === Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+  });
+  return [...named, ...beside];
 }
 
 /** A coloured cell in a row is the record's state, not a message. A form may be laid out as a table too. */

@@ -47,6 +47,13 @@ describe('no false success', () => {
     expect(bench.posted()).toHaveLength(1);
   });
 
+  test("a form sent back with its error marked only on a field's wrapper", async () => {
+    const marked = '<div class=has-error><input name=title aria-label=Title><span>Not this one</span></div>';
+    bench.serve(FORM);
+    answer(200, FORM.replace(/<input[^>]*>/, marked));
+    expect(await bench.write(STEPS, NOTE)).toMatchObject({ error: 'The app refused it: Not this one' });
+  });
+
   test('a form sent back still filled, with no message that Rote can tell', async () => {
     bench.serve(FORM);
     bench.site.routes['GET /save'] = FORM;
