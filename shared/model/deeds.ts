@@ -75,7 +75,9 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
 
 /** `segment` is the end of its path, unless that names a record. */
 function requestSigns({ method, operation }: Exchange, segment: string): Signs['request'] {
-  const words = wordsOf(operation ?? (SCRIPT.test(segment) ? '' : segment));
+  // One script may list, create and edit, whatever it is called. One named for deleting does only that.
+  const isAllPurpose = SCRIPT.test(segment) && actionOf(segment) !== 'delete';
+  const words = wordsOf(operation ?? (isAllPurpose ? '' : segment.replace(SCRIPT, '')));
   const said = words.includes('update') || method === 'PATCH' ? 'edit' : actionOf(words.join(' '));
   return { action: method === 'DELETE' && !segment ? 'delete' : said, words };
 }

@@ -64,7 +64,7 @@ const LAYOUT = new Set(
 
 /** The words of a phrase that name a thing, without its verb: `Create a new pull request` gives `pull`, `request`. */
 export function nounWords(text: string): string[] {
-  const [clause = ''] = text.split(/\s(?:to|for|in|on|with|from|by|and)\s|[:(,.?!]\s*/i);
+  const [clause = ''] = text.replace(/^[\s:(,.]+/, '').split(/\s(?:to|for|in|on|with|from|by|and)\s|[:(,.?!]\s*/i);
   const words = segmentWords(clause)
     .map(fold)
     .filter((word) => NOUN.pattern.test(word) && !actionOf(word));

@@ -41,7 +41,7 @@ const IDENTIFIER =
 const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** Things that hold other things, so that an address passes through one's name. */
 const CONTAINERS =
-  'repo repository project workspace team organization org board space group channel site store user'.split(' ');
+  'repo repository project workspace team organization org board space group channel site store user domain'.split(' ');
 const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|_?I[dD])$/;
 /** Query keys that choose the page in apps with one entry script. Other keys only filter or sort it. */
 const ROUTING_KEY =
@@ -51,6 +51,9 @@ const ROUTING_KEY =
 export const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;
 /** A value that switches something, as against a name, a token or an address. */
 const SWITCH = /^(\d{0,2}|[A-Za-z][a-z_]{0,19}|[A-Z_]{1,20})$/;
+
+/** A key whose value is the record to open. */
+const OPENS = /^(edit|show)$/;
 
 export function newRoutes(start: string): Routes {
   return { start, names: {}, pageKeys: [] };
@@ -193,19 +196,20 @@ export function routeFor(routes: Routes, address: string): Route {
     before = '';
     return variable;
   });
+  const namesPlace = (key: string): boolean => CONTAINERS.includes(key) && queryOf(routes.start).has(key);
   const namesRow = (key: string): boolean =>
-    Object.hasOwn(routes.names, `${routeOf(address)}?${key}`) || key === numberedRecord(address);
+    !namesPlace(key) && (Object.hasOwn(routes.names, `${routeOf(address)}?${key}`) || key === openedRecord(address));
   const isOnRecord =
     variables.some(({ kind }) => kind === 'record') ||
     [...queryOf(address).keys()].some((key) => key === 'id' || namesRow(key));
   const pairs = [...queryOf(address)].flatMap(([key, value]): (string | Variable)[][] => {
     const isPage = choosesPage(routes, address, [key, value]);
-    if (!namesRow(key) && (isPage || (isOnRecord && isSwitch([key, value])))) {
+    if (!namesRow(key) && !namesPlace(key) && (isPage || (isOnRecord && isSwitch([key, value])))) {
       if (isPage && /^[a-z]{2}/.test(value)) words.push(snakeCase(value));
       return [[new URLSearchParams({ [key]: value }).toString()]];
     }
-    if (!(namesRow(key) || ID_KEY.test(key)) || !value) return [];
-    const isPlace = /.(_id|Id)$/.test(key) && queryOf(routes.start).get(key) === value;
+    if (!(namesRow(key) || namesPlace(key) || ID_KEY.test(key)) || !value) return [];
+    const isPlace = namesPlace(key) || (/.(_id|Id)$/.test(key) && queryOf(routes.start).get(key) === value);
     // On a collection or its form, an id picks a filter or a preset.
     const last = segmentsOf(address).at(-1) ?? '';
     if (
@@ -216,11 +220,13 @@ export function routeFor(routes: Routes, address: string): Route {
     )
       return [];
     const variable: Variable = {
-      name: /id$/i.test(key) || !/^\d+$/.test(value) ? snakeCase(key) : '',
+      name: OPENS.test(key) ? 'id' : /id$/i.test(key) || !/^\d+$/.test(value) ? snakeCase(key) : '',
       value,
       kind: isPlace ? 'place' : 'record',
       // What one script shows by a name, and not by a number, is a site's page.
-      noun: nounWords(key.replace(/_?id$/i, '').replaceAll('_', ' ')).join('_') || (isIdentifier(value) ? '' : 'page'),
+      noun:
+        nounWords(key.replace(/_?id$/i, '').replaceAll('_', ' ')).join('_') ||
+        (isIdentifier(value) || OPENS.test(key) ? '' : 'page'),
       part: key,
     };
     variables.push(variable);
@@ -239,9 +245,11 @@ export function routeFor(routes: Routes, address: string): Route {
   };
 }
 
-/** Where a query says to show or edit something and holds one number, that number's key, whatever it is called. */
-function numberedRecord(address: string): string | undefined {
+/** Where a query says to show or edit something, the key that says what: that verb itself, or the one with a number. */
+function openedRecord(address: string): string | undefined {
   const pairs = [...queryOf(address)];
+  const [verb] = pairs.find(([key, value]) => OPENS.test(key) && !SWITCH.test(value)) ?? [];
+  if (verb) return verb;
   const numbered = pairs.filter(([key, value]) => /^\d+$/.test(value) && !isNarrowingKey(key) && !key.startsWith('_'));
   const opens = pairs.some(
     ([key, value]) => isRoutingPair(key, value) && /^(edit|view|show|display|detail)/i.test(value),

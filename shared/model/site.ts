@@ -1,4 +1,5 @@
 import { actionOf } from '../language/actions.ts';
+import type { Row } from '../page/rows.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { type App, isInApp } from '../recipe/app.ts';
@@ -7,7 +8,7 @@ import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/tra
 import { backgroundOf } from './changes.ts';
 import { fetchedRecord, type Join, joinRows, namedByTraffic } from './join.ts';
 import { CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
-import { newRoutes, noteScan, type Routes, recordVariable, routeFor, type Variable } from './routes.ts';
+import { newRoutes, noteScan, type Routes, recordVariable, routeFor, SCRIPT, type Variable } from './routes.ts';
 
 /** A list of records, as a page or a step showed it. */
 export interface Listed extends ScannedList {
@@ -30,7 +31,7 @@ export interface Site {
 
 /** What a form's page takes from the list above it, which may also offer to make other things. */
 const INHERITED_BY_FORM = 0.5;
-const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection)$/i;
+const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
 const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
 export function siteOf(app: App, traces: Trace[]): Site {
@@ -66,8 +67,11 @@ export function isMenu({ app, routes }: Pick<Site, 'app' | 'routes'>, { list, ro
   const isBare = details.every(
     ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
   );
-  const isMixed = new Set(rows.map(({ url }) => typeof url === 'string' && segmentsOf(url).length)).size > 1;
-  return (isBare || isMixed) && rows.every(({ url }) => leadsToView(url));
+  const paths = rows.map(({ url }) => (typeof url === 'string' ? segmentsOf(url) : []));
+  const scripts = new Set(paths.flatMap((segments) => segments.filter((segment) => SCRIPT.test(segment))));
+  const isMixed = new Set(paths.map(({ length }) => length)).size > 1 || scripts.size > 2;
+  const signsOut = (row: Row): boolean => actionOf(String(row[list.key])) === 'logout';
+  return (isBare || isMixed) && rows.every((row) => leadsToView(row.url) || signsOut(row));
 }
 
 /** A lone row that has a page of its own is a record that happens to be open. */
@@ -121,6 +125,7 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     { text: title, weight: CLUE_WEIGHTS.caption },
     { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
     { text: linked ?? '', weight: CLUE_WEIGHTS.address },
+    ...kindOpened(site, scanned),
   ];
   const language = viewAt(site, trace.place)?.scan?.language ?? '';
   return { ...(join ? namedByTraffic(scanned, join, language) : scanned), trace, primary, clues };
@@ -178,6 +183,12 @@ export function cluesAt(site: Site, place: Place): Clue[] {
     { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
     ...creators.slice(0, 2).map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
   ];
+}
+
+/** The kind that the address of a row's own page gives. It is as telling as the list's own address. */
+function kindOpened({ views }: Site, { list, rows }: ScannedList): Clue[] {
+  const opened = views.find(({ place }) => place.record && rows.some((row) => row[list.key] === place.record));
+  return opened ? kindsIn(opened.place.url).map((clue) => ({ ...clue, weight: CLUE_WEIGHTS.address })) : [];
 }
 
 function kindsIn(url: string): Clue[] {

@@ -27,6 +27,7 @@ export function cellsOf(row: Element): Element[] {
   return [...row.children].filter((child) => child.matches(CELLS));
 }
 
+const HEADER_ROWS = 'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])';
 const headersByParent = new WeakMap<Element, string[]>();
 
 /** The column headers over a table row. Reading thousands of rows asks for them once. */
@@ -34,14 +35,25 @@ export function headersOf(row: Element): string[] {
   const parent = row.parentElement ?? row;
   const known = headersByParent.get(parent);
   if (known) return known;
-  const table = row.closest('table, [role=table], [role=grid], [role=treegrid]');
-  const head = table?.querySelector(
-    'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])',
-  );
-  const headers = head ? cellsOf(head).map(textOf) : [];
+  const heads = [
+    ...(row.closest('table, [role=table], [role=grid], [role=treegrid]')?.querySelectorAll(HEADER_ROWS) ?? []),
+  ];
+  const { length } = cellsOf(row);
+  const spellings = heads.map(cellsOf).flatMap((cells) => [cells.map(textOf), spreadHeaders(cells, length)]);
+  const headers = spellings.find((each) => each.length === length) ?? spellings[0] ?? [];
   headersByParent.set(parent, headers);
   queueMicrotask(() => headersByParent.delete(parent));
   return headers;
+}
+
+/** A last header with no text stands over all the columns of buttons, however many it claims to span. */
+function spreadHeaders(cells: Element[], columns: number): string[] {
+  const texts = cells.map(textOf);
+  const spans = cells.map((cell) => (cell as HTMLTableCellElement).colSpan ?? 1);
+  const isSpread = cells.length > 1 && texts.at(-1) === '' && spans.slice(0, -1).every((span) => span === 1);
+  return isSpread && cells.at(-1)?.hasAttribute('colspan')
+    ? Array.from({ length: Math.max(columns, texts.length) }, (_, index) => texts[index] ?? '')
+    : texts;
 }
 
 /** A cell that spans the table says that there are no rows, or heads a group of them. */

@@ -34,6 +34,8 @@ const PASSAGES = wordSet('api rest v1 v2 v3 admin app ajax json php html htm asp
 
 /** Keys that choose the page in an app with one entry script, or only defeat a cache. */
 const ROUTING_KEY = /^(page|view|tab|route|r|module|mod|controller|section|mode|screen|format)$/i;
+/** Keys that tell a script for all kinds of record what to open: `edit.php?table=orders&edit=A7`. */
+const SUBJECT_KEY = /^(table|model|entity|edit|show)$/;
 const CACHE_KEY = /^(_|t|ts|v|_rsc|_remote|_unlock)$/;
 
 const FILE = /\.(m?js|css|map|wasm|woff2?|[ot]tf|eot|png|jpe?g|gif|webp|avif|svg|ico)$/i;
@@ -91,7 +93,7 @@ export function addressShows(address: string, known: string[], isViewWord?: (wor
     // An id that nothing else accounts for is a record of a list that has been read, as `/items/7` is of `/items`.
     const extendsBase = base !== undefined && (shared < 0 || (shared > 0 && shared === baseSegments.length));
     const isExplained = ([key, value]: [string, string]): boolean =>
-      isIdKey(key)
+      isIdKey(key) || SUBJECT_KEY.test(key)
         ? isNamed
         : routes.some(([route]) => route === key) && !ID.test(value)
           ? isView(value)

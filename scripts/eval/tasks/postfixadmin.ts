@@ -24,7 +24,12 @@ export const postfixadminTasks: Task[] = [
       {
         tool: `${CREATE}_mailbox`,
         needs: { 'local_part|username': LOCAL_PART },
-        offers: { domain: 'example.com', name: 'Ines Roca', password: PASSWORD, 'password_?(2|again)': PASSWORD },
+        offers: {
+          domain: 'example.com',
+          name: 'Ines Roca',
+          password: PASSWORD,
+          'password_?2|password_again': PASSWORD,
+        },
       },
     ],
     (server) => hasRows(postfixadminFile(server), 1, `mailbox where username = '${LOCAL_PART}@example.com'`),

@@ -49,11 +49,15 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
     map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action)
   )
     return;
-  const isSearch = searchEvidence(form) !== undefined && form.native?.method !== 'POST';
+  const evidence = searchEvidence(form);
+  // The guard still decides whether a posted search is sent.
+  const isSearch =
+    form.native?.method === 'POST' ? evidence === 'declared' && rest.length === 0 : evidence !== undefined;
   // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
   if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
-  if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 || needsPassword(form)) return;
+  if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 || needsPassword(form, onRecord))
+    return;
   const isKnown = meet(exploration, `form ${form.signature}`) > 0;
   if (isKnown && isSearch && onRecord) return;
   const isRepeated = isKnown && form.inChrome;
@@ -71,11 +75,12 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   });
 }
 
-/** A login, or a form that sets one. Among many details of a person, an optional password is only left empty. */
-function needsPassword({ fields }: Form): boolean {
+/** A login, or a form that sets one. Among many details of a person, or a record's stored ones, an optional password is only left empty. */
+function needsPassword({ fields }: Form, onRecord: boolean): boolean {
   const passwords = fields.filter(({ type }) => type === 'password');
   const details = fields.filter(({ kind, secret }) => kind === 'text' && !secret);
-  return passwords.length > 0 && (passwords.some(({ required }) => required) || details.length < LEAST_DETAILS);
+  const isAside = details.length >= LEAST_DETAILS || (onRecord && details.some(({ filled }) => filled));
+  return passwords.length > 0 && (passwords.some(({ required }) => required) || !isAside);
 }
 
 /** A drop zone beside a form of prose only stores a file for that form to send. */

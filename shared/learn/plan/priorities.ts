@@ -73,7 +73,7 @@ const BY_ACTION: Partial<Record<Action, number>> = {
 };
 
 export const isHousekeeping: (text: string) => boolean = phraseTest(
-  'settings,preferences,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes',
+  'settings,preferences,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,setup,diagnostics,logs,view log,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes',
 );
 /** Pages about the app, which hold none of the person's records. */
 export const isAboutApp: (text: string) => boolean = phraseTest(

@@ -45,7 +45,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   // Reading such a page for real would change something.
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
   const isDashboard =
-    map.lists.filter((list) => !isMenu(exploration, list)).length >= DASHBOARD.lists &&
+    map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length > 1).length >= DASHBOARD.lists &&
     map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
   const weight =
     planned.weight *

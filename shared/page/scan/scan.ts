@@ -258,7 +258,9 @@ export function describeList({ list, rows, score }: FoundList, sample?: Element)
   const [first] = rows;
   const holder =
     (first && (closest(first, 'table, [role=grid], [role=table]') ?? first.parentElement)) ?? document.body;
-  const caption = holder.querySelector(':scope > caption');
+  const caption = holder.querySelector(
+    ':scope > caption, :scope > :first-child > tr:first-child > th[colspan]:only-child',
+  );
   return {
     list,
     score,

@@ -27,7 +27,11 @@ serve_app() {
   cat > www/config.local.php <<EOF
 <?php
 \$CONF = ['configured' => true, 'database_type' => 'sqlite', 'database_name' => '$state/postfixadmin.db', 'encrypt' => 'php_crypt',
-  'emailcheck_resolve_domain' => 'NO', 'password_validation' => [], 'default_aliases' => [], 'show_footer_text' => 'NO'] + \$CONF;
+  'emailcheck_resolve_domain' => 'NO', 'password_validation' => [], 'default_aliases' => [], 'show_footer_text' => 'NO',
+  'mailbox_struct_hook' => 'without_welcome'] + \$CONF;
+if (!function_exists('without_welcome')) { // There is no mail server to send it.
+  function without_welcome(\$struct) { \$struct['welcome_mail']['default'] = 0; return \$struct; }
+}
 EOF
   "${php[@]}" www/public/upgrade.php > /dev/null
   cli() { "${php[@]}" www/scripts/postfixadmin-cli.php "$@" > /dev/null; }
