@@ -1,6 +1,7 @@
 import { actionOf } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
 import { segmentsOf } from '../recipe/address.ts';
+import { readingOf } from '../requests/operations.ts';
 import { isSearchField } from '../risk/search.ts';
 import { isVerb } from '../risk/words.ts';
 import {
@@ -172,7 +173,9 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
     );
   }
   if (!control || control.kind === 'tab' || opensRecord(trace)) return false;
-  if (reachesServer(write)) return write.kind === 'write' || isMeant(trace);
+  // A click that misses its icon opens the row, by a request that says so.
+  const isNamedRead = write.method === 'GET' && readingOf(write.operation ?? '') !== undefined;
+  if (reachesServer(write)) return write.kind === 'write' || (isMeant(trace) && !isNamedRead);
   // Browser storage also remembers what is open or selected, so there a write must show in the records.
   const onlySelects =
     (after?.appeared?.controls ?? 0) > 1 &&

@@ -149,6 +149,15 @@ test('what the app writes on loading, or after a mere look, is no operation', ()
   ]);
 });
 
+test.each([
+  ['mark', ['list', 'toggle']],
+  ['preview', ['list']],
+])("a verb's held GET is its write unless it names a read: %s", (action, effects) => {
+  const pressing = doing('/orders', [inRow(orders, click('Flag', [`GET /?id=3&action=${action}`]))]);
+  pressing.steps[0].exchanges[0].kind = 'presumed';
+  expect(effectsOf(modelFrom(served[0], pressing).types[0])).toEqual(effects);
+});
+
 test('rows are joined to the array that holds each once, not to one of their parts', () => {
   const parts = [...records, ...records].map(({ subject, due }, id) => ({ id, subject, due }));
   const opened = [
