@@ -1,11 +1,27 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { awaitsVerdict, isAlarm } from '../../shared/protocol/held.ts';
 import { MemoryAuthority } from '../support/authority.ts';
+import { serveSite } from '../support/site.ts';
 import { draftNamed, LEARNING_MS, setUpLearner, tickedNames } from './harness.ts';
 import { BACK, NAMES, serveList } from './list-app.ts';
 
 vi.setConfig({ testTimeout: LEARNING_MS });
 const { learn, call } = setUpLearner();
+
+test('of a list that a control brings back, no further record is opened', async () => {
+  const rows = NAMES.map(
+    (name, index) => `<tr class=${index === 0 ? 'read' : 'unread'}><td><a href="/?_uid=${index}&_action=show"
+      onclick="fetch(this.href); return false">${name}</a><td>2026-03-0${index + 1}`,
+  );
+  const site = await serveSite({
+    '/': `<!doctype html><title>Mail</title><h1>Messages</h1><button onclick="inbox.hidden = false">Show messages</button>
+      <table id=inbox hidden width=100%><thead><tr><th>Subject<th>Date<tbody>${rows.join('')}</table>`,
+  });
+  onTestFinished(() => site.close());
+  const learned = await learn({ url: site.url() });
+  expect(learned.drafts.map(({ recipe }) => recipe.name)).toContain('list_messages');
+  expect(site.requests.map(({ query }) => query.get('_uid')).filter((uid) => Number(uid) > 0)).toEqual([]);
+});
 
 describe('a GET that acts is not sent', () => {
   test("from a row's link, in any language, while the row's own name is followed", async () => {

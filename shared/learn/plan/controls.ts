@@ -2,10 +2,11 @@ import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
 import { viewKey } from '../../model/routes.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
-import { queryOf } from '../../recipe/address.ts';
+import { queryOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
+import type { Target } from '../../recipe/target.ts';
 import { namesRecord } from '../../requests/addresses.ts';
-import { FORGERY_TOKEN } from '../../requests/keys.ts';
+import { FORGERY_TOKEN, ID } from '../../requests/keys.ts';
 import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
 import { isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
@@ -122,6 +123,17 @@ function isIdle(control: Control): boolean {
   );
 }
 
+/** One record of a list is enough to learn on, and opening the others may mark them read. */
+function isOfAnotherRecord({ standing, href }: Control, { fingerprint }: Target, flow: Flow): boolean {
+  return (
+    (fingerprint?.twins ?? 0) > 1 ||
+    (flow.row !== undefined && flow.steps.length === 0) ||
+    (standing === 'name' &&
+      href !== undefined &&
+      [...segmentsOf(href), ...queryOf(href).values()].some((part) => ID.test(part)))
+  );
+}
+
 async function planPress(
   probe: Probe,
   place: Stop,
@@ -147,9 +159,7 @@ async function planPress(
   const isCreator = actionOf(wording) === 'create';
   if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;
   const target = await targetOf(probe, control.ref, place, flow);
-  // One of many like controls belongs to a record that the learner cannot name.
-  if (!target || (!target.row && ((target.fingerprint?.twins ?? 0) > 1 || (flow.row && flow.steps.length === 0))))
-    return;
+  if (!target || (!target.row && isOfAnotherRecord(control, target, flow))) return;
   const watched = flow.row?.list ?? map.lists[0]?.list;
   const mayFilter = watched && !onRecord && flow.steps.length === 0 && !isTelling;
   const group = mayFilter ? await rehearser.page.controlGroup(control.ref) : undefined;
