@@ -30,10 +30,13 @@ export interface RunReport {
   writes: Write[];
   /** The committing input went out. */
   committed: boolean;
+  /** A write failed before its first input, so whatever was sent is the page's own doing. */
+  missedAtOnce?: boolean;
 }
 
 interface Progress {
   committed: boolean;
+  stepsBegun: number;
   baseline?: Baseline;
 }
 
@@ -57,7 +60,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
   const ended = new AbortController();
   const signal = AbortSignal.any([options.signal, ended.signal]);
   const run = startRun(tab, { ...options, signal }, options.recipe.risk !== 'safe');
-  const progress: Progress = { committed: false };
+  const progress: Progress = { committed: false, stepsBegun: 0 };
   run.runner.onProgress = startWatchdog(run, ended);
   const result = await abortable(perform(run, options, progress), signal).catch((error) =>
     explain(run, error, progress),
@@ -71,6 +74,8 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     repairs: result.success ? run.log.repairs : [],
     writes: run.log.writes,
     committed: progress.committed,
+    missedAtOnce:
+      !result.success && result.category === 'selector_not_found' && progress.stepsBegun === 1 && !run.touched,
     // A write to the browser's own storage shows on no network.
     mayHaveStored: run.runner.storageBefore !== undefined && run.touched !== undefined,
   };
@@ -153,6 +158,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   run.runner.beforeInput = undefined;
   await performSteps(run, recipe.steps, async (step) => {
     run.runner.onProgress?.();
+    progress.stepsBegun += 1;
     hasTyped ||= step.do === 'fill';
     if (step === commit) await confirmForm(run, fetches);
     run.step.committing = step === commit;

@@ -36,7 +36,8 @@ export class TabChoice {
       return report;
     };
     const borrowed = aside ? undefined : await this.inPersonsTab(request, noting);
-    if (borrowed && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
+    // The person's page may be out of date, or in another state.
+    if (borrowed && !borrowed.missedAtOnce && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
     return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, noting);
   }
 

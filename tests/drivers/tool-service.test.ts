@@ -29,9 +29,9 @@ async function setUp() {
   const [authority, recipe, tabs] = [new MemoryAuthority(), addNote(), new TabPool(rig.driver)];
   authority.approve(app, recipe);
   onTestFinished(() => tabs.close().then(site.close));
-  const start = () => {
+  const start = (stepMs?: number) => {
     const service = createToolService({ driver: rig.driver, tabs, authority, browser: 'sandbox' });
-    return (args: Arguments) => service.runTool({ app, recipe, args }, agentCall());
+    return (args: Arguments) => service.runTool({ app, recipe, args, stepMs }, agentCall());
   };
   return {
     site,
@@ -61,6 +61,18 @@ test("uses the person's tab on the view, unless they are typing in it", async ()
   expect(saved().map(({ tab }) => tab)).toEqual(['person', 'own']);
   expect(await page.evaluate('title.value')).toBe('Half a thought');
   expect(authority.calls).toMatchObject([{ tool: 'add_note', success: true }, { success: true }]);
+});
+
+test("leaves the person's page for a fresh one where it lacks the first target, though it saves in the background", async () => {
+  const { site, start, saved } = await setUp();
+  site.routes['PUT /layout'] = {};
+  const page = await personOpens(rig, site.url());
+  await page.evaluate(
+    `owner = 'person'; title.remove(); setInterval(() => fetch('/layout', { method: 'PUT', body: '{}' }), 100)`,
+  );
+  expect(await start(1000)({ title: 'Tea' })).toMatchObject({ success: true });
+  await page.close();
+  expect(saved().filter(({ title }) => title)).toEqual([{ title: 'Tea', tab: 'own' }]);
 });
 
 test('carries a sessionStorage login to its own tab, and a renewed one back', async () => {
