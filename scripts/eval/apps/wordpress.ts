@@ -10,8 +10,8 @@ const SETTINGS =
 const PROFILE = "('wp_capabilities', 'first_name', 'last_name', 'nickname', 'description', 'locale', 'admin_color')";
 
 const QUERIES: Record<string, string> = {
-  post: `select ID, post_type, post_status, post_author, post_parent, post_name, post_title, post_content, post_excerpt, comment_status
-    from wp_posts where not ${IS_MADE_BY_OPENING}`,
+  post: `select ID, post_type, post_status, post_author, post_parent, post_name, post_title, post_content, post_excerpt,
+    comment_status, ping_status, post_date, post_password, menu_order from wp_posts where not ${IS_MADE_BY_OPENING}`,
   'post field': `select post_id, meta_key, meta_value from wp_postmeta join wp_posts on ID = post_id
     where not ${IS_MADE_BY_OPENING} and meta_key not like '\\_edit\\_l%'`,
   term: "select term_id, taxonomy, name, slug, parent, description from wp_terms join wp_term_taxonomy using (term_id) where taxonomy != 'wp_theme'",
