@@ -131,15 +131,15 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const last = plan.steps.findLast(({ step }) => step.do !== 'answer_dialog');
   const submit = (last?.step.do === 'click' && last.label) || '';
   const action = actionOf(submit);
-  // A button with a verb of its own names the operation: Comment, Send, Book.
+  // A button with verbs of its own names the operation: Comment, Send, Approve and Reply.
   const verb = !action
-    ? snakeCase(submit, 1)
+    ? snakeCase(submit, /^\w+ and \w+$/i.test(submit) ? MOST_WORDS : 1)
     : /^(send|publish|pay|run)$/.test(action) && (/^[a-z ]+$/i.test(submit) ? snakeCase(submit, 1) : action);
   if (verb && (purpose === 'attach' || action))
     return {
       effect: 'act',
       type: subject ?? ownNoun ?? nounOf(clues),
-      verb: [verb, subject && PREPOSITIONS[verb]].filter(Boolean).join('_'),
+      verb: [verb, subject && PREPOSITIONS[verb.replace(/.*_/, '')]].filter(Boolean).join('_'),
     };
   if (purpose === 'update') {
     const type = subject ?? ownNoun ?? chooseNoun(clues) ?? 'settings';

@@ -176,6 +176,12 @@ test("what a form makes is named by its own request, not by its page's list", ()
   expect(namesFrom(page, doing('/tickets', saving))).toEqual(['create_preset', 'list_tickets']);
 });
 
+test('a form whose button does two things is named for both', () => {
+  const sending = click('Approve and Reply', ['POST /ajax', 'text=roteabcdef']);
+  const replying = doing('/orders', [inRow(orders, click('Reply')), fill('Text', 'roteabcdef'), sending]);
+  expect(namesFrom(served[0], replying)).toEqual(['approve_and_reply_to_order', 'list_orders']);
+});
+
 test("a menu's item with no verb and no record gives no tool", () => {
   const item = (label) => doing('/', [click('Columns'), click(label, ['POST /api/layout', { label }])]);
   expect(namesFrom(view('/'), item('Left align'), item('Archive old tickets'))).toEqual([
