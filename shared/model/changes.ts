@@ -35,7 +35,12 @@ export function signatureOf({ method, url, operation }: Pick<Exchange, 'method' 
   return [method, url.replace(/\?.*/, ''), reachesServer({ method }) && operation].filter(Boolean).join(' ');
 }
 
-/** The signatures of what the app writes with no one asking: on loading, and when something is merely looked at. */
+/** The same for each round of a poll, whose address may hold the time to defeat a cache. */
+function pollOf({ method, url }: Exchange): string {
+  return `poll ${method} ${url.replace(/(?<=[?&](\w*=)?)1\d{12}\b/g, '')}`;
+}
+
+/** The signatures of what the app sends with no one asking: on loading, and when something is merely looked at. */
 export function backgroundOf(traces: Pick<Trace, 'opened' | 'steps'>[]): string[] {
   const isLook = ({ step, control }: TraceStep): boolean =>
     /^(hover|right_click)$/.test(step.do) || control?.kind === 'tab';
@@ -46,11 +51,12 @@ export function backgroundOf(traces: Pick<Trace, 'opened' | 'steps'>[]): string[
       .filter(isLook)
       .flatMap(({ exchanges }) => exchanges),
   ]);
-  return [...new Set(sent.filter(({ kind }) => kind !== 'read').map(signatureOf))];
+  return [...new Set(sent.map((each) => (each.kind === 'read' ? pollOf(each) : signatureOf(each))))];
 }
 
 function isRoutine(write: Exchange, background: string[]): boolean {
-  return !write.navigation && reachesServer(write) && background.includes(signatureOf(write));
+  const isPoll = write.kind === 'presumed' && write.method === 'GET' && background.includes(pollOf(write));
+  return !write.navigation && reachesServer(write) && (isPoll || background.includes(signatureOf(write)));
 }
 
 /** The writes among some exchanges that are not the app's own doing. */

@@ -158,6 +158,16 @@ test.each([
   expect(effectsOf(modelFrom(served[0], pressing).types[0])).toEqual(effects);
 });
 
+test.each([
+  ['/api/jobs?1790000009999', ['list']],
+  ['/api/jobs?drop=4&1790000009999', ['delete', 'list']],
+])("a poll that falls on a click is not that click's write: %s", (address, effects) => {
+  const page = { ...served[0], opened: [fetched('/api/jobs?1790000000000', [])] };
+  const pressing = doing('/orders', [inRow(orders, click('Delete', [`GET ${address}`]))]);
+  pressing.steps[0].exchanges[0].kind = 'presumed';
+  expect(effectsOf(modelFrom(page, pressing).types[0])).toEqual(effects);
+});
+
 test('rows are joined to the array that holds each once, not to one of their parts', () => {
   const parts = [...records, ...records].map(({ subject, due }, id) => ({ id, subject, due }));
   const opened = [
