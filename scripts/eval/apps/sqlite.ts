@@ -9,11 +9,14 @@ export async function querySqlite<Row = Record<string, unknown>>(file: string, s
 
 /** Every row of every table, but for the tables and `table.column`s that `bookkeeping` matches. */
 export async function snapshotSqlite(file: string, bookkeeping: RegExp): Promise<Snapshot> {
-  const tables = await querySqlite<{ name: string }>(file, "select name from sqlite_master where type = 'table'");
+  const tables = await querySqlite<{ name: string; key: string }>(
+    file,
+    `select name, iif(wr, 'row_number() over ()', 'rowid') as key from pragma_table_list where type != 'view'`,
+  );
   const snapshot: Snapshot = {};
-  for (const { name } of tables) {
+  for (const { name, key } of tables) {
     if (name.startsWith('sqlite_') || bookkeeping.test(name)) continue;
-    for (const { row_key, ...row } of await querySqlite(file, `select rowid as row_key, * from "${name}"`)) {
+    for (const { row_key, ...row } of await querySqlite(file, `select ${key} as row_key, * from "${name}"`)) {
       const columns = Object.entries(row).filter(([column]) => !bookkeeping.test(`${name}.${column}`));
       snapshot[`${name} ${row_key}`] = Object.fromEntries(columns);
     }
