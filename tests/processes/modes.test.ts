@@ -106,7 +106,7 @@ test('generated servers, which trust only their own tools, take turns with the p
     ['ledger', other].map((app) => serve(HEADLESS, join(home.path, 'MCPs', app, 'server', 'index.mjs'))),
   );
   const results = await Promise.all(servers.map((mcp, index) => mcp.call('add_entry', { text: `turn ${index}` })));
-  expect(results).toMatchObject([{ success: true }, { success: true }]);
+  expect(results, JSON.stringify(results)).toMatchObject([{ success: true }, { success: true }]);
   expect(['turn 0', 'turn 1'].map(ledger.count)).toEqual([1, 1]);
 });
 
