@@ -31,6 +31,8 @@ export interface Site {
 
 /** What a form's page takes from the list above it, which may also offer to make other things. */
 const INHERITED_BY_FORM = 0.5;
+/** Records open in one script, or in one to view and one to edit. Rows that lead to more are a menu. */
+const MOST_RECORD_SCRIPTS = 2;
 const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
 const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
@@ -69,7 +71,7 @@ export function isMenu({ app, routes }: Pick<Site, 'app' | 'routes'>, { list, ro
   );
   const paths = rows.map(({ url }) => (typeof url === 'string' ? segmentsOf(url) : []));
   const scripts = new Set(paths.flatMap((segments) => segments.filter((segment) => SCRIPT.test(segment))));
-  const isMixed = new Set(paths.map(({ length }) => length)).size > 1 || scripts.size > 2;
+  const isMixed = new Set(paths.map(({ length }) => length)).size > 1 || scripts.size > MOST_RECORD_SCRIPTS;
   const signsOut = (row: Row): boolean => actionOf(String(row[list.key])) === 'logout';
   return (isBare || isMixed) && rows.every((row) => leadsToView(row.url) || signsOut(row));
 }
