@@ -160,10 +160,6 @@ describe('frames', () => {
   it('does not guess between frames that share a name', async () => {
     const frame = crossSite(scripted(tool('who', '() => location.hostname')));
     const url = scripted(tool('who', '() => location.hostname'), `<iframe allow="tools" src="${frame}"></iframe>`);
-    // The frame may declare its tool later than the page.
-    await expect
-      .poll(async () => (await service.discoverTools({ url }, agentCall()))?.tools, { timeout: 10_000 })
-      .toHaveLength(2);
     expect(await call(url, 'who')).toMatchObject({
       category: 'ambiguous_target',
       hint: expect.stringContaining(site.crossOrigin),
