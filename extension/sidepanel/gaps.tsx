@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
 import { spoken } from '../../shared/model/nouns.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { Button, FailureNotice, Section } from '../ui/kit.tsx';
@@ -15,7 +14,7 @@ export function Gaps({ stored, busy }: { stored: StoredApp; busy: boolean }): JS
   const action = useAction();
   const canGoOn = useSite(app.url).value?.checkpointFor === app.name;
   if (gaps.length === 0 && !canGoOn) return null;
-  const order = { url: app.url, app: app.name, mode: modeToGoOn(stored), resume: true };
+  const order = { url: app.url, app: app.name, resume: true };
   return (
     <Section title="Not found">
       {gaps.length > 0 && <p class="muted">Rote found no way to {gaps.slice(0, MOST_GAPS).map(spoken).join(', ')}.</p>}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { type LearnOrder, modeToGoOn } from '../../shared/lifecycle/learn.ts';
+import type { LearnOrder } from '../../shared/lifecycle/learn.ts';
 import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Failure, toFailure } from '../../shared/result/result.ts';
@@ -66,7 +66,7 @@ export function LearnCard({ url, title, site, onStart, children }: LearnCardProp
         Learn this app
       </Button>
       {checkpointDrafts !== undefined && (
-        <Button disabled={disabled || action.busy} onClick={() => start({ mode: modeToGoOn(stored), resume: true })}>
+        <Button disabled={disabled || action.busy} onClick={() => start({ resume: true })}>
           Go on from where it stopped ({count(checkpointDrafts, 'draft')})
         </Button>
       )}

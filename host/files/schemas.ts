@@ -143,6 +143,7 @@ export const checkpointSchema = z.object({
   drafts: z.array(draftSchema),
   state: z.unknown(),
   storedAs: z.string().optional(),
+  isSeparate: z.boolean().optional(),
 });
 
 export const heldRequestSchema = z.object({

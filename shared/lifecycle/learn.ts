@@ -68,19 +68,18 @@ export async function learnApp(
   // The drafts so far may have gone to a separate app, and the rest must follow them.
   const goesOn = resume?.storedAs === undefined || name ? undefined : await findKnownApp(library, url, resume.storedAs);
   const found = goesOn ?? (await (order.app ? library.getApp(order.app) : findKnownApp(library, url, name)));
-  const mode =
-    goesOn && (!goesOn.version || !order.mode || order.mode === 'separate')
-      ? modeToGoOn(goesOn)
-      : chooseMode(order.mode, found, url);
+  const resumedMode = resume && (resume.isSeparate ? 'separate' : modeToGoOn(found));
+  const isStoredApart = goesOn && (!goesOn.version || order.mode === 'separate');
+  const mode = chooseMode(isStoredApart ? modeToGoOn(goesOn) : (order.mode ?? resumedMode), found, url);
   const known = mode === 'separate' ? undefined : found;
+  const destination = { storedAs: known?.app.name, isSeparate: mode === 'separate' };
   // Learning afresh is how an app moves to another profile.
   const { service, profile, visible, sourceTab } = await learnerFor(url, mode === 'fresh' ? undefined : known);
   let checkpointSaved: Promise<unknown> | undefined;
   const progress = (update: Progress): void => {
     const { checkpoint } = (update.data ?? {}) as Partial<LearnProgress>;
     // A checkpoint only saves time, so learning goes on without one.
-    if (checkpoint)
-      checkpointSaved = library.saveCheckpoint({ ...checkpoint, storedAs: known?.app.name }).catch(() => undefined);
+    if (checkpoint) checkpointSaved = library.saveCheckpoint({ ...checkpoint, ...destination }).catch(() => undefined);
     call.progress(update);
   };
   const { budgetSeconds, allow, waitForLogin = visible } = order;

@@ -48,6 +48,8 @@ export interface Checkpoint {
   state: unknown;
   /** The stored app that got the drafts so far. */
   storedAs?: string;
+  /** The drafts are for a second app at this address, which is not stored yet. */
+  isSeparate?: boolean;
 }
 
 export interface LearnRequest {

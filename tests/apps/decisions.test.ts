@@ -4,6 +4,7 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { openStore, type Store } from '../../host/store/store.ts';
 import { tracesPath } from '../../host/store/traces.ts';
+import { learnApp } from '../../shared/lifecycle/learn.ts';
 import { appAt } from '../../shared/recipe/app.ts';
 import { editParameters } from '../../shared/recipe/parameters.ts';
 import { type Home, makeHome } from '../support/mcp.ts';
@@ -91,6 +92,40 @@ test('decisions outlast a round that was stopped before it had found their opera
   expect(namesOf((await approve('list_notes')).tools)).toEqual(['list_notes']);
   expectDecided(await learn('extend'));
 });
+
+test.each(['stopped', 'interrupted'])(
+  'a separate app that was %s goes on apart, and each app keeps its own decisions',
+  async (ending) => {
+    await decide();
+    await approve('jot', 'list_notes');
+    const before = await store.getApp('notes');
+    const found = (traces) => ({ app, drafts: draftsFrom(...traces), log: LOG, screenshots: {} });
+    const run = (order, learn) =>
+      learnApp(
+        { library: store, learnerFor: async () => ({ service: { learn }, profile: 'sandbox', visible: false }) },
+        { url: app.url, app: 'notes', ...order },
+        { signal: new AbortController().signal, progress: () => undefined },
+      );
+    const sofar = found(tracesOf().slice(0, 3));
+    const checkpoint = { app, drafts: sofar.drafts, state: {} };
+    const first = run({ mode: 'separate' }, async (_request, call) => {
+      call.progress({ data: { checkpoint } });
+      await expect.poll(() => store.findCheckpoint(app.url)).toBeDefined();
+      if (ending === 'interrupted') throw new Error('The browser closed.');
+      return { ...sofar, unfinished: { reason: 'Stopped.', checkpoint } };
+    });
+    if (ending === 'interrupted') await expect(first).rejects.toThrow('closed');
+    else await store.editDraft((await first).stored.app.name, 'create_note', { name: 'scribble' });
+
+    const { stored } = await run({ resume: true }, async () => found(tracesOf()));
+    expect(stored.app.name).not.toBe('notes');
+    expect(namesOf(stored.drafts)).toEqual(
+      expect.arrayContaining([ending === 'stopped' ? 'scribble' : 'create_note', 'duplicate_note']),
+    );
+    expect((await store.listApps()).apps).toHaveLength(2);
+    expect(await store.getApp('notes')).toEqual(before);
+  },
+);
 
 test('another operation that earns the name of a tool is offered beside it, and inherits nothing', async () => {
   await learn('fresh');
