@@ -37,13 +37,13 @@ export async function interceptFromStart(tab: Tab): Promise<void> {
 
 /** What the tab declares now. Undefined while its main frame is between documents. */
 export async function listTab(tab: Tab, timeoutMs: number = LIMITS.stepMs): Promise<Listing | undefined> {
-  const subframes = tab.frames().filter((frame) => frame !== tab.mainFrame);
   const listing = async (): Promise<{ listing?: Listing }> => {
-    const [top, ...rest] = await Promise.all([
-      ask(tab.mainFrame),
-      ...subframes.map((frame) => within(ask(frame), SUBFRAME_MS).catch(() => undefined)),
-    ]);
+    // The page goes first: when it says that its frames have loaded, their answers must not date from before that.
+    const top = await ask(tab.mainFrame);
     if (!top) return {};
+    await within(tab.framesAttached(), SUBFRAME_MS);
+    const subframes = tab.frames().filter((frame) => frame !== tab.mainFrame);
+    const rest = await Promise.all(subframes.map((frame) => within(ask(frame), SUBFRAME_MS).catch(() => undefined)));
     return { listing: { page: top.report, found: await gatherTools([top, ...rest.filter((frame) => !!frame)]) } };
   };
   const reply = await within(listing(), timeoutMs);
