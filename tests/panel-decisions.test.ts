@@ -35,7 +35,8 @@ test('what a person decides in the panel outlasts learning afresh, and a removal
   await until('the untick', async () => !(await draft('archive_task')).ticked);
   await press(panel, 'Remove', 'li:has([aria-label="edit duplicate_task" i])');
   await press(panel, 'Really');
-  await until('the removal', async () => !(await draft('duplicate_task')));
+  // Until the panel has caught up with the store, Approve would still name the draft, and be refused.
+  await shows(panel, 'no longer offers duplicate_task');
   const validated = await approve(panel, LEARNING_MS);
 
   const popup = await rote.openPopup();
