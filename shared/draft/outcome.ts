@@ -34,7 +34,8 @@ export function widened(checks: Check[], others: Check[]): Check[] {
     const path = own.map((segment, at) => (segment === theirs[at] ? segment : '*'));
     const differing = path.filter((segment, at) => segment !== own[at]);
     // A path of one segment would come to fit any other.
-    return own.length === theirs.length && differing.length === 1 && own.length > 2
+    const isOneSegment = check.path.lastIndexOf('/') <= 0;
+    return own.length === theirs.length && differing.length === 1 && !isOneSegment
       ? { ...check, path: path.join('/') }
       : check;
   });

@@ -25,6 +25,8 @@ const BUDGET = {
   stepMs: 2500,
   /** A replay is a page load and then its steps. */
   replayStepsMs: 900,
+  /** Kept in hand for the jobs under way, and for the replays of what they find. */
+  spareRounds: 2,
   /** Replays start by this share of the budget at the earliest, so that slow apps are still explored. */
   exploringShare: 0.55,
   /** Left at the end for closing tabs and storing the drafts, unless that is much of a short budget. */
@@ -102,7 +104,8 @@ class Explorer {
       ? awaitingReplay(proposals()).filter(({ recipe }) => !this.replaying.has(replayKey(recipe)))
       : [];
     const neededMs =
-      (Math.ceil(waiting.length / BUDGET.tabs) + 2) * (rehearser.loaded.tookMs + BUDGET.replayStepsMs) +
+      (Math.ceil(waiting.length / BUDGET.tabs) + BUDGET.spareRounds) *
+        (rehearser.loaded.tookMs + BUDGET.replayStepsMs) +
       BUDGET.wrapUpMs;
     const job =
       mayReplay && budgetMs - elapsed < neededMs ? undefined : takeJob(exploration, model(), rehearser.showing);

@@ -10,6 +10,8 @@ const REPLAY = {
   /** A result cuts a long cell short. */
   keyCharacters: 60,
   errorCharacters: 200,
+  /** A replay that fails costs a draft, so it waits this many times as long as a probe. */
+  patience: 2,
 };
 
 /** Replays a draft with other values: a read for real, a write in rehearsal. It gives what went wrong, if anything did. */
@@ -19,7 +21,7 @@ export async function replay(rehearser: Rehearser, { recipe, operation }: Propos
   await (inPlace ? rehearser.show(plan.place) : rehearser.rehearsal.reset());
   const { signal, stepMs } = rehearser.run;
   const args = { ...sampleArguments(recipe, REPLAY.seed), ...plan.variation };
-  const { result } = await rehearser.runRecipe(recipe, args, { signal, inPlace, stepMs: stepMs * 2 });
+  const { result } = await rehearser.runRecipe(recipe, args, { signal, inPlace, stepMs: stepMs * REPLAY.patience });
   if (!result.success) return clip(result.error, REPLAY.errorCharacters);
   if (result.changed === false) return 'it found nothing to change';
   const returned = JSON.stringify(result.items ?? []);

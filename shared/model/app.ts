@@ -74,7 +74,8 @@ function basePathOf({ url, links, scripts }: Page): string {
   const elsewhere = pathsOf(links).filter((path) => path !== `${pathname}/`);
   const own = pathsOf(scripts);
   const folder = pathname.replace(/[^/]*$/, '');
-  const isSelfContained = folder !== '/' && own.filter((path) => path.startsWith(folder)).length > own.length / 2;
+  const isSelfContained =
+    folder !== '/' && own.filter((path) => path.startsWith(folder)).length > own.length * BASE.scriptShare;
   // A page with few links, or with its scripts beside it, is told apart from its neighbours by where those live.
   const evidence = elsewhere.length >= BASE.leastLinks && !isSelfContained ? elsewhere : own;
   const share = evidence === elsewhere ? BASE.linkShare : BASE.scriptShare;

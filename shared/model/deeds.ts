@@ -27,6 +27,8 @@ interface Signs {
   isRowGone: boolean;
 }
 
+/** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
+const MOST_COMMAND_WORDS = 2;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
@@ -189,7 +191,7 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
       /^[a-z]+$/.test(word) && !SMALL_WORDS.has(word) && (!isMarkup || !isKnown || isVerb(word) || actionOf(word)),
   );
   const words = (
-    !isKnown && request.words.length <= 2 && isVerb(request.words[0] ?? '') ? request.words : spelled
+    !isKnown && request.words.length <= MOST_COMMAND_WORDS && isVerb(request.words[0] ?? '') ? request.words : spelled
   ).slice(0, MOST_WORDS);
   const [verb = action ?? request.words[0] ?? '', ...rest] =
     action === 'delete' && words[0] !== 'remove'

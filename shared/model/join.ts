@@ -4,7 +4,7 @@ import { segmentsOf } from '../recipe/address.ts';
 import { isRecord } from '../requests/words.ts';
 import { leavesOf } from '../trace/bodies.ts';
 import type { Exchange } from '../trace/trace.ts';
-import { CLUE_WEIGHTS, type Clue, nounWords } from './nouns.ts';
+import { CLUE_WEIGHTS, type Clue, NOUN, nounWords } from './nouns.ts';
 
 /** The fetched records behind the rows of a list. */
 export interface Join {
@@ -50,7 +50,7 @@ export function trafficClue(
     .map((name) =>
       nounWords(name.replaceAll('.', ' '))
         .filter((word) => !HOLDERS.test(word))
-        .slice(-2)
+        .slice(-NOUN.words)
         .join(' '),
     )
     .find(Boolean);

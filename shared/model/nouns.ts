@@ -38,13 +38,15 @@ export const CLUE_WEIGHTS = {
   title: 0.5,
 };
 
-const NOUN = {
+export const NOUN = {
   /** Shorter words are articles and abbreviations. */
   pattern: /^[a-z]{3,}$/,
   /** It leaves room in a tool's name for the app and the verb. */
   characters: 30,
   /** Markup starts at the row, and each word further out counts this much less. */
   fading: 0.25,
+  /** "Purchase order" names a type. More words are a title. */
+  words: 2,
 };
 
 /** Words that fit any app, or only join others. */
@@ -80,7 +82,7 @@ export function chooseNoun(clues: Clue[]): string | undefined {
         words: [word],
         weight: weight / (1 + place * NOUN.fading),
       }));
-    return words.length > 0 && words.length <= 2 ? [{ words, weight }] : [];
+    return words.length > 0 && words.length <= NOUN.words ? [{ words, weight }] : [];
   });
   const votes = new Map<string, { total: number; best: { words: string[]; weight: number } }>();
   for (const phrase of phrases) {

@@ -127,7 +127,8 @@ export function noteRowLinks(routes: Routes, hrefs: string[]): void {
   const isSlug = (segment = ''): boolean => /[^a-z]/.test(segment) && !SCRIPT.test(segment);
   if (index === undefined || varying.length > 1) return;
   if (!pluralize.isPlural(first[index - 1] || 'x') && !split.every((segments) => isSlug(segments[index]))) return;
-  if (index < 2 && !split.every((segments) => /\d/.test(segments[index] ?? ''))) return;
+  const isTopLevel = index <= 1;
+  if (isTopLevel && !split.every((segments) => /\d/.test(segments[index] ?? ''))) return;
   for (const segments of split) routes.names[segments.slice(0, index + 1).join('/')] ??= '';
 }
 

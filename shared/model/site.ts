@@ -33,6 +33,10 @@ export interface Site {
 const INHERITED_BY_FORM = 0.5;
 /** Records open in one script, or in one to view and one to edit. Rows that lead to more are a menu. */
 const MOST_RECORD_SCRIPTS = 2;
+/** Lists after a page's first two are its furniture, and so are further buttons that make something. */
+const MOST_ON_PAGE = { lists: 2, creators: 2 };
+/** A list is of files where more than this share of its names look like it. */
+const FILE_SHARE = 0.5;
 const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
 const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
@@ -85,12 +89,11 @@ export function isOpenRecord({ count, sample, list }: ScannedList, { namedLinks 
   );
 }
 
-/** Lists after a page's first two are its furniture. */
 function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
   const isRecord = routeFor(site.routes, trace.place.url).variables.at(-1)?.kind === 'record';
   return scan.lists
     .filter((list) => !isMenu(site, list) && !isOpenRecord(list, scan))
-    .slice(0, 2)
+    .slice(0, MOST_ON_PAGE.lists)
     .map((list, index) => listed(site, trace, list, index === 0 && !isRecord));
 }
 
@@ -119,7 +122,7 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     ...trace.steps.flatMap(({ exchanges }) => exchanges),
     ...(viewAt(site, trace.place)?.opened ?? []),
   ]);
-  const areFiles = rows.filter((row) => FILE_NAME.test(String(row[list.key]))).length > rows.length / 2;
+  const areFiles = rows.filter((row) => FILE_NAME.test(String(row[list.key]))).length > rows.length * FILE_SHARE;
   const clues: Clue[] = [
     ...(join?.clue ? [join.clue] : []),
     { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
@@ -183,7 +186,9 @@ export function cluesAt(site: Site, place: Place): Clue[] {
     { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading },
     { text: unlessName(via), weight: CLUE_WEIGHTS.link },
     { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
-    ...creators.slice(0, 2).map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
+    ...creators
+      .slice(0, MOST_ON_PAGE.creators)
+      .map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
   ];
 }
 

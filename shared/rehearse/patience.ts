@@ -11,12 +11,17 @@ export const PATIENCE = {
   quiet: 100,
   /** A page that settles this fast was whole at once. One that takes twice as long is still at work. */
   quickSettling: 250,
+  slowSettling: 500,
   /** A page with fewer controls than before may yet draw them. One with none is likelier to. */
   lateDrawing: 1500,
   firstDrawing: 6000,
+  /** A page that has fetched something and shows no list or form may be about to. */
+  fetchedDrawing: 3000,
   /** An app that saves in the background does so within about a second of the last change, and may save again. */
   saving: 1600,
   allSaving: 4500,
+  /** A key that saves does so at once, or after a short debounce. */
+  savingByKey: 800,
   /** An app that loads for longer goes on starting after it looks ready, and then saves its layout. */
   heavyLoad: 1500,
 };
@@ -38,7 +43,7 @@ export async function awaitReady(tab: Tab, signal: AbortSignal, expected?: numbe
     const count = await controlCount(tab);
     const tookMs = Date.now() - started;
     const isStable = count === before || count === expected || (!expected && tookMs < PATIENCE.quickSettling);
-    if (count !== before || tookMs > PATIENCE.quickSettling * 2) changedAt = Date.now();
+    if (count !== before || tookMs > PATIENCE.slowSettling) changedAt = Date.now();
     before = count;
     const isDrawn =
       count > (expected ?? 0) * DRAWN_SHARE ||

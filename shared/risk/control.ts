@@ -21,6 +21,8 @@ export interface Assessment {
   reason: string;
 }
 
+/** Past these many words a text is a record's title or a sentence, and a word in it is no command. */
+const MOST_WORDS = { viewSwitch: 2, verbInAddress: 3, label: 4 };
 const WRITING = new Set<Action>(['create', 'save', 'delete', 'clear', 'edit', 'rename']);
 /** A GET to such an address may do the thing at once, and no guard can tell it from a page. */
 const actsInAddress = phraseTest(
@@ -80,7 +82,8 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   const named = dangerIn(wording) ?? (action && DANGERS[action]);
   if (named) return dangerous(named);
   if (control.warnings.includes('zone')) return dangerous('it is in a danger zone');
-  const isViewSwitch = !action && (wording.split(' ').length <= 2 || onlyShows(wording)) && control.kind !== 'toggle';
+  const isViewSwitch =
+    !action && (wording.split(' ').length <= MOST_WORDS.viewSwitch || onlyShows(wording)) && control.kind !== 'toggle';
   // A tooltip explains at length, and so says "all" in passing.
   if (
     namesMany(action ? wording : control.label || wording) &&
@@ -105,8 +108,8 @@ function linkDanger(href: string, control: Control): string | undefined {
     ...query.filter(([key]) => /^(action|act|do|op|cmd|task|mode|_?method)$/i.test(key)).map(([, value]) => value),
     ...query.map(([key]) => key),
   ];
-  const shortVerbs = verbs.filter((verb) => verb.split(/[-_ .]/).length <= 3);
-  const label = control.label.split(' ').length <= 4 ? wordingOf(control) : '';
+  const shortVerbs = verbs.filter((verb) => verb.split(/[-_ .]/).length <= MOST_WORDS.verbInAddress);
+  const label = control.label.split(' ').length <= MOST_WORDS.label ? wordingOf(control) : '';
   const isDestructive = (text: string): boolean => actionsIn(text)[0] === 'delete' || dangerIn(text) !== undefined;
   if ([label, control.hint, ...shortVerbs].some((text) => actionsIn(text).includes('logout'))) return 'it signs out';
   if (query.some(([key]) => /csrf|nonce|token|sesskey|^sig/i.test(key)))

@@ -9,6 +9,9 @@ import { requestSignature } from '../requests/signature.ts';
 import { assessControl, wordingOf } from './control.ts';
 import { isVerb, isViewWord, namesNew, namesViewing } from './words.ts';
 
+/** A shorter word begins too many others to be taken for one in the page's address. */
+const LEAST_STEM = 4;
+
 /** Why a control is believed to only show something. */
 export interface Evidence {
   ground: string;
@@ -181,7 +184,9 @@ function saysItShows({ wording, label, hint, page, submits, standing, list, isAb
   const ownWords = segmentsOf(page).flatMap(wordsOf);
   const keyWords = list?.rows.flatMap((row) => wordsOf(String(row[list.list.key]))) ?? [];
   const isNoun = (word: string): boolean =>
-    isRecordNoun(word) || keyWords.includes(word) || (word.length > 3 && ownWords.some((own) => own.startsWith(word)));
+    isRecordNoun(word) ||
+    keyWords.includes(word) ||
+    (word.length >= LEAST_STEM && ownWords.some((own) => own.startsWith(word)));
   if (submits) return !isAboutRecord && /^(search|filter)$/.test(actionOf(wording) ?? '');
   // A column of "Open" and "Closed" shows a state, which a click may well change.
   if (standing === 'state') return false;

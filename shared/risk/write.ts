@@ -22,6 +22,11 @@ import {
   namesRights,
 } from './words.ts';
 
+/** A box with a longer label mentions administrators, and does not make one. */
+const MOST_ROLE_WORDS = 3;
+/** A caution is one line in the panel. */
+const QUOTED_CHARACTERS = 60;
+
 export type FieldFacts = Pick<InputField, 'kind' | 'label' | 'name'>;
 
 /** All that is known of a write once it has been held. */
@@ -76,7 +81,7 @@ export function dangerOfFields(fields: FieldFacts[]): string | undefined {
   const hasRecipient =
     some(namesRecipient) ||
     fields.some(({ label, name }) => [label, name].some((text) => /^_?to$/i.test(text)) && some(namesMessage));
-  const ticks = fields.filter(({ kind, label }) => kind === 'toggle' && wordsOf(label).length <= 3);
+  const ticks = fields.filter(({ kind, label }) => kind === 'toggle' && wordsOf(label).length <= MOST_ROLE_WORDS);
   if (some(namesRights, choices) || some(namesAdministrator, ticks)) return GRANTS_ACCESS;
   if (some(namesAmount) && (hasRecipient || some(namesBankAccount) || fields.some(({ name }) => /^to$/i.test(name))))
     return DANGERS.pay;
@@ -102,7 +107,7 @@ export function judgeWrite(facts: WriteFacts): Judgement {
   const grave = texts.find(
     (text) => mentionsPaying(text) || mentionsReaching(text) || actionsIn(text).some((action) => DANGERS[action]),
   );
-  if (grave) return { caution: `"${grave.slice(0, 60)}" may pay, send or publish` };
+  if (grave) return { caution: `"${grave.slice(0, QUOTED_CHARACTERS)}" may pay, send or publish` };
   if (fields.some(({ label, name }) => namesAmount(label) || namesAmount(name)))
     return { caution: 'it takes an amount' };
   return isUnderstood(facts) ? {} : { caution: 'Rote does not understand what it does' };

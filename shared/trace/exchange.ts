@@ -18,6 +18,8 @@ const MOST = {
   /** Keys of one object, and records of one array: enough to join them to rows. */
   keys: 40,
   records: 12,
+  /** Of records too large for that, these still show which fields differ. */
+  largeRecords: 2,
   /** GraphQL nests a record's own fields six deep. Of an answer that the page does not show, the top says enough. */
   depth: 8,
   unshownDepth: 2,
@@ -90,7 +92,7 @@ export async function answeredExchange(
     return (wanted.length > 0 || depth === 0 ? wanted : data.slice(0, 1)).map(inner);
   };
   const depth = isShown(whole) ? MOST.depth : MOST.unshownDepth;
-  const answer = [MOST.records, 2]
+  const answer = [MOST.records, MOST.largeRecords]
     .map((records) => JSON.stringify(secrets.hide(cut(whole, depth, records), true), (_key, value) => shortened(value)))
     .find(({ length }) => length <= MOST.answerCharacters);
   return answer ? { ...exchange, answer: JSON.parse(answer) } : exchange;

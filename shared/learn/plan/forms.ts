@@ -11,6 +11,8 @@ import { CLOSENESS, isFiling, PRIORITY } from './priorities.ts';
 
 /** A sign-up form asks for a name, an address and perhaps one thing more. */
 const LEAST_DETAILS = 4;
+/** A longer label only mentions a status or a folder, and is not the field for it. */
+const MOST_FILING_WORDS = 2;
 
 /** A form's Delete or Close does its work whatever the fields hold. */
 export function standsAlone(button: Control): boolean {
@@ -94,7 +96,7 @@ function isStaging({ fields, buttons }: Form, { forms }: PageMap): boolean {
 function entryPriority({ fields }: Form, onRecord: boolean): number {
   const [{ kind, multiline, label }] = fields as [InputField];
   if (fields.length > 1 || (kind === 'text' && (multiline || !onRecord))) return PRIORITY.form;
-  if (!isFiling(label) || label.split(' ').length > 2)
+  if (!isFiling(label) || label.split(' ').length > MOST_FILING_WORDS)
     return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
   return onRecord ? PRIORITY.edit : PRIORITY.action;
 }

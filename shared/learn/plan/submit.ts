@@ -16,6 +16,8 @@ const SUBMIT_WEIGHTS = {
   variant: -3,
   opens: -6,
   perPlace: -0.01,
+  /** A button needs more than this, which any one sign above gives it. */
+  least: 1,
 };
 
 /** The button that completes a form or confirms a dialog. `opener` is the wording of what led to it. */
@@ -48,5 +50,7 @@ export function chooseSubmit(buttons: Control[], opener = ''): Control | undefin
     const isTool = action === 'create' && !button.submits && (button.grade !== 'semantic' || hasSubmit);
     return { button, score: isWayOut || isTool || /^no\b/i.test(wording) ? 0 : score };
   });
-  return scored.filter(({ score }) => score > 1).sort((first, second) => second.score - first.score)[0]?.button;
+  return scored
+    .filter(({ score }) => score > SUBMIT_WEIGHTS.least)
+    .sort((first, second) => second.score - first.score)[0]?.button;
 }

@@ -31,6 +31,8 @@ const CHOOSING = {
   letters: ['a', 'e'],
   suggestionMs: 500,
 };
+/** A body and a summary. Further frames in a form are previews and embeds. */
+const MOST_EDITOR_FRAMES = 2;
 
 /** The form's fields with their targets, taken before typing changes how they look. An editor in a frame counts as one. */
 export async function inputsOf(probe: Probe, place: Place, flow: Flow, form: Form): Promise<Input[]> {
@@ -65,7 +67,7 @@ export async function inputsOf(probe: Probe, place: Place, flow: Flow, form: For
         transfer: field.transfer ? await targetOf(probe, field.transfer, place, flow) : undefined,
       });
   }
-  for (const ref of form.frames.slice(0, 2)) {
+  for (const ref of form.frames.slice(0, MOST_EDITOR_FRAMES)) {
     const [frame, holder] = [await frameBehind(handleOf(rehearser, ref)), await rehearser.page.describe(ref)];
     const field =
       frame &&

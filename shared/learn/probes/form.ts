@@ -18,6 +18,8 @@ import { fillInputs, type Input, inputsOf } from './fill.ts';
 
 /** Pages of a wizard, or a form and then its confirmation. */
 const MOST_STAGES = 4;
+/** A form that puts its text into the address is a search if it has no more than a text and a scope. */
+const MOST_SEARCH_FIELDS = 2;
 
 export async function exploreForm(probe: Probe, { place, flow, signature }: FormJob): Promise<string> {
   await probe.rehearser.show(place);
@@ -114,7 +116,9 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     }
     if (
       isMarked ||
-      (stage === 0 && first.fields.length <= 2 && typed.some((text) => effect?.taken.after.movedTo?.includes(text)))
+      (stage === 0 &&
+        first.fields.length <= MOST_SEARCH_FIELDS &&
+        typed.some((text) => effect?.taken.after.movedTo?.includes(text)))
     ) {
       exploration.jobs.push({
         kind: 'search',
@@ -193,7 +197,7 @@ async function submitByKey(probe: Probe, place: Stop, flow: Flow, inputs: Input[
       probe,
       flow,
       { step: { do: 'press', key, ...(target && { target }), commits: true } },
-      isStored ? 0 : PATIENCE.saving / 2,
+      isStored ? 0 : PATIENCE.savingByKey,
     );
     const { taken, fresh } = effect;
     // A field that is bound to its record has stored each key already, and then shows as the record's text.

@@ -11,6 +11,10 @@ import { keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 const SEARCH = {
   /** Longer than the usual debounce of a search-as-you-type. */
   typingMs: 800,
+  /** After Enter, the results may need a page load. */
+  answerMs: 1600,
+  /** Fewer links than this are as likely results that the page also offers as shortcuts. */
+  leastMenuLinks: 3,
   /** Many apps ignore a shorter word, and a long one is seldom a stop word. An ideograph says as much as several letters. */
   word: /^(\p{L}{3,}|\p{Lo}{2,})$/u,
   longWord: 5,
@@ -29,7 +33,7 @@ function wordToSeek({ lists: [first], heading, namedLinks }: PageMap): string | 
   const words = names.flatMap(segmentWords).filter((word) => SEARCH.word.test(word));
   const texts = first?.rows.map((row) => Object.values(row).join(' ')) ?? names;
   const isTelling = (word: string): boolean =>
-    texts.filter((text) => fold(text).includes(fold(word))).length < Math.max(2, texts.length);
+    texts.length <= 1 || texts.some((text) => !fold(text).includes(fold(word)));
   return (
     words.find((word) => word.length >= SEARCH.longWord && isTelling(word)) ??
     words.find(isTelling) ??
@@ -59,7 +63,7 @@ export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Fo
     // A new page brings the app's menu anew, and one of its links may hold the word.
     const isMenu =
       scanned &&
-      scanned.count > 2 &&
+      scanned.count >= SEARCH.leastMenuLinks &&
       scanned.rows.every(({ url }) => map.controls.some(({ href, list }) => href === url && list === undefined));
     return isMenu || (scanned?.list.rows === known?.list.rows && !hasChanged) ? undefined : scanned;
   };
@@ -77,7 +81,7 @@ export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Fo
     const enter: Step = { do: 'press', key: 'Enter' };
     steps.push({ step: enter, exchanges: [] });
     await rehearser.perform([enter], values);
-    found = await until(tab, async () => !tab.loading && results(), SEARCH.typingMs * 2);
+    found = await until(tab, async () => !tab.loading && results(), SEARCH.answerMs);
   }
   rehearser.forget();
   if (known) rehearser.crew.tripwire.expectRows(rehearser.page.rowKeys(known.list).catch(() => []));

@@ -19,8 +19,13 @@ import { CLOSENESS, isSection, PRIORITY } from '../plan/priorities.ts';
 import { evidenceFor, nameLink } from '../plan/vouching.ts';
 import { handleOf, keepTrace, type Probe } from '../probe.ts';
 
-/** A page of records has one more list at most. A start page with more, and sections to go to, is an overview. */
-const DASHBOARD = { lists: 3, sections: 3 };
+const DASHBOARD = {
+  /** A page of records has one more list at most. A start page with more, and sections to go to, is an overview. */
+  lists: 3,
+  sections: 3,
+  /** A list with fewer columns is a set of links, and does not count. */
+  columns: 2,
+};
 
 /** Opens a view, keeps the trace of that, and queues what it offers. */
 export async function exploreView(probe: Probe, { place: planned, isResumed }: ViewJob): Promise<string> {
@@ -45,8 +50,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   // Reading such a page for real would change something.
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
   const isDashboard =
-    map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length > 1).length >= DASHBOARD.lists &&
-    map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
+    map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length >= DASHBOARD.columns).length >=
+      DASHBOARD.lists && map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
   const weight =
     planned.weight *
     (writes && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : isDashboard ? CLOSENESS.dashboard : 1);
@@ -130,7 +135,7 @@ async function mapOf({ rehearser }: Probe, { url, record, frames, setup }: Stop)
     // A page that a server rendered is whole at once. A bare one that fetches is given a while longer.
     const isBare = map.lists.length + map.forms.length === 0 && tab.traffic.fetches > 0 && tab.traffic.hasFetched;
     const drawsMore = async (): Promise<boolean> => (await rehearser.page.controlCount()) > count;
-    if (!isBare || !(await until(tab, drawsMore, Math.min(PATIENCE.lateDrawing * 2, loaded.tookMs)))) {
+    if (!isBare || !(await until(tab, drawsMore, Math.min(PATIENCE.fetchedDrawing, loaded.tookMs)))) {
       if (!frames && !setup) crew.controlCounts.set(url, count);
       return map;
     }

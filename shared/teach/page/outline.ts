@@ -217,9 +217,11 @@ function hintOf(element: Element): string {
   return clip(title || element.getAttribute('name') || (icon && markupWords(icon)) || markupWords(element), SHORT.hint);
 }
 
-/** A form around one button is only how that button sends its request. */
+/** A form around a button, and at most one field, is only how that button sends its request. */
+const SMALL_FORM_CONTROLS = 2;
+
 function isRegion(element: Element): boolean {
-  const isSmall = element.matches('form') && queryVisible(element, CONTROLS).length <= 2;
+  const isSmall = element.matches('form') && queryVisible(element, CONTROLS).length <= SMALL_FORM_CONTROLS;
   return isVisible(element) && !isSmall;
 }
 

@@ -24,7 +24,8 @@ const ROW = {
   rows: 20,
   peers: 8,
   elements: 80,
-  /** Records share more than this of their markup. */
+  /** Records share more than this of their markup, with the few rows that they are compared to. */
+  compared: 4,
   likeness: 0.5,
   /** A few other rows are enough to replay with. */
   others: 3,
@@ -159,7 +160,7 @@ function isRecord({ rows, score }: FoundList, row: Element): boolean {
     queryAll(each, '*')
       .slice(0, ROW.elements)
       .map((inner) => compoundOf(inner));
-  const peers = rows.filter((other) => other !== row).slice(0, ROW.peers / 2);
+  const peers = rows.filter((other) => other !== row).slice(0, ROW.compared);
   const namesCommands =
     closest(row, 'form') !== undefined ||
     rows.slice(0, ROW.rows).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
