@@ -19,6 +19,7 @@ export default defineConfig({
       {
         test: {
           name: 'browser',
+          isolate: false,
           include: ['tests/**/*.test.ts'],
           exclude: [LAYERS],
           globalSetup: 'tests/support/browser-setup.ts',

@@ -22,6 +22,9 @@ const UNWANTED_DEFAULTS = [
   '--disable-infobars',
 ];
 
+/** The address bar's popups are web pages, loaded at the start. They take half the work of a launch. */
+export const NO_ADDRESS_POPUPS = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup';
+
 /** Puts Rote's icon on the toolbar. */
 const FIRST_PREFERENCES = { extensions: { pinned_extensions: [EXTENSION_ID] } };
 
@@ -83,6 +86,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
         '--no-default-browser-check',
         '--disable-component-update',
         '--hide-crash-restore-bubble',
+        ...(headless ? [NO_ADDRESS_POPUPS] : []),
         // Without this, Chrome drops session cookies at exit, and most logins with them.
         ...(isTemporary ? [] : ['--restore-last-session']),
         // Chrome refuses to start as root with its sandbox on.
@@ -155,7 +159,7 @@ function preparePersistentProfile(directory: string): string {
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const mark = join(directory, 'Made by Rote');
   if (!existsSync(join(directory, 'Default'))) {
-    mkdirSync(join(directory, 'Default'));
+    mkdirSync(join(directory, 'Default'), { recursive: true });
     writeFileSync(join(directory, 'Default', 'Preferences'), JSON.stringify(FIRST_PREFERENCES));
     writeFileSync(mark, '');
   }

@@ -1,5 +1,6 @@
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { findBrowser } from '../../host/browser/find-browser.ts';
+import { NO_ADDRESS_POPUPS } from '../../host/browser/launch.ts';
 import { createPuppeteerDriver } from '../../host/browser/puppeteer-driver.ts';
 import type { Driver } from '../../shared/driver/driver.ts';
 import { Tab } from '../../shared/tab/tab.ts';
@@ -9,6 +10,7 @@ import { navigate } from '../../shared/tab/waiting.ts';
 export const TEST_BROWSER_ARGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost',
   '--window-size=1280,900',
+  NO_ADDRESS_POPUPS,
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 

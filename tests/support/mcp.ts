@@ -12,6 +12,7 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { ROTE_PROGRAM } from '../../host/package-paths.ts';
+import { ROOT } from '../../scripts/root.ts';
 import { TEST_BROWSER_ARGS } from './browser.ts';
 
 export type Variables = Record<string, string | undefined>;
@@ -34,6 +35,7 @@ export function testVariables(home: string, variables: Variables = {}): Record<s
   const all = {
     ...Object.fromEntries(inherited),
     ROTE_HOME: home,
+    NODE_COMPILE_CACHE: join(ROOT, 'node_modules', '.cache', 'node'),
     CHROME_ARGS: TEST_BROWSER_ARGS.join(' '),
     ...variables,
   };
