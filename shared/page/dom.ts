@@ -162,3 +162,13 @@ export function nextFrame(): Promise<void> {
     setTimeout(resolve, 50);
   });
 }
+
+/** A link to a part of this page. */
+export function isAnchorJump(link: Element): boolean {
+  const [before, name] = (link.getAttribute('href') ?? '').split('#');
+  return (
+    before === '' &&
+    name !== undefined &&
+    (name === '' || document.getElementById(name) !== null || document.getElementsByName(name).length > 0)
+  );
+}

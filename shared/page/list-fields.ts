@@ -1,7 +1,8 @@
+import { actionOf } from '../language/actions.ts';
 import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
-import { cellsOf, headersOf, readField } from './rows.ts';
+import { cellsOf, headersOf, idLinkOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 
@@ -75,11 +76,13 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
       textHolders(cell).every((holder) => holder.closest(ACTIONS));
     const column = rows.flatMap((each) => cellsOf(each)[index] ?? []);
     const part = partBesideActions(column);
-    if ((onlyButtons && index > 0 && !(part && label)) || /^actions?$/i.test(label ?? '')) return [];
+    const holdsValues =
+      label !== undefined && (part !== undefined || namesRecord(label) || !column.every(readsAsCommand));
+    if ((onlyButtons && index > 0 && !holdsValues) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
     // Text that only a screen reader gets is the box's label.
     if (textHolders(cell).length === 0 && cell.querySelector('[type=checkbox]')) return [];
-    const name = snakeCase(label ?? '') || nameFor(cell, row);
+    const name = (label === '#' ? 'number' : snakeCase(label ?? '')) || nameFor(cell, row);
     const pieces = part ? [] : piecesOf(column);
     if (pieces.length > 0)
       return pieces.map((piece, place) => ({
@@ -96,6 +99,13 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
       : { name, label, selector, read: 'text' };
     return [{ element: cell, field, heading: label }];
   });
+}
+
+/** A name is often a link beside a menu, and a date a button with a tooltip. A row's commands repeat, or are verbs. */
+function readsAsCommand(cell: Element, place: number, column: Element[]): boolean {
+  const text = textOf(cell);
+  const repeats = !/\d/.test(text) && column.some((other, at) => at !== place && textOf(other) === text);
+  return !text || repeats || actionOf(text.split(' ')[0] ?? '') !== undefined;
 }
 
 function kindOf(piece: Element): string {
@@ -268,7 +278,7 @@ function checkboxOf(row: Element): Field[] {
 }
 
 function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
-  const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]');
+  const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]') ?? idLinkOf(row);
   if (!link || /^(#?|(javascript|mailto|tel):.*)$/.test(link.getAttribute('href') ?? '')) return [];
   // A link beside the name that reads the same in every row is one of the row's actions.
   const captions = rows.map((each) => textOf(queryAll(each, pathOf(link, row))[0] ?? each));

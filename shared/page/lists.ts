@@ -1,11 +1,21 @@
 import { actionOf } from '../language/actions.ts';
-import { overlap } from '../language/words.ts';
+import { fold, overlap } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { CODE_EDITORS } from './code-editor.ts';
-import { closest, isVisible, linkAt, ownTextOf, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
+import {
+  closest,
+  isAnchorJump,
+  isVisible,
+  linkAt,
+  ownTextOf,
+  queryAll,
+  queryVisible,
+  textHolders,
+  textOf,
+} from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
-import { isFiller, keyOf, rowsOf } from './rows.ts';
+import { cellsOf, headersOf, isFiller, keyOf, rowsOf } from './rows.ts';
 import { ASIDE, BUTTONS, EDITABLE, FIELDS, isTextEntry, labelOf, MAIN, regionAround } from './semantics.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
@@ -177,7 +187,7 @@ function scoreOf(rows: HTMLElement[]): number {
   );
 }
 
-/** A bare link to another site or to this page filtered, which is no record. */
+/** A bare link to another site, to a part of this page or to this page filtered, which is no record. */
 function isSignpost(row: Element): boolean {
   const link = linkAt(row);
   const holders = textHolders(row).filter((holder) => /[\p{L}\p{N}]/u.test(ownTextOf(holder)));
@@ -185,7 +195,7 @@ function isSignpost(row: Element): boolean {
     return false;
   const isFilter =
     link.pathname === location.pathname && link.getAttribute('href')?.includes('?') && !/[?&]\w*id=/i.test(link.search);
-  return link.origin !== location.origin || isFilter === true;
+  return link.origin !== location.origin || isFilter === true || (link.hash !== '' && isAnchorJump(link));
 }
 
 /** A labelled field in a form's layout. */
@@ -195,9 +205,24 @@ function isFormRow(row: Element): boolean {
   );
   const form = row.parentElement?.closest('form');
   if (row.matches(ROW_MARKUP))
-    return field !== undefined && (row.querySelector('label') !== null || isInLongerForm(row, form));
+    return (
+      field !== undefined &&
+      (row.querySelector('label') !== null || isOwnField(field, row) || isInLongerForm(row, form))
+    );
   return (
     field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
+  );
+}
+
+/** A list's rows repeat their fields, under a heading. In a table that only lays out a form, each row has its own. */
+function isOwnField(field: Element, row: Element): boolean {
+  const stemOf = (each: Element): string => each.getAttribute('name')?.replace(/\d+|\[.*/g, '') ?? '';
+  const stems = queryAll(row.parentElement ?? row, FIELDS).map(stemOf);
+  return (
+    row.matches('form tr') &&
+    headersOf(row).length === 0 &&
+    new Set(stems).size > 1 &&
+    stems.filter((stem) => stem === stemOf(field)).length === 1
   );
 }
 
@@ -238,7 +263,9 @@ function listOf(rows: HTMLElement[]): List | undefined {
   const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
   if (!first || !inferred) return undefined;
   // A row's id belongs to that record alone, and its classes past the first often spell its present state.
-  const [leading] = stableClasses(first).filter((name) => rows.every((row) => row.classList.contains(name)));
+  const [leading] = stableClasses(first).filter(
+    (name) => rows.every((row) => row.classList.contains(name)) && !isStateOf(first, name),
+  );
   const shared = rows.length > 1 ? compoundOf(first, rows) : '';
   const own = shared.includes('[') ? shared : CSS.escape(first.localName) + (leading ? `.${CSS.escape(leading)}` : '');
   const members = new Set(rows);
@@ -257,6 +284,11 @@ function listOf(rows: HTMLElement[]): List | undefined {
     ...inferred,
     fingerprint,
   };
+}
+
+/** All rows may happen to be in one state. Its class is a participle, or what one of the row's own columns says. */
+function isStateOf(row: Element, className: string): boolean {
+  return /^[a-z]{3,}[^e]ed$/.test(className) || cellsOf(row).some((cell) => fold(textOf(cell)) === fold(className));
 }
 
 /** Rows of one kind may be split over columns or groups. */

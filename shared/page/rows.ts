@@ -165,6 +165,16 @@ export function keyElementOf(row: Element, list: List): Element {
   return hasOwnText(holder) ? holder : (textHolders(holder)[0] ?? holder);
 }
 
+/** The link that reads as the id in its own address, as `#12` does for `/tickets/12`. It opens the row's record. */
+export function idLinkOf(row: Element): Element | undefined {
+  const link = cellsOf(row)
+    .find((cell) => textOf(cell))
+    ?.querySelector<HTMLAnchorElement>('a[href]');
+  const id = link ? textOf(link).replace(/^#/, '') : '';
+  if (!link || !/\d/.test(id) || !URL.canParse(link.href)) return undefined;
+  return [segmentsOf(link.href).at(-1), ...queryOf(link.href).values()].includes(id) ? link : undefined;
+}
+
 /** The rows named by a key: an exact match or, failing that, one in another letter case. Never a part of a name. */
 export function rowsNamed(list: List, key: string): HTMLElement[] {
   const rows = rowsOf(list).map((row) => ({ row, name: keyOf(row, list) }));

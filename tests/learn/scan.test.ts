@@ -43,6 +43,14 @@ test.each([
     'groups of filter links',
     twice((word) => `<ul><li><a href="?${word}=a">All</a><li><a href="?${word}=b">${word}</a></ul>`),
   ],
+  [
+    'links to the parts of the page',
+    `<ul>${twice((word) => `<li><a href="#${word}"><b>${word}</b> <i>part</i></a>`)}</ul>${twice((word) => `<h2 id=${word}></h2>`)}`,
+  ],
+  [
+    'the lines of a form that is laid out as a table',
+    `<form method=post><table width="100%">${twice((word) => `<tr><td>${word}:<td><input name=${word}><td>What is its ${word}?`)}</table></form>`,
+  ],
 ])('%s are no list', async (_name, html) => {
   expect((await scan(html)).map.lists).toEqual([]);
 });
@@ -59,6 +67,24 @@ test("a list's selector holds for rows in another state", async () => {
   const row = (word: string) => `<tr class="issue tracker-bug"><td>${word} issue<td>${word} author<td>${word} day`;
   const { map } = await scan(`<table id="issues" width="100%">${twice(row)}</table>`);
   expect(map.lists[0]?.list.rows).toMatch(/tr\.issue$/);
+});
+
+test.each([
+  ['a participle', 'unpublished', 'Waiting'],
+  ['the word in one of its cells', 'draft', 'Draft'],
+])("a class that all rows have by chance is left out of a list's selector: %s", async (_name, state, shown) => {
+  const row = (word: string) => `<tr class=${state}><td>${word} page<td>${word} author<td>${shown}`;
+  const { map } = await scan(`<table id="pages" width="100%">${twice(row)}</table>`);
+  expect(map.lists[0]?.list.rows).toBe('#pages tr');
+});
+
+test('a column of names beside a menu is read, and so is a date on a button, but not a column of commands', async () => {
+  const row = (word: string) => `<tr><td><input type=checkbox name=ids><td><div><a href="/pages/${word}">${word} page</a></div>
+    <button aria-label=More></button><td><button>2 days ago</button><td><button>Archive</button>`;
+  const { map } = await scan(
+    `<table width="100%"><thead><tr><th><th>Page<th>Updated<th>Tools</thead>${twice(row)}</table>`,
+  );
+  expect(map.lists[0]?.rows[0]).toEqual({ page: 'First page', updated: '2 days ago', url: site.url('/pages/First') });
 });
 
 test("a code editor is one field, and an editor's toolbar has no controls", async () => {

@@ -1,5 +1,15 @@
 import { phraseTest, tidy, wordsOf } from '../../language/words.ts';
-import { ancestorsOf, closest, isEnabled, isVisible, parentOf, queryAll, surfaceOf, textOf } from '../dom.ts';
+import {
+  ancestorsOf,
+  closest,
+  isAnchorJump,
+  isEnabled,
+  isVisible,
+  parentOf,
+  queryAll,
+  surfaceOf,
+  textOf,
+} from '../dom.ts';
 import { refOf } from '../registry.ts';
 import { CELLS } from '../rows.ts';
 import {
@@ -129,16 +139,6 @@ export function signatureOf(element: Element, label: string = labelOfControl(ele
     stableClasses(element).slice(0, 2).join('.'),
     stableId(element) ?? '',
   ].join('|');
-}
-
-/** A link to a part of this page. */
-export function isAnchorJump(link: Element): boolean {
-  const [before, name] = (link.getAttribute('href') ?? '').split('#');
-  return (
-    before === '' &&
-    name !== undefined &&
-    (name === '' || document.getElementById(name) !== null || document.getElementsByName(name).length > 0)
-  );
 }
 
 export function isAwake(control: Element): boolean {

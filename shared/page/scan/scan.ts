@@ -6,6 +6,7 @@ import {
   ancestorsOf,
   closest,
   hasOwnText,
+  isAnchorJump,
   isVisible,
   parentOf,
   queryAll,
@@ -21,7 +22,7 @@ import { refOf } from '../registry.ts';
 import { keyElementOf, keyOf, readRow } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, isFieldLabel, nameOf, regionAround } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
-import { describeControl, isAnchorJump, isAwake, isScripted, markupWords, signatureOf } from './controls.ts';
+import { describeControl, isAwake, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';

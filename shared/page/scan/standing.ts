@@ -2,7 +2,7 @@ import { fold } from '../../language/words.ts';
 import type { List } from '../../recipe/target.ts';
 import { ancestorsOf, closest, contains, queryAll, textOf } from '../dom.ts';
 import { isPagerControl } from '../paging.ts';
-import { keyElementOf, keyOf } from '../rows.ts';
+import { idLinkOf, keyElementOf, keyOf } from '../rows.ts';
 import { ASIDE, CONTROLS, DIALOGS, regionAround } from '../semantics.ts';
 import type { Standing } from './page-map.ts';
 
@@ -33,13 +33,13 @@ export function standingOf(control: Element, row?: { element: Element; list: Lis
   return edge && edge.querySelectorAll('a[href]').length >= LEAST_MENU_LINKS ? 'menu' : undefined;
 }
 
-/** The control shows the row's name and holds no other control, on which a click might land. */
+/** The control shows the row's id, or its name and holds no other control, on which a click might land. */
 function isNameOf(control: Element, row: Element, list: List): boolean {
   const name = keyElementOf(row, list);
   const showsName =
     contains(control, name) || (contains(name, control) && fold(textOf(control)) === fold(keyOf(row, list)));
   const isLink = closest(control, 'a[href]') !== undefined;
-  return showsName && (isLink || queryAll(control, CONTROLS).length === 0);
+  return (showsName && (isLink || queryAll(control, CONTROLS).length === 0)) || control === idLinkOf(row);
 }
 
 /** The same control in the next row. Where no list is known, rows show by a control that repeats in them. */
