@@ -1,5 +1,6 @@
 import { namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
+import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Check } from '../recipe/step.ts';
 import { describeCheck } from '../recipe/wording.ts';
 import { clip } from '../result/limits.ts';
@@ -78,12 +79,23 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
   if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
   const isPage = ({ method, navigation, redirectedTo }: Write): boolean =>
     method === 'GET' && navigation && !redirectedTo;
-  if (writes.length > 0 && writes.every(isPage) && !isShown && !notices.some(({ tone }) => tone === 'success'))
+  const isUnattested = writes.length > 0 && !isShown && !notices.some(({ tone }) => tone === 'success');
+  if (isUnattested && writes.every(isPage))
     throw outcomeUnknown('The link led to a page that shows no change. That page may only ask for a confirmation.');
+  if (isUnattested && writes.some(({ redirectedTo }) => redirectedTo) && handsOnToEditor(run, baseline))
+    throw outcomeUnknown('The form led to an editor with what was typed, and nothing shows that it was stored yet.');
   return (
     notices.find(({ tone }) => tone === 'success') ??
     notices.find(({ tone, announced }) => announced && tone === 'neutral')
   )?.text;
+}
+
+/** A stored record's editor is opened by its id. One that is handed the typed text may be the form's second step. */
+function handsOnToEditor(run: Run, baseline: Baseline): boolean {
+  const { url } = run.tab;
+  const values = [...queryOf(url).values()];
+  const isEditor = [segmentsOf(url).at(-1) ?? '', ...values].some((name) => /edit(or)?(\.\w+)?$/i.test(name));
+  return hasMoved(run, baseline) && isEditor && givenTexts(run).some((text) => values.includes(text));
 }
 
 /** Waits until the checks pass, or the app has plainly said no. */

@@ -36,6 +36,15 @@ function serveScripted(after = '', before = '') {
 }
 
 describe('no false success', () => {
+  test('a form that only hands its text on to an editor', async () => {
+    bench.serve(FORM);
+    bench.site.routes['/noteedit'] = '<form method=post><textarea></textarea><button>Save</button></form>';
+    redirectTo('/noteedit?name=New+note');
+    expect(await bench.write(STEPS, NOTE)).toMatchObject({ category: 'outcome_unknown' });
+    redirectTo('/noteedit?id=7');
+    expect(await bench.write(STEPS, NOTE)).toMatchObject({ success: true });
+  });
+
   test('a form sent back with status 200 and an error', async () => {
     bench.serve(FORM);
     answer(200, `<ul class=errorlist><li>This title is taken.</ul>${FORM}`);
