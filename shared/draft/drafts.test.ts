@@ -167,3 +167,15 @@ test('an identity outlasts other words, another page and other values', () => {
   );
   expect([after.recipe.name, after.operation]).toEqual(['create_memo', before.operation]);
 });
+
+test('away from the start, a list is ticked only where more than its layout says that it holds records', () => {
+  const isTicked = (rows) =>
+    draftsFrom(view('/'), view('/notes', { weight: 0.9, heading: 'Notes', lists: [list(rows)] }))[0].ticked;
+  const rowsWith = (more) => ['Plant beans', 'Mend gate'].map((title, id) => ({ title, ...more(id) }));
+  expect([
+    isTicked(rowsWith(() => ({}))),
+    isTicked(rowsWith((id) => ({ detail: `Hint ${id}`, url: ['/help/7', '/timeline'][id] }))),
+    isTicked(rowsWith((id) => ({ url: `/notes/${id}` }))),
+    isTicked(rowsWith((id) => ({ due: `May ${id}` }))),
+  ]).toEqual([false, false, true, true]);
+});

@@ -13,7 +13,7 @@ import { identityOf, viewShape } from './identity.ts';
 import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
-import { recordVariable } from './routes.ts';
+import { recordVariable, viewKey } from './routes.ts';
 import { cluesOfPage, cluesOfRows, type Listed, listed, type Site, viewAt } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
@@ -37,6 +37,8 @@ const WORTH = {
   /** A list counts for this much, and for more with each point by which it looks like records. */
   doubtfulList: 0.6,
   perPoint: 0.0625,
+  /** Only its layout speaks for it, as for the points of a help text. */
+  unconfirmed: 0.45,
 };
 /** A search's replay must find these many of its rows again. With fewer, it must find no others. */
 export const EXPECTED_ROWS = 10;
@@ -154,6 +156,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
     (primary ? WORTH.list : place.record ? WORTH.besideRecord : WORTH.sideList) *
     (rows.length > 1 || place.setup ? 1 : place.weight === 1 || rows[0]?.url ? WORTH.linkedRow : WORTH.loneRow) *
     (type === UNNAMED && place.weight < 1 ? WORTH.unnamed : 1) *
+    (isConfirmed(site, found) ? 1 : WORTH.unconfirmed) *
     // Rows that were fetched as records are no guess.
     (join ? 1 : Math.min(1, WORTH.doubtfulList + score * WORTH.perPoint));
   const expects = place.setup ? [] : keys.slice(0, 1);
@@ -167,6 +170,18 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
       ...(steps.length === 0 && { evidence: 'done' }),
     },
   ];
+}
+
+/** Records were fetched as such, or link to pages of one template, or have columns that the page names. */
+function isConfirmed({ routes }: Site, { trace: { place }, list, rows, join }: Listed): boolean {
+  const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(routes, url)));
+  const isNamed = ({ name, read }: Field): boolean => name !== list.key && read !== 'href' && !/^detail/.test(name);
+  return (
+    Boolean(join || place.setup) ||
+    place.weight === 1 ||
+    (templates.size === 1 && !templates.has(false)) ||
+    list.fields.some(isNamed)
+  );
 }
 
 export function isSearch({ steps, source }: Trace): boolean {

@@ -56,7 +56,8 @@ const SWITCH = /^(\d{0,2}|[A-Za-z][a-z_]{0,19}|[A-Z_]{1,20})$/;
 const OPENS = /^(edit|show)$/;
 
 export function newRoutes(start: string): Routes {
-  return { start, names: {}, pageKeys: [] };
+  // Without what the person's own address switches, it may well be another page.
+  return { start, names: {}, pageKeys: switchesOf(start) };
 }
 
 export function isIdentifier(text: string): boolean {
@@ -78,6 +79,10 @@ function isSwitch([key, value]: [string, string]): boolean {
   return SWITCH.test(value) && !isKnown && !isNarrowingKey(key) && !isQueryKey(key);
 }
 
+function switchesOf(address: string): string[] {
+  return [...queryOf(address)].filter(isSwitch).map(([key]) => `${routeOf(address)}?${key}`);
+}
+
 /** Notes what a scan shows of the app's addresses. */
 export function noteScan(
   routes: Routes,
@@ -86,9 +91,7 @@ export function noteScan(
 ): void {
   noteNamedLinks(routes, namedLinks);
   // What the navigation's links to an entry script switch is its page.
-  const keys = navigation
-    .filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/')
-    .flatMap((href) => [...queryOf(href)].filter(isSwitch).map(([key]) => `${routeOf(href)}?${key}`));
+  const keys = navigation.filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/').flatMap(switchesOf);
   routes.pageKeys = [...new Set([...routes.pageKeys, ...keys])];
   for (const { rows } of lists)
     noteRowLinks(

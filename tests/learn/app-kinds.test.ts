@@ -205,3 +205,35 @@ test('a calendar, a mask, grouped options and a field of tokens are learned and 
     { title: 'Tea', due: '4/9/2030', mobile: '+1 (202) 555-0199', category: 'food', tags: 'new' },
   ]);
 });
+
+test('a report that its query chooses, whose rows open by their number, with a page that asks and a form that only previews', async () => {
+  const row = (name, id) =>
+    `<tr><td><a href=/tickets/${id + 11}>#${id + 11}</a><td>${name}<td><a href=/tickets/${id + 11}/archive/>Archive</a>`;
+  const asking = '<form method=post><button>Yes</button></form>';
+  const { site, written } = await serve({
+    '/tickets': ({ query }) =>
+      query.get('rn') === '1'
+        ? `<!doctype html><title>Desk</title><main><h1>Tickets</h1><a href=/tickets/new>New ticket</a>
+          <table width=100%><thead><tr><th>#<th>Title<th></thead><tbody>${NAMES.map(row).join('')}</table></main>`
+        : `<p>No such report.${BACK}`,
+    ...Object.fromEntries(
+      NAMES.flatMap((name, id) => [
+        [`/tickets/${id + 11}`, `<h1>${name}</h1><p>Reported on day ${id}.${BACK}`],
+        [`GET /tickets/${id + 11}/archive/`, asking],
+      ]),
+    ),
+    '/tickets/new': '<form method=post><label>Title <input name=title></label><button>Preview</button></form>',
+    '*': (_request, response) => response.writeHead(303, { location: '/tickets?rn=1' }).end(),
+  });
+  const learned = await learner.learn({ url: site.url('/tickets?rn=1') });
+  expect(learned.drafts.map(({ recipe }) => recipe.name).sort()).toEqual([
+    'archive_ticket',
+    'get_ticket',
+    'list_tickets',
+  ]);
+  expect(site.requests.filter(({ path }) => path.includes('archive'))).toEqual([]);
+  expect((await learner.call(learned, 'list_tickets')).items[1]).toMatchObject({ number: '#12', title: NAMES[1] });
+  expect(JSON.stringify(await learner.call(learned, 'get_ticket', { id: '13' }))).toContain('Reported on day 2.');
+  expect(await learner.call(learned, 'archive_ticket', { id: '12' })).toMatchObject({ success: true });
+  expect(written()).toEqual(['/tickets/12/archive/ ']);
+});

@@ -4,6 +4,9 @@ import type { Control } from '../../page/scan/page-map.ts';
 import { wordingOf } from '../../risk/control.ts';
 
 const isVariant = phraseTest('another,and continue,and new,as draft,preview,und,et,y');
+const namesPreview = phraseTest(
+  'preview,vorschau,aperçu,prévisualiser,vista previa,anteprima,voorbeeld,プレビュー,预览',
+);
 /** What makes a button the one that completes a form or a dialog. */
 const SUBMIT_WEIGHTS = {
   /** Of two buttons that commit, Save does the least besides. */
@@ -19,6 +22,11 @@ const SUBMIT_WEIGHTS = {
   /** A button needs more than this, which any one sign above gives it. */
   least: 1,
 };
+
+/** Its request carries all that was typed, and stores none of it. */
+export function onlyPreviews(button: Control): boolean {
+  return namesPreview(wordingOf(button)) && actionOf(wordingOf(button)) === undefined;
+}
 
 /** The button that completes a form or confirms a dialog. `opener` is the wording of what led to it. */
 export function chooseSubmit(buttons: Control[], opener = ''): Control | undefined {

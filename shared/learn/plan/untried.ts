@@ -8,19 +8,17 @@ import type { Flow, Stop } from '../exploration.ts';
 import { keepTrace, type Probe, targetOf } from '../probe.ts';
 import { chooseSubmit } from './submit.ts';
 
-/** By convention, an address that ends so is a page that asks first. */
-const ASKING_PAGE = /\/delete\/$/;
+/** By convention, an address that ends so is a page that asks first. Done twice, none of these does more than once. */
+const ASKING_PAGE = /\/(delete|publish|unpublish|archive|unarchive|deactivate|activate|disable|enable)\/$/;
+
 /** The button of a form that posts to its own page. A page that acted at once and led elsewhere has none. */
-const OWN_SUBMIT: Target = {
-  description: 'the button that confirms',
-  locators: [
-    {
-      by: 'css',
-      selector:
-        'form[method=post i]:is(:not([action]), [action=""], [action$="/delete/"]) :is([type=submit], button:not([type]))',
-    },
-  ],
-};
+function ownSubmit(verb: string): Target {
+  const form = `form[method=post i]:is(:not([action]), [action=""], [action$="/${verb}/"])`;
+  return {
+    description: 'the button that confirms',
+    locators: [{ by: 'css', selector: `${form} :is([type=submit], button:not([type]))` }],
+  };
+}
 
 /** Notes the steps that a dangerous control's markup promises, with the confirmation that it declares. None is performed. */
 export async function traceUntried(
@@ -34,11 +32,13 @@ export async function traceUntried(
   const untried = { exchanges: [], untried: {}, danger, row: flow.row };
   if (control.href) {
     const url = plainAddress(routes, control.href);
+    const [, verb] = ASKING_PAGE.exec(url) ?? [];
+    if (!verb || !recordVariable(routes, url)) return;
+    const label = verb.replace(/^./, (first) => first.toUpperCase());
     const steps: TraceStep[] = [
-      { ...untried, step: { do: 'click', target: OWN_SUBMIT }, label: 'Delete', untried: { posts: url } },
+      { ...untried, step: { do: 'click', target: ownSubmit(verb) }, label, untried: { posts: url } },
     ];
-    if (ASKING_PAGE.test(url) && recordVariable(routes, url))
-      keepTrace(probe, { ...place, url, record: flow.row?.key ?? place.record }, { steps, values: {} });
+    keepTrace(probe, { ...place, url, record: flow.row?.key ?? place.record }, { steps, values: {} });
     return;
   }
   const target = await targetOf(probe, control.ref, place, flow);

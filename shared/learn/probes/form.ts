@@ -10,7 +10,7 @@ import { dangerOfFields } from '../../risk/write.ts';
 import { inputOf, labelsOf, reachesServer, type TraceStep, typedIn } from '../../trace/trace.ts';
 import { EMPTY_FLOW, type Flow, type FormJob, type Stop } from '../exploration.ts';
 import { PRIORITY } from '../plan/priorities.ts';
-import { chooseSubmit } from '../plan/submit.ts';
+import { chooseSubmit, onlyPreviews } from '../plan/submit.ts';
 import { skip } from '../plan/vouching.ts';
 import { changeBy, controlId, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
@@ -109,6 +109,7 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
       .slice(from)
       .some((write) => rehearser.guard.book.rules.reads.includes(requestSignature(write, { typed })));
     const write = !isMarked && changeBy(probe, place, flow);
+    if (write && submit && onlyPreviews(submit)) return 'nothing: the form is only saved after its preview';
     if (write) {
       keepTrace(probe, place, flow);
       if (!reachesServer(write)) await planFirstRecord(probe, place, flow);
