@@ -8,7 +8,9 @@ import { jupyterlab } from './jupyterlab.ts';
 import { mailpit } from './mailpit.ts';
 import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
+import { requestTracker } from './request-tracker.ts';
 import { roundcube } from './roundcube.ts';
+import { syncthing } from './syncthing.ts';
 import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
 import { vendure } from './vendure.ts';
@@ -31,7 +33,7 @@ export const COUNTED_APPS: RealApp[] = [
   etherpad,
 ];
 /** In the order in which Rote first met them. */
-const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail];
+const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [

@@ -48,6 +48,16 @@ export function changesBetween(before: Snapshot, after: Snapshot): Changes {
   };
 }
 
+/** Counts apart the entries that `madeByOpening` matches, each read as its key and then its JSON. */
+export function withReadMarks(snapshot: Snapshot, madeByOpening: RegExp): Snapshot {
+  return Object.fromEntries(
+    Object.entries(snapshot).map(([key, row]) => [
+      madeByOpening.test(`${key} ${JSON.stringify(row)}`) ? `${READ_MARK} ${key}` : key,
+      row,
+    ]),
+  );
+}
+
 /** Types into each field, named by its selector, and submits with Enter. */
 export async function submitLogin(page: Page, url: string, fields: Record<string, string>): Promise<void> {
   await page.goto(url);

@@ -9,7 +9,9 @@ import { giteaTasks } from './gitea.ts';
 import { jupyterlabTasks } from './jupyterlab.ts';
 import { mailpitTasks } from './mailpit.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
+import { requestTrackerTasks } from './request-tracker.ts';
 import { roundcubeTasks } from './roundcube.ts';
+import { syncthingTasks } from './syncthing.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
@@ -32,6 +34,8 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   postfixadmin: postfixadminTasks,
   fossil: fossilTasks,
   wagtail: wagtailTasks,
+  'request-tracker': requestTrackerTasks,
+  syncthing: syncthingTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
