@@ -28,6 +28,7 @@ export {
   focus,
   hasUnsavedTyping,
   inspectEntry,
+  isHandedOver,
   leaveField,
   stateOf,
 } from './entry.ts';

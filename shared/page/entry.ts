@@ -16,6 +16,7 @@ type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long
 const TYPING_MS = 1000;
 /** These take no typed text in a fixed format: their picker's layout follows the person's locale. */
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
+const CARRIER = 'input[type=hidden][name]';
 
 function entryOf(ref: number): HTMLElement | undefined {
   const element = elementOf(ref);
@@ -76,9 +77,29 @@ export function beginEntry(ref: number, text: string): Entry {
   }
   if (isInCodeEditor(field)) return 'code';
   keepTypingIn(field);
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return 'editor';
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) {
+    const isSame = tidy(valueOfField(field)) === tidy(text);
+    carriedBefore.set(field, isSame ? undefined : carrierOf(field)?.value);
+    return 'editor';
+  }
   field.select();
   return 'keys';
+}
+
+const carriedBefore = new WeakMap<Element, string | undefined>();
+
+/** The hidden input in which a rich editor's form sends its text. */
+function carrierOf(editor: Element): HTMLInputElement | undefined {
+  const box = ancestorsOf(editor).find((each) => each.matches('form') || each.querySelector(CARRIER));
+  const isOwn = box && !box.matches('form') && editor.closest('form') && queryAll(box, CARRIER).length === 1;
+  return isOwn ? (box.querySelector<HTMLInputElement>(CARRIER) ?? undefined) : undefined;
+}
+
+/** Whether the editor has passed on what was typed, or has nowhere to. */
+export function isHandedOver(ref: number): boolean {
+  const field = entryOf(ref);
+  const before = field && carriedBefore.get(field);
+  return !field || before === undefined || carrierOf(field)?.value !== before;
 }
 
 let typing: AbortController | undefined;

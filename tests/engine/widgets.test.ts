@@ -64,3 +64,11 @@ test('two options with one label are told apart by their groups', async () => {
   await bench.write(steps, { value: 'Food: Other' });
   expect(bench.saved()).toEqual([{ category: 'drinks' }, { category: 'food' }]);
 });
+
+test('an editor that hands its text to the form after a pause is waited for', async () => {
+  serveForm(`<div><input type=hidden name=body value=Old><div contenteditable
+    oninput="setTimeout(() => (this.previousSibling.value = this.textContent), 250)">Old</div></div>`);
+  const steps = [fill(css('[contenteditable]'), 'value'), SAVE];
+  expect(await bench.write(steps, { value: 'New text' }, { outcome })).toMatchObject({ success: true });
+  expect(bench.saved()).toEqual([{ body: 'New text' }]);
+});

@@ -25,6 +25,8 @@ const REFUSALS = {
 } as const;
 /** A controlled field shows its value within a render or two. */
 const READ_BACK_MS = 500;
+/** A rich editor may copy its text into the form only once the typing has paused. Sent sooner, the form has the old text. */
+const HAND_OVER_MS = 700;
 
 export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
   const text = textOf(run, step.value);
@@ -42,6 +44,7 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
     run.touched = handle;
     if (entry === 'code') return readBackCode(run, field);
     await readBack(run, field);
+    if (entry === 'editor') await until(run.tab, () => inPage(handle.frame).isHandedOver(handle.ref), HAND_OVER_MS);
     run.form.filled = [...run.form.filled.filter((other) => other.handle.ref !== handle.ref), field];
   });
 }
