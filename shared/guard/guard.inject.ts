@@ -41,6 +41,8 @@ export function install(settings: GuardSettings): void {
   guardSecureFeatures();
   guardNavigation();
   guardDevice();
+  // Kept in the back-forward cache, each page would hold its long poll open, until the host's six connections are taken.
+  addEventListener('pagehide', ({ persisted }) => persisted && stop());
   const stores = storesOfWindow();
   if (!stores) return;
   guardWebStorage(stores, (name) => new Overlay(stores.sessionStorage, space.name, name));

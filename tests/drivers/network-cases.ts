@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { navigate } from '../../shared/tab/waiting.ts';
 import { type Bench, eventually, personOpens, rehearse } from './bench.ts';
 
 const XHR = `const xhr = (method, url, body, isAsync = true) => new Promise((resolve) => {
@@ -201,6 +203,21 @@ export function networkCases(bench: Bench) {
       '/detached',
     ]);
     expect([await run('return handled'), started, (await driver.listTabs()).length]).toEqual([true, [], tabs]);
+  });
+
+  test('ends the long poll of a page that it has left', async () => {
+    const { site } = bench;
+    let open = 0;
+    site.routes['/poll'] = (_request, response) => {
+      open += 1;
+      return once(response, 'close').then(() => {
+        open -= 1;
+      });
+    };
+    const { tab } = await rehearse(bench, site.page('<script>fetch("/poll")</script>'));
+    await eventually(() => open).toBe(1);
+    await navigate(tab, site.page('<p>Elsewhere'), 30_000);
+    await eventually(() => open).toBe(0);
   });
 
   test('keeps the HTTP cache working', async () => {
