@@ -30,7 +30,7 @@ export interface FoundList {
 }
 
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
-const FURNITURE = `nav, footer, select, svg, pre, thead, tfoot, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
+const FURNITURE = `nav, footer, #footer, select, svg, pre, thead, tfoot, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
 const FURNITURE_CLASSES =
   '[class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]';
 const NEVER_ROWS =
@@ -110,7 +110,19 @@ function kindOf(element: Element): string {
   return `${element.localName}.${leadingClasses.get(classes)}`;
 }
 
+/** Where a table gives each record a body of its own, with a line for each line of its head, their first lines. */
+function leadingLinesOf(table: ParentNode | null): HTMLElement[] | undefined {
+  if (!(table instanceof HTMLTableElement)) return undefined;
+  const bodies = [...table.tBodies];
+  const lines = table.tHead?.rows.length ?? table.querySelectorAll('tr:has(> th):not(:has(> td))').length;
+  const records = bodies.filter(({ rows }) => rows.length === lines && rows[0]?.querySelector(':scope > td'));
+  const isSplit = records.length > 1 || /item|record/.test(records[0]?.className ?? '');
+  return isSplit && records.length >= bodies.length - 1 ? records.map(({ rows }) => rows[0] as HTMLElement) : undefined;
+}
+
 function groupsIn(parent: ParentNode): HTMLElement[][] {
+  const leading = leadingLinesOf(parent.parentNode);
+  if (leading) return leading[0]?.parentNode === parent ? [leading] : [];
   const groups = new Map<string, HTMLElement[]>();
   // The browser counts the children anew each time it is asked.
   const isAlone = parent.childElementCount === 1;
@@ -151,7 +163,10 @@ function scoreOf(rows: HTMLElement[]): number {
   const isMarkup = first.matches(ROW_MARKUP);
   const box = first.getBoundingClientRect();
   // Words in a line, and sections of the page, repeat too.
-  if (!isMarkup && (box.width < 120 || box.height > innerHeight * 0.9 || first.querySelector('table, main, h1, nav')))
+  if (
+    !isMarkup &&
+    (box.width < 120 || box.height > innerHeight * 0.9 || queryVisible(first, 'table, main, h1, nav').length > 0)
+  )
     return 0;
   if (
     share((row) => textOf(row) !== '') < 0.7 ||
@@ -240,11 +255,17 @@ function isOnlyControls(row: Element): boolean {
   if (row.matches(BUTTONS)) return row.childElementCount < 2;
   const words = textHolders(row).filter((holder) => /\p{L}/u.test(textOf(holder)));
   const [first] = words;
-  if (!first || row.matches(ROW_MARKUP)) return false;
+  if (!first || row.matches(ROW_MARKUP) || isFolded(row)) return false;
   const startsWithVerb = actionOf(textOf(first)) !== undefined && textOf(first).split(' ').length <= 2;
   return words.every((holder) =>
     holder.closest(startsWithVerb ? 'a, button, summary, [class*=icon]' : 'button, summary'),
   );
+}
+
+/** A record whose heading is the button that unfolds it. Unlike a menu's button, that says more than a name. */
+function isFolded(row: Element): boolean {
+  const heading = row.querySelector(':scope > :is(summary, [aria-expanded]:not([aria-haspopup]))');
+  return heading !== null && textHolders(heading).length > 1;
 }
 
 /** One property of a record, as a heading cell and its value. */
@@ -267,7 +288,8 @@ function listOf(rows: HTMLElement[]): List | undefined {
     (name) => rows.every((row) => row.classList.contains(name)) && !isStateOf(first, name),
   );
   const shared = rows.length > 1 ? compoundOf(first, rows) : '';
-  const own = shared.includes('[') ? shared : CSS.escape(first.localName) + (leading ? `.${CSS.escape(leading)}` : '');
+  const kind = shared.includes('[') ? shared : CSS.escape(first.localName) + (leading ? `.${CSS.escape(leading)}` : '');
+  const own = leadingLinesOf(first.closest('table'))?.includes(first) ? 'tr:first-child' : kind;
   const members = new Set(rows);
   const fits = (selector: string): boolean => {
     const isAnchored = (selector !== own && selector !== shared) || !first.parentElement;

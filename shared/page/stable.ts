@@ -12,7 +12,7 @@ const GENERATED = [
 
 /** Classes that follow what the person or the data does. */
 const STATE =
-  /(^|[-_])(active|selected|focus|focused|focusable|hover|hovered|open|opened|closed|show|shown|visible|hidden|hide|disabled|checked|current|expanded|collapsed|loading|dirty|pristine|touched|untouched|valid|invalid|error|odd|even|first|last|completed|done|editing|read|unread|empty|filled)$|^(is|has|ng|v)-|-mod-/i;
+  /(^|[-_])(active|selected|focus|focused|focusable|hover|hovered|open|opened|closed|show|shown|visible|hidden|hide|disabled|checked|current|expanded|collapsed|loading|dirty|pristine|touched|untouched|valid|invalid|error|odd|even|first|last|completed|done|editing|read|unread|empty|filled)$|^(is|has|ng|v)-|-mod-|^(odd|even)(line|row)$|^(row|line)(odd|even)$/i;
 
 /** Classes that only style, and so say nothing of what an element is. */
 const UTILITY =

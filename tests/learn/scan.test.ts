@@ -79,12 +79,21 @@ test.each([
 });
 
 test('a column of names beside a menu is read, and so is a date on a button, but not a column of commands', async () => {
-  const row = (word: string) => `<tr><td><input type=checkbox name=ids><td><div><a href="/pages/${word}">${word} page</a></div>
+  const row = (
+    word: string,
+  ) => `<tr><td><input type=checkbox name=ids><td><div><a href="/pages/${word}">${word} page</a></div>
     <button aria-label=More></button><td><button>2 days ago</button><td><button>Archive</button>`;
   const { map } = await scan(
     `<table width="100%"><thead><tr><th><th>Page<th>Updated<th>Tools</thead>${twice(row)}</table>`,
   );
   expect(map.lists[0]?.rows[0]).toEqual({ page: 'First page', updated: '2 days ago', url: site.url('/pages/First') });
+});
+
+test('records that unfold from their headings are a list', async () => {
+  const panel = (word: string) => `<div class=panel><button aria-expanded=false style="width: 100%">
+    <h4>${word} folder</h4><span class=status>Idle</span></button><table hidden><tr><th>Path<td>/${word}</table></div>`;
+  const { map } = await scan(`<div>${twice(panel)}</div>`);
+  expect(map.lists[0]?.rows.map(({ title }) => title)).toEqual(['First folder', 'Second folder']);
 });
 
 test("a code editor is one field, and an editor's toolbar has no controls", async () => {
