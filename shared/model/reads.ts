@@ -147,7 +147,11 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   // A side list that nothing names is furniture.
   if (
     !primary &&
-    (leadsOut || rows.length < 2 || type === UNNAMED || type === operation.owner || type in VERB_BY_STATE)
+    (leadsOut ||
+      rows.length < 2 ||
+      type === UNNAMED ||
+      (type === operation.owner && place.weight < 1) ||
+      type in VERB_BY_STATE)
   )
     return [];
   const keys = rows.map((row) => String(row[list.key]));
@@ -172,14 +176,16 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   ];
 }
 
-/** Records were fetched as such, or link to pages of one template, or have columns that the page names. */
-function isConfirmed({ routes }: Site, { trace: { place }, list, rows, join }: Listed): boolean {
+/** Records were fetched as such, or link to pages of one template, or are a table's rows, or can be changed, or have named parts. */
+function isConfirmed({ routes, actedOn }: Site, { trace: { place }, list, rows, join }: Listed): boolean {
   const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(routes, url)));
   const isNamed = ({ name, read }: Field): boolean => name !== list.key && read !== 'href' && !/^detail/.test(name);
   return (
     Boolean(join || place.setup) ||
     place.weight === 1 ||
     (templates.size === 1 && !templates.has(false)) ||
+    list.fingerprint?.tag === 'tr' ||
+    actedOn.includes(list.rows) ||
     list.fields.some(isNamed)
   );
 }

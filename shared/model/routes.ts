@@ -87,12 +87,14 @@ function switchesOf(address: string): string[] {
 export function noteScan(
   routes: Routes,
   app: App,
-  { namedLinks = [], navigation = [], lists = [] }: Partial<Scan>,
+  { namedLinks = [], navigation = [], lists = [], needsQuery }: Partial<Scan>,
 ): void {
   noteNamedLinks(routes, namedLinks);
   // What the navigation's links to an entry script switch is its page.
   const keys = navigation.filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/').flatMap(switchesOf);
-  routes.pageKeys = [...new Set([...routes.pageKeys, ...keys])];
+  const { start } = routes;
+  const needed = needsQuery ? [...queryOf(start).keys()].filter((key) => !FORGERY_TOKEN.test(key)) : [];
+  routes.pageKeys = [...new Set([...routes.pageKeys, ...keys, ...needed.map((key) => `${routeOf(start)}?${key}`)])];
   for (const { rows } of lists)
     noteRowLinks(
       routes,
@@ -141,7 +143,7 @@ function noteRowKeys(routes: Routes, hrefs: string[]): void {
   const varying = [...(queries[0]?.keys() ?? [])].filter(
     (key) => new Set(queries.map((query) => query.get(key))).size === hrefs.length,
   );
-  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$|(status|state|filter)$/.test(varying.join()))
+  if (hrefs.length > 1 && varying.length === 1 && !/^(q|query|search)$|(status|state|filter)$/i.test(varying.join()))
     routes.names[`${routeOf(hrefs[0] as string)}?${varying}`] = '';
 }
 
@@ -314,6 +316,6 @@ export function showsRecord({ template, variables }: Route): boolean {
   const below = [...(path.split('}').slice(1).at(-1)?.split('/') ?? []), ...pages.map(([, value]) => value)];
   return (
     variables.at(-1)?.kind === 'record' &&
-    below.every((part) => /^$|^\{|^(edit|change|view|show|details?)$|controller$/i.test(part))
+    below.every((part) => /^$|^\{|^(edit|change|view|show|display|details?)$|controller$/i.test(part))
   );
 }

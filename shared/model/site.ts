@@ -27,6 +27,8 @@ export interface Site {
   views: Trace[];
   lists: Listed[];
   background: string[];
+  /** The selectors of the rows on which something was changed. */
+  actedOn: string[];
 }
 
 /** What a form's page takes from the list above it, which may also offer to make other things. */
@@ -51,6 +53,9 @@ export function siteOf(app: App, traces: Trace[]): Site {
     views: traces.filter(({ scan }) => scan),
     lists: [],
     background: backgroundOf(traces),
+    actedOn: traces
+      .filter(({ steps }) => steps.some(({ exchanges }) => exchanges.some(({ held }) => held)))
+      .flatMap((trace) => rowOf(trace)?.list.rows ?? []),
   };
   for (const trace of traces)
     site.lists.push(...(trace.scan ? listsOnPage(site, trace, trace.scan) : listRevealed(site, trace)));
@@ -115,8 +120,12 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
   const variablesOf = (url: unknown): Variable[] =>
     typeof url === 'string' && isInApp(site.app, url) ? routeFor(site.routes, url).variables : [];
   // What a row's link names, beyond what the page's own address does.
+  const here = variablesOf(trace.place.url).map(({ value }) => value);
   const linked = rows
-    .map(({ url }) => variablesOf(url).slice(variablesOf(trace.place.url).length).at(-1)?.noun)
+    .map(({ url }) => {
+      const named = variablesOf(url).findLast(({ value }) => !here.includes(value));
+      return named && (named.noun || routeFor(site.routes, String(url)).words.findLast((word) => nounWords(word)[0]));
+    })
     .find(Boolean);
   const join = joinRows(scanned, [
     ...trace.steps.flatMap(({ exchanges }) => exchanges),
@@ -164,7 +173,8 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   const isEntryScript = (word: string): boolean =>
     new URL(app.url).pathname.endsWith(`/${word}.php`) && place.url.includes('?');
   const own = words.slice(app.basePath.split('/').length - 2).filter((word) => !actionOf(word) && !isEntryScript(word));
-  const last = own.at(-1) ?? '';
+  // A record's page may be named for what it does to it, below the folder of its kind: `/Ticket/Display?id=7`.
+  const last = (record ? own.findLast((word) => nounWords(word).length > 0) : own.at(-1)) ?? '';
   const fetched = record && fetchedRecord(record.value, opened);
   const clues: Clue[] = [
     ...(fetched ? [fetched] : []),

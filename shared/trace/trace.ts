@@ -57,6 +57,8 @@ export interface Scan {
   creators: string[];
   /** What it shows of one record. */
   fields?: Field[];
+  /** It is the start page, and does not show its list without its query. */
+  needsQuery?: boolean;
 }
 
 /** The part of a scan that a step may change. */

@@ -237,3 +237,26 @@ test('a report that its query chooses, whose rows open by their number, with a p
   expect(await learner.call(learned, 'archive_ticket', { id: '12' })).toMatchObject({ success: true });
   expect(written()).toEqual(['/tickets/12/archive/ ']);
 });
+
+test('results that need their query, in two striped lines for each record, below a button that posts for a form', async () => {
+  const record = (name, id) => {
+    const line = `<tr class=${id % 2 ? 'oddline' : 'evenline'}>`;
+    return `<tbody>${line}<td><a href=/Ticket/Display.html?id=${id + 1}>${name}</a><td>open${line}<td>Ada<td>May</tbody>`;
+  };
+  const { site, written } = await serve({
+    '/Search/Results.html': ({ query }) =>
+      query.get('Query') === 'Queue=Desk'
+        ? `<!doctype html><title>Desk</title><main><form method=post action=/Ticket/Create.html><button>Create new ticket</button></form>
+          <table width=100%><thead><tr><th>Subject<th>Status<tr><th>From<th>Created</thead>${NAMES.map(record).join('')}</table></main>`
+        : `<p>Nothing was found.${BACK}`,
+    '/Ticket/Display.html': ({ query }) => `<h1>${NAMES[query.get('id') - 1]}</h1><p>On the way.${BACK}`,
+  });
+  const learned = await learner.learn({ url: site.url('/Search/Results.html?Query=Queue%3DDesk') });
+  expect([learned.drafts.map(({ recipe }) => recipe.name).sort(), written()]).toEqual([
+    ['get_ticket', 'list_tickets'],
+    [],
+  ]);
+  expect((await learner.call(learned, 'list_tickets')).items).toMatchObject(
+    NAMES.map((subject) => ({ subject, status: 'open' })),
+  );
+});

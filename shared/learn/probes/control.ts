@@ -3,12 +3,13 @@ import { isMeant, opensRecord, signatureOf } from '../../model/changes.ts';
 import { narrows } from '../../model/filters.ts';
 import { hasLeft, noteNamedLinks, viewKey } from '../../model/routes.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
+import { segmentsOf } from '../../recipe/address.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
-import { reachesServer } from '../../trace/trace.ts';
+import { type Exchange, reachesServer } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet } from '../exploration.ts';
 import { planControl } from '../plan/controls.ts';
 import { planRowLink, planView } from '../plan/links.ts';
@@ -77,6 +78,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     return `a request that may be a read, held: ${sent.map(signatureOf).join(', ')}`;
   }
   const write = changeBy(probe, place, effect.flow);
+  if (write && asksForForm(write, label)) return 'nothing: it opens its form by a request that is held';
   const isAsked = effect.flow.steps.some(({ asked }) => asked !== undefined);
   const { movedTo } = effect.taken.after;
   if (write || narrows(effect.taken)) {
@@ -141,6 +143,12 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
   if (await until(tab, () => hasLeft(place.url, tab.url), PATIENCE.saving)) after.movedTo = tab.url;
   await rehearser.settle();
   return { ...effect, fresh: await rehearser.scan({ fresh: true }) };
+}
+
+/** "New ticket" that posts nothing typed to a page named for that, most likely gets the empty form in answer. */
+function asksForForm({ navigation, url, typed }: Exchange, label: string): boolean {
+  const isToNew = (): boolean => actionOf(segmentsOf(url).at(-1) ?? '') === 'create';
+  return navigation === true && typed.length === 0 && actionOf(label) === 'create' && isToNew();
 }
 
 function formIn({ fresh }: Effect, opener?: Control): Form | undefined {

@@ -1,9 +1,10 @@
 import { frameBehind } from '../../engine/find.ts';
 import { backgroundOf, ownWrites } from '../../model/changes.ts';
-import { hasLeft, noteScan, routeFor, showsRecord, viewKey } from '../../model/routes.ts';
+import { hasLeft, noteScan, plainAddress, routeFor, showsRecord, viewKey } from '../../model/routes.ts';
 import { isMenu, isOpenRecord } from '../../model/site.ts';
 import type { Link, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import scanScript from '../../page/scan/scan.gen.ts';
+import { queryOf } from '../../recipe/address.ts';
 import { isInApp, originOf } from '../../recipe/app.ts';
 import { FIRST_ERROR_STATUS, PATIENCE } from '../../rehearse/patience.ts';
 import { revealHidden } from '../../rehearse/reveal.ts';
@@ -35,6 +36,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const plannedKey = viewKey(routes, planned.url);
   const suffix = planned.frames || planned.setup ? ` ${planned.frames?.length} ${Boolean(planned.setup)}` : '';
   if (meet(exploration, `view ${plannedKey}${suffix}`) > 0 && !isResumed) return 'a view already seen';
+  const plainLists = planned.isStart ? await listsWithoutQuery(probe, planned) : undefined;
   const open = (): Promise<void> => rehearser.show(planned);
   await (planned.doubt ? crew.tripwire.follow(guard, planned.listing, planned.doubt, open) : open());
   const status = tab.traffic.documentStatus ?? 0;
@@ -64,6 +66,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     (link) => evidenceFor(probe, place, link, map) !== undefined,
   );
   const scan = trace.scan as Scan;
+  if (plainLists && map.lists[0] && !plainLists.includes(map.lists[0].list.rows)) scan.needsQuery = true;
   noteScan(routes, app, scan);
   meet(exploration, `view ${viewKey(routes, url)}`);
   const menus = map.lists.filter((list) => isMenu(exploration, list));
@@ -96,6 +99,14 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (rehearser.loaded.writes.push(...rehearser.writes.splice(0)) > trace.opened.filter(({ held }) => held).length)
     keepTrace(probe, place, EMPTY_FLOW);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+/** A tool leaves the person's filters out of a page's address, but on some pages the query is all that there is to show. */
+async function listsWithoutQuery(probe: Probe, place: Stop): Promise<string[] | undefined> {
+  const url = plainAddress(probe.exploration.routes, place.url);
+  if (place.frames || place.setup || queryOf(url).size === queryOf(place.url).size) return undefined;
+  await probe.rehearser.show({ url });
+  return (await mapOf(probe, { ...place, url })).lists.map(({ list }) => list.rows);
 }
 
 async function planOffers(probe: Probe, place: Stop, map: PageMap, menus: ScannedList[]): Promise<void> {
