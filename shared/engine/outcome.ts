@@ -90,12 +90,13 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
   )?.text;
 }
 
-/** A stored record's editor is opened by its id. One that is handed the typed text may be the form's second step. */
+/** A stored record's editor is opened by its id. One that is handed a text just typed may be the form's second step. */
 function handsOnToEditor(run: Run, baseline: Baseline): boolean {
   const { url } = run.tab;
   const values = [...queryOf(url).values()];
   const isEditor = [segmentsOf(url).at(-1) ?? '', ...values].some((name) => /edit(or)?(\.\w+)?$/i.test(name));
-  return hasMoved(run, baseline) && isEditor && givenTexts(run).some((text) => values.includes(text));
+  const earlier = [...segmentsOf(baseline.url), ...queryOf(baseline.url).values()];
+  return isEditor && givenTexts(run).some((text) => values.includes(text) && !earlier.includes(text));
 }
 
 /** Waits until the checks pass, or the app has plainly said no. */

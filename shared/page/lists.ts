@@ -17,6 +17,7 @@ import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { cellsOf, headersOf, isFiller, keyOf, rowsOf } from './rows.ts';
 import { ASIDE, BUTTONS, EDITABLE, FIELDS, isTextEntry, labelOf, MAIN, regionAround } from './semantics.ts';
+import { leadingLinesOf } from './split-rows.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
 
 /** Below this score, repeated siblings are more likely a menu or a layout than records. */
@@ -108,16 +109,6 @@ function kindOf(element: Element): string {
   const classes = element.getAttribute('class');
   if (!leadingClasses.has(classes)) leadingClasses.set(classes, stableClasses(element)[0] ?? '');
   return `${element.localName}.${leadingClasses.get(classes)}`;
-}
-
-/** Where a table gives each record a body of its own, with a line for each line of its head, their first lines. */
-function leadingLinesOf(table: ParentNode | null): HTMLElement[] | undefined {
-  if (!(table instanceof HTMLTableElement)) return undefined;
-  const bodies = [...table.tBodies];
-  const lines = table.tHead?.rows.length ?? table.querySelectorAll('tr:has(> th):not(:has(> td))').length;
-  const records = bodies.filter(({ rows }) => rows.length === lines && rows[0]?.querySelector(':scope > td'));
-  const isSplit = records.length > 1 || /item|record/.test(records[0]?.className ?? '');
-  return isSplit && records.length >= bodies.length - 1 ? records.map(({ rows }) => rows[0] as HTMLElement) : undefined;
 }
 
 function groupsIn(parent: ParentNode): HTMLElement[][] {

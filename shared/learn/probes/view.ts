@@ -105,8 +105,10 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
 async function listsWithoutQuery(probe: Probe, place: Stop): Promise<string[] | undefined> {
   const url = plainAddress(probe.exploration.routes, place.url);
   if (place.frames || place.setup || queryOf(url).size === queryOf(place.url).size) return undefined;
-  await probe.rehearser.show({ url });
-  return (await mapOf(probe, { ...place, url })).lists.map(({ list }) => list.rows);
+  return probe.rehearser
+    .show({ url })
+    .then(async () => (await mapOf(probe, { ...place, url })).lists.map(({ list }) => list.rows))
+    .catch(() => []);
 }
 
 async function planOffers(probe: Probe, place: Stop, map: PageMap, menus: ScannedList[]): Promise<void> {
