@@ -179,3 +179,13 @@ test('away from the start, a list is ticked only where more than its layout says
     isTicked(rowsWith((id) => ({ due: `May ${id}` }))),
   ]).toEqual([false, false, true, true]);
 });
+
+test('a draft is named for the type that its request makes, also where an entry script takes the route', () => {
+  const saving = (line, body) =>
+    writesOf(view('/new.php'), doing('/new.php', [fill('Title', WORD), click('Save draft', [line, body])]))[0].recipe;
+  expect(saving('POST /index.php?route=/v2/essays/9', { id: 9, title: WORD })).toMatchObject({
+    name: 'create_draft_essay',
+    description: 'Create an essay. It is saved as a draft.',
+  });
+  expect(saving('POST /store.php', `title=${WORD}`).name).toBe('create_draft');
+});

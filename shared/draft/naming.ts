@@ -1,4 +1,5 @@
 import { snakeCase, wordsOf } from '../language/words.ts';
+import { CREATE_DRAFT } from '../model/deeds.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
 import { freeIdentifier } from '../recipe/target.ts';
@@ -70,6 +71,7 @@ export function descriptionOf(operation: Operation, many: string): string {
       : summaryOf(operation, many) +
         (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
     operation.verb === 'update' && 'only the fields given change',
+    operation.verb === CREATE_DRAFT && 'it is saved as a draft',
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
     read.length > 0 && `${isList ? 'each row has' : 'returns'} ${read.join(', ')}`,
     operation.verb === 'open' &&

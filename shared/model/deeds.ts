@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
 import { type Action, actionOf, namesMany } from '../language/actions.ts';
-import { snakeCase, wordsOf } from '../language/words.ts';
-import { segmentsOf } from '../recipe/address.ts';
+import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
+import { resourceOf } from '../recipe/address.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type TraceStep } from '../trace/trace.ts';
 import { trafficClue } from './join.ts';
@@ -37,6 +37,14 @@ const SMALL_WORDS = new Set(
 /** More of a label makes a name that no one would type. */
 const MOST_WORDS = 4;
 
+export const CREATE_DRAFT = 'create_draft';
+const namesDraft = phraseTest('draft,entwurf,brouillon,borrador,rascunho,bozza,szkic,черновик,草稿,下書き');
+
+/** "Save draft" names the state that a record is left in, not its type. */
+function savesDraft(label: string): boolean {
+  return actionOf(label) === 'save' && namesDraft(label);
+}
+
 /** The type of the record that a plan is done on. */
 export function subjectOf(site: Site, plan: Plan): string | undefined {
   const row = rowOf(plan);
@@ -52,10 +60,15 @@ export function containerOf({ routes }: Site, { place }: Plan): string | undefin
 /** What a write does to which type of record: by its request first, and then by its controls and its page. */
 export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boolean): Deed {
   const isOwn = (part: string): boolean => isIdentifier(part) || Object.values(plan.values).includes(part);
-  const all = reachesServer(write) && URL.canParse(write.url) ? segmentsOf(write.url) : [];
+  const all = reachesServer(write) && URL.canParse(write.url) ? resourceOf(write.url) : [];
   const segments = all.filter((part) => !isOwn(part));
   const isData = /^(json|graphql|rpc)$/.test(write.format ?? '') && segments.length > 0;
-  const named = isData && trafficClue({ ...write, url: write.operation || isOwn(all.at(-1) ?? '') ? '' : write.url });
+  // An id that the page's own address lacks was given to the new record in advance.
+  const last = all.at(-1) ?? '';
+  const isNamedByPath =
+    !write.operation &&
+    (!isOwn(last) || (isIdentifier(last) && !recordVariable(site.routes, plan.place.url) && !rowOf(plan)));
+  const named = isData && trafficClue({ ...write, url: isNamedByPath ? write.url : '' });
   const signs: Signs = {
     plan,
     labels: labelsOf(plan),
@@ -67,7 +80,7 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
       ...cluesOfPage(site, plan.place),
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
-    request: requestSigns(write, isOwn(all.at(-1) ?? '') ? '' : (segments.at(-1) ?? '')),
+    request: requestSigns(write, isOwn(last) ? '' : (segments.at(-1) ?? '')),
     isRowGone,
   };
   // What is typed into a dangerous control's dialog only confirms.
@@ -125,7 +138,7 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const name = inputOf(first) as string;
   const purpose = purposeOf(signs, inputs);
   const said = [...labels, first.form?.title ?? '', ...(plan.place.record ? [] : [plan.place.via, heading])].filter(
-    (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? ''),
+    (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? '') && !savesDraft(label),
   );
   // Of equal votes, the first wins.
   const ownNoun = chooseNoun(said.map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })));
@@ -165,11 +178,14 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   );
   const prompt =
     inputs.length === 1 ? [{ text: plan.properties[name]?.description ?? '', weight: CLUE_WEIGHTS.markup }] : [];
-  const type = ownNoun ?? nounOf([...others, ...prompt]);
+  const isDraft = savesDraft(submit);
+  const type =
+    ownNoun ??
+    (isDraft && !clues.some(({ weight }) => weight === CLUE_WEIGHTS.made) ? 'draft' : nounOf([...others, ...prompt]));
   return {
     effect: 'create',
     type,
-    verb: 'create',
+    verb: isDraft && type !== 'draft' ? CREATE_DRAFT : 'create',
     ...(subject && subject !== type ? { owner: subject } : { container }),
   };
 }

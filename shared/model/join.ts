@@ -1,6 +1,6 @@
 import { fold, segmentWords, snakeCase } from '../language/words.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
-import { segmentsOf } from '../recipe/address.ts';
+import { resourceOf } from '../recipe/address.ts';
 import { isRecord } from '../requests/words.ts';
 import { leavesOf } from '../trace/bodies.ts';
 import type { Exchange } from '../trace/trace.ts';
@@ -45,7 +45,7 @@ export function trafficClue(
   record?: unknown,
 ): Clue | undefined {
   const own = leavesOf(record).find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
-  const segments = URL.canParse(url) ? segmentsOf(url).filter((part) => !/\d|\.(?!json$)/.test(part)) : [];
+  const segments = URL.canParse(url) ? resourceOf(url).filter((part) => !/\d|\.(?!json$)/.test(part)) : [];
   const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse()]
     .map((name) =>
       nounWords(name.replaceAll('.', ' '))
@@ -134,7 +134,7 @@ export function fetchedRecord(id: string, exchanges: Exchange[]): Clue | undefin
   const asking = exchanges.filter(
     ({ url, sent, answer }) =>
       answer &&
-      (segmentsOf(url).at(-1) === id ||
+      (resourceOf(url).at(-1) === id ||
         Object.entries(sent).some(([path, value]) => ID_PATH.test(path) && String(value) === id)),
   );
   const clues = asking.flatMap((exchange) => {

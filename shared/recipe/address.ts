@@ -13,6 +13,12 @@ export function segmentsOf(address: string): string[] {
   return routeOf(address).split(/[/#]/).filter(Boolean).map(decodeSegment);
 }
 
+/** The same, but by the route in the query where an entry script takes one, as in `index.php?route=/orders/7`. */
+export function resourceOf(address: string): string[] {
+  const [, route] = [...queryOf(address)].find(([key, value]) => /route$/i.test(key) && value.startsWith('/')) ?? [];
+  return route ? route.split('/').filter(Boolean) : segmentsOf(address);
+}
+
 /** The query of the hash route where it has one, else of the address. */
 export function queryOf(address: string): URLSearchParams {
   const { search, hash } = new URL(address);

@@ -16,7 +16,7 @@ export const wagtailTasks: Task[] = [
   ),
   seeded(
     'Draft a page',
-    [{ tool: `${CREATE}_${PAGE}`, needs: { title: TITLE }, offers: { [BODY]: 'Soup.' } }],
+    [{ tool: `${CREATE}(_draft)?_${PAGE}`, needs: { title: TITLE }, offers: { [BODY]: 'Soup.' } }],
     (server) => hasRows(wagtailFile(server), 1, `wagtailcore_page where title = '${TITLE}'`),
   ),
   seeded(

@@ -1,4 +1,5 @@
 import { frameBehind } from '../../engine/find.ts';
+import { actionOf } from '../../language/actions.ts';
 import { backgroundOf, ownWrites } from '../../model/changes.ts';
 import { hasLeft, noteScan, plainAddress, routeFor, showsRecord, viewKey } from '../../model/routes.ts';
 import { isMenu, isOpenRecord } from '../../model/site.ts';
@@ -49,8 +50,10 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const map = await mapOf(probe, planned);
   if (map.isLogin) return 'a login page';
   const url = isRedirected ? tab.url : planned.url;
-  // Reading such a page for real would change something.
-  const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
+  // Reading such a page for real would change something. One for a new record is not there to be read.
+  const writes =
+    actionOf(planned.via) !== 'create' &&
+    ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
   const isDashboard =
     map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length >= DASHBOARD.columns).length >=
       DASHBOARD.lists && map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
