@@ -7,19 +7,21 @@ import { isVerb } from '../../risk/words.ts';
 import { type Flow, meet, type Stop } from '../exploration.ts';
 import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
-import { CLOSENESS, isFiling, PRIORITY } from './priorities.ts';
+import { CLOSENESS, isFiling, isMoreMenu, PRIORITY } from './priorities.ts';
 
 /** A sign-up form asks for a name, an address and perhaps one thing more. */
 const LEAST_DETAILS = 4;
 /** A longer label only mentions a status or a folder, and is not the field for it. */
 const MOST_FILING_WORDS = 2;
 
-/** A form's Delete or Close does its work whatever the fields hold. */
+/** A form's Delete, Close or Publish does its work whatever the fields hold, and a menu beside Save may hide them. */
 export function standsAlone(button: Control): boolean {
   const action = actionOf(wordingOf(button));
   return (
     (action === 'delete' && (button.submits || !/^remove/i.test(button.label))) ||
     (action === 'close' && button.label.includes(' ')) ||
+    (action === 'publish' && button.kind === 'button') ||
+    (!action && button.kind === 'opener' && isMoreMenu(wordingOf(button))) ||
     (!action && button.submits && isVerb(button.label) && !/comment|reply/i.test(button.label))
   );
 }

@@ -44,16 +44,10 @@ function takesEntry(form: Form): boolean {
   return !form.inChrome && form.fields.some(({ kind }) => kind === 'text' || kind === 'file') && !searchEvidence(form);
 }
 
-/** Another row's key is typed back in a replay, so it must be short and its own. */
-const LONGEST_KEY = 200;
-
-export function rowFlow({ list, sample, rows, hint }: ScannedList): Flow | undefined {
+export function rowFlow({ list, sample, hint }: ScannedList): Flow | undefined {
   if (!sample) return undefined;
-  const keys = rows.map((row) => String(row[list.key]));
-  const others = keys.filter(
-    (key) => key !== sample.key && keys.indexOf(key) === keys.lastIndexOf(key) && key.length < LONGEST_KEY,
-  );
-  return { steps: [], values: { [ROW]: sample.key }, row: { list, key: sample.key, others: others.slice(-1), hint } };
+  const { key, like } = sample;
+  return { steps: [], values: { [ROW]: key }, row: { list, key, others: like ? [like] : [], hint } };
 }
 
 function planRowGestures({ exploration }: Probe, place: Stop, flow: Flow, { list, isClickable }: ScannedList): void {

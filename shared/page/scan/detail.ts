@@ -8,6 +8,12 @@ import { isInChrome } from './controls.ts';
 import type { Detail } from './page-map.ts';
 
 const MOST_FIELDS = 24;
+/** Outside a form, one filled field is as likely a page number or a link to copy. */
+const LEAST_LOOSE_TEXTS = 2;
+
+function holdsText(input: Element): boolean {
+  return isTextEntry(input) && Boolean((input as HTMLInputElement).value);
+}
 
 export function mainHeading(scope: Element = document.body): HTMLElement | undefined {
   const headings = queryVisible(scope, HEADINGS).filter(
@@ -42,14 +48,14 @@ export function findDetail(name: string, panel?: Element): Detail {
     if (base && fields.length < MOST_FIELDS)
       fields.push({ name: unusedName(base, (taken) => fields.some((other) => other.name === taken)), ...field });
   };
-  const inputs = queryVisible(content, FIELDS).filter(
-    (input) => !isSecret(input) && labelOf(input) && input.closest('form') && !isInChrome(input),
+  const labelled = queryVisible(content, FIELDS).filter(
+    (input) => !isSecret(input) && labelOf(input) && !isInChrome(input),
   );
-  const isEditPage = inputs.some((input) => isTextEntry(input) && (input as HTMLInputElement).value);
+  const inForms = labelled.filter((input) => input.closest('form'));
+  const isForm = inForms.some(holdsText);
+  const inputs = isForm ? inForms : labelled.filter(holdsText).length >= LEAST_LOOSE_TEXTS ? labelled : [];
   if (heading) add('title', { selector: selectorOf(heading), read: 'text' });
-  for (const input of isEditPage
-    ? inputs.filter((each) => !each.matches('[type=radio], [type=search], [multiple]'))
-    : []) {
+  for (const input of inputs.filter((each) => !each.matches('[type=radio], [type=search], [multiple]'))) {
     const label = labelOf(input);
     if (label !== textOf(input)) add(label, { label, read: input.matches('[type=checkbox]') ? 'checked' : 'value' });
   }
@@ -61,7 +67,7 @@ export function findDetail(name: string, panel?: Element): Detail {
   }
   const frame = queryAll(content, 'iframe').find((each) => each.offsetWidth > 200 && each.offsetHeight > 20);
   if (frame) add('body', { selector: selectorOf(frame), read: 'frame' });
-  const isCovered = isEditPage ? fields.length > 2 : fields.length > 3 && frame !== undefined;
+  const isCovered = isForm ? fields.length > 2 : fields.length > 3 && frame !== undefined;
   if (!isCovered) add('text', { selector: content === document.body ? undefined : selectorOf(content), read: 'text' });
   return { fields, item: readDetail(document.body, fields) };
 }

@@ -87,8 +87,8 @@ export interface ScannedList {
   score: number;
   count: number;
   rows: Row[];
-  /** The key of the row to try things on, and its element. */
-  sample?: { key: string; ref: number };
+  /** The key of the row to try things on, its element, and the key of another row like it. */
+  sample?: { key: string; ref: number; like?: string };
   /** The pointer says that a click on a row's name does something. */
   isClickable?: boolean;
   /** Its caption or heading, and the words in its markup. */

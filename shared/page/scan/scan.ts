@@ -27,12 +27,12 @@ import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
 import type { Link, PageMap, ScannedList } from './page-map.ts';
+import { likeRowOf, SAMPLE_ROWS, sampleRowOf } from './sample-rows.ts';
 import { standingOf } from './standing.ts';
 
 /** A link in a closed menu can be followed without opening the menu. */
 const REAL_LINK = 'a[href]:not([href="#"], [href=""], [href^="javascript:"])';
 const MOST_CONTROLS = 400;
-const SAMPLE_ROWS = 30;
 
 export interface ScanOptions {
   /** Only what has appeared since `markScene`. */
@@ -238,24 +238,9 @@ function isFreshList({ rows: [first] }: FoundList): boolean {
   return first !== undefined && !textHolders(first).some((holder) => markedTexts.has(holder));
 }
 
-/** A row with a name of its own. Opening an unread item may mark it read, so one already read comes first. */
-function sampleRowOf({ rows, list }: FoundList): HTMLElement | undefined {
-  const named = rows.slice(0, SAMPLE_ROWS).map((row) => ({ row, key: keyOf(row, list) }));
-  const unique = named
-    .filter(({ key }) => key && key.length < 200 && named.filter((other) => other.key === key).length === 1)
-    .map(({ row }) => row);
-  const isUnread = (row: Element): boolean =>
-    /unread|unseen|\bnew\b/i.test(row.className) || Number(getComputedStyle(row).fontWeight) > 500;
-  return (
-    unique.find((row) => /(^|[-_ ])(read|seen)($|[-_ ])/i.test(row.className)) ??
-    // Among files and folders, plain text is what opens in the simplest editor.
-    unique.find((row) => /\.(txt|md)$/.test(keyOf(row, list))) ??
-    unique.find((row) => !isUnread(row)) ??
-    unique[0]
-  );
-}
-
-export function describeList({ list, rows, score }: FoundList, sample?: Element): ScannedList {
+export function describeList(found: FoundList, sample?: Element): ScannedList {
+  const { list, rows, score } = found;
+  const like = sample && likeRowOf(found, sample);
   const [first] = rows;
   const holder =
     (first && (closest(first, 'table, [role=grid], [role=table]') ?? first.parentElement)) ?? document.body;
@@ -267,7 +252,7 @@ export function describeList({ list, rows, score }: FoundList, sample?: Element)
     score,
     count: rows.length,
     rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list.fields)),
-    sample: sample && { key: keyOf(sample, list), ref: refOf(sample) },
+    sample: sample && { key: keyOf(sample, list), ref: refOf(sample), like: like && keyOf(like, list) },
     title: caption ? textOf(caption) : (holder.ariaLabel ?? headingBefore(holder)),
     isClickable: first !== undefined && getComputedStyle(keyElementOf(first, list)).cursor === 'pointer',
     hint: [first, holder, holder.parentElement].flatMap((element) => (element ? markupWords(element) : [])).join(' '),

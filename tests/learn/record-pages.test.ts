@@ -1,0 +1,46 @@
+import { expect, test, vi } from 'vitest';
+import { draftNamed, LEARNING_MS, setUpLearner } from './harness.ts';
+import { NAMES, serveList } from './list-app.ts';
+
+vi.setConfig({ testTimeout: LEARNING_MS });
+const { learn, call } = setUpLearner();
+const recordPages = (page) =>
+  Object.fromEntries(
+    NAMES.map((name, index) => [`GET /tasks/${index + 1}`, `<!doctype html><main>${page(name, index + 1)}</main>`]),
+  );
+
+test('a record is read from fields that stand in no form, and an action is replayed on a row that offers it', async () => {
+  const { url } = await serveList({
+    cell: (id) =>
+      id < 3 ? `<button onclick="fetch('/tasks/${id}/approve', { method: 'POST' })">Approve</button>` : '',
+    routes: recordPages(
+      (name, id) => `<label>Title <input value="${name}"></label><label>Owner <input value="Clerk ${id}"></label>`,
+    ),
+  });
+  const learned = await learn({ url });
+  expect((await call(learned, 'get_task', { id: '2' })).item).toMatchObject({ title: NAMES[1], owner: 'Clerk 2' });
+  expect(draftNamed(learned, 'approve_task')).toMatchObject({
+    ticked: true,
+    recipe: { confidence: { proof: 'rehearsed' } },
+  });
+});
+
+test("Publish in a menu beside a form's Save is drafted, and is not pressed while learning", async () => {
+  const { url, site, changes } = await serveList({
+    routes: recordPages(
+      (name, id) => `<h1>${name}</h1><form method=post action=/tasks/${id}/save>
+        <label>Title <input name=title value="${name}"></label><button>Save draft</button>
+        <button type=button aria-expanded=false onclick="more.hidden = false">More actions</button>
+        <div id=more hidden><button name=then value=publish onclick="fetch('/tasks/${id}/pressed')">Publish</button></div></form>`,
+    ),
+  });
+  const learned = await learn({ url });
+  expect([changes, draftNamed(learned, 'publish_task')]).toMatchObject([
+    [],
+    { ticked: false, recipe: { risk: 'dangerous' } },
+  ]);
+  expect(await call(learned, 'publish_task', { id: '2' })).toMatchObject({ success: true });
+  expect(site.writes().map(({ path, body }) => `${path} ${body}`)).toEqual([
+    '/tasks/2/save title=Walnut+desk&then=publish',
+  ]);
+});
