@@ -83,6 +83,13 @@ export class Sentry implements TabGuard, Interceptor {
     this.admitted = url.replace(/#.*/, '');
   }
 
+  async admitRoute(): Promise<boolean> {
+    if (this.interceptsAll || this.floor !== 'viewing' || this.gate.typed.length > 0) return false;
+    Object.assign(this, { heldOnLoad: [], cause: undefined });
+    await this.assume({ stance: 'viewing' });
+    return true;
+  }
+
   holdEverything(): void {
     this.floor = 'acting';
   }

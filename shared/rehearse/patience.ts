@@ -17,6 +17,8 @@ export const PATIENCE = {
   firstDrawing: 6000,
   /** A page that has fetched something and shows no list or form may be about to. */
   fetchedDrawing: 3000,
+  /** A router may fetch a page's code and its data before it draws anything. */
+  routing: 4000,
   /** An app that saves in the background does so within about a second of the last change, and may save again. */
   saving: 1600,
   allSaving: 4500,

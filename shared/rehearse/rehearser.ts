@@ -28,6 +28,7 @@ import { Secrets } from '../trace/secrets.ts';
 import { type Place, reachesServer } from '../trace/trace.ts';
 import { Wiretap } from '../trace/wiretap.ts';
 import { awaitReady, awaitSaving, PATIENCE } from './patience.ts';
+import { Router } from './router.ts';
 import { Tripwire } from './tripwire.ts';
 
 /** A cookie banner, a tour and a notice may lie over one another. */
@@ -47,6 +48,7 @@ export interface Visit {
 class Crew {
   readonly tripwire: Tripwire;
   readonly secrets = new Secrets();
+  readonly router = new Router();
   /** How many controls each page shows once it has drawn itself. */
   readonly controlCounts = new Map<string, number>();
   app: App;
@@ -73,14 +75,14 @@ export class Rehearser {
   readonly wiretap: Wiretap;
   /** What the tab has written, or tried to, since its page was ready. */
   readonly writes: Write[];
-  /** When the last page began to load, how long it took to become usable, what it wrote by itself, and whether it never came. */
+  /** When the last page began to open, how long a load takes to become usable, what it wrote by itself, and whether it never came. */
   loaded: { at: number; tookMs: number; writes: Write[]; hasFailed?: boolean } = { at: 0, tookMs: 0, writes: [] };
   /** The engine's state, within `withRun`. */
   run!: Run;
   /** The frame in which the app lives. */
   frame: Frame;
-  /** The place that shows, while nothing has changed it. */
-  private clean?: { url: string; digest: string; hasSetup: boolean; documents: number };
+  /** The place that shows, while nothing has changed it. It has no address once a step has only led to another. */
+  private clean?: { url?: string; digest: string; hasSetup: boolean; documents: number };
 
   constructor(
     readonly crew: Crew,
@@ -144,23 +146,32 @@ export class Rehearser {
   }
 
   private async load({ url, setup }: Pick<Place, 'url' | 'setup'>): Promise<void> {
-    const { tab, run } = this;
-    const at = Date.now();
+    const { tab, run, clean } = this;
     this.forget();
+    this.frame = tab.mainFrame;
+    this.writes.length = 0;
+    this.loaded.at = Date.now();
+    const isRouted = clean && !clean.hasSetup && !setup && (await this.crew.router.open(this, url));
+    if (!isRouted) await this.loadAnew(url);
+    for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(run)); count += 1) await this.settle();
+    this.loaded.writes = this.writes.splice(0);
+    if (setup) await this.perform(setup.steps, setup.values);
+    this.clean = { url, digest: '', hasSetup: Boolean(setup), documents: tab.documents };
+    await this.keep(url);
+  }
+
+  private async loadAnew(url: string): Promise<void> {
+    const { tab, loaded } = this;
+    loaded.at = Date.now();
     // No one watches this tab, so menus and dialogs need not take their time.
     const features = [{ name: 'prefers-reduced-motion', value: 'reduce' }];
     await Promise.all([this.rehearsal.reset(), tab.send('Emulation.setEmulatedMedia', { features })]);
     this.writes.length = 0;
-    this.loaded.hasFailed = true;
+    loaded.hasFailed = true;
     await navigate(tab, url, PATIENCE.load);
-    this.loaded.hasFailed = false;
+    loaded.hasFailed = false;
     await this.awaitReady(this.crew.controlCounts.get(url));
-    const tookMs = Date.now() - at;
-    for (let count = 0; count < MOST_OVERLAYS && (await dismissOverlay(run)); count += 1) await this.settle();
-    this.loaded = { at, tookMs, writes: this.writes.splice(0) };
-    if (setup) await this.perform(setup.steps, setup.values);
-    this.clean = { url, digest: '', hasSetup: Boolean(setup), documents: tab.documents };
-    await this.keep(url);
+    loaded.tookMs = Date.now() - loaded.at;
   }
 
   /** Takes the page as it is now for the one at this address: it was redirected, or has drawn more. */
@@ -226,7 +237,11 @@ export class Rehearser {
   async tidyUp(hasWritten: boolean): Promise<void> {
     const { clean, tab, run } = this;
     this.forget();
-    if (!clean || hasLeft(clean.url, tab.url)) return;
+    if (!clean?.url) return;
+    if (hasLeft(clean.url, tab.url)) {
+      if (!hasWritten) this.clean = { ...clean, url: undefined };
+      return;
+    }
     // An app that reloads after a write has put the page back by itself.
     const isReloaded = tab.documents > clean.documents && !clean.hasSetup && this.writes.every(reachesServer);
     if (!isReloaded && (hasWritten || run.form.filled.length > 0)) return;

@@ -29,6 +29,8 @@ export interface TabGuard {
   readonly doubts: HeldRequest[];
   /** Lets Rote's own navigation to this address pass, unless it plainly acts. */
   admit(url: string): void;
+  /** Takes what the document sends next for a new page's loading. It refuses once an input may have acted, or typed. */
+  admitRoute(): Promise<boolean>;
   assume(input: Input): Promise<void>;
   /** Holds whatever any input causes, until the next document. */
   holdEverything(): void;
