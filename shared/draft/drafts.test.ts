@@ -185,7 +185,7 @@ test('a draft is named for the type that its request makes, also where an entry 
     writesOf(view('/new.php'), doing('/new.php', [fill('Title', WORD), click('Save draft', [line, body])]))[0].recipe;
   expect(saving('POST /index.php?route=/v2/essays/9', { id: 9, title: WORD })).toMatchObject({
     name: 'create_draft_essay',
-    description: 'Create an essay. It is saved as a draft.',
+    description: 'Create a draft essay.',
   });
   expect(saving('POST /store.php', `title=${WORD}`).name).toBe('create_draft');
 });

@@ -71,7 +71,6 @@ export function descriptionOf(operation: Operation, many: string): string {
       : summaryOf(operation, many) +
         (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
     operation.verb === 'update' && 'only the fields given change',
-    operation.verb === CREATE_DRAFT && 'it is saved as a draft',
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
     read.length > 0 && `${isList ? 'each row has' : 'returns'} ${read.join(', ')}`,
     operation.verb === 'open' &&
@@ -86,7 +85,7 @@ export function descriptionOf(operation: Operation, many: string): string {
 
 function summaryOf(operation: Operation, many: string): string {
   const { plan, effect, type, verb, object, number, owner, container, label } = operation;
-  const record = withArticle(type);
+  const record = withArticle(verb === CREATE_DRAFT ? `draft ${type}` : type);
   if (label) return `${spoken(nameOf(operation, many))}: the app's "${clip(label, MOST.labelCharacters)}"`;
   if (verb === 'get' || verb === 'open') {
     const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));

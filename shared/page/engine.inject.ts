@@ -8,6 +8,7 @@ import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.t
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, throughFrame } from './aim.ts';
+export { firstBlock, hasNoBlocks, textAtCaret } from './blocks.ts';
 export { calendarOpener, compareDay, isReadOnly, openCalendar, setCalendarYear } from './calendar.ts';
 export {
   choiceKindOf,

@@ -6,10 +6,10 @@ import { isLoginPage } from './login.ts';
 import { keepInTab } from './press.ts';
 import { elementOf } from './registry.ts';
 import { valueOfField } from './rows.ts';
-import { checkedState, EDITABLE, isSecret, isTextEntry } from './semantics.ts';
+import { checkedState, EDITABLE, isBlockList, isSecret, isTextEntry } from './semantics.ts';
 
-/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `set` has its value. */
-export type Entry = 'keys' | 'editor' | 'code' | 'set' | 'readonly' | 'unfocused';
+/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `blocks` go in one by one; `set` has its value. */
+export type Entry = 'keys' | 'editor' | 'code' | 'blocks' | 'set' | 'readonly' | 'unfocused';
 type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long' | 'wrong_format';
 
 /** Typing follows the focus at once; if Rote is cut off before it, the person must get their keys back. */
@@ -20,7 +20,7 @@ const CARRIER = 'input[type=hidden][name]';
 
 function entryOf(ref: number): HTMLElement | undefined {
   const element = elementOf(ref);
-  if (!element || isTextEntry(element)) return element;
+  if (!element || isTextEntry(element) || isBlockList(element)) return element;
   const scope = closest(element, CODE_EDITORS) ?? element;
   const inner = queryAll(scope, `input, textarea, [role=textbox], ${EDITABLE}`).filter(
     (field) => isTextEntry(field) && field.ariaHidden !== 'true' && field.checkVisibility(),
@@ -67,6 +67,7 @@ function problemWith(field: HTMLElement, text: string): EntryProblem | undefined
 export function beginEntry(ref: number, text: string): Entry {
   const field = entryOf(ref);
   if (!field) return 'unfocused';
+  if (isBlockList(field)) return 'blocks';
   if ((field as HTMLInputElement).readOnly) return 'readonly';
   field.focus();
   if (activeElement() !== field) return 'unfocused';

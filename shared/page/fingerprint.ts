@@ -1,7 +1,7 @@
 import { tidy } from '../language/words.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
-import { CONTROLS, DIALOGS, FIELDS, labelOf, nameOf, RANDOM_ID, roleOf } from './semantics.ts';
+import { CONTROLS, DIALOGS, FIELDS, isBlockList, labelOf, nameOf, RANDOM_ID, roleOf } from './semantics.ts';
 import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
 import { attributeOf } from './widgets.ts';
 
@@ -50,7 +50,7 @@ export function featuresOf(element: Element, mask: Mask): Fingerprint {
     tag: element.localName,
     role: roleOf(element) || undefined,
     name: mask(isField ? labelOf(element) || nameOf(element) : nameOf(element)) || undefined,
-    text: (isField ? '' : mask(textOf(element)).slice(0, 120)) || undefined,
+    text: (isField || isBlockList(element) ? '' : mask(textOf(element)).slice(0, 120)) || undefined,
     classes: stableClasses(element).slice(0, 8),
     attributes,
     context: contextOf(element),

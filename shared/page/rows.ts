@@ -14,7 +14,7 @@ import {
   textOf,
 } from './dom.ts';
 import { refOf } from './registry.ts';
-import { checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';
+import { APPENDER, checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';
 
 export type FieldValue = string | boolean | string[] | { frame: number };
 export type Row = Record<string, FieldValue>;
@@ -136,7 +136,7 @@ function shownIn(holder: Element): string {
 
 export function paragraphsOf(element: Element): string {
   const isFurniture = (inner: Element): boolean =>
-    inner.matches('nav, button, [role=toolbar], [role=menu], [role=navigation]');
+    inner.matches(`nav, button, [role=toolbar], [role=menu], [role=navigation], ${APPENDER}`);
   return linesOf(element, isFurniture).split('\n').map(tidy).filter(Boolean).join('\n');
 }
 

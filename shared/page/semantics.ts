@@ -12,9 +12,27 @@ export const MAIN = 'main, [role=main], #main, #content';
 export const ASIDE = 'aside, [role=complementary], #sidebar, [class*=sidebar]:not(body, html, :has(main, #content))';
 export const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
+/** What stands in a block editor for the paragraph that it would add. */
+export const APPENDER = '[class*=appender]';
+const BLOCK = '[data-block], [data-block-id], [data-id][class*=block]';
 const NAME_LENGTH = 120;
 /** A tooltip's attribute may hold only the id of the box that a script will show. */
 export const RANDOM_ID = /^(?=.*[a-z])(?=(.*[A-Z]){3})[\w-]{16,}$/;
+
+/** The text of a block editor, in which each paragraph is an editor of its own. An empty one may only offer to add one. */
+export function isBlockList(element: Element): boolean {
+  return (
+    element.firstElementChild?.matches(BLOCK) === true &&
+    !element.closest(BLOCK) &&
+    !(element as HTMLElement).isContentEditable &&
+    element.querySelector(`${EDITABLE}, ${APPENDER}`) !== null
+  );
+}
+
+export function blockListIn(box: Element): Element | undefined {
+  const holder = box.querySelector(BLOCK)?.parentElement;
+  return holder && isBlockList(holder) ? holder : undefined;
+}
 
 export function roleOf(element: Element): string {
   const role = getRole(element);
@@ -25,6 +43,7 @@ export function roleOf(element: Element): string {
 
 /** The accessible name; for an element that has none, its placeholder, tooltip or text. */
 export function nameOf(element: Element): string {
+  if (isBlockList(element)) return 'Content';
   const isField = element.matches(FIELDS);
   const isPlain =
     !isField && element.childElementCount === 0 && !element.ariaLabel && !element.hasAttribute('aria-labelledby');

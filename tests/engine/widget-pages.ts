@@ -33,3 +33,23 @@ export function maskedField(event: 'input' | 'keydown') {
 export const GROUPED_FIELD = `<label>Category <select name=category><option value=none>None
   <optgroup label=Food><option value=bread>Bread<option value=food>Other</optgroup>
   <optgroup label=Drinks><option value=tea>Tea<option value=drinks>Other</optgroup></select></label>`;
+
+/** A title over blocks that are each an editor. Select-all takes the paragraph, and then every block. `saved()` gives both. */
+export function blockEditor(title: string, paragraphs: string[]) {
+  return `<section><h1 id=heading contenteditable aria-label=Title>${title}</h1><div id=blocks></div></section>
+    <script>
+      let selections = 0;
+      const block = (text) => '<p data-block contenteditable style="min-height: 1em">' + text + '</p>';
+      const draw = (texts) => (blocks.innerHTML = texts.map(block).join('') ||
+        '<div data-block><p class=block-appender role=button onclick="draw([\\'\\']); blocks.firstChild.focus()">Write here</div>');
+      const saved = () => ({ title: heading.textContent, blocks: [...blocks.querySelectorAll('[contenteditable]')].map((each) => each.textContent) });
+      blocks.onkeydown = (event) => {
+        if (event.key === 'Backspace' && selections > 1) event.preventDefault(draw([]));
+        selections = event.key === 'a' && event.ctrlKey ? selections + 1 : 0;
+        if (event.key !== 'Enter') return;
+        event.preventDefault();
+        setTimeout(() => (event.target.insertAdjacentHTML('afterend', block('')), event.target.nextSibling.focus()), 30);
+      };
+      draw(${JSON.stringify(paragraphs)});
+    </script>`;
+}

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { blockEditor } from '../engine/widget-pages.ts';
 import { draftNamed, LEARNING_MS, setUpLearner } from './harness.ts';
 import { NAMES, serveList } from './list-app.ts';
 
@@ -43,4 +44,19 @@ test("Publish in a menu beside a form's Save is drafted, and is not pressed whil
   expect(site.writes().map(({ path, body }) => `${path} ${body}`)).toEqual([
     '/tasks/2/save title=Walnut+desk&then=publish',
   ]);
+});
+
+test("a block editor's text is one parameter, whose lines replace all of its paragraphs", async () => {
+  const editor = (name, id, paragraphs) => `<header><button id=save disabled
+    onclick="fetch('/api/tasks/${id}', { method: 'PUT', body: JSON.stringify(saved()) })">Save</button></header>
+    <div oninput="save.disabled = false">${blockEditor(name, paragraphs)}</div>`;
+  const { url, site } = await serveList({
+    routes: recordPages((name, id) => editor(name, id, [['One'], ['One', 'Two', 'Three'], []][id - 1])),
+  });
+  const learned = await learn({ url });
+  for (const id of ['2', '3'])
+    expect(await call(learned, 'update_task', { id, content: 'First <b>\n\nSecond' })).toMatchObject({ success: true });
+  expect(site.writes().map(({ path, body }) => [path, JSON.parse(body)])).toEqual(
+    [2, 3].map((id) => [`/api/tasks/${id}`, { title: NAMES[id - 1], blocks: ['First <b>', 'Second'] }]),
+  );
 });

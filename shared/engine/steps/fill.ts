@@ -12,6 +12,7 @@ import { type Filled, type Handle, inPage, type Run, textOf } from '../context.t
 import { lookExactly } from '../find.ts';
 import { aimAt, click, ElementGone } from '../pointer.ts';
 import { signInNeeded } from '../view.ts';
+import { fillBlocks } from './fill-blocks.ts';
 import { onTarget } from './on-target.ts';
 import { pickDay } from './pick-day.ts';
 
@@ -66,7 +67,8 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
     entry = await page.beginEntry(handle.ref, text);
   }
   if (entry === 'unfocused' || entry === 'readonly') throw refusal(entry, description);
-  if (entry === 'set') return entry;
+  if (entry === 'blocks') await fillBlocks(run, handle, text, description);
+  if (entry === 'set' || entry === 'blocks') return entry;
   if (entry !== 'keys') await selectAll(tab);
   if (!text) await pressKey(tab, 'Backspace');
   else if (entry === 'code') await page.pasteText(text);

@@ -6,7 +6,17 @@ import { CODE_EDITORS } from '../code-editor.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
 import { valueOfField } from '../rows.ts';
-import { BUTTONS, checkedState, FIELDS, isSecret, isTextEntry, labelOf, looseLabelOf, nameOf } from '../semantics.ts';
+import {
+  BUTTONS,
+  checkedState,
+  FIELDS,
+  isBlockList,
+  isSecret,
+  isTextEntry,
+  labelOf,
+  looseLabelOf,
+  nameOf,
+} from '../semantics.ts';
 import { hiddenPartner, POPUP } from '../widgets.ts';
 import { markupWords } from './controls.ts';
 import type { InputField } from './page-map.ts';
@@ -15,7 +25,8 @@ const MOST_OPTIONS = 300;
 const BINDINGS = ['formcontrolname', 'data-field', 'data-name'];
 
 export function isFieldElement(element: Element): boolean {
-  if (element.matches(`${FIELDS}, ${CODE_EDITORS}, [role=radiogroup], [aria-haspopup=listbox]`)) return true;
+  if (element.matches(`${FIELDS}, ${CODE_EDITORS}, [role=radiogroup], [aria-haspopup=listbox]`) || isBlockList(element))
+    return true;
   return (
     element.matches('[class~=dropdown], [class~=select], [class*=multiselect], [class*=picker]') &&
     !element.matches('a') &&
@@ -151,11 +162,11 @@ export function describeField(element: Element): InputField {
       : [];
   const options = optionsOf(element, members);
   const isToggle = !options && checkedState(element) !== undefined && !element.matches(POPUP);
-  const isCode = element.matches(CODE_EDITORS);
+  const isEditor = element.matches(CODE_EDITORS) || isBlockList(element);
   const isDay = opensCalendar(element);
   const isText =
     isDay ||
-    ((isCode || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input')));
+    ((isEditor || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input')));
   const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
   const partner = kind === 'choice' && !options ? hiddenPartner(element) : undefined;
   const transfer = element instanceof HTMLSelectElement ? transferButton(element) : undefined;
@@ -174,7 +185,7 @@ export function describeField(element: Element): InputField {
     ref: refOf(element),
     kind,
     label:
-      (isCode && 'Content') ||
+      (isEditor && 'Content') ||
       (!labelElement && pairLabel) ||
       own ||
       (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),

@@ -1,7 +1,7 @@
 import { actionOf } from '../../language/actions.ts';
 import { ancestorsOf, closest, contains, isVisible, queryVisible, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
-import { BUTTONS, DIALOGS, FIELDS, HEADINGS, labelOf, nameOf, tooltipOf } from '../semantics.ts';
+import { BUTTONS, blockListIn, DIALOGS, FIELDS, HEADINGS, labelOf, nameOf, tooltipOf } from '../semantics.ts';
 import { describeControl, isInChrome, isInDangerZone, signatureOf } from './controls.ts';
 import { describeField } from './fields.ts';
 import type { Form } from './page-map.ts';
@@ -11,6 +11,8 @@ const COMMITTING = new Set(['save', 'create', 'send', 'publish', 'pay', 'search'
 const REACH = 6;
 /** A component library wraps each field many times over. */
 const LABELLED_REACH = 9;
+/** A document's title stands right above its text. */
+const TITLE_REACH = 3;
 const MOST_FIELDS = 60;
 
 function commits(button: Element): boolean {
@@ -22,12 +24,23 @@ function commits(button: Element): boolean {
 /** The element that holds a field together with the rest of its form; the field itself where it stands alone. */
 function holderOf(field: Element, buttons: Element[]): Element {
   const declared = (field as HTMLInputElement).form ?? closest(field, `form, [role=form], [role=search], ${DIALOGS}`);
-  if (declared) return declared;
+  const known = declared ?? documentAround(field);
+  if (known) return known;
   const near = ancestorsOf(field)
     .slice(0, REACH)
     .filter((box) => !box.matches('body, html, main') && !box.querySelector('form, table, ul > li ~ li'));
   const box = near.find((each) => buttons.some((button) => contains(each, button)));
   return box ?? buttonAfter(near.at(-1) ?? field, buttons) ?? labelledBox(field) ?? field;
+}
+
+/** The box that holds a block editor's text and the title above it. */
+function documentAround(field: Element): Element | undefined {
+  return ancestorsOf(field)
+    .slice(0, TITLE_REACH)
+    .find((box) => {
+      const blocks = blockListIn(box);
+      return blocks && queryVisible(box, FIELDS).some((other) => !contains(blocks, other));
+    });
 }
 
 /** The nearest box in which other labelled fields stand beside this one. Such a form's button is in the page's own bar. */

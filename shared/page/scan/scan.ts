@@ -20,7 +20,7 @@ import { type FoundList, findLists, RECORD_SCORE } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyElementOf, keyOf, readRow } from '../rows.ts';
-import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, isFieldLabel, nameOf, regionAround } from '../semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, isBlockList, isFieldLabel, nameOf, regionAround } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, isAwake, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
@@ -49,6 +49,7 @@ function interactiveIn(elements: Element[]): Element[] {
     (element) =>
       (element.matches(CONTROLS) || (element.checkVisibility() && (isFieldElement(element) || isScripted(element)))) &&
       !element.parentElement?.closest(`${EDITABLE}, ${CODE_EDITORS}`) &&
+      !ancestorsOf(element).some(isBlockList) &&
       !isInnerButton(element) &&
       !isWrapper(element) &&
       !ancestorsOf(element).slice(0, 2).some(isFieldLabel) &&
