@@ -60,3 +60,17 @@ test("a block editor's text is one parameter, whose lines replace all of its par
     [2, 3].map((id) => [`/api/tasks/${id}`, { title: NAMES[id - 1], blocks: ['First <b>', 'Second'] }]),
   );
 });
+
+test('a record that exists only in a faked answer gives no tool to read it', async () => {
+  const { url, changes, asked } = await serveList({
+    top: '<a href=/tasks/new>New task</a>',
+    routes: {
+      'GET /tasks/new': `<main><h1>Draft</h1><a href=#top>Top</a></main><script>
+        fetch('/api/drafts', { method: 'POST' }).then(() => history.replaceState(null, '', '/drafts/41'));
+      </script>`,
+    },
+  });
+  const { drafts } = await learn({ url });
+  expect([changes, asked().includes('/tasks/new')]).toEqual([[], true]);
+  expect(drafts.map(({ recipe }) => recipe.view.url).sort()).toEqual(['/tasks', '/tasks/{id}']);
+});

@@ -14,6 +14,7 @@ import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
 import { controlId, isOnRecord, type Probe, targetOf } from '../probe.ts';
 import { isRouteSwitch, isSameList, isWorthFollowing, planLink } from './links.ts';
 import {
+  actsOnOwnRecord,
   CLOSENESS,
   isAboutApp,
   isHousekeeping,
@@ -169,6 +170,9 @@ async function planPress(
     group !== undefined &&
     (control.href !== undefined ||
       group.labels.some((label) => namesMany(label) || /^(open|active|unread)\b/i.test(label)));
+  const worth = actsOnOwnRecord(control, place)
+    ? PRIORITY.coreAction
+    : priorityOf(control, flow, onRecord, looksLikeFilter);
   exploration.jobs.push({
     kind: 'control',
     place: { ...place, weight },
@@ -178,11 +182,7 @@ async function planPress(
     watched,
     group,
     label: wording,
-    priority: isAllowed
-      ? PRIORITY.create
-      : isSection(control, place)
-        ? PRIORITY.section
-        : priorityOf(control, flow, onRecord, looksLikeFilter) * weight * novelty,
+    priority: isAllowed ? PRIORITY.create : isSection(control, place) ? PRIORITY.section : worth * weight * novelty,
     ...verdict,
   });
 }

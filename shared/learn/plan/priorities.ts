@@ -1,5 +1,6 @@
+import pluralize from 'pluralize';
 import { type Action, actionOf } from '../../language/actions.ts';
-import { phraseTest } from '../../language/words.ts';
+import { phraseTest, wordsOf } from '../../language/words.ts';
 import { isRoutingPair } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
@@ -117,6 +118,18 @@ export function promiseOf(wording: string, onRecord: boolean): number | undefine
   const [verb = ''] = wording.split(' ');
   if (isCoreVerb(verb)) return PRIORITY.coreAction;
   return (action && BY_ACTION[action]) ?? (isVerb(wording) ? PRIORITY.action : undefined);
+}
+
+/** "Fulfill order" on an order's page is one of its changes of state, though Rote does not know the verb. */
+export function actsOnOwnRecord(control: Control, { url, record }: Stop): boolean {
+  const [, noun, ...rest] = wordsOf(control.label);
+  const isOwn = (word: string): boolean => pluralize.singular(word) === noun;
+  return (
+    record !== undefined &&
+    control.kind === 'button' &&
+    rest.length === 0 &&
+    segmentsOf(url).flatMap(wordsOf).some(isOwn)
+  );
 }
 
 export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayFilter: boolean): number {

@@ -50,16 +50,14 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const map = await mapOf(probe, planned);
   if (map.isLogin) return 'a login page';
   const url = isRedirected ? tab.url : planned.url;
+  const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
   // Reading such a page for real would change something. One for a new record is not there to be read.
-  const writes =
-    actionOf(planned.via) !== 'create' &&
-    ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
+  const isCreator = actionOf(planned.via) === 'create';
+  const isCostly = writes && !isCreator && planned.weight < 1 && !planned.record;
   const isDashboard =
     map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length >= DASHBOARD.columns).length >=
       DASHBOARD.lists && map.controls.filter((control) => isSection(control, planned)).length >= DASHBOARD.sections;
-  const weight =
-    planned.weight *
-    (writes && planned.weight < 1 && !planned.record ? CLOSENESS.housekeeping : isDashboard ? CLOSENESS.dashboard : 1);
+  const weight = planned.weight * (isCostly ? CLOSENESS.housekeeping : isDashboard ? CLOSENESS.dashboard : 1);
   const place: Stop = { ...planned, url, weight, doubt: undefined };
   const trace = await traceView(
     rehearser,
@@ -81,7 +79,9 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     )) ?? planned.listing;
   await crew.tripwire.check(guard, place.listing);
   const route = routeFor(routes, url);
-  if (showsRecord(route)) scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
+  // The record that such a page leads on to exists only in a faked answer.
+  if (showsRecord(route) && !(writes && isCreator && isRedirected))
+    scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
   traces.push(trace);
   const grades = ['semantic', 'structural', 'text'].map((grade) => [
     grade,

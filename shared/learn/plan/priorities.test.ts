@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { actsOnOwnRecord } from './priorities.ts';
+
+test.each([
+  ['Fulfill order', 'A7', true],
+  ['Order state diagram', 'A7', false],
+  ['Print label', 'A7', false],
+  ['Fulfill order', undefined, false],
+])('"%s" on the page of %s changes its state: %s', (label, record, acts) => {
+  expect(actsOnOwnRecord({ label, kind: 'button' }, { url: 'https://app.test/sales-orders/7', record })).toBe(acts);
+});
