@@ -51,8 +51,10 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (map.isLogin) return 'a login page';
   const url = isRedirected ? tab.url : planned.url;
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
-  // Reading such a page for real would change something. One for a new record is not there to be read.
   const isCreator = actionOf(planned.via) === 'create';
+  if (writes && isCreator && isRedirected && showsRecord(routeFor(routes, url)))
+    return 'nothing: its record exists only in a faked answer';
+  // Reading such a page for real would change something. One for a new record is not there to be read.
   const isCostly = writes && !isCreator && planned.weight < 1 && !planned.record;
   const isDashboard =
     map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length >= DASHBOARD.columns).length >=
