@@ -81,9 +81,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     )) ?? planned.listing;
   await crew.tripwire.check(guard, place.listing);
   const route = routeFor(routes, url);
-  // The record that such a page leads on to exists only in a faked answer.
-  if (showsRecord(route) && !(writes && isCreator && isRedirected))
-    scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
+  if (showsRecord(route)) scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
   traces.push(trace);
   const grades = ['semantic', 'structural', 'text'].map((grade) => [
     grade,
