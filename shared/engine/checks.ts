@@ -94,8 +94,11 @@ async function isStored(run: Run, names?: string[]): Promise<boolean> {
   return typeof written === 'string' && carriesAll(run, plainText({ url: '', body: written }), names);
 }
 
-function carriesAll(run: Run, payload: string, names: string[] = []): boolean {
-  return names.every((name) => run.args[name] === undefined || carries(payload, run.args[name]));
+/** An app may send only what has changed. Where nothing has, the values given are all that tells the write from another. */
+function carriesAll({ args, form }: Run, payload: string, names: string[] = []): boolean {
+  const given = names.map((name) => args[name]).filter((value) => value !== undefined);
+  const changed = given.filter((value) => !form.unchanged.has(value));
+  return (changed.length > 0 ? changed : given).every((value) => carries(payload, value));
 }
 
 function matching<Sent extends OutgoingRequest>({ method, path }: RequestCheck, writes: Sent[]): Sent[] {

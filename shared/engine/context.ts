@@ -76,6 +76,8 @@ interface Entries {
   chosen: Chosen[];
   /** Texts typed into password and card fields, which no result may repeat. */
   secrets: Set<string>;
+  /** Texts that their fields held already. */
+  unchanged: Set<unknown>;
 }
 
 /** What has come of the steps so far. */
@@ -125,7 +127,7 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     stepMs,
     mode: { strict, rehearsal, inPlace, exactly },
     step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
-    form: { filled: [], chosen: [], secrets: new Set() },
+    form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set() },
     log: { writes: tab.traffic.collect(signal), repairs: [], output: {}, dialogs: [] },
     runner: {},
   };

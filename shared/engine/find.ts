@@ -4,7 +4,7 @@ import { originOf } from '../recipe/app.ts';
 import type { Target } from '../recipe/target.ts';
 import { describeTarget } from '../recipe/wording.ts';
 import { RoteError } from '../result/result.ts';
-import type { Frame } from '../tab/frame.ts';
+import { type Frame, unlessGone } from '../tab/frame.ts';
 import { moveMouse } from '../tab/input.ts';
 import { settle, until } from '../tab/waiting.ts';
 import { revealClosedRoots } from './closed-roots.ts';
@@ -174,6 +174,8 @@ async function assertNotStopped(run: Run): Promise<void> {
 /** A row shows some controls only under the pointer. */
 async function pointAtRow(run: Run, { miss, frame, through }: Missed): Promise<boolean> {
   if (miss.status !== 'missing' || !miss.rowRef) return false;
+  // Scrolling to its control afterwards would take the row from under the pointer.
+  await unlessGone(inPage(frame).scrollToMiddle(miss.rowRef));
   const aimed = await aimOnce({ frame, ref: miss.rowRef, through }, false);
   if (aimed.status === 'ready') await moveMouse(run.tab, aimed.point);
   return aimed.status === 'ready';

@@ -52,6 +52,10 @@ export async function aim(ref: number, still: boolean, evenCovered = false): Pro
     : { status: 'hidden' };
 }
 
+export function scrollToMiddle(ref: number): void {
+  elementOf(ref)?.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+}
+
 function spotsOn(element: Element): Point[] {
   const box = [...element.getClientRects()].find(({ width, height }) => width > 1 && height > 1);
   if (!box) return [...element.children].slice(0, 2).flatMap(spotsOn);

@@ -7,7 +7,7 @@ import { elementOf, refOf } from './registry.ts';
 import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
-export { aim, throughFrame } from './aim.ts';
+export { aim, scrollToMiddle, throughFrame } from './aim.ts';
 export { firstBlock, hasNoBlocks, textAtCaret } from './blocks.ts';
 export { calendarOpener, compareDay, isReadOnly, openCalendar, setCalendarYear } from './calendar.ts';
 export {

@@ -251,3 +251,21 @@ test('a password appears in no result, though the app echoes it', async () => {
   expect(result).toMatchObject({ error: 'The app refused it: "(hidden)" is too weak' });
   expect(JSON.stringify(result)).not.toContain('hunter');
 });
+
+test('a write may leave out a value that its field held already, but not one that is new', async () => {
+  const steps = [fill(css('#title'), 'title'), fill(css('#text'), 'text'), commit(named('button', 'Save'))];
+  const outcome: Check[] = [{ check: 'request', method: 'POST', path: '/save', carries: ['title', 'text'] }];
+  bench.serve('<input id=title value=Lunch><input id=text><button onclick="save({ text: text.value })">Save</button>');
+  const write = (title: string) => bench.write(steps, { title, text: 'Soup' }, { outcome, ...SHORT });
+  expect(await write('Lunch')).toMatchObject({ success: true });
+  expect(await write('Dinner')).toMatchObject({ category: 'outcome_unknown' });
+});
+
+test("a row's control that shows under the pointer is reached where it lies below the fold", async () => {
+  bench.serve(`<style>li { height: 120px } li button { display: block; margin-top: 80px; visibility: hidden }
+    li:hover button { visibility: visible }</style><div style="height: calc(100vh - 50px)"></div>
+    <ul><li><b>Lunch</b><button onclick="save({ done: 1 })">Archive</button></ul><div style="height: 100vh"></div>`);
+  const list = { rows: 'li', key: 'title', fields: [{ name: 'title', selector: 'b', read: 'text' }] };
+  const archive = commit({ ...named('button', 'Archive'), row: { list, key: { param: 'title' } } });
+  expect(await bench.write([archive], { title: 'Lunch' }, SHORT)).toMatchObject({ success: true });
+});

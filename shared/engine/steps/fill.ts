@@ -41,6 +41,7 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
     )
       return;
     const field = { handle, text, description, target: step.target, documents: run.tab.documents };
+    if ((await inPage(handle.frame).compareEntry(handle.ref, text)) === true) run.form.unchanged.add(text);
     const entry = await typeInto(run, handle, text, description);
     run.touched = handle;
     if (entry === 'code') return readBackCode(run, field);
