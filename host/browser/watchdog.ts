@@ -15,6 +15,7 @@ const tabs = [];
 const send = (method, params, sessionId) => opened.then(() => new Promise((resolve) => {
   socket.send(JSON.stringify({ id: replies.push(resolve), method, params, sessionId }));
 }));
+const closeTabs = () => Promise.all(tabs.map((targetId) => send('Target.closeTarget', { targetId })));
 socket.onmessage = ({ data }) => {
   const { id, result } = JSON.parse(data);
   replies[id - 1]?.(result);
@@ -29,7 +30,9 @@ process.on('message', async (targetId) => {
 });
 process.on('disconnect', async () => {
   setTimeout(() => process.exit(), 10000);
-  await Promise.all(tabs.map((targetId) => send('Target.closeTarget', { targetId })));
+  // A tab that is between two documents may not close at the first asking.
+  setInterval(closeTabs, 250);
+  await closeTabs();
   while ((await send('Target.getTargets')).targetInfos.some(({ targetId }) => tabs.includes(targetId)));
   process.exit();
 });
