@@ -18,8 +18,8 @@ export class Router {
     const { tab, page } = rehearser;
     const isOther = new URL(url).origin === new URL(tab.url).origin && hasLeft(url, tab.url);
     if (!isOther || this.misses > this.hits + SPARE_MISSES || !(await unlessGone(page.hasRouter()))) return false;
-    const [before, digest] = [await rehearser.scan(), await page.sceneDigest()];
     if (!(await tab.guard?.admitRoute())) return false;
+    const [before, digest] = [await rehearser.scan(), await page.sceneDigest()];
     await page.routeTo(url);
     const hasChanged = await until(tab, async () => (await page.sceneDigest()) !== digest, PATIENCE.routing);
     if (hasChanged) {

@@ -30,8 +30,10 @@ export function sampleRowOf(found: FoundList): HTMLElement | undefined {
 
 /** The row to replay on. What a row offers depends on its state, so it is the one with most of the sample's controls. */
 export function likeRowOf(found: FoundList, sample: Element): HTMLElement | undefined {
-  const offersOf = (row: Element): string[] =>
-    queryVisible(row, CONTROLS).map((control) => nameOf(control).replace(keyOf(row, found.list), ''));
+  const offersOf = (row: Element): string[] => {
+    const key = keyOf(row, found.list);
+    return queryVisible(row, CONTROLS).map((control) => nameOf(control).replace(key, ''));
+  };
   const wanted = offersOf(sample);
   const others = uniquelyNamed(found)
     .filter((row) => row !== sample)
