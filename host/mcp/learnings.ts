@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import type { LearnOutcome } from '../../shared/lifecycle/learn.ts';
 import type { Call, Progress } from '../../shared/protocol/call.ts';
 import type { LearnProgress } from '../../shared/protocol/learning.ts';
@@ -13,6 +14,7 @@ class Learning {
   readonly outcome: Promise<LearnOutcome>;
   soFar: SoFar = { message: 'Starting' };
   private readonly waiting = new Set<Call>();
+  private readonly events = new EventEmitter();
   private readonly stop = new AbortController();
   private question?: Promise<unknown>;
 
@@ -27,6 +29,8 @@ class Learning {
         for (const call of this.waiting) call.progress(progress);
       },
       ask: async (question, withdrawn): Promise<boolean | undefined> => {
+        // Between two calls there is no one to ask through, so a question waits for the next.
+        if (this.waiting.size === 0) await once(this.events, 'joined', { signal: withdrawn }).catch(() => undefined);
         const answer = [...this.waiting].at(-1)?.ask(question, withdrawn);
         this.question = answer;
         return answer;
@@ -40,6 +44,7 @@ class Learning {
     this.waiting.add(call);
     call.signal.addEventListener('abort', cancel);
     if (call.signal.aborted) cancel();
+    this.events.emit('joined');
     try {
       const outcome = await (waitMs === undefined ? this.outcome : within(this.outcome, waitMs));
       // A client may take its question down once the call that brought it has ended.

@@ -22,6 +22,7 @@ test('after wait_seconds it answers with the drafts so far, and the same call jo
   orders.before = () => promise;
   const early = await until('a draft', async () => {
     const answer = await mcp.call('learn_app', { url, wait_seconds: 0.5 });
+    expect(answer.success, JSON.stringify(answer)).toBe(true);
     return answer.drafts.length > 0 && answer;
   });
   expect(early).toMatchObject({ running: true, drafts: [{ name: 'list_notes' }] });

@@ -1,0 +1,30 @@
+import { expect, test, vi } from 'vitest';
+import type { Call } from '../../shared/protocol/call.ts';
+import { Learnings } from './learnings.ts';
+
+const callThatSays = (answer: boolean) =>
+  ({ signal: new AbortController().signal, progress() {}, ask: vi.fn(async () => answer) }) as unknown as Call;
+
+async function askBetweenCalls(withdrawn: AbortSignal) {
+  const learnings = new Learnings();
+  const learn = vi.fn((_own: Call) => new Promise<never>(() => {}));
+  await learnings.run('app', learn, callThatSays(false), 0);
+  const answer = learn.mock.calls[0][0].ask({ text: 'May I?' }, withdrawn);
+  return { answer, join: (call: Call) => learnings.run('app', learn, call, 0) };
+}
+
+test('a question that arises between two calls is asked through the next', async () => {
+  const { answer, join } = await askBetweenCalls(new AbortController().signal);
+  await join(callThatSays(true));
+  expect(await answer).toBe(true);
+});
+
+test('one that is withdrawn before then has no answer, and is not asked', async () => {
+  const withdrawn = new AbortController();
+  const { answer, join } = await askBetweenCalls(withdrawn.signal);
+  withdrawn.abort();
+  expect(await answer).toBeUndefined();
+  const next = callThatSays(true);
+  await join(next);
+  expect(next.ask).not.toHaveBeenCalled();
+});
