@@ -96,9 +96,9 @@ async function isStored(run: Run, names?: string[]): Promise<boolean> {
 
 /** An app may send only what has changed. Where nothing has, the values given are all that tells the write from another. */
 function carriesAll({ args, form }: Run, payload: string, names: string[] = []): boolean {
-  const given = names.map((name) => args[name]).filter((value) => value !== undefined);
-  const changed = given.filter((value) => !form.unchanged.has(value));
-  return (changed.length > 0 ? changed : given).every((value) => carries(payload, value));
+  const given = names.filter((name) => args[name] !== undefined);
+  const changed = given.filter((name) => !form.unchanged.has(name));
+  return (changed.length > 0 ? changed : given).every((name) => carries(payload, args[name]));
 }
 
 function matching<Sent extends OutgoingRequest>({ method, path }: RequestCheck, writes: Sent[]): Sent[] {

@@ -76,8 +76,8 @@ interface Entries {
   chosen: Chosen[];
   /** Texts typed into password and card fields, which no result may repeat. */
   secrets: Set<string>;
-  /** Texts that their fields held already. */
-  unchanged: Set<unknown>;
+  /** Parameters whose values their fields held already. */
+  unchanged: Set<string>;
 }
 
 /** What has come of the steps so far. */

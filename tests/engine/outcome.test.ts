@@ -261,6 +261,17 @@ test('a write may leave out a value that its field held already, but not one tha
   expect(await write('Dinner')).toMatchObject({ category: 'outcome_unknown' });
 });
 
+test('a new value that equals what another field held is still looked for in the write', async () => {
+  const names = ['title', 'slug', 'text'];
+  const steps = [...names.map((name) => fill(css(`#${name}`), name)), commit(named('button', 'Save'))];
+  const outcome: Check[] = [{ check: 'request', method: 'POST', path: '/save', carries: names }];
+  bench.serve(`<input id=title value=Lunch><input id=slug><input id=text>
+    <button onclick="save({ text: text.value })">Save</button>`);
+  expect(
+    await bench.write(steps, { title: 'Lunch', slug: 'Lunch', text: 'Soup' }, { outcome, ...SHORT }),
+  ).toMatchObject({ category: 'outcome_unknown' });
+});
+
 test("a row's control that shows under the pointer is reached where it lies below the fold", async () => {
   bench.serve(`<style>li { height: 120px } li button { display: block; margin-top: 80px; visibility: hidden }
     li:hover button { visibility: visible }</style><div style="height: calc(100vh - 50px)"></div>

@@ -3,6 +3,7 @@ import { isCode, keysForMask } from '../../language/masks.ts';
 import { wordsOf } from '../../language/words.ts';
 import type { Entry } from '../../page/entry.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import { parameterOf } from '../../recipe/walk.ts';
 import { clip } from '../../result/limits.ts';
 import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
@@ -41,7 +42,9 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
     )
       return;
     const field = { handle, text, description, target: step.target, documents: run.tab.documents };
-    if ((await inPage(handle.frame).compareEntry(handle.ref, text)) === true) run.form.unchanged.add(text);
+    const parameter = parameterOf(step.value);
+    if (parameter && (await inPage(handle.frame).compareEntry(handle.ref, text)) === true)
+      run.form.unchanged.add(parameter);
     const entry = await typeInto(run, handle, text, description);
     run.touched = handle;
     if (entry === 'code') return readBackCode(run, field);
