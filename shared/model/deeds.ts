@@ -63,8 +63,8 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
   const all = reachesServer(write) && URL.canParse(write.url) ? resourceOf(write.url) : [];
   const segments = all.filter((part) => !isOwn(part));
   const isData = /^(json|graphql|rpc)$/.test(write.format ?? '') && segments.length > 0;
-  // An id that the page's own address lacks was given to the new record in advance.
   const last = all.at(-1) ?? '';
+  // An id that the page's own address lacks was given to the new record in advance.
   const isNamedByPath =
     !write.operation &&
     (!isOwn(last) || (isIdentifier(last) && !recordVariable(site.routes, plan.place.url) && !rowOf(plan)));

@@ -25,7 +25,9 @@ export function isBlockList(element: Element): boolean {
     element.firstElementChild?.matches(BLOCK) === true &&
     !element.closest(BLOCK) &&
     !(element as HTMLElement).isContentEditable &&
-    element.querySelector(`${EDITABLE}, ${APPENDER}`) !== null
+    element.querySelector(`${EDITABLE}, ${APPENDER}`) !== null &&
+    // A page's layout may be made of blocks too, and there a form stands in one.
+    element.querySelector('form, [name]:is(input, select, textarea)') === null
   );
 }
 

@@ -61,6 +61,17 @@ test("a block editor's text is one parameter, whose lines replace all of its par
   );
 });
 
+test('a form in a block of the layout is no block editor', async () => {
+  const panel = (name, id) => `<div><section data-block=edit><form onsubmit="event.preventDefault();
+    fetch('/api/tasks/${id}', { method: 'PUT', body: JSON.stringify({ title: subject.value, notes: notes.textContent }) })">
+    <label>Title <input id=subject name=title value="${name}"></label>
+    <div id=notes contenteditable role=textbox aria-label=Notes>Old</div><button>Save</button></form></section></div>`;
+  const { url, site } = await serveList({ routes: recordPages(panel) });
+  const given = { id: '2', title: 'Oak desk', notes: 'Oiled' };
+  expect(await call(await learn({ url }), 'update_task', given)).toMatchObject({ success: true });
+  expect(site.writes().map(({ body }) => JSON.parse(body))).toEqual([{ title: 'Oak desk', notes: 'Oiled' }]);
+});
+
 test('a record that exists only in a faked answer gives no tool to read it', async () => {
   const { url, changes, asked } = await serveList({
     top: '<a href=/tasks/new>New task</a>',
