@@ -22,8 +22,8 @@ interface Signs {
   container?: string;
   /** What its request, its page and that page's list call their records. */
   clues: Clue[];
-  /** What its request says that it does, and by which words. */
-  request: { action?: Action; words: string[] };
+  /** What its request says that it does, by which words, and whether it names the type of its record. */
+  request: { action?: Action; words: string[]; namesType?: boolean };
   isRowGone: boolean;
 }
 
@@ -80,7 +80,7 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
       ...cluesOfPage(site, plan.place),
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
-    request: requestSigns(write, isOwn(last) ? '' : (segments.at(-1) ?? '')),
+    request: { ...requestSigns(write, isOwn(last) ? '' : (segments.at(-1) ?? '')), namesType: Boolean(named) },
     isRowGone,
   };
   // What is typed into a dangerous control's dialog only confirms.
@@ -179,9 +179,7 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const prompt =
     inputs.length === 1 ? [{ text: plan.properties[name]?.description ?? '', weight: CLUE_WEIGHTS.markup }] : [];
   const isDraft = savesDraft(submit);
-  const type =
-    ownNoun ??
-    (isDraft && !clues.some(({ weight }) => weight === CLUE_WEIGHTS.made) ? 'draft' : nounOf([...others, ...prompt]));
+  const type = ownNoun ?? (isDraft && !signs.request.namesType ? 'draft' : nounOf([...others, ...prompt]));
   return {
     effect: 'create',
     type,

@@ -14,7 +14,6 @@ import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
 import { controlId, isOnRecord, type Probe, targetOf } from '../probe.ts';
 import { isRouteSwitch, isSameList, isWorthFollowing, planLink } from './links.ts';
 import {
-  actsOnOwnRecord,
   CLOSENESS,
   isAboutApp,
   isHousekeeping,
@@ -170,9 +169,7 @@ async function planPress(
     group !== undefined &&
     (control.href !== undefined ||
       group.labels.some((label) => namesMany(label) || /^(open|active|unread)\b/i.test(label)));
-  const worth = actsOnOwnRecord(control, place)
-    ? PRIORITY.coreAction
-    : priorityOf(control, flow, onRecord, looksLikeFilter);
+  const worth = priorityOf(control, place, flow, onRecord, looksLikeFilter);
   exploration.jobs.push({
     kind: 'control',
     place: { ...place, weight },

@@ -132,7 +132,8 @@ export function actsOnOwnRecord(control: Control, { url, record }: Stop): boolea
   );
 }
 
-export function priorityOf(control: Control, flow: Flow, onRecord: boolean, mayFilter: boolean): number {
+export function priorityOf(control: Control, place: Stop, flow: Flow, onRecord: boolean, mayFilter: boolean): number {
+  if (actsOnOwnRecord(control, place)) return PRIORITY.coreAction;
   const wording = wordingOf(control);
   // In a menu bar, "Edit" is the name of a menu.
   const isMenuName = control.kind === 'opener' && control.inChrome && actionOf(wording) !== 'create';
