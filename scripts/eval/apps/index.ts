@@ -10,6 +10,7 @@ import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
 import { requestTracker } from './request-tracker.ts';
 import { roundcube } from './roundcube.ts';
+import { strapi } from './strapi.ts';
 import { syncthing } from './syncthing.ts';
 import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
@@ -33,7 +34,7 @@ export const COUNTED_APPS: RealApp[] = [
   etherpad,
 ];
 /** In the order in which Rote first met them. */
-const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing];
+const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [

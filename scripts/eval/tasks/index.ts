@@ -11,6 +11,7 @@ import { mailpitTasks } from './mailpit.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
 import { requestTrackerTasks } from './request-tracker.ts';
 import { roundcubeTasks } from './roundcube.ts';
+import { strapiTasks } from './strapi.ts';
 import { syncthingTasks } from './syncthing.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
@@ -36,6 +37,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   wagtail: wagtailTasks,
   'request-tracker': requestTrackerTasks,
   syncthing: syncthingTasks,
+  strapi: strapiTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import type { Page } from 'puppeteer-core';
+import { LOGIN, type RealApp, type Server, type Snapshot, submitLogin } from './real-app.ts';
+import { snapshotSqlite } from './sqlite.ts';
+
+const ARTICLES = '/admin/content-manager/collection-types/api::article.article';
+const BOOKKEEPING = /^strapi_sessions$/;
+
+export function strapiFile({ state }: Server): string {
+  return join(state, 'strapi.db');
+}
+
+export const strapi: RealApp = {
+  name: 'strapi',
+  launcher: 'strapi',
+  startPath: ARTICLES,
+  ready: 'table tbody tr',
+  async prepare(page: Page, { origin }: Server): Promise<void> {
+    await submitLogin(page, `${origin}/admin/auth/login`, {
+      '[name=email]': `${LOGIN.user}@example.com`,
+      '[name=password]': LOGIN.password,
+    });
+    // Someone who works here has left the first visit's tour behind.
+    await page.goto(origin + ARTICLES);
+    await page.locator('button::-p-text(Skip)').click();
+  },
+  snapshot: (server: Server): Promise<Snapshot> => snapshotSqlite(strapiFile(server), BOOKKEEPING),
+};
