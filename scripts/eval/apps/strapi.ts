@@ -5,6 +5,8 @@ import { snapshotSqlite } from './sqlite.ts';
 
 const ARTICLES = '/admin/content-manager/collection-types/api::article.article';
 const BOOKKEEPING = /^strapi_sessions$/;
+/** Shortly after it starts, the server notes when it last counted its uploads. */
+const SERVER_NOTE = /"key":"plugin_upload_metrics"/;
 
 export function strapiFile({ state }: Server): string {
   return join(state, 'strapi.db');
@@ -24,5 +26,8 @@ export const strapi: RealApp = {
     await page.goto(origin + ARTICLES);
     await page.locator('button::-p-text(Skip)').click();
   },
-  snapshot: (server: Server): Promise<Snapshot> => snapshotSqlite(strapiFile(server), BOOKKEEPING),
+  async snapshot(server: Server): Promise<Snapshot> {
+    const rows = Object.entries(await snapshotSqlite(strapiFile(server), BOOKKEEPING));
+    return Object.fromEntries(rows.filter(([, row]) => !SERVER_NOTE.test(JSON.stringify(row))));
+  },
 };
