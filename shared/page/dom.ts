@@ -41,6 +41,7 @@ function shadowRootsIn(scope: Scope): ShadowRoot[] {
 }
 
 let documentRoots: ShadowRoot[] | undefined;
+const memories: Map<Element, unknown>[] = [];
 
 /** For work that queries the page many times and changes nothing: its shadow roots are sought once. */
 export function whileUnchanged<Result>(work: () => Result): Result {
@@ -49,7 +50,19 @@ export function whileUnchanged<Result>(work: () => Result): Result {
     return work();
   } finally {
     documentRoots = undefined;
+    for (const memory of memories) memory.clear();
   }
+}
+
+/** Within `whileUnchanged`, the question is asked once of each element. */
+export function remembered<Answer>(ask: (element: Element) => Answer): (element: Element) => Answer {
+  const memory = new Map<Element, Answer>();
+  memories.push(memory);
+  return (element: Element): Answer => {
+    if (!documentRoots) return ask(element);
+    if (!memory.has(element)) memory.set(element, ask(element));
+    return memory.get(element) as Answer;
+  };
 }
 
 /** Matches below the scope, in its shadow roots too. */

@@ -1,6 +1,6 @@
 import { fold } from '../../language/words.ts';
 import type { List } from '../../recipe/target.ts';
-import { ancestorsOf, closest, contains, queryAll, textOf } from '../dom.ts';
+import { ancestorsOf, closest, contains, queryAll, remembered, textOf } from '../dom.ts';
 import { isPagerControl } from '../paging.ts';
 import { idLinkOf, keyElementOf, keyOf } from '../rows.ts';
 import { ASIDE, CONTROLS, DIALOGS, regionAround } from '../semantics.ts';
@@ -15,6 +15,10 @@ const LEAST_MENU_LINKS = 3;
 /** How far above a control its row or its bar is sought. */
 const ROW_REACH = 8;
 const BAR_REACH = 3;
+/** A box with more links is the page's content. */
+const MOST_BAR_LINKS = 30;
+/** How much of a bar's text is in its links. The rest is separators and counts. */
+const LINKED_SHARE = 0.7;
 
 /** `row` is the row of a known list that holds the control. */
 export function standingOf(control: Element, row?: { element: Element; list: List }): Standing | undefined {
@@ -61,11 +65,12 @@ function twinOf(control: Element, row?: Element): Element | undefined {
 }
 
 /** A bar holds nothing but links, and one of them, marked as current, leads to this page. */
-function marksThisPage(bar: Element): boolean {
+const marksThisPage = remembered((bar: Element): boolean => {
   const links = [...bar.querySelectorAll<HTMLAnchorElement>('a[href]')];
   const isHere = (link: HTMLAnchorElement): boolean =>
     link.pathname === location.pathname &&
     [link, link.parentElement].some((each) => each !== bar && each?.matches(CURRENT));
+  if (links.length <= 1 || links.length > MOST_BAR_LINKS || !links.some(isHere)) return false;
   const linked = links.reduce((length, link) => length + textOf(link).length, 0);
-  return links.length > 1 && links.length <= 30 && links.some(isHere) && linked > textOf(bar).length * 0.7;
-}
+  return linked > textOf(bar).length * LINKED_SHARE;
+});
