@@ -189,3 +189,19 @@ test('a draft is named for the type that its request makes, also where an entry 
   });
   expect(saving('POST /store.php', `title=${WORD}`).name).toBe('create_draft');
 });
+
+test('of two updates of one record, the lesser is named for a field that the other lacks', () => {
+  const editing = (label, line) =>
+    doing(
+      '/notes/1',
+      [
+        fill(label, WORD, { filled: true }),
+        fill('Title', OTHER, { filled: true }),
+        click('Save', [line, { [label]: WORD, OTHER }]),
+      ],
+      { record: 'Plant beans' },
+    );
+  expect(namesFrom(start, editing('Due', 'PUT /notes/1'), editing('Body', 'PUT /index/1'))).toContain(
+    'update_note_body',
+  );
+});

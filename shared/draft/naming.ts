@@ -26,20 +26,25 @@ export function distinctName(
   rival: Operation,
   isTaken: (name: string) => boolean,
 ): string {
-  const wordsAround = ({ plan, changes }: Operation): string[] =>
-    [
-      ...labelsOf(plan),
-      ...plan.steps.map(({ form }) => form?.title ?? ''),
-      ...changes.flatMap(({ write }) => [
-        write.operation ?? '',
-        ...write.url
-          .replace(/^\w+:\/\/[^/]*|\?.*/g, '')
-          .split('/')
-          .reverse(),
-      ]),
-      ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
-      plan.place.via,
-    ].flatMap((text) => (nounWords(text).length > 0 ? nounWords(text) : snakeCase(text, 1) || []));
+  const textsAround = ({ plan, changes, effect }: Operation): string[] => [
+    // Two updates of one record differ in what they can change.
+    ...(effect === 'update' ? plan.steps.flatMap((each) => inputOf(each)?.replace(/^new_/, '') ?? []) : []),
+    ...labelsOf(plan),
+    ...plan.steps.map(({ form }) => form?.title ?? ''),
+    ...changes.flatMap(({ write }) => [
+      write.operation ?? '',
+      ...write.url
+        .replace(/^\w+:\/\/[^/]*|\?.*/g, '')
+        .split('/')
+        .reverse(),
+    ]),
+    ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
+    plan.place.via,
+  ];
+  const wordsAround = (each: Operation): string[] => [
+    ...textsAround(each).flatMap(nounWords),
+    ...textsAround(each).flatMap((text) => snakeCase(text, 1) || []),
+  ];
   const known = [
     ...wordsOf(name),
     operation.type,

@@ -2,6 +2,7 @@ import pluralize from 'pluralize';
 import { type Action, actionOf, namesMany } from '../language/actions.ts';
 import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
 import { resourceOf } from '../recipe/address.ts';
+import { isRecordNoun } from '../requests/addresses.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type TraceStep } from '../trace/trace.ts';
 import { trafficClue } from './join.ts';
@@ -9,7 +10,7 @@ import { CLUE_WEIGHTS, type Clue, chooseNoun, nounOf, nounWords, UNNAMED } from 
 import type { Deed } from './operation.ts';
 import type { Plan } from './plan.ts';
 import { isIdentifier, recordVariable, routeFor, SCRIPT } from './routes.ts';
-import { cluesAt, cluesOfPage, cluesOfRows, type Site, viewAt } from './site.ts';
+import { cluesAt, cluesOfPage, cluesOfRows, kindsIn, type Site, viewAt } from './site.ts';
 import { isLoneToggle, VERB_BY_STATE } from './toggles.ts';
 
 /** All that may say what a write does. */
@@ -29,6 +30,7 @@ interface Signs {
 
 /** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
 const MOST_COMMAND_WORDS = 2;
+const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
@@ -77,6 +79,8 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
     container: containerOf(site, plan),
     clues: [
       ...(named ? [{ ...named, weight: CLUE_WEIGHTS.made }] : []),
+      // A type may also be that of a field or a file.
+      ...kindsIn(Object.entries(write.sent)).filter(({ text }) => isRecordNoun(text)),
       ...cluesOfPage(site, plan.place),
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
@@ -178,7 +182,8 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   );
   const prompt =
     inputs.length === 1 ? [{ text: plan.properties[name]?.description ?? '', weight: CLUE_WEIGHTS.markup }] : [];
-  const isDraft = savesDraft(submit);
+  const isDraft =
+    savesDraft(submit) || (action === 'save' && signs.request.words.some((word) => word.endsWith('draft')));
   const type = ownNoun ?? (isDraft && !signs.request.namesType ? 'draft' : nounOf([...others, ...prompt]));
   return {
     effect: 'create',
@@ -212,7 +217,8 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
       ? ['delete', ...words.slice(1).filter((word) => !actionOf(word) && word !== 'to')]
       : words;
   const listed = nounOf(clues);
-  if (action === 'create')
+  // "Check for new messages" makes nothing.
+  if (action === 'create' && !MENTIONS_NEW.test(label))
     return { effect: 'act', type: chooseNoun([{ text: label, weight: 1 }]) ?? listed, verb: 'create', label };
   const many = rest.findIndex((word) => namesMany(word)) + 1;
   const isMany = namesMany(label);

@@ -12,6 +12,8 @@ const PROMPT_WORDS = new Set(
 );
 const LEADING_VERB = /^(please )?(enter|type|select|choose|write|leave|add|new) /i;
 const COMMON_NAMES = 'title name subject description body content comment message tag tags text note'.split(' ');
+/** Words, and no abbreviation or code such as `mm` or `f12`. */
+const READABLE = /^(?=.*([aeiouy][^aeiouy_]|[^aeiouy_][aeiouy]))[a-z_]+$/;
 const MOST = {
   /** A longer label is a question or a hint. Markup spells a name out more. */
   labelWords: 3,
@@ -66,8 +68,8 @@ function shortName(text: string, mostWords: number = MOST.labelWords): string {
   return words.length <= mostWords && !text.trim().endsWith('?') ? snakeCase(words.join(' '), mostWords) : '';
 }
 
-/** A field's parameter name: its label where that is short, else what its markup calls it. */
-export function parameterName(field: InputField, taken: string[], fallback: string): string {
+/** A field's parameter name: its label where that is short and in English, else what its markup calls it. */
+export function parameterName(field: InputField, language: string, taken: string[], fallback: string): string {
   // A picker's left side is named for being the side.
   const sideless = (text: string): string =>
     field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;
@@ -78,6 +80,7 @@ export function parameterName(field: InputField, taken: string[], fallback: stri
   // What stands before an editor is often its tab or toolbar.
   const trustsMarkup =
     field.label === field.placeholder ||
+    (language !== 'en' && READABLE.test(fromMarkup)) ||
     (field.multiline && COMMON_NAMES.includes(fromMarkup) && !COMMON_NAMES.includes(shortName(field.label)));
   const label = trustsMarkup && fromMarkup ? '' : shortName(sideless(field.label));
   const name =

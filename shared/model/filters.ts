@@ -44,7 +44,7 @@ export function filtersIn(site: Site, trace: Trace): Filter[] {
   const last = trace.steps.at(-1);
   if (!last) return trace.scan?.lists.length ? linkFilters(site, trace) : [];
   const { fields = [] } = trace.steps.find((each) => inputOf(each) === 'query')?.form ?? {};
-  if (last.after?.movedTo && fields.length > 0) return fields.flatMap(searchFilter);
+  if (last.after?.movedTo && fields.length > 0) return fields.flatMap((field) => searchFilter(site, field));
   const hasWritten = ownWrites(
     trace.steps.flatMap(({ exchanges }) => exchanges),
     site.background,
@@ -137,7 +137,7 @@ function choiceFilter(site: Site, trace: Trace): Filter[] {
 }
 
 /** A choice in a search's form. That form often also holds choices that act on the ticked rows, such as "Change role to…". */
-function searchFilter(field: InputField): Filter[] {
+function searchFilter({ language }: Site, field: InputField): Filter[] {
   const { label, name: queryKey } = field;
   const acts =
     OPERATION_KEY.test(queryKey.replace(/\d+$/, '')) ||
@@ -147,6 +147,6 @@ function searchFilter(field: InputField): Filter[] {
   const parameter = parameterFor({ ...field, options, multiple: false });
   const isWorded = parameter.enum && options?.every(({ value }) => /\p{L}/u.test(value));
   return queryKey && !acts && isWorded
-    ? [{ name: parameterName(field, ['query'], 'option'), parameter, queryKey }]
+    ? [{ name: parameterName(field, language, ['query'], 'option'), parameter, queryKey }]
     : [];
 }

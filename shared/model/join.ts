@@ -109,7 +109,7 @@ export function namedByTraffic(scanned: ScannedList, join: Join, language: strin
   const { list, rows } = scanned;
   const names = new Map<string, string>();
   for (const { name, label = '' } of list.fields) {
-    const isEnglish = /^(en)?$/.test(language) && (label === '' || snakeCase(label) !== '');
+    const isEnglish = language === 'en' && (label === '' || snakeCase(label) !== '');
     const own = snakeCase((join.columns[name] ?? '').replace(/^node\./, '').replaceAll('.', ' '));
     const isTaken = [...names.values(), ...list.fields.map((field) => field.name)].includes(own);
     if (!isEnglish && own && !isTaken) names.set(name, own);

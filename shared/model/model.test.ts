@@ -213,3 +213,53 @@ test('a page that serves several kinds is about the one that its query and its l
   ];
   expect(namesFrom(...traces)).toContain('update_category');
 });
+
+const german = (path, heading, hint) =>
+  view(path, {
+    language: 'de',
+    heading,
+    title: heading,
+    creators: [`${heading} erstellen`],
+    lists: [{ ...list(NAMES.map((text) => ({ text: text + path, datum: text }))), hint }],
+  });
+
+test("a heading in another language is translated by its list's markup, and a field is named by its own", () => {
+  const steps = [
+    fill('Nachname', 'roteaaaaaa', { name: 'surname' }),
+    fill('Monat', 'rotebbbbbb', { name: 'mm' }),
+    click('Kontakt anlegen', ['POST /a', 'surname=roteaaaaaa&mm=rotebbbbbb']),
+  ];
+  const traces = [german('/a', 'Kontakte', 'contact'), doing('/a', steps)];
+  expect(namesFrom(...traces)).toEqual(['create_contact', 'list_contacts']);
+  expect(Object.keys(modelFrom(...traces).types[0].fields)).toEqual(expect.arrayContaining(['surname', 'monat']));
+});
+
+test('markup that lists of different things share translates neither', () => {
+  expect(namesFrom(german('/a', 'Termine', 'post'), german('/b', 'Seiten', 'post'))).toEqual([
+    'list_seiten',
+    'list_termine',
+  ]);
+});
+
+test('a record whose name starts like a button names no type', () => {
+  const news = list(['New coffee roaster', 'Summer party'].map((title) => ({ title, due: title })));
+  expect(namesFrom(view('/a', { heading: 'Posts', creators: ['New coffee roaster'], lists: [news] }))).toEqual([
+    'list_posts',
+  ]);
+});
+
+test("a form is named by the kind that its request sends, before its page's markup", () => {
+  const saving = click('Save', ['POST /a', { post_type: 'post', title: 'roteaaaaaa' }]);
+  const recent = view('/a', { lists: [{ ...rows, hint: 'comment' }] });
+  expect(namesFrom(recent, doing('/a', [fill('Title', 'roteaaaaaa'), saving]))).toContain('create_post');
+});
+
+test('a button that looks for new records makes none', () => {
+  const names = namesFrom(view('/mail'), doing('/mail', [click('Check for new messages', ['POST /mail/poll'])]));
+  expect(names).toEqual(['check_for_new_messages']);
+});
+
+test('a plain Save whose request speaks of a draft makes a draft', () => {
+  const saving = click('Speichern', ['POST /a.php', 'action=quickdraft-save&post_type=post&title=roteaaaaaa']);
+  expect(namesFrom(view('/a'), doing('/a', [fill('Title', 'roteaaaaaa'), saving]))).toEqual(['create_draft']);
+});

@@ -4,6 +4,7 @@ import type { Effect } from '../recipe/recipe.ts';
 import { inputOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
 import { changesIn } from './changes.ts';
 import { filtersIn } from './filters.ts';
+import { translatorFor } from './glossary.ts';
 import { formsOf } from './inflection.ts';
 import { CLUE_WEIGHTS, nounOf, spoken } from './nouns.ts';
 import type { Operation } from './operation.ts';
@@ -115,11 +116,11 @@ function readsIn(site: Site, traces: Trace[], writes: Operation[]): Operation[] 
 }
 
 export function typesOf(site: Site, all: Operation[]): RecordType[] {
-  const nouns = all.map(({ type }) => type);
-  const formsFor = (noun: string): ReturnType<typeof formsOf> =>
-    formsOf(noun, nouns, site.views[0]?.scan?.language ?? '');
+  const translate = translatorFor(site);
+  const nouns = all.map(({ type }) => translate(type));
+  const formsFor = (noun: string): ReturnType<typeof formsOf> => formsOf(noun, nouns, site.language);
   const sorted = all
-    .map((each) => ({ ...each, type: formsFor(each.type).one }))
+    .map((each) => ({ ...each, type: formsFor(translate(each.type)).one, owner: each.owner && translate(each.owner) }))
     .sort((first, second) => second.worth - first.worth);
   return [...new Set(sorted.map(({ type }) => type))].map((name): RecordType => {
     const operations = sorted.filter(({ type }) => type === name);

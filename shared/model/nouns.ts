@@ -8,6 +8,8 @@ export interface Clue {
   weight: number;
   /** Markup gives loose words, not a phrase. */
   loose?: boolean;
+  /** It is written for people, and so in the page's language. */
+  worded?: boolean;
 }
 
 /** How far each source of a name is trusted. */

@@ -143,7 +143,7 @@ function searches({ source }: Plan, taken: TraceStep): boolean {
   );
 }
 
-function inputName({ routes }: Site, plan: Plan, taken: TraceStep): string {
+function inputName({ routes, language }: Site, plan: Plan, taken: TraceStep): string {
   const { field } = taken;
   const known = Object.keys(plan.properties);
   const row = rowOf(plan);
@@ -153,7 +153,8 @@ function inputName({ routes }: Site, plan: Plan, taken: TraceStep): string {
   const naming = [recordVariable(routes, plan.place.url)?.name, row?.list.key];
   const renamed = naming.find((name) => name && name !== 'id' && plan.values[name] === field.value);
   const fallback = field.multiline ? 'text' : PLAIN_NAMES[field.kind];
-  return parameterName(renamed ? { ...field, label: renamed, placeholder: '' } : field, known, fallback);
+  const named = renamed ? { ...field, label: renamed, name: renamed, placeholder: '' } : field;
+  return parameterName(named, language, known, fallback);
 }
 
 function schemaOf(plan: Plan, taken: TraceStep, name: string, value: unknown): Parameter {

@@ -23,9 +23,13 @@ export interface Listed extends ScannedList {
 export interface Site {
   app: App;
   routes: Routes;
+  /** That of its start page. One that declares none is taken for English. */
+  language: string;
   /** The traces that have a scan. */
   views: Trace[];
   lists: Listed[];
+  /** What the rows of its lists are called. A record's name says nothing of its kind. */
+  rowNames: Set<string>;
   background: string[];
   /** The selectors of the rows on which something was changed. */
   actedOn: string[];
@@ -47,11 +51,15 @@ export function siteOf(app: App, traces: Trace[]): Site {
   for (const { scan, steps } of traces)
     for (const seen of [scan, ...steps.map(({ after }) => after && { namedLinks: after.namedLinks })])
       noteScan(routes, app, seen ?? {});
+  const views = traces.filter(({ scan }) => scan);
+  const scanned = views.flatMap(({ scan }) => scan?.lists ?? []).filter((list) => !isMenu({ app, routes }, list));
   const site: Site = {
     app,
     routes,
-    views: traces.filter(({ scan }) => scan),
+    language: views[0]?.scan?.language || 'en',
+    views,
     lists: [],
+    rowNames: new Set(scanned.flatMap(({ list, rows }) => rows.map((row) => String(row[list.key])))),
     background: backgroundOf(traces),
     actedOn: traces
       .filter(({ steps }) => steps.some(({ exchanges }) => exchanges.some(({ held }) => held)))
@@ -135,14 +143,15 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
   const clues: Clue[] = [
     ...(join?.clue ? [join.clue] : []),
     { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
-    ...(primary ? cluesAt(site, trace.place) : [{ text: labelsOf(trace).at(-1) ?? '', weight: CLUE_WEIGHTS.address }]),
-    { text: title, weight: CLUE_WEIGHTS.caption },
+    ...(primary
+      ? cluesAt(site, trace.place)
+      : [{ text: labelsOf(trace).at(-1) ?? '', weight: CLUE_WEIGHTS.address, worded: true }]),
+    { text: title, weight: CLUE_WEIGHTS.caption, worded: true },
     { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
     { text: linked ?? '', weight: CLUE_WEIGHTS.address },
     ...kindOpened(site, scanned),
   ];
-  const language = viewAt(site, trace.place)?.scan?.language ?? '';
-  return { ...(join ? namedByTraffic(scanned, join, language) : scanned), trace, primary, clues };
+  return { ...(join ? namedByTraffic(scanned, join, site.language) : scanned), trace, primary, clues };
 }
 
 /** The list whose rows match a selector, on the page where a trace starts. */
@@ -179,7 +188,7 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   const clues: Clue[] = [
     ...(fetched ? [fetched] : []),
     ...inherited(site, place, via),
-    ...(record ? kindsIn(place.url) : []),
+    ...(record ? kindsIn(queryOf(place.url)) : []),
     record?.noun && nounWords(record.noun).length > 0
       ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
       : {
@@ -190,9 +199,9 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   // The heading of a record, or of a place, is its name and not its kind.
   const unlessName = (text: string = ''): string =>
     place.record || variables.some(({ value }) => text.includes(value)) ? '' : text;
-  const creators = place.record && (own.length > 0 || record?.noun) ? [] : (scan?.creators ?? []);
-  return [
-    ...clues,
+  const isOfRecord = place.record && (own.length > 0 || record?.noun);
+  const creators = isOfRecord ? [] : (scan?.creators ?? []).filter((label) => !site.rowNames.has(label));
+  const said: Clue[] = [
     { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading },
     { text: unlessName(via), weight: CLUE_WEIGHTS.link },
     { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
@@ -200,19 +209,21 @@ export function cluesAt(site: Site, place: Place): Clue[] {
       .slice(0, MOST_ON_PAGE.creators)
       .map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
   ];
+  return [...clues, ...said.map((clue) => ({ ...clue, worded: true }))];
 }
 
 /** The kind that the address of a row's own page gives. It is as telling as the list's own address. */
 function kindOpened({ views }: Site, { list, rows }: ScannedList): Clue[] {
   const opened = views.find(({ place }) => place.record && rows.some((row) => row[list.key] === place.record));
-  return opened ? kindsIn(opened.place.url).map((clue) => ({ ...clue, weight: CLUE_WEIGHTS.address })) : [];
+  return opened ? kindsIn(queryOf(opened.place.url)).map((clue) => ({ ...clue, weight: CLUE_WEIGHTS.address })) : [];
 }
 
-function kindsIn(url: string): Clue[] {
-  return [...queryOf(url)]
+/** What an address's query, or a request's body, says that it is about. */
+export function kindsIn(pairs: Iterable<[string, unknown]>): Clue[] {
+  return [...pairs]
     .filter(([key]) => KIND_KEY.test(key))
     .slice(0, 1)
-    .map(([, text]) => ({ text: text.replaceAll('_', ' '), weight: CLUE_WEIGHTS.kindInQuery }));
+    .map(([, text]) => ({ text: String(text).replaceAll('_', ' '), weight: CLUE_WEIGHTS.kindInQuery }));
 }
 
 /** A record's page is about what the list that names it holds. A form's page is often about the list above it. */
