@@ -73,7 +73,11 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
     .slice(0, OFFER.drafts)
     .map(({ worth, ...way }) => ({
       ...way,
-      isWanted: worth >= OFFER.tickedWorth && way.operation.evidence !== 'guessed' && way.recipe.risk !== 'dangerous',
+      isWanted:
+        worth >= OFFER.tickedWorth &&
+        !way.operation.isDoubtful &&
+        way.operation.evidence !== 'guessed' &&
+        way.recipe.risk !== 'dangerous',
     }));
 }
 

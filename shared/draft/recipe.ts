@@ -42,7 +42,11 @@ export function recipeOf(operation: Operation, many: string, { isLocal }: Pick<A
     intent: { effect, entity: type },
     risk: judgement.danger ? 'dangerous' : writes ? 'cautious' : 'safe',
     parameters: { type: 'object', properties, required },
-    view: { url: view, ...(staysLocal && { local: true }) },
+    view: {
+      url: view,
+      ...(staysLocal && { local: true }),
+      ...(plan.width && { width: plan.width }),
+    },
     steps,
     outcome: isGuessedLocal ? [{ check: 'storage' }] : outcomeOf(plan, changes),
     confidence: {

@@ -1,5 +1,6 @@
 import { type App, originOf } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import { picksRow } from '../recipe/step.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
@@ -12,6 +13,8 @@ export async function canBorrow(
 ): Promise<boolean> {
   if (tab.dialogs.open || tab.loading || !isSameView(tab.url, expandUrl(originOf(app), recipe.view.url, args)))
     return false;
+  // The person may have ticked rows on another page of the list.
+  if (recipe.steps.some(picksRow)) return false;
   const typing = await Promise.all(tab.frames().map((frame) => unlessGone(inPage(frame).hasUnsavedTyping())));
   return !typing.includes(true) && !(await unlessGone(inPage(tab.mainFrame).showsDialog()));
 }

@@ -1,7 +1,8 @@
 import { namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
-import type { Check } from '../recipe/step.ts';
+import type { Recipe } from '../recipe/recipe.ts';
+import { type Check, picksRow } from '../recipe/step.ts';
 import { describeCheck } from '../recipe/wording.ts';
 import { clip } from '../result/limits.ts';
 import type { RoteError } from '../result/result.ts';
@@ -30,11 +31,15 @@ interface Evidence {
 }
 
 /** Proves that the write happened, and gives the app's own message about it. Anything less is a failure. */
-export async function checkOutcome(run: Run, allChecks: Check[], baseline: Baseline): Promise<string | undefined> {
+export async function checkOutcome(
+  run: Run,
+  { outcome, steps }: Pick<Recipe, 'outcome' | 'steps'>,
+  baseline: Baseline,
+): Promise<string | undefined> {
   const { tab } = run;
-  const hasRequest = allChecks.some((check) => check.check === 'request');
+  const hasRequest = outcome.some((check) => check.check === 'request');
   // With the write held back, a server-fed page has nothing new to show.
-  const checks = allChecks.filter(
+  const checks = outcome.filter(
     (check) => applies(check, run.args) && !(run.mode.rehearsal && hasRequest && check.check !== 'request'),
   );
   const own = (): Write[] => ownWrites(run, checks, baseline);
@@ -77,11 +82,16 @@ export async function checkOutcome(run: Run, allChecks: Check[], baseline: Basel
     writes.length > 0 &&
     writes.every(({ status }, index) => status === 201 || confirmsSaving(bodies[index] ?? '', givenTexts(run)));
   if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
-  const isPage = ({ method, navigation, redirectedTo }: Write): boolean =>
-    method === 'GET' && navigation && !redirectedTo;
-  const isUnattested = writes.length > 0 && !isShown && !notices.some(({ tone }) => tone === 'success');
-  if (isUnattested && writes.every(isPage))
+  const isUnannounced = writes.length > 0 && !notices.some(({ tone }) => tone === 'success');
+  const isUnattested = isUnannounced && !isShown;
+  const gavePage = writes.every(({ navigation, redirectedTo }) => navigation && !redirectedTo);
+  if (isUnattested && gavePage && writes.every(({ method }) => method === 'GET'))
     throw outcomeUnknown('The link led to a page that shows no change. That page may only ask for a confirmation.');
+  // Such a page may stand at the list's own address, where the row then seems gone.
+  if (isUnannounced && gavePage && steps.some(picksRow))
+    throw outcomeUnknown(
+      'The action led to a page that announces no change. That page may only ask for a confirmation.',
+    );
   if (isUnattested && writes.some(({ redirectedTo }) => redirectedTo) && handsOnToEditor(run, baseline))
     throw outcomeUnknown('The form led to an editor with what was typed, and nothing shows that it was stored yet.');
   return (

@@ -176,7 +176,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   if (!progress.baseline && !hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
-  const message = await checkOutcome(run, recipe.outcome, baseline);
+  const message = await checkOutcome(run, recipe, baseline);
   return success(run, message ? { message } : {});
 }
 

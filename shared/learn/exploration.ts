@@ -5,7 +5,7 @@ import type { Control } from '../page/scan/page-map.ts';
 import type { HeldRequest } from '../protocol/held.ts';
 import type { ExplorationLog } from '../protocol/learning.ts';
 import { type App, appAt } from '../recipe/app.ts';
-import type { Step } from '../recipe/step.ts';
+import { picksRow, type Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Listing } from '../rehearse/tripwire.ts';
 import type { Place, Trace, TraceStep } from '../trace/trace.ts';
@@ -19,6 +19,8 @@ export interface Stop extends Place {
   doubt?: HeldRequest;
   /** It is the start page, whatever its weight. */
   isStart?: boolean;
+  /** The state for which its record was chosen, after one of its kind in another state. */
+  state?: string;
 }
 
 /** The steps taken from a page so far, and the row that they are tried on. */
@@ -31,6 +33,10 @@ export interface Flow extends Pick<Trace, 'steps' | 'values'> {
 export const EMPTY_FLOW: Flow = { steps: [], values: {} };
 /** The placeholder for a flow's row. */
 export const ROW = '#row';
+
+export function isPicked({ steps }: Flow): boolean {
+  return steps.some(({ step }) => picksRow(step));
+}
 
 interface JobBase {
   place: Stop;
@@ -60,6 +66,8 @@ export interface ControlJob extends JobBase {
   danger?: string;
   /** It is known to act, so whatever it sends is held. */
   isHeld?: boolean;
+  /** Its items were tried as the values of one choice, and are none. */
+  isMenu?: boolean;
 }
 
 export interface FormJob extends JobBase {

@@ -8,6 +8,7 @@ import { LIMITS } from '../result/limits.ts';
 import { messageOf } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { within } from '../tab/waiting.ts';
+import { DESKTOP } from '../tab/width.ts';
 import { bounded, startPlace } from '../trace/trace.ts';
 import { authorize } from '../trust/authorize.ts';
 import { type Exploration, hasJobs, newExploration, resumable } from './exploration.ts';
@@ -65,7 +66,7 @@ function learnSignedIn(
   const startedAt = Date.now();
   const { url, sourceTab } = request;
   call.progress({ message: 'Opening the app', fraction: 0, data: { phase: 'preparing' } satisfies LearnProgress });
-  return Rehearser.use(runtime, { url, sourceTab }, async (first) => {
+  return Rehearser.use(runtime, { url, sourceTab, width: DESKTOP.width }, async (first) => {
     const app = await first.withRun(call.signal, () => openStart(first, url, request.name));
     if (!app) return undefined;
     // Verdicts on requests are kept by origin, and a front door may lead to another.

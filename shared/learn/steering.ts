@@ -25,6 +25,8 @@ function promisedEffects(job: Job): Effect[] {
   if (job.kind === 'form') return [job.place.record || job.flow.row ? 'update' : 'create'];
   // A gesture on a row may open it, or reveal what changes it.
   if (job.kind === 'control' && !job.control) return ['get', 'update', 'delete'];
+  // A row's box may wake a toolbar that deletes it.
+  if (job.kind === 'control' && job.flow.row && job.control?.kind === 'toggle') return ['delete'];
   const effect = EFFECTS_BY_ACTION[actionOf(job.label) ?? ''];
   return effect ? [effect] : job.kind === 'view' && job.place.record ? ['get'] : [];
 }

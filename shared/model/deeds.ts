@@ -5,6 +5,7 @@ import { resourceOf } from '../recipe/address.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type TraceStep } from '../trace/trace.ts';
+import { namesDestination } from './fields.ts';
 import { trafficClue } from './join.ts';
 import { CLUE_WEIGHTS, type Clue, chooseNoun, nounOf, nounWords, UNNAMED } from './nouns.ts';
 import type { Deed } from './operation.ts';
@@ -136,6 +137,14 @@ function purposeOf(
   return isPrefilled ? 'update' : subject ? 'attach' : 'create';
 }
 
+function isAnswering(label: string): boolean {
+  return /^(reply|respond)\b(?! (to )?all)/i.test(label);
+}
+
+function withPreposition(verb: string): string {
+  return [verb, PREPOSITIONS[verb.replace(/.*_/, '')]].filter(Boolean).join('_');
+}
+
 function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const { plan, labels, heading, clues, container } = signs;
   const [first] = inputs as [TraceStep];
@@ -150,6 +159,10 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const last = plan.steps.findLast(({ step }) => step.do !== 'answer_dialog');
   const submit = (last?.step.do === 'click' && last.label) || '';
   const action = actionOf(submit);
+  const opener = action ? labels.slice(0, -1).findLast(isAnswering) : undefined;
+  const asking = inputs.length === 1 && namesDestination(first.field?.label ?? '') ? first.field?.label : opener;
+  // "Reply" and "Move to" say more than the Send or the choice that ends them.
+  if (subject && asking) return { effect: 'act', type: subject, verb: withPreposition(snakeCase(asking, 1)) };
   // A button with verbs of its own names the operation: Comment, Send, Approve and Reply.
   const verb = !action
     ? snakeCase(submit, /^\w+ and \w+$/i.test(submit) ? MOST_WORDS : 1)
@@ -158,7 +171,7 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
     return {
       effect: 'act',
       type: subject ?? ownNoun ?? nounOf(clues),
-      verb: [verb, subject && PREPOSITIONS[verb.replace(/.*_/, '')]].filter(Boolean).join('_'),
+      verb: subject ? withPreposition(verb) : verb,
     };
   if (purpose === 'update') {
     const type = subject ?? ownNoun ?? chooseNoun(clues) ?? 'settings';
@@ -196,7 +209,9 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
 function buttonDeed({ plan, labels, subject, container, clues, request, isRowGone }: Signs): Deed {
   // The last label says what is done, unless it only confirms.
   const isTelling = (text: string): boolean =>
-    text !== '' && actionOf(text) !== 'save' && !/^(go|continue|proceed)$/i.test(text);
+    text !== '' &&
+    (actionOf(text) !== 'save' || /^submit (to|for) /i.test(text)) &&
+    !/^(go|continue|proceed)$/i.test(text);
   const last = [plan.place.via, ...labels].findLast(isTelling) ?? labels.at(-1) ?? '';
   // A menu's item may finish the sentence that its opener began: "Mark", "As read".
   const [opening = ''] = labels.at(-2)?.split(' ') ?? [];
@@ -229,9 +244,11 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   // "Archive this message" says no more than "Archive", whatever the app model calls that record.
   if (subject && !isMany && rest.length === 1 && /\bthis\b/i.test(label) && !namesType && !action)
     return { effect: 'act', type, verb, label };
+  // A toolbar speaks of its records in the plural, however few are picked.
+  const asSubject = (word: string): string => (!isMany && pluralize.singular(word) === subject ? subject : word);
   const effect = /^(delete|clear)$/.test(action ?? '') && plan.steps.some(({ danger }) => danger) ? 'delete' : 'act';
   if (namesType || (!isMany && !subject && !container && nounWords(label).length > 0))
-    return { effect, type, verb: [verb, ...rest].join('_'), number: 'none', label };
+    return { effect, type, verb: [verb, ...rest.map(asSubject)].join('_'), number: 'none', label };
   return {
     effect,
     type,

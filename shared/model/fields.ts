@@ -3,6 +3,7 @@ import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts
 import type { InputField } from '../page/scan/page-map.ts';
 import type { Parameter } from '../recipe/recipe.ts';
 import { clip } from '../result/limits.ts';
+import { isVerb } from '../risk/words.ts';
 import { isIdentifier } from './routes.ts';
 
 /** Names that every tool, or every list, has a use for. */
@@ -63,6 +64,11 @@ const FORMAT_NOTES: Record<string, string> = {
 
 export const namesTags: (text: string) => boolean = phraseTest('tag,tags,keywords,schlagworte,étiquettes,etiquetas');
 
+/** "Move to…" and "Assign to" ask where a record goes. */
+export function namesDestination(label: string): boolean {
+  return /^\w+ to\W*$/i.test(label) && isVerb(label);
+}
+
 function shortName(text: string, mostWords: number = MOST.labelWords): string {
   const words = wordsOf(text.replace(/\(.*\)/, '').replace(LEADING_VERB, '')).filter((word) => !PROMPT_WORDS.has(word));
   return words.length <= mostWords && !text.trim().endsWith('?') ? snakeCase(words.join(' '), mostWords) : '';
@@ -70,6 +76,7 @@ function shortName(text: string, mostWords: number = MOST.labelWords): string {
 
 /** A field's parameter name: its label where that is short and in English, else what its markup calls it. */
 export function parameterName(field: InputField, language: string, taken: string[], fallback: string): string {
+  if (namesDestination(field.label)) return unusedName('to', (name) => taken.includes(name));
   // A picker's left side is named for being the side.
   const sideless = (text: string): string =>
     field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;

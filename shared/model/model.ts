@@ -2,6 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import type { App } from '../recipe/app.ts';
 import type { Effect } from '../recipe/recipe.ts';
 import { inputOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
+import { isAgreed } from './agreement.ts';
 import { changesIn } from './changes.ts';
 import { filtersIn } from './filters.ts';
 import { translatorFor } from './glossary.ts';
@@ -123,7 +124,8 @@ export function typesOf(site: Site, all: Operation[]): RecordType[] {
     .map((each) => ({ ...each, type: formsFor(translate(each.type)).one, owner: each.owner && translate(each.owner) }))
     .sort((first, second) => second.worth - first.worth);
   return [...new Set(sorted.map(({ type }) => type))].map((name): RecordType => {
-    const operations = sorted.filter(({ type }) => type === name);
+    const ofType = sorted.filter(({ type }) => type === name);
+    const operations = ofType.map((each) => ({ ...each, isDoubtful: !isAgreed(site, each, ofType) }));
     const key = operations.flatMap(({ plan }) =>
       plan.steps.flatMap(({ step }) => (step.do === 'read' && step.list?.key) || []),
     )[0];

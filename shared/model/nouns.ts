@@ -75,6 +75,20 @@ export function nounWords(text: string): string[] {
   return [...new Set(words)].filter((word) => !FILLER.has(word) && !FILLER.has(pluralize.singular(word)));
 }
 
+/** An old app's page is named by a few of its noun's consonants, and what it does: `tktview` for "ticket". */
+function abbreviates(word: string, full: string): boolean {
+  const stem = word.replace(/(view|edit|new|list|show|history)$/, '');
+  return (
+    /^[^aeiouy]{3,4}$/.test(stem) &&
+    /[aeiou]/.test(full) &&
+    full
+      .replace(/[aeiouy]|c(?=k)/g, '')
+      .replace(/(.)\1/g, '$1')
+      .startsWith(stem) &&
+    !full.startsWith(stem)
+  );
+}
+
 /** The singular snake_case noun that the clues agree on most. */
 export function chooseNoun(clues: Clue[]): string | undefined {
   const phrases = clues.flatMap(({ text, weight, loose }) => {
@@ -86,6 +100,9 @@ export function chooseNoun(clues: Clue[]): string | undefined {
       }));
     return words.length > 0 && words.length <= NOUN.words ? [{ words, weight }] : [];
   });
+  const spelledOut = phrases.flatMap(({ words }) => words.map((word) => pluralize.singular(word)));
+  for (const phrase of phrases)
+    phrase.words = phrase.words.map((word) => spelledOut.find((full) => abbreviates(word, full)) ?? word);
   const votes = new Map<string, { total: number; best: { words: string[]; weight: number } }>();
   for (const phrase of phrases) {
     const head = pluralize.singular(phrase.words.at(-1) as string);

@@ -14,7 +14,7 @@ import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
 import { recordVariable, viewKey } from './routes.ts';
-import { cluesOfPage, cluesOfRows, type Listed, listed, type Site, viewAt } from './site.ts';
+import { cluesOfPage, cluesOfRows, isStartList, type Listed, listed, type Site, viewAt } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
 /** What a read keeps of its page's weight. */
@@ -107,7 +107,8 @@ function readOf(
   type: string,
   ...scope: unknown[]
 ): Operation {
-  const owner = effect === 'get' ? undefined : subjectOf(site, { ...plan, steps: [] });
+  const isOwned = effect !== 'get' && addressOf(site, plan.place).required.some((name) => plan.required.includes(name));
+  const owner = isOwned ? subjectOf(site, { ...plan, steps: [] }) : undefined;
   const identity = identityOf(effect, viewShape(plan), plan.place.frames?.length, ...scope);
   const deed = {
     effect,
@@ -120,10 +121,21 @@ function readOf(
   return { ...deed, identity, plan, changes: [], judgement: {}, worth: plan.place.weight };
 }
 
+/** The record in the start page's address need not be named. */
+function withStartDefaults(site: Site, plan: Plan): Plan {
+  const { required, values } = addressOf(site, plan.place);
+  const defaulted = required.map((name) => [name, { ...plan.properties[name], default: values[name] }]);
+  return {
+    ...plan,
+    properties: { ...plan.properties, ...Object.fromEntries(defaulted) },
+    required: plan.required.filter((name) => !required.includes(name)),
+  };
+}
+
 export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   const { trace, rows, list, primary, score, join } = found;
   const { place } = trace;
-  const plan = planOf(site, trace);
+  const plan = isStartList(trace, found) ? withStartDefaults(site, planOf(site, trace)) : planOf(site, trace);
   // Where the app remembers the last search in the browser, the list would hold only its results.
   const remembered = beside.searches.find(
     ({ steps }) =>

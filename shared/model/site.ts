@@ -30,6 +30,8 @@ export interface Site {
   lists: Listed[];
   /** What the rows of its lists are called. A record's name says nothing of its kind. */
   rowNames: Set<string>;
+  /** Buttons that make something, on page after page. They say nothing of any one of them. */
+  commonCreators: Set<string>;
   background: string[];
   /** The selectors of the rows on which something was changed. */
   actedOn: string[];
@@ -43,6 +45,8 @@ const MOST_RECORD_SCRIPTS = 2;
 const MOST_ON_PAGE = { lists: 2, creators: 2 };
 /** A list is of files where more than this share of its names look like it. */
 const FILE_SHARE = 0.5;
+/** What shows on more pages than this belongs to the app's frame. */
+const COMMON = { pages: 4, share: 0.5 };
 const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
 const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
@@ -60,6 +64,7 @@ export function siteOf(app: App, traces: Trace[]): Site {
     views,
     lists: [],
     rowNames: new Set(scanned.flatMap(({ list, rows }) => rows.map((row) => String(row[list.key])))),
+    commonCreators: commonCreatorsIn(views),
     background: backgroundOf(traces),
     actedOn: traces
       .filter(({ steps }) => steps.some(({ exchanges }) => exchanges.some(({ held }) => held)))
@@ -68,6 +73,12 @@ export function siteOf(app: App, traces: Trace[]): Site {
   for (const trace of traces)
     site.lists.push(...(trace.scan ? listsOnPage(site, trace, trace.scan) : listRevealed(site, trace)));
   return site;
+}
+
+function commonCreatorsIn(views: Trace[]): Set<string> {
+  const labels = views.flatMap(({ scan }) => [...new Set(scan?.creators)]);
+  const least = Math.max(COMMON.pages, views.length * COMMON.share);
+  return new Set(labels.filter((label) => labels.filter((other) => other === label).length > least));
 }
 
 export function viewAt({ views }: Site, { url, frames, setup }: Place): Trace | undefined {
@@ -107,7 +118,12 @@ function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
   return scan.lists
     .filter((list) => !isMenu(site, list) && !isOpenRecord(list, scan))
     .slice(0, MOST_ON_PAGE.lists)
-    .map((list, index) => listed(site, trace, list, index === 0 && !isRecord));
+    .map((list, index) => listed(site, trace, list, index === 0 && (!isRecord || isStartList(trace, list))));
+}
+
+/** The person began at a record that holds others, such as a folder or a saved search. */
+export function isStartList({ place }: Trace, { rows }: ScannedList): boolean {
+  return place.weight === 1 && rows.length > 1 && rows.every(({ url }) => typeof url === 'string');
 }
 
 /** A tab may bring a list of its own. Where the page shows none to speak of, that is the list of the app's records. */
@@ -200,7 +216,11 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   const unlessName = (text: string = ''): string =>
     place.record || variables.some(({ value }) => text.includes(value)) ? '' : text;
   const isOfRecord = place.record && (own.length > 0 || record?.noun);
-  const creators = isOfRecord ? [] : (scan?.creators ?? []).filter((label) => !site.rowNames.has(label));
+  const creators = isOfRecord
+    ? []
+    : (scan?.creators ?? []).filter(
+        (label) => !site.rowNames.has(label) && (place.weight === 1 || !site.commonCreators.has(label)),
+      );
   const said: Clue[] = [
     { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading },
     { text: unlessName(via), weight: CLUE_WEIGHTS.link },

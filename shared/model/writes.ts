@@ -84,19 +84,23 @@ function withoutIdleFields(plan: Plan, write: Exchange): Plan {
 /** Until a row that was picked has loaded, the app's toolbar does nothing, or acts on the row that was picked before. */
 function withRests(plan: Plan): Plan {
   const rest: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
-  const picksRow = (each: TraceStep, index: number): boolean =>
-    plan.steps[index + 1]?.step.do === 'click' && opensRecord({ steps: [each] });
-  return { ...plan, steps: plan.steps.flatMap((each, index) => (picksRow(each, index) ? [each, rest] : [each])) };
+  const opensRow = (each: TraceStep, index: number): boolean =>
+    /^(click|select)$/.test(plan.steps[index + 1]?.step.do ?? '') && opensRecord({ steps: [each] });
+  return { ...plan, steps: plan.steps.flatMap((each, index) => (opensRow(each, index) ? [each, rest] : [each])) };
 }
 
-/** An update changes only the fields given. Anything else needs its first text, whatever the markup says. */
+/** An update changes only the fields given. Anything else needs its first empty text, whatever the markup says. */
 function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
   const inputs = plan.steps.filter((each) => inputOf(each) && each.step.do !== 'set_checked');
   const isOptional = (name: string): boolean =>
     verb === 'update' &&
     inputs.some((each) => inputOf(each) === name && each.form && !each.field?.secret && !isReliedOn(plan, each));
+  // What the app has filled in, such as a reply's recipient, need not be given.
+  const wanted = inputs.filter(({ field }) => field?.kind === 'text' && (!field.filled || field.multiline));
   const leading =
-    verb === 'update' ? [] : [...typedIn(plan), ...inputs.flatMap((each) => inputOf(each) ?? [])].slice(0, 1);
+    verb === 'update'
+      ? []
+      : [...typedIn({ steps: wanted }), ...typedIn(plan), ...inputs.flatMap((each) => inputOf(each) ?? [])].slice(0, 1);
   // Of several writes, none may go out empty for want of its value.
   const carried = changes.length > 1 ? changes.flatMap(({ write }) => write.typed.map(({ param }) => param)) : [];
   return {

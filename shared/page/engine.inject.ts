@@ -4,7 +4,7 @@ import { closest, isVisible, linesOf, queryVisible, textOf } from './dom.ts';
 import { findDismissal } from './overlays.ts';
 import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
-import { paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
+import { otherTickedRows, paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, scrollToMiddle, throughFrame } from './aim.ts';
@@ -65,6 +65,11 @@ export function countText(text: string): number {
 
 export function countRows(list: List, key: string): number {
   return rowsNamed(list, key).length;
+}
+
+export function othersTicked(list: List, ref: number): string[] {
+  const box = elementOf(ref);
+  return box ? otherTickedRows(list, box) : [];
 }
 
 export function pageText(): string {

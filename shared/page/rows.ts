@@ -3,6 +3,7 @@ import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { clip } from '../result/limits.ts';
 import {
+  contains,
   hasOwnText,
   isVisible,
   linesOf,
@@ -20,6 +21,7 @@ export type FieldValue = string | boolean | string[] | { frame: number };
 export type Row = Record<string, FieldValue>;
 
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
+const CHECKBOXES = '[type=checkbox], [role=checkbox]';
 const ROW_FIELD_CHARACTERS = 300;
 const PAGE_FIELD_CHARACTERS = 6000;
 
@@ -181,4 +183,14 @@ export function rowsNamed(list: List, key: string): HTMLElement[] {
   const exact = rows.filter(({ name }) => name === tidy(key));
   const matches = exact.length > 0 ? exact : rows.filter(({ name }) => name.toLowerCase() === tidy(key).toLowerCase());
   return tidy(key) === '' ? [] : matches.map(({ row }) => row);
+}
+
+/** The keys of the other rows whose box in the same place is ticked, also of those that a filter hides. */
+export function otherTickedRows(list: List, box: Element): string[] {
+  const rows = queryAll(document, list.rows).map((row) => ({ row, boxes: queryAll(row, CHECKBOXES) }));
+  const own = rows.find(({ row }) => contains(row, box));
+  const place = Math.max(0, own?.boxes.findIndex((each) => contains(box, each)) ?? 0);
+  return rows
+    .filter(({ row, boxes }) => row !== own?.row && boxes[place] && checkedState(boxes[place]))
+    .map(({ row }) => keyOf(row, list));
 }

@@ -60,6 +60,8 @@ export const recipeSchema = z
       guard: targetSchema.optional(),
       /** The app keeps its data in the browser, so an open page is never behind a server. */
       local: z.boolean().optional(),
+      /** The window's width when it was learned. Rote's own tabs take it on. */
+      width: z.int().min(320).max(4096).optional(),
     }),
     steps: z.array(stepSchema).max(200),
     /** Every check must pass. */

@@ -27,6 +27,8 @@ export const stepSchema = z.discriminatedUnion('do', [
     value: z.union([z.boolean(), valueSchema]),
     /** For a toggle that swaps its label: the control that stands in the target's place while it is on. */
     whenOn: targetSchema.optional(),
+    /** The box picks its row for an action on all ticked rows, so no other row may be ticked. */
+    alone: z.boolean().optional(),
   }),
   // A key name or a chord: `Enter`, `Control+s`. `Mod` is Meta on macOS and Control elsewhere.
   z.strictObject({ ...common, do: z.literal('press'), key: z.string().min(1), target: targetSchema.optional() }),
@@ -61,6 +63,10 @@ export const stepSchema = z.discriminatedUnion('do', [
 ]);
 export type Step = z.infer<typeof stepSchema>;
 export type StepOf<Kind extends Step['do']> = Extract<Step, { do: Kind }>;
+
+export function picksRow(step: Step): boolean {
+  return step.do === 'set_checked' && step.alone === true;
+}
 
 /** One proof that a write happened. The engine also looks for errors in the response and on the page, always. */
 export const checkSchema = z.discriminatedUnion('check', [

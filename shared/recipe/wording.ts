@@ -47,6 +47,7 @@ function actionOf(step: Step): string {
     case 'select':
       return `Choose ${quote(step.value)} in ${describeTarget(step.target)}`;
     case 'set_checked':
+      if (step.alone) return `Tick ${describeTarget(step.target)}, and no other row`;
       return `Set ${describeTarget(step.target)} to ${typeof step.value === 'boolean' ? step.value : quote(step.value)}`;
     case 'press':
       return step.target ? `Press ${step.key} in ${describeTarget(step.target)}` : `Press ${step.key}`;

@@ -24,6 +24,7 @@ import type { Remote } from '../tab/page-script.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, navigate, settle, until } from '../tab/waiting.ts';
+import { setWidth } from '../tab/width.ts';
 import { Secrets } from '../trace/secrets.ts';
 import { type Place, reachesServer } from '../trace/trace.ts';
 import { Wiretap } from '../trace/wiretap.ts';
@@ -42,6 +43,8 @@ export interface Visit {
   sourceTab?: string;
   /** Nothing is held back. Only a person's yes may lead here. */
   live?: boolean;
+  /** At which its tabs are laid out, where nobody watches them. */
+  width?: number;
 }
 
 /** What the tabs that work on one app have in common. */
@@ -65,6 +68,8 @@ class Crew {
   async open(isFirst: boolean): Promise<Rehearser> {
     const { runtime, visit, book } = this;
     const rehearsal = await (visit.live ? openUnguarded : openRehearsal)(runtime.driver, { ...visit, book });
+    // A tab that has gone by now fails its first load.
+    await setWidth(rehearsal.tab, visit.width).catch(() => undefined);
     return new Rehearser(this, rehearsal, isFirst);
   }
 }
@@ -260,10 +265,11 @@ export class Rehearser {
     given: Arguments,
     options: { signal: AbortSignal; inPlace?: boolean; stepMs?: number },
   ): Promise<RunReport> {
-    const { app, runtime } = this.crew;
+    const { app, runtime, visit } = this.crew;
     this.forget();
-    const run = async (): Promise<RunReport> =>
-      runRecipe(this.tab, {
+    const run = async (): Promise<RunReport> => {
+      await setWidth(this.tab, recipe.view.width ?? visit.width);
+      return runRecipe(this.tab, {
         app,
         recipe,
         args: checkArguments(recipe, given),
@@ -271,6 +277,7 @@ export class Rehearser {
         rehearsal: true,
         ...options,
       });
+    };
     const report = await run().catch((error: unknown) => ({
       result: toFailure(error),
       repairs: [],

@@ -66,6 +66,7 @@ export function traceOf(
     steps,
     values,
     hasSecret,
+    width: crew.visit.width,
   });
 }
 

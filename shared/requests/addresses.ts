@@ -23,7 +23,7 @@ const COLLECTIONS = wordSet(`
 /** Names of pages that show or open a form. `open`, `read`, `check` and `count` are absent, since each also acts. */
 const VIEWS = wordSet(`
   view show details detail preview edit new form modal dialog history overview summary timeline activity wiki settings
-  info export download`);
+  info export download compose`);
 /** Names of an app's sections. After a record's id, one may be where that record is sent. */
 const SECTIONS = wordSet(
   'list index dashboard home search browse inbox calendar catalog inventory media profile stats',

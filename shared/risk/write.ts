@@ -61,7 +61,7 @@ const REQUEST_DANGERS: [(words: string) => boolean, string | undefined][] = [
   [phraseTest('send,sendmail,resend,invite,invites,invitation,invitations,broadcast,notify'), DANGERS.send],
   [phraseTest('publish,unpublish,deploy,merge'), DANGERS.publish],
   [phraseTest('purge,wipe,truncate,revoke'), DANGERS.wipe],
-  [phraseTest('grant,promote,impersonate,role,roles,permissions,make admin'), GRANTS_ACCESS],
+  [phraseTest('grant,promote,impersonate,role,roles,permissions,make admin,tokens,api key,api keys'), GRANTS_ACCESS],
 ];
 /** An operation on such a thing only describes a payment or a delivery: `updatePaymentMethod`. */
 const namesSetting = phraseTest('method,methods,settings,terms,template,templates,date');

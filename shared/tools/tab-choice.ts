@@ -7,6 +7,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { findSession, holdsLogin, withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
+import { setWidth } from '../tab/width.ts';
 import type { ToolRequest } from './write-ledger.ts';
 
 /** A tab of the person's that takes longer to answer is frozen or shows a dialog. */
@@ -29,7 +30,7 @@ export class TabChoice {
   /** `aside` keeps to a second own tab, for a caller that is holding the first or the person's. */
   async run(request: ToolRequest, aside: boolean, runIn: RunIn): Promise<RunReport> {
     const { app, recipe } = request;
-    if (recipe.risk === 'safe') return this.underGuard(request, runIn);
+    if (recipe.risk === 'safe') return this.underGuard(request, atWidth(recipe, runIn));
     const noting: RunIn = async (tab, inPlace) => {
       const report = await runIn(tab, inPlace);
       if (recipe.view.local && report.committed) this.lastWriters.set(app.name, tab.id);
@@ -38,7 +39,7 @@ export class TabChoice {
     const borrowed = aside ? undefined : await this.inPersonsTab(request, noting);
     // The person's page may be out of date, or in another state.
     if (borrowed && !borrowed.missedAtOnce && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
-    return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, noting);
+    return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, atWidth(recipe, noting));
   }
 
   private async underGuard({ app, recipe }: ToolRequest, runIn: RunIn): Promise<RunReport> {
@@ -110,6 +111,13 @@ export class TabChoice {
       });
     });
   }
+}
+
+function atWidth({ view }: ToolRequest['recipe'], runIn: RunIn): RunIn {
+  return async (tab, inPlace) => {
+    await setWidth(tab, view.width);
+    return runIn(tab, inPlace);
+  };
 }
 
 function failedUntouched({ result, writes, committed }: RunReport, category: string): boolean {

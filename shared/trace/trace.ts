@@ -113,6 +113,8 @@ export interface Trace {
   values: Arguments;
   /** Something was typed into a password or card field. Rote does not know what. */
   hasSecret?: boolean;
+  /** The width of its window, where Rote set that. */
+  width?: number;
   /** What its proposer calls the tool. */
   name?: string;
 }

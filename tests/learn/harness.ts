@@ -6,6 +6,7 @@ import { createLearnService } from '../../shared/learn/service.ts';
 import type { Learned, LearnRequest } from '../../shared/protocol/learning.ts';
 import type { Arguments } from '../../shared/recipe/recipe.ts';
 import { TabPool } from '../../shared/runtime/pool.ts';
+import { setWidth } from '../../shared/tab/width.ts';
 import type { Rig } from '../drivers/rigs.ts';
 import { agentCall, MemoryAuthority } from '../support/authority.ts';
 import { launchBrowser, openTab } from '../support/browser.ts';
@@ -33,6 +34,7 @@ export function setUpLearner(launch: () => Promise<Rig> = launchBrowser) {
       recipe.risk === 'safe'
         ? (await openRehearsal(rig.driver, { url: app.url })).tab
         : await openTab(rig.driver, 'about:blank');
+    await setWidth(tab, recipe.view.width);
     const { result } = await runRecipe(tab, { app, recipe, args: checkArguments(recipe, given), signal: tab.closed });
     await rig.driver.closeTab(tab.id);
     return result;

@@ -157,6 +157,7 @@ async function chooseFromPopup(
     const option = pick(options, value, description);
     if (!option) break;
     await braceFor(run, step, trigger);
+    const sent = run.log.writes.length;
     try {
       if (!option.selected) await click(run, { ...trigger, ref: option.ref }, `"${option.text}"`);
     } catch (error) {
@@ -164,12 +165,15 @@ async function chooseFromPopup(
       options = [];
       continue;
     }
+    // A menu that acts on a choice has nowhere to show it, and the outcome check judges what it sent.
+    const hasActed = (): boolean =>
+      (run.step.committing || run.mode.rehearsal === true) && run.log.writes.length > sent;
     const shows = async (): Promise<boolean> =>
       (await unlessGone(page.showsChoice(trigger.ref, option.ref, option.text))) ?? true;
-    if (!(await until(run.tab, shows, run.stepMs / 5))) throw notTaken(value, description);
+    if (!(await until(run.tab, shows, run.stepMs / 5)) && !hasActed()) throw notTaken(value, description);
     return closePopup(run, trigger, options, description);
   }
-  await closePopup(run, trigger, offered, description);
+  await closePopup(withoutCommit(run), trigger, offered, description);
   throw noSuchOption(offered, value, description);
 }
 

@@ -21,6 +21,13 @@ export async function setChecked(run: Run, step: StepOf<'set_checked'>): Promise
         `Did not act: ${description} does not say whether it is on.`,
         'Learn the app again in repair mode.',
       );
+    const [other] = step.alone && step.target.row ? await page.othersTicked(step.target.row.list, handle.ref) : [];
+    if (other !== undefined)
+      throw new RoteError(
+        'state_error',
+        `Did not act: the row "${other}" is ticked already, and the app would change it too.`,
+        'Untick it in the app, then call again.',
+      );
     if (state === wanted) return;
     await click(run, handle, description);
     const hasTurned = async (): Promise<boolean> => {

@@ -1,18 +1,18 @@
 import { actionOf } from '../../language/actions.ts';
 import { viewKey } from '../../model/routes.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
+import { routeOf } from '../../recipe/address.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { searchEvidence } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { type Flow, meet, type Stop } from '../exploration.ts';
 import { isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
-import { CLOSENESS, isFiling, isMoreMenu, PRIORITY } from './priorities.ts';
+import { listsActions } from './picked.ts';
+import { CLOSENESS, isMoreMenu, namesFiling, PRIORITY } from './priorities.ts';
 
 /** A sign-up form asks for a name, an address and perhaps one thing more. */
 const LEAST_DETAILS = 4;
-/** A longer label only mentions a status or a folder, and is not the field for it. */
-const MOST_FILING_WORDS = 2;
 
 /** A form's Delete, Close or Publish does its work whatever the fields hold, and a menu beside Save may hide them. */
 export function standsAlone(button: Control): boolean {
@@ -50,7 +50,8 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
     texts.length === 0 &&
     !onRecord &&
     form.native?.method === 'POST' &&
-    map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action)
+    (form.fields.some(listsActions) ||
+      map.forms.some(({ list, native }) => list !== undefined && native?.action === form.native?.action))
   )
     return;
   const evidence = searchEvidence(form);
@@ -63,7 +64,10 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 || needsPassword(form, onRecord))
     return;
   const isKnown = meet(exploration, `form ${form.signature}`) > 0;
-  if (isKnown && isSearch && onRecord) return;
+  // A search that leads to a page of its own is the same from wherever it is sent.
+  const leadsAway = form.native !== undefined && routeOf(form.native.action) !== routeOf(place.url);
+  const isElsewhereKnown = leadsAway && meet(exploration, `form ${form.signature} ${form.native?.action}`) > 0;
+  if (isSearch && ((isKnown && onRecord) || (isElsewhereKnown && form.inChrome))) return;
   const isRepeated = isKnown && form.inChrome;
   const searchPriority = (map.lists.length > 0 && !onRecord) || place.weight === 1 ? PRIORITY.search : PRIORITY.tab;
   exploration.jobs.push({
@@ -98,8 +102,7 @@ function isStaging({ fields, buttons }: Form, { forms }: PageMap): boolean {
 function entryPriority({ fields }: Form, onRecord: boolean): number {
   const [{ kind, multiline, label }] = fields as [InputField];
   if (fields.length > 1 || (kind === 'text' && (multiline || !onRecord))) return PRIORITY.form;
-  if (!isFiling(label) || label.split(' ').length > MOST_FILING_WORDS)
-    return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
+  if (!namesFiling(label)) return kind === 'file' && onRecord ? PRIORITY.unknown : PRIORITY.minorField;
   return onRecord ? PRIORITY.edit : PRIORITY.action;
 }
 

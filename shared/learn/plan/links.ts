@@ -10,7 +10,7 @@ import { onlyShows, wordingOf } from '../../risk/control.ts';
 import { type Evidence, linkSignature } from '../../risk/evidence.ts';
 import type { Flow, Stop } from '../exploration.ts';
 import type { Probe } from '../probe.ts';
-import { CLOSENESS, isAboutApp, isHousekeeping, isSection, PRIORITY } from './priorities.ts';
+import { CLOSENESS, holdsSettings, isAboutApp, isHousekeeping, isSection, PRIORITY } from './priorities.ts';
 import { evidenceFor, holdLink } from './vouching.ts';
 
 /** A link may show a long name cut short. */
@@ -139,11 +139,13 @@ export function planView(
     ({ kind, value }) => kind === 'place' && !routeOf(routes.start).includes(encodeURIComponent(value)),
   );
   const tail = segmentsOf(url).slice(-1).join();
+  const isInSettings = (address: string): boolean => routeFor(routes, address).words.some(holdsSettings);
+  const entersSettings = isInSettings(url) && !isInSettings(from.url);
   const weight =
     from.weight *
     factor *
     (isForm || (record && (row || isNamed)) ? Math.min(CLOSENESS.own, nearness + CLOSENESS.bonus) : nearness) *
-    (!record && isHousekeeping(`${label} ${tail}`) ? CLOSENESS.housekeeping : 1) *
+    ((!record && isHousekeeping(`${label} ${tail}`)) || entersSettings ? CLOSENESS.housekeeping : 1) *
     (isOtherPlace ? CLOSENESS.otherPlace : 1);
   // A container's own page lists what it holds.
   const isCollection =

@@ -20,7 +20,7 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
       ? place
       : { ...place, weight: place.weight * CLOSENESS.sideList };
   // All else on the page of a new record is part of its form, and some apps store a draft each time that it is opened.
-  const entries = actionOf(place.via) === 'create' && !place.record ? map.forms.filter(takesEntry) : [];
+  const entries = entriesOn(place, map);
   const isEntryPage = entries.length > 0 && !leading;
   for (const form of isEntryPage ? entries : map.forms) {
     const flow = form.list === undefined ? EMPTY_FLOW : rowFlows[form.list];
@@ -40,7 +40,20 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
     planRowGestures(probe, place, flow, leading);
 }
 
-function takesEntry(form: Form): boolean {
+/** The forms of a page that was opened to make a record. */
+function entriesOn({ via, record }: Stop, { forms }: PageMap): Form[] {
+  return actionOf(via) === 'create' && !record ? forms.filter(takesEntry) : [];
+}
+
+/** On the page of a new record, rows that lead nowhere are a part of its form, such as a grid of rights. */
+export function withoutFormRows(place: Stop, map: PageMap): PageMap {
+  const isLinked = map.lists.some(({ rows }) => rows.some(({ url }) => url !== undefined));
+  if (isLinked || entriesOn(place, map).length === 0) return map;
+  const isOutside = ({ list }: { list?: number }): boolean => list === undefined;
+  return { ...map, lists: [], forms: map.forms.filter(isOutside), controls: map.controls.filter(isOutside) };
+}
+
+export function takesEntry(form: Form): boolean {
   return !form.inChrome && form.fields.some(({ kind }) => kind === 'text' || kind === 'file') && !searchEvidence(form);
 }
 

@@ -7,7 +7,7 @@ import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { isCoreVerb, isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
-import type { Flow, Stop } from '../exploration.ts';
+import { type Flow, isPicked, type Stop } from '../exploration.ts';
 
 /** What to try first: what people come to an app to do, then ways to more of it, then the rest. */
 export const PRIORITY = {
@@ -57,8 +57,8 @@ export const CLOSENESS = {
   /** What stands in the app's frame and promises nothing is about the app. A form there is the same on each page. */
   chrome: 0.8,
   repeatedForm: 0.5,
-  /** Ticking a row reveals actions on every ticked row, and the person may have ticked others. */
-  afterTick: 0.5,
+  /** A second record of a kind shows only the few actions that depend on its state. */
+  otherState: 0.9,
   /** A long menu or a tab holds the app's every command, and few of them are about records. */
   appMenu: 0.6,
   /** A page that is further off is not worth a load. */
@@ -74,7 +74,11 @@ const BY_ACTION: Partial<Record<Action, number>> = {
 };
 
 export const isHousekeeping: (text: string) => boolean = phraseTest(
-  'settings,preferences,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,setup,diagnostics,logs,view log,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes',
+  'settings,preferences,prefs,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,setup,diagnostics,logs,view log,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes',
+);
+/** All that lies below such a part of an address is housekeeping. `admin` is absent, since whole apps live below it. */
+export const holdsSettings: (segment: string) => boolean = phraseTest(
+  'settings,preferences,prefs,configuration,config,setup,system',
 );
 /** Pages about the app, which hold none of the person's records. */
 export const isAboutApp: (text: string) => boolean = phraseTest(
@@ -89,6 +93,13 @@ const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
 export const isFiling: (text: string) => boolean = phraseTest(
   'label,labels,tag,tags,status,state,priority,category,categories,assignee,assignees,milestone,project,type,stage',
 );
+
+/** A longer label only mentions a status or a folder, and is not the field for it. */
+const MOST_FILING_WORDS = 2;
+
+export function namesFiling(label: string): boolean {
+  return isFiling(label) && label.split(' ').length <= MOST_FILING_WORDS;
+}
 
 /** Links that differ in no more than this are the folders or filters of one list. */
 function pageOf(address: string): string {
@@ -133,15 +144,18 @@ export function actsOnOwnRecord(control: Control, { url, record }: Stop): boolea
 }
 
 export function priorityOf(control: Control, place: Stop, flow: Flow, onRecord: boolean, mayFilter: boolean): number {
-  if (actsOnOwnRecord(control, place)) return PRIORITY.coreAction;
+  // A button that the first record of its kind lacked is a change of state.
+  const isOfState = place.state !== undefined && control.kind === 'button' && flow.steps.length === 0 && !flow.row;
+  if (isOfState || actsOnOwnRecord(control, place)) return PRIORITY.coreAction;
   const wording = wordingOf(control);
   // In a menu bar, "Edit" is the name of a menu.
   const isMenuName = control.kind === 'opener' && control.inChrome && actionOf(wording) !== 'create';
   const promised = isMenuName ? undefined : promiseOf(wording, onRecord);
   const picksRow = control.kind === 'toggle' && /select|check\//i.test(`${wording} ${control.hint}`);
-  const isRowControl = flow.row !== undefined && flow.steps.length === 0 && !picksRow;
+  const isRowControl =
+    flow.row !== undefined && (flow.steps.length === 0 || (isPicked(flow) && labelsOf(flow).length === 0));
   const own = isRowControl
-    ? Math.max(promised ?? 0, PRIORITY.rowAction)
+    ? Math.max(promised ?? 0, picksRow ? PRIORITY.rowGesture : PRIORITY.rowAction)
     : (promised ?? plainPriority(control, onRecord, mayFilter));
   return own * CLOSENESS.perStep ** labelsOf(flow).length * (control.inChrome && !promised ? CLOSENESS.chrome : 1);
 }

@@ -1,7 +1,7 @@
 import { actionOf } from '../../language/actions.ts';
 import { isMeant, opensRecord, signatureOf } from '../../model/changes.ts';
 import { narrows } from '../../model/filters.ts';
-import { hasLeft, noteNamedLinks, viewKey } from '../../model/routes.ts';
+import { hasLeft, recordVariable, viewKey } from '../../model/routes.ts';
 import type { Control, Form } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
@@ -10,17 +10,17 @@ import { isSearchField } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Exchange, reachesServer } from '../../trace/trace.ts';
-import { type ControlJob, type Flow, meet } from '../exploration.ts';
-import { planControl } from '../plan/controls.ts';
-import { planRowLink, planView } from '../plan/links.ts';
-import { rowFlow } from '../plan/page.ts';
-import { CLOSENESS, isHousekeeping } from '../plan/priorities.ts';
+import { type ControlJob, meet } from '../exploration.ts';
+import { planView } from '../plan/links.ts';
+import { takesEntry } from '../plan/page.ts';
+import { isHousekeeping } from '../plan/priorities.ts';
 import { chooseSubmit } from '../plan/submit.ts';
-import { nameLink, skip } from '../plan/vouching.ts';
+import { skip } from '../plan/vouching.ts';
 import { changeBy, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
+import { offersValues, tryAsChoice } from './choice.ts';
 import { rehearseForm } from './form.ts';
-import { fieldsOfPane } from './pane.ts';
+import { followRevealed } from './revealed.ts';
 import { trySearch } from './search.ts';
 
 /** What a control may bring up. */
@@ -32,9 +32,6 @@ const REVEALED = {
   /** A question offers few answers. Beyond that it is a menu, which may hold a hidden file input for its Import. */
   answers: 5,
   menuControls: 7,
-  /** Among more, such as the symbols of a picker, only those that say what they do are worth a try. */
-  plainItems: 10,
-  items: 40,
 };
 
 /** Activates one control and follows what comes of it: a write, a form, a confirmation, a filter, a page or a menu. */
@@ -88,7 +85,12 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   }
   // What comes of a confirmation is no reading.
   if (isAsked) return 'a confirmation that sent nothing to make a tool of';
-  if (!movedTo) return followRevealed(probe, job, effect);
+  if (!movedTo)
+    return offersValues(probe, job, effect.fresh.controls)
+      ? tryAsChoice(probe, job)
+      : followRevealed(probe, job, effect);
+  const next = await formOnNextPage(probe, job, movedTo);
+  if (next) return rehearseForm(probe, place, effect.flow, next);
   if (job.group && String(before?.rows) === String(after.rows) && effect.fresh.controls.length === 0)
     return 'the same rows';
   // A tab that the page tried to open has not been loaded yet.
@@ -145,6 +147,22 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
   return { ...effect, fresh: await rehearser.scan({ fresh: true }) };
 }
 
+/** A record's action may open its form at an address that does not name the record. Only that action leads there again. */
+async function formOnNextPage(
+  probe: Probe,
+  { place, flow, label }: ControlJob,
+  url: string,
+): Promise<Form | undefined> {
+  const { rehearser, exploration } = probe;
+  const isAction = isOnRecord(probe, place, flow) && (isVerb(label) || actionOf(label) === 'edit');
+  if (!isAction || url !== rehearser.tab.url || recordVariable(exploration.routes, url)) return undefined;
+  return (await rehearser.scan()).forms.filter(takesEntry).sort(byFields)[0];
+}
+
+function byFields(first: Form, second: Form): number {
+  return second.fields.length - first.fields.length;
+}
+
 /** "New ticket" that posts nothing typed to a page named for that, most likely gets the empty form in answer. */
 function asksForForm({ navigation, url, typed }: Exchange, label: string): boolean {
   const isToNew = (): boolean => actionOf(segmentsOf(url).at(-1) ?? '') === 'create';
@@ -160,9 +178,7 @@ function formIn({ fresh }: Effect, opener?: Control): Form | undefined {
     fresh.controls.length >= REVEALED.menuControls &&
     fields.every(({ kind }) => kind === 'file' || kind === 'toggle') &&
     !fresh.dialog;
-  return fresh.forms
-    .filter((form) => isEntry(form) && !isMenu(form))
-    .sort((first, second) => second.fields.length - first.fields.length)[0];
+  return fresh.forms.filter((form) => isEntry(form) && !isMenu(form)).sort(byFields)[0];
 }
 
 /** A few buttons that appeared with a way out among them ask "are you sure?". */
@@ -171,40 +187,4 @@ function confirmationIn({ fresh, writes, taken: { label, after } }: Effect): Con
   const hasWayOut = buttons.some((button) => actionOf(wordingOf(button)) === 'cancel' || /^no\b/i.test(button.label));
   const asks = buttons.length <= REVEALED.answers && (hasWayOut || buttons.some(({ inDialog }) => inDialog));
   return asks && label && !after.movedTo && !writes.some(reachesServer) ? chooseSubmit(buttons, label) : undefined;
-}
-
-/** Notes the record or the list that a control brought onto the page, and queues the controls that it did. */
-async function followRevealed(
-  probe: Probe,
-  { place, step, control }: ControlJob,
-  { flow, fresh, taken, pane }: Effect,
-): Promise<string> {
-  const { rehearser, exploration } = probe;
-  const { controls, lists, namedLinks } = fresh;
-  const isPointing = step.do === 'hover' || step.do === 'right_click';
-  const panel = flow.row && !isPointing ? await rehearser.page.detailOfPanel(flow.row.key) : undefined;
-  const isOpened = flow.steps.length === 1 && opensRecord(flow);
-  const fields = panel?.fields ?? (pane && isOpened ? fieldsOfPane(pane) : undefined);
-  const bringsLists = control && control.kind !== 'opener' && !flow.row && !place.record && lists.length > 0;
-  noteNamedLinks(exploration.routes, namedLinks);
-  const last = {
-    ...taken,
-    after: { ...taken.after, fields, ...(bringsLists && { lists, namedLinks }) },
-  };
-  keepTrace(probe, place, { ...flow, steps: flow.steps.map((each) => (each === taken ? last : each)) });
-  const list = bringsLists ? lists.find((each) => meet(exploration, `list ${each.list.rows}`) === 0) : undefined;
-  const row = list && rowFlow(list);
-  const link = list?.rows.find((each) => each[list.list.key] === list.sample?.key)?.url;
-  if (list && row?.row && typeof link === 'string')
-    planRowLink(probe, place, row, nameLink(link, row.row.key), fresh, list);
-  const isLong = controls.length > REVEALED.plainItems;
-  const isTelling = (item: Control): boolean =>
-    item.href !== undefined || actionOf(wordingOf(item)) !== undefined || isVerb(wordingOf(item));
-  const items = controls.filter((item) => !isLong || isTelling(item)).slice(0, REVEALED.items);
-  // The engine points at a row by itself when its control is hidden.
-  const path: Flow = step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : flow;
-  const isAppMenu = control?.kind === 'tab' || (isLong && !isOnRecord(probe, place, flow));
-  const weight = place.weight * (control?.kind === 'toggle' ? CLOSENESS.afterTick : isAppMenu ? CLOSENESS.appMenu : 1);
-  for (const item of items) await planControl(probe, { ...place, weight }, path, item, fresh);
-  return fields ? 'a record panel' : `${items.length} more controls`;
 }

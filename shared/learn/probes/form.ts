@@ -12,7 +12,7 @@ import { EMPTY_FLOW, type Flow, type FormJob, type Stop } from '../exploration.t
 import { PRIORITY } from '../plan/priorities.ts';
 import { chooseSubmit, onlyPreviews } from '../plan/submit.ts';
 import { skip } from '../plan/vouching.ts';
-import { changeBy, controlId, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
+import { changeBy, controlId, isOnRecord, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 import { fillInputs, type Input, inputsOf } from './fill.ts';
 
@@ -75,7 +75,12 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     await rehearser.page.markScene();
     if (form) flow = await fillInputs(probe, flow, inputs, form);
     if (flow === start) return 'nothing: no field took a value';
-    let submit = await submitOf(probe, buttons, inputs, labelsOf(start).at(-1));
+    // A drop zone sends its file at once, and its button only opens the picker.
+    const isDropZone = inputs.length > 0 && inputs.every(({ field }) => field.kind === 'file');
+    if (isDropZone) await rehearser.settle();
+    const isSent = isDropZone && unusualWrites(probe, writesSince(rehearser, from)).some(reachesServer);
+    const saving = buttons.filter((button) => !isSent || actionOf(wordingOf(button)) === 'save');
+    let submit = await submitOf(probe, saving, inputs, labelsOf(start).at(-1));
     if (!submit) await rehearser.settle();
     if (form) flow = withLast(flow, { exchanges: writesSince(rehearser, from, flow) });
     // What goes to browser storage on each key is a draft.

@@ -16,8 +16,9 @@ import { until } from '../../tab/waiting.ts';
 import { reachesServer, type Scan } from '../../trace/trace.ts';
 import { EMPTY_FLOW, meet, type Stop, type ViewJob } from '../exploration.ts';
 import { planRowLink } from '../plan/links.ts';
-import { planPage, rowFlow } from '../plan/page.ts';
+import { planPage, rowFlow, withoutFormRows } from '../plan/page.ts';
 import { CLOSENESS, isSection, PRIORITY } from '../plan/priorities.ts';
+import { planOtherStates } from '../plan/states.ts';
 import { evidenceFor, nameLink } from '../plan/vouching.ts';
 import { handleOf, keepTrace, type Probe } from '../probe.ts';
 
@@ -36,7 +37,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const { routes, app, traces } = exploration;
   const plannedKey = viewKey(routes, planned.url);
   const suffix = planned.frames || planned.setup ? ` ${planned.frames?.length} ${Boolean(planned.setup)}` : '';
-  if (meet(exploration, `view ${plannedKey}${suffix}`) > 0 && !isResumed) return 'a view already seen';
+  if (meet(exploration, `view ${plannedKey}${suffix}${planned.state ?? ''}`) > 0 && !isResumed)
+    return 'a view already seen';
   const plainLists = planned.isStart ? await listsWithoutQuery(probe, planned) : undefined;
   const open = (): Promise<void> => rehearser.show(planned);
   await (planned.doubt ? crew.tripwire.follow(guard, planned.listing, planned.doubt, open) : open());
@@ -47,7 +49,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
   const isRedirected = hasLeft(planned.url, tab.url) && !landedKey.startsWith(plannedKey);
   if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
-  const map = await mapOf(probe, planned);
+  const map = withoutFormRows(planned, await mapOf(probe, planned));
   if (map.isLogin) return 'a login page';
   const url = isRedirected ? tab.url : planned.url;
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);
@@ -97,6 +99,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     obfuscatedClasses,
   });
   await planOffers(probe, place, map, menus);
+  planOtherStates(exploration, { ...place, doubt: planned.doubt });
   if (traces.length === 1) await rehearser.awaitStarted();
   // What a page writes while nothing touches it is the app's own doing.
   if (rehearser.loaded.writes.push(...rehearser.writes.splice(0)) > trace.opened.filter(({ held }) => held).length)

@@ -1,0 +1,64 @@
+import { actionOf } from '../../language/actions.ts';
+import { phraseTest, tidy } from '../../language/words.ts';
+import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
+import { OPERATION_KEY } from '../../requests/keys.ts';
+import { wordingOf } from '../../risk/control.ts';
+import { isVerb } from '../../risk/words.ts';
+import type { TraceStep } from '../../trace/trace.ts';
+import { type Flow, isPicked, type Stop } from '../exploration.ts';
+import { type Probe, targetOf } from '../probe.ts';
+import { planControl } from './controls.ts';
+import { isMoreMenu } from './priorities.ts';
+
+/** The first actions of a list are its everyday ones. */
+const MOST_ACTIONS = 6;
+const SELECTED = /(\d+ )?\b(selected|checked|ausgewählten?|sélectionnée?s|seleccionad[oa]s)(?!\p{L})/giu;
+const namesActions = phraseTest('action,actions,aktion,aktionen,acción,acciones');
+
+/** The flow of a row's box that stored nothing when it was ticked, and so only picks that row. */
+export function withPick(flow: Flow): Flow {
+  const steps = flow.steps.map(({ label: _label, ...taken }): TraceStep => {
+    const { step } = taken;
+    return step.do === 'click'
+      ? { ...taken, step: { do: 'set_checked', target: step.target, value: true, alone: true } }
+      : taken;
+  });
+  return { ...flow, steps };
+}
+
+/** With one row picked, "Delete selected" is about that row alone. */
+export function forPickedRow(control: Control, flow: Flow): Control {
+  const reworded = (text: string): string => tidy(text.replace(SELECTED, ''));
+  return isPicked(flow) ? { ...control, label: reworded(control.label), tooltip: reworded(control.tooltip) } : control;
+}
+
+/** Queues what a page offered all along, and has a meaning only now that a row is picked or open. */
+export async function planForPickedRow(probe: Probe, place: Stop, flow: Flow, map: PageMap): Promise<void> {
+  const isMenu = (control: Control): boolean =>
+    control.kind === 'opener' &&
+    control.list === undefined &&
+    (isMoreMenu(wordingOf(control)) || isVerb(wordingOf(control)));
+  for (const menu of map.controls.filter(isMenu)) await planControl(probe, place, flow, forPickedRow(menu, flow), map);
+  for (const form of isPicked(flow) ? map.forms : []) await planListedActions(probe, place, flow, form, map);
+}
+
+export function listsActions({ name, label, options }: InputField): boolean {
+  return options !== undefined && (OPERATION_KEY.test(name) || namesActions(label));
+}
+
+/** Each option of a dropdown of actions is a control of its own, which the button beside it sets off. */
+async function planListedActions(probe: Probe, place: Stop, flow: Flow, form: Form, map: PageMap): Promise<void> {
+  const field = form.fields.find(listsActions);
+  const go = form.buttons.find((each) => each.submits && !/^(search|filter)$/.test(actionOf(wordingOf(each)) ?? ''));
+  const target = field && go && (await targetOf(probe, field.ref, place, flow));
+  if (!field || !go || !target) return;
+  // Deleting and editing go on in a page that only the server's real answer brings.
+  const options = field.options?.filter(
+    ({ text, selected }) => !selected && !/^(delete|edit)$/.test(actionOf(text) ?? ''),
+  );
+  for (const { text } of options?.slice(0, MOST_ACTIONS) ?? []) {
+    const choice: TraceStep = { step: { do: 'select', target, value: text }, exchanges: [] };
+    const control = { ...go, label: text, tooltip: '', signature: `${go.signature} ${text}` };
+    await planControl(probe, place, { ...flow, steps: [...flow.steps, choice] }, forPickedRow(control, flow), map);
+  }
+}
