@@ -45,6 +45,7 @@ export function recipeOf(operation: Operation, many: string, { isLocal }: Pick<A
     view: {
       url: view,
       ...(staysLocal && { local: true }),
+      ...(plan.lookup && { lookup: plan.lookup }),
       ...(plan.width && { width: plan.width }),
     },
     steps,

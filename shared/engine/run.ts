@@ -9,6 +9,7 @@ import { type Baseline, isExpected, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunLog, type RunOptions, startRun } from './context.ts';
 import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
+import { idFor } from './lookup.ts';
 import { checkOutcome } from './outcome.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -115,6 +116,7 @@ async function perform(run: Run, options: RecipeRun, progress: Progress): Promis
 /** Opens the view, and has it checked once more before the first act: a router may lead away long after the load. */
 async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   run.step.answers = leadingAnswers(steps);
+  if (view.lookup && !run.mode.inPlace) run.args = { ...run.args, [view.lookup.param]: await idFor(run, view.lookup) };
   if (!run.mode.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
   run.step.path = 'view';

@@ -32,6 +32,8 @@ interface Signs {
 /** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
 const MOST_COMMAND_WORDS = 2;
 const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
+/** An app whose types are its user's own has one label for making any of them. */
+const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
@@ -154,7 +156,8 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
     (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? '') && !savesDraft(label),
   );
   // Of equal votes, the first wins.
-  const ownNoun = chooseNoun(said.map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })));
+  const saidNoun = chooseNoun(said.map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })));
+  const ownNoun = ANY_RECORD.test(saidNoun ?? '') && chooseNoun(clues) ? undefined : saidNoun;
   const subject = signs.subject === UNNAMED ? (ownNoun ?? UNNAMED) : signs.subject;
   const last = plan.steps.findLast(({ step }) => step.do !== 'answer_dialog');
   const submit = (last?.step.do === 'click' && last.label) || '';

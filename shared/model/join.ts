@@ -25,6 +25,8 @@ const JOIN = {
 /** These hold records, or fetch them, without saying which. */
 const HOLDERS =
   /^(contents?|nodes?|edges?|records?|hits?|entry|entries|values?|objects?|source|payload|response|body|docs|get|fetch|load|read|call|web|graphql|gql|rpc|jsonrpc|ajax)$/;
+/** An id, a version, a script or a file. A type's name may have dots in it too: `shop.product`, `shop::order.line`. */
+const NO_TYPE = /\d|^[^:]*\.(?!json$)\w{1,4}$/;
 const ID_PATH = /(^|\.)_?(id|uuid|pk)$/i;
 
 type Leaves = [path: string, text: string][];
@@ -45,10 +47,10 @@ export function trafficClue(
   record?: unknown,
 ): Clue | undefined {
   const own = leavesOf(record).find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
-  const segments = URL.canParse(url) ? resourceOf(url).filter((part) => !/\d|\.(?!json$)/.test(part)) : [];
+  const segments = URL.canParse(url) ? resourceOf(url).filter((part) => !NO_TYPE.test(part)) : [];
   const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse()]
     .map((name) =>
-      nounWords(name.replaceAll('.', ' '))
+      nounWords(name.replace(/[.:]+/g, ' '))
         .filter((word) => !HOLDERS.test(word))
         .slice(-NOUN.words)
         .join(' '),

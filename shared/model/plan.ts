@@ -1,6 +1,6 @@
 import { unusedName } from '../language/words.ts';
 import { withParameterNames } from '../recipe/parameters.ts';
-import type { Arguments, Parameter } from '../recipe/recipe.ts';
+import type { Arguments, Lookup, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import type { List } from '../recipe/target.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
@@ -18,6 +18,7 @@ export interface Plan extends Trace {
   view: string;
   properties: Record<string, Parameter>;
   required: string[];
+  lookup?: Lookup;
   /** Other rows and options that the app has. */
   variation: Arguments;
   /** The parameters for which any text will do. */

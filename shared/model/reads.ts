@@ -10,6 +10,7 @@ import { ownWrites } from './changes.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
+import { withLookup } from './lookup.ts';
 import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
@@ -281,7 +282,7 @@ export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[]
   const read = { ...readOf(site, plan, 'get', type, row?.list.rows), worth, likeness };
   const writes = ownWrites(trace.steps.at(-1)?.exchanges ?? [], site.background).filter(reachesServer);
   const [write] = writes;
-  if (!write) return [trace.steps.length === 0 ? { ...read, evidence: 'done' } : read];
+  if (!write) return [trace.steps.length === 0 ? { ...read, plan: withLookup(site, plan), evidence: 'done' } : read];
   // A click that writes is never safe. Where the write is a grave one, the click did not open the record at all.
   const judgements = writes.map((request) => judgeWrite({ labels: [], request, page: place.url }));
   if (judgements.some(({ danger, caution }) => danger || caution === DELETES)) return [];

@@ -153,5 +153,16 @@ export function showsChoice(triggerRef: number, optionRef: number, text: string)
     : textHolders(document.documentElement)
         .filter((holder) => !shownBefore.has(holder))
         .map(textOf);
-  return texts.some((shown) => fold(String(shown)).includes(fold(text)));
+  // A chosen record may be listed below its field, further out than that.
+  const field =
+    trigger &&
+    ancestorsOf(trigger).findLast(
+      (box) => !box.matches('form, main, body, html') && queryVisible(box, FIELDS).length === 1,
+    );
+  const listed = field
+    ? textHolders(field).filter(
+        (holder) => isNewlyShown(holder) && !closest(holder, OPTION_ROLES) && !(popup && contains(popup, holder)),
+      )
+    : [];
+  return [...texts, ...listed.map(textOf)].some((shown) => fold(String(shown)).includes(fold(text)));
 }

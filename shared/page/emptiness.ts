@@ -23,21 +23,30 @@ const MAIN_WIDTH = 0.35;
 
 export function emptinessOf(list: List): Emptiness {
   const rivals = findLists().filter((found) => couldReplace(found, list));
-  const lines = textHolders(document.body)
-    .filter(
-      (holder) =>
-        !closest(holder, `${ASIDE}, a, button, label`) &&
-        !rivals.some(({ rows }) => rows.length > 1 && rows.some((row) => row.contains(holder))),
-    )
-    .map(textOf)
-    .filter((text) => text.length < 120);
-  const isSpinning = queryVisible(document, SPINNERS).some(
-    (spinner) => !closest(spinner, ASIDE) && spinner.checkVisibility({ opacityProperty: true }),
-  );
-  if (isSpinning || lines.some((text) => text.length < 25 && saysLoading(text))) return 'loading';
+  const lines = linesBeside(rivals);
+  if (isLoading(lines)) return 'loading';
   if (lines.some((text) => saysNone(text) || /^(no|0) \p{L}+( \p{L}+){0,3}[.!]?$/iu.test(text))) return 'said';
   if (rivals.length > 0) return 'redesigned';
   return hasHolder(list) ? 'bare' : 'unbuilt';
+}
+
+/** The page's short texts, apart from its controls, its side matter and the rows of these lists. */
+function linesBeside(lists: FoundList[]): string[] {
+  return textHolders(document.body)
+    .filter(
+      (holder) =>
+        !closest(holder, `${ASIDE}, a, button, label`) &&
+        !lists.some(({ rows }) => rows.length > 1 && rows.some((row) => row.contains(holder))),
+    )
+    .map(textOf)
+    .filter((text) => text.length < 120);
+}
+
+export function isLoading(lines: string[] = linesBeside([])): boolean {
+  const isSpinning = queryVisible(document, SPINNERS).some(
+    (spinner) => !closest(spinner, ASIDE) && spinner.checkVisibility({ opacityProperty: true }),
+  );
+  return isSpinning || lines.some((text) => text.length < 25 && saysLoading(text));
 }
 
 function hasHolder({ rows }: List): boolean {

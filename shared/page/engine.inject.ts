@@ -21,7 +21,7 @@ export {
 export { copiedText, pasteText } from './code-editor.ts';
 export { nextFrame } from './dom.ts';
 export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
-export { emptinessOf } from './emptiness.ts';
+export { emptinessOf, isLoading } from './emptiness.ts';
 export {
   attachFile,
   beginEntry,

@@ -2,7 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
-import { cellsOf, headersOf, idLinkOf, readField } from './rows.ts';
+import { CHECKBOXES, cellsOf, headersOf, idLinkOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 
@@ -81,7 +81,7 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
     if ((onlyButtons && index > 0 && !holdsValues) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
     // Text that only a screen reader gets is the box's label.
-    if (textHolders(cell).length === 0 && cell.querySelector('[type=checkbox]')) return [];
+    if (textHolders(cell).length === 0 && cell.querySelector(CHECKBOXES)) return [];
     const name = (label === '#' ? 'number' : snakeCase(label ?? '')) || nameFor(cell, row);
     const pieces = part ? [] : piecesOf(column);
     if (pieces.length > 0)
@@ -265,7 +265,7 @@ function checkboxOf(row: Element): Field[] {
   const [box, ...others] = queryAll(row, '[type=checkbox], [role=checkbox], [role=switch]').filter(surfaceOf);
   const picksRow =
     box && /select|bulk|ids?\b|check\/uncheck/i.test(`${box.className} ${box.getAttribute('name')} ${nameOf(box)}`);
-  const hasSelectAll = row.closest('table')?.querySelector('thead [type=checkbox]');
+  const hasSelectAll = row.closest('table')?.querySelector(`thead :is(${CHECKBOXES})`);
   if (!box || picksRow || hasSelectAll || others.length > 0) return [];
   const column = headersOf(row)[cellsOf(row).findIndex((cell) => cell.contains(box))];
   return [

@@ -5,7 +5,6 @@ import { clip } from '../result/limits.ts';
 import {
   contains,
   hasOwnText,
-  isVisible,
   linesOf,
   linkAt,
   queryAll,
@@ -15,13 +14,13 @@ import {
   textOf,
 } from './dom.ts';
 import { refOf } from './registry.ts';
-import { APPENDER, checkedState, FIELDS, isSecret, labelOf, nameOf } from './semantics.ts';
+import { APPENDER, BUTTONS, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
 
 export type FieldValue = string | boolean | string[] | { frame: number };
 export type Row = Record<string, FieldValue>;
 
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
-const CHECKBOXES = '[type=checkbox], [role=checkbox]';
+export const CHECKBOXES = '[type=checkbox], [role=checkbox]';
 const ROW_FIELD_CHARACTERS = 300;
 const PAGE_FIELD_CHARACTERS = 6000;
 
@@ -41,20 +40,24 @@ export function headersOf(row: Element): string[] {
     ...(row.closest('table, [role=table], [role=grid], [role=treegrid]')?.querySelectorAll(HEADER_ROWS) ?? []),
   ];
   const { length } = cellsOf(row);
-  const spellings = heads.map(cellsOf).flatMap((cells) => [cells.map(textOf), spreadHeaders(cells, length)]);
+  const spellings = heads.map(cellsOf).flatMap((cells) => [cells.map(textOf), spreadHeaders(cells, row)]);
   const headers = spellings.find((each) => each.length === length) ?? spellings[0] ?? [];
   headersByParent.set(parent, headers);
   queueMicrotask(() => headersByParent.delete(parent));
   return headers;
 }
 
-/** A last header with no text stands over all the columns of buttons, however many it claims to span. */
-function spreadHeaders(cells: Element[], columns: number): string[] {
+/** The last columns, of buttons, may have no header, or one with no text that stands over them all. */
+function spreadHeaders(cells: Element[], row: Element): string[] {
   const texts = cells.map(textOf);
+  const columns = cellsOf(row);
   const spans = cells.map((cell) => (cell as HTMLTableCellElement).colSpan ?? 1);
-  const isSpread = cells.length > 1 && texts.at(-1) === '' && spans.slice(0, -1).every((span) => span === 1);
-  return isSpread && cells.at(-1)?.hasAttribute('colspan')
-    ? Array.from({ length: Math.max(columns, texts.length) }, (_, index) => texts[index] ?? '')
+  const isAligned = cells.length > 1 && spans.slice(0, -1).every((span) => span === 1);
+  const isSpread = cells.at(-1)?.hasAttribute('colspan')
+    ? texts.at(-1) === ''
+    : columns.slice(cells.length).every((cell) => textHolders(cell).every((text) => text.closest(`${BUTTONS}, a`)));
+  return isAligned && isSpread
+    ? Array.from({ length: Math.max(columns.length, texts.length) }, (_, index) => texts[index] ?? '')
     : texts;
 }
 
@@ -84,7 +87,7 @@ export function holdersOf(scope: Element, { label, selector, read }: Field): Ele
 }
 
 function valueAfter(scope: Element, label: string): Element | undefined {
-  const field = queryAll(scope, FIELDS).find((candidate) => isVisible(candidate) && labelOf(candidate) === label);
+  const field = queryVisible(scope, FIELDS).find((each) => labelOf(each) === label && !isInToolbar(each));
   const term = queryVisible(scope, 'dt, th, label, strong, b').find(
     (element) => textOf(element).replace(/\s*:$/, '') === label,
   );
@@ -167,14 +170,14 @@ export function keyElementOf(row: Element, list: List): Element {
   return hasOwnText(holder) ? holder : (textHolders(holder)[0] ?? holder);
 }
 
-/** The link that reads as the id in its own address, as `#12` does for `/tickets/12`. It opens the row's record. */
+/** The link that reads as an id, by its column's header or as `#12` does for `/tickets/12`. It opens the row's record. */
 export function idLinkOf(row: Element): Element | undefined {
-  const link = cellsOf(row)
-    .find((cell) => textOf(cell))
-    ?.querySelector<HTMLAnchorElement>('a[href]');
+  const column = cellsOf(row).findIndex((cell) => textOf(cell));
+  const link = cellsOf(row)[column]?.querySelector<HTMLAnchorElement>('a[href]');
   const id = link ? textOf(link).replace(/^#/, '') : '';
   if (!link || !/\d/.test(id) || !URL.canParse(link.href)) return undefined;
-  return [segmentsOf(link.href).at(-1), ...queryOf(link.href).values()].includes(id) ? link : undefined;
+  const isInAddress = [segmentsOf(link.href).at(-1), ...queryOf(link.href).values()].includes(id);
+  return isInAddress || /^(id|#)$/i.test(headersOf(row)[column] ?? '') ? link : undefined;
 }
 
 /** The rows named by a key: an exact match or, failing that, one in another letter case. Never a part of a name. */

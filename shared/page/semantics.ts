@@ -76,7 +76,8 @@ export function labelOf(field: Element): string {
     .map((label) => tidy(linesOf(label, (inner) => inner === field)))
     .find(Boolean);
   const label = tied || (field.matches('[aria-label], [aria-labelledby]') ? nameOf(field) : '') || looseLabelOf(field);
-  return label.replace(/[\s:*]+$/, '').slice(0, NAME_LENGTH);
+  // A count of what the field holds differs from record to record.
+  return label.replace(/( \(\d+\))?[\s:*]*$/, '').slice(0, NAME_LENGTH);
 }
 
 /** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */
@@ -86,6 +87,11 @@ export function isFieldLabel(element: Element): boolean {
   return /(field|form|input|control)[-_]*label/i.test(element.getAttribute('class') ?? '');
 }
 
+/** A field there sets how an editor formats, or what a list shows. */
+export function isInToolbar(field: Element): boolean {
+  return closest(field, '[role=toolbar]') !== undefined;
+}
+
 /** The short text before a field, in the largest wrapper that holds no other field. */
 export function looseLabelOf(field: Element): string {
   let inner = field;
@@ -93,12 +99,12 @@ export function looseLabelOf(field: Element): string {
     // The row above an inline editor is another record, not a label.
     if (inner.matches('li, [role=row], [role=listitem]') && !wrapper.closest('form')) return '';
     const others = queryAll(wrapper, FIELDS).filter(
-      (other) => !inner.contains(other) && !other.contains(field) && isVisible(other),
+      (other) => !inner.contains(other) && !other.contains(field) && isVisible(other) && !isInToolbar(other),
     );
     const before = [...wrapper.children].slice(0, Math.max(0, [...wrapper.children].indexOf(inner))).filter(isVisible);
     const label =
       others.length === 0
-        ? (before.findLast((node) => node.matches('label, legend, th, dt')) ?? before.at(-1))
+        ? (before.findLast((node) => node.matches('label, legend, th, dt, :has(> label:only-child)')) ?? before.at(-1))
         : before.at(-1);
     // A label may open a menu about its field.
     const isMarked = others.length === 0 && label && [label, ...queryAll(label, '*')].some(isFieldLabel);

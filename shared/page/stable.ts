@@ -10,6 +10,8 @@ const GENERATED = [
   /^_+\w{1,8}_?$|__(?=\w*[A-Z\d])\w{5}$/,
 ];
 
+const STYLED = /^sc-[a-zA-Z]{5,7}$/;
+
 /** Classes that follow what the person or the data does. */
 const STATE =
   /(^|[-_])(active|selected|focus|focused|focusable|hover|hovered|open|opened|closed|show|shown|visible|hidden|hide|disabled|checked|current|expanded|collapsed|loading|dirty|pristine|touched|untouched|valid|invalid|error|odd|even|first|last|completed|done|editing|read|unread|empty|filled)$|^(is|has|ng|v)-|-mod-|^(odd|even)(line|row)$|^(row|line)(odd|even)$/i;
@@ -23,7 +25,14 @@ export function isGenerated(name: string): boolean {
 }
 
 export function stableClasses(element: Element): string[] {
-  return [...element.classList].filter((name) => !isGenerated(name) && !STATE.test(name) && !UTILITY.test(name));
+  const names = [...element.classList];
+  // Each class of a styled component comes with a hash of letters alone, which may pass for a word.
+  const isHash = (name: string, index: number): boolean =>
+    STYLED.test(names[index - 1] ?? '') ||
+    (/^[a-z]+[A-Z][a-zA-Z]*$/.test(name) && names.some((each) => STYLED.test(each)));
+  return names.filter(
+    (name, index) => !isGenerated(name) && !isHash(name, index) && !STATE.test(name) && !UTILITY.test(name),
+  );
 }
 
 /** An id that ends in a number belongs to a record or a counter. */

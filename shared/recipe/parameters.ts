@@ -32,6 +32,7 @@ function renamedInUrl(url: string, nameOf: (name: string) => string): string {
 /** The recipe with its parameters renamed and described anew. Its steps do the same as before. */
 export function editParameters(recipe: Recipe, edits: ParameterEdits): Recipe {
   const { properties, required } = recipe.parameters;
+  const { lookup } = recipe.view;
   const names = Object.keys(properties);
   const editOf = (name: string): ParameterEdits[string] => (Object.hasOwn(edits, name) && edits[name]) || {};
   const nameOf = (name: string): string => editOf(name).rename ?? name;
@@ -71,7 +72,11 @@ export function editParameters(recipe: Recipe, edits: ParameterEdits): Recipe {
       properties: Object.fromEntries(names.map((name) => [nameOf(name), edited(name)])),
       required: names.filter((name) => editOf(name).required ?? required.includes(name)).map(nameOf),
     },
-    view: { ...recipe.view, url: renamedInUrl(recipe.view.url, nameOf) },
+    view: {
+      ...recipe.view,
+      url: renamedInUrl(recipe.view.url, nameOf),
+      ...(lookup && { lookup: { ...lookup, param: nameOf(lookup.param), url: renamedInUrl(lookup.url, nameOf) } }),
+    },
     steps: withParameterNames(recipe.steps, nameOf),
     outcome: withParameterNames(recipe.outcome, nameOf),
     ...(recipe.sample && { sample: renamedKeys(recipe.sample) }),

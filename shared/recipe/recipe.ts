@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { checkSchema, stepSchema, urlTemplateSchema } from './step.ts';
-import { identifierSchema, targetSchema } from './target.ts';
+import { identifierSchema, listSchema, targetSchema } from './target.ts';
 import { parametersUsedBy } from './walk.ts';
 
 export const argumentsSchema = z.record(z.string(), z.unknown());
@@ -40,6 +40,21 @@ export const confidenceSchema = z.strictObject({
 });
 export type Confidence = z.infer<typeof confidenceSchema>;
 
+/** Where a read finds a record's id, if it is given that record's name instead. */
+export const lookupSchema = z.strictObject({
+  param: identifierSchema,
+  /** Ids have this many characters and no space. Where it is absent, they are numbers. */
+  length: z.int().positive().optional(),
+  url: urlTemplateSchema,
+  /** Its rows have the names, and the ids in the field `id`. */
+  list: listSchema,
+});
+export type Lookup = z.infer<typeof lookupSchema>;
+
+export function isId(value: string, { length }: Pick<Lookup, 'length'>): boolean {
+  return length ? value.length === length && !/\s/.test(value) : /^\d+$/.test(value);
+}
+
 export const LONGEST_DESCRIPTION = 1000;
 
 export const recipeSchema = z
@@ -60,6 +75,7 @@ export const recipeSchema = z
       guard: targetSchema.optional(),
       /** The app keeps its data in the browser, so an open page is never behind a server. */
       local: z.boolean().optional(),
+      lookup: lookupSchema.optional(),
       /** The window's width when it was learned. Rote's own tabs take it on. */
       width: z.int().min(320).max(4096).optional(),
     }),
@@ -78,6 +94,7 @@ export const recipeSchema = z
       if (!Object.hasOwn(recipe.parameters.properties, name)) complain(`parameter "${name}" is used but not declared`);
     }
     if (recipe.risk !== 'safe' && recipe.outcome.length === 0) complain('a tool that writes needs an outcome check');
+    if (recipe.risk !== 'safe' && recipe.view.lookup) complain('only a safe tool takes a name for an id');
     if (recipe.risk === 'safe' && recipe.steps.some((step) => step.commits)) complain('a safe tool cannot commit');
   });
 export type Recipe = z.infer<typeof recipeSchema>;

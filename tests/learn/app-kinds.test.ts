@@ -177,7 +177,7 @@ test("a row's box for bulk actions and a drop zone beside a form are no tools, a
     `<button onclick="this.after(Object.assign(document.createElement('p'), { textContent: 'Set' }))">${name}</button>`;
   const { site } = await serve({
     '/notes': `<!doctype html><title>Desk</title><main><h1>Notes</h1><a href=/notes/new>New note</a>
-      <form method=post action=/notes/bulk><select name=action><option>Bulk actions<option>Move</select><button>Apply</button>
+      <form method=post action=/notes/bulk><select name=action><option>Bulk actions<option>Delete</select><button>Apply</button>
       <table width=100%><thead><tr><th><th>Title<th>Due</thead><tbody>${NAMES.map(row).join('')}</table></form></main>`,
     '/notes/new': `<!doctype html><title>Desk</title><main><h1>New note</h1>
       <form method=post action=/notes><label>Text <textarea name=text></textarea></label><button>Save</button></form>

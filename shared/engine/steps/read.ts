@@ -70,8 +70,8 @@ async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number)
     if (atLogin) throw signInNeeded(run);
     const count = Object.keys(found).length;
     // A heading is often drawn before the record under it.
-    const isEnough = count * 2 > fields.length || (count > 0 && Date.now() - started > LATE_ROWS_MS);
-    return isEnough && found;
+    if (count * 2 > fields.length) return found;
+    return count > 0 && Date.now() - started > LATE_ROWS_MS && !(await inPage(frame).isLoading()) && found;
   };
   const item = await until(run.tab, look, run.stepMs);
   if (!item) {

@@ -2,7 +2,7 @@ import { snakeCase, unusedName } from '../../language/words.ts';
 import type { Field } from '../../recipe/target.ts';
 import { ancestorsOf, closest, queryAll, queryVisible, textOf } from '../dom.ts';
 import { readDetail } from '../rows.ts';
-import { FIELDS, HEADINGS, isSecret, isTextEntry, labelOf, MAIN } from '../semantics.ts';
+import { EDITABLE, FIELDS, HEADINGS, isInToolbar, isSecret, isTextEntry, labelOf, MAIN } from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
 import { isInChrome } from './controls.ts';
 import type { Detail } from './page-map.ts';
@@ -48,9 +48,10 @@ export function findDetail(name: string, panel?: Element): Detail {
     if (base && fields.length < MOST_FIELDS)
       fields.push({ name: unusedName(base, (taken) => fields.some((other) => other.name === taken)), ...field });
   };
-  const labelled = queryVisible(content, FIELDS).filter(
-    (input) => !isSecret(input) && labelOf(input) && !isInChrome(input),
+  const all = queryVisible(content, FIELDS).filter(
+    (input) => !isSecret(input) && !isInChrome(input) && !isInToolbar(input),
   );
+  const labelled = all.filter((input) => labelOf(input));
   const inForms = labelled.filter((input) => input.closest('form'));
   const isForm = inForms.some(holdsText);
   const inputs = isForm ? inForms : labelled.filter(holdsText).length >= LEAST_LOOSE_TEXTS ? labelled : [];
@@ -59,6 +60,8 @@ export function findDetail(name: string, panel?: Element): Detail {
     const label = labelOf(input);
     if (label !== textOf(input)) add(label, { label, read: input.matches('[type=checkbox]') ? 'checked' : 'value' });
   }
+  const editor = all.find((input) => !labelOf(input) && input.matches(`textarea, ${EDITABLE}`));
+  if (editor && isForm) add('content', { selector: selectorOf(editor), read: 'value' });
   for (const term of queryVisible(content, 'dt, tr > th:first-child')) {
     const label = textOf(term).replace(/\s*:$/, '');
     const isPair =
