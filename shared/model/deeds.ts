@@ -32,6 +32,8 @@ interface Signs {
 /** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
 const MOST_COMMAND_WORDS = 2;
 const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
+/** "Remove from channel" takes a record out of a list, and the record stays. */
+const TAKES_OUT = /^remove\b.*\bfrom \S/i;
 /** An app whose types are its user's own has one label for making any of them. */
 const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
@@ -211,8 +213,9 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
 
 function buttonDeed({ plan, labels, subject, container, clues, request, isRowGone }: Signs): Deed {
   // The last label says what is done, unless it only confirms.
-  const isTelling = (text: string): boolean =>
+  const isTelling = (text: string, index: number, all: string[]): boolean =>
     text !== '' &&
+    !(index > 1 && all[index - 1]?.startsWith(`${text} `)) &&
     (actionOf(text) !== 'save' || /^submit (to|for) /i.test(text)) &&
     !/^(go|continue|proceed)$/i.test(text);
   const last = [plan.place.via, ...labels].findLast(isTelling) ?? labels.at(-1) ?? '';
@@ -242,7 +245,8 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   const isMany = namesMany(label);
   const type = isMany ? listed : (subject ?? container ?? listed);
   const namesType = rest.some((word) => pluralize.singular(word) === type.split('_').at(-1) || word.startsWith(type));
-  if (action === 'delete' && subject && !isMany && (namesType || !isKnown || rest.length === 0 || isRowGone))
+  const isWhole = action === 'delete' && !TAKES_OUT.test(label);
+  if (isWhole && subject && !isMany && (namesType || !isKnown || rest.length === 0 || isRowGone))
     return { effect: 'delete', type, verb: 'delete' };
   // "Archive this message" says no more than "Archive", whatever the app model calls that record.
   if (subject && !isMany && rest.length === 1 && /\bthis\b/i.test(label) && !namesType && !action)

@@ -36,6 +36,25 @@ test('a menu that wakes for a ticked row acts on that row, and never while anoth
   expect(sent(site)).toEqual(['POST /api/tasks/archive {"ids":["2"]}']);
 });
 
+test("neither a folder's menu nor a removal from that folder passes for deleting the ticked row", async () => {
+  const { url } = await serveList({
+    cell: (id) => `<input type=checkbox value=${id} aria-label="Select row" onchange="bar.hidden = false">`,
+    top: `<button aria-haspopup=menu onclick="whole.hidden = false">Folder actions</button>
+      <div id=whole hidden><button onclick="fetch('/api/folder/compact', { method: 'POST' })">Compact</button></div>
+      <div id=bar hidden><button onclick="sure.showModal()">Remove from folder</button>
+      <button onclick="send('delete')">Delete</button></div><dialog id=sure>Are you sure?
+      <button onclick="sure.close()">Cancel</button><button onclick="sure.close(); send('remove')">Remove</button></dialog><script>
+      const send = (verb) => {
+        const box = document.querySelector(':checked');
+        fetch('/api/tasks/' + verb, { method: 'POST', body: JSON.stringify({ ids: [box.value] }) });
+        box.closest('tr').remove();
+      };</script>`,
+  });
+  const { drafts } = await learn({ url });
+  const ofRow = drafts.filter(({ recipe }) => recipe.parameters.required.includes('title'));
+  expect(ofRow.map(({ recipe }) => recipe.name).sort()).toEqual(['delete_task', 'remove_task_from_folder']);
+});
+
 test("each option of a list's dropdown of actions is a tool, and a page that only asks is no success", async () => {
   const { url, site } = await serveList({
     cell: (id) => `<input type=checkbox name=picked value=${id} form=bulk aria-label="Select row">`,

@@ -1,5 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
 import { phraseTest, tidy } from '../../language/words.ts';
+import { nounWords } from '../../model/nouns.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
 import { OPERATION_KEY } from '../../requests/keys.ts';
 import { wordingOf } from '../../risk/control.ts';
@@ -13,6 +14,7 @@ import { isMoreMenu } from './priorities.ts';
 /** The first actions of a list are its everyday ones. */
 const MOST_ACTIONS = 6;
 const SELECTED = /(\d+ )?\b(selected|checked|ausgewählten?|sélectionnée?s|seleccionad[oa]s)(?!\p{L})/giu;
+const namesPicked = phraseTest('bulk,batch,mass,selected,selection');
 const namesActions = phraseTest('action,actions,aktion,aktionen,acción,acciones');
 
 /** The flow of a row's box that stored nothing when it was ticked, and so only picks that row. */
@@ -37,9 +39,15 @@ export async function planForPickedRow(probe: Probe, place: Stop, flow: Flow, ma
   const isMenu = (control: Control): boolean =>
     control.kind === 'opener' &&
     control.list === undefined &&
-    (isMoreMenu(wordingOf(control)) || isVerb(wordingOf(control)));
+    (isVerb(wordingOf(control)) || (isMoreMenu(wordingOf(control)) && !isAboutAnother(control, flow)));
   for (const menu of map.controls.filter(isMenu)) await planControl(probe, place, flow, forPickedRow(menu, flow), map);
   for (const form of isPicked(flow) ? map.forms : []) await planListedActions(probe, place, flow, form, map);
+}
+
+/** "Folder actions" stands beside the menus for the picked row, and acts on more than that row. */
+function isAboutAnother({ label, hint }: Control, { row }: Flow): boolean {
+  const isOwn = (word: string): boolean => isMoreMenu(word) || namesPicked(word) || Boolean(row?.hint?.includes(word));
+  return label !== hint && !nounWords(label).every(isOwn);
 }
 
 export function listsActions({ name, label, options }: InputField): boolean {
