@@ -5,6 +5,7 @@ import { etherpad } from './etherpad.ts';
 import { fossil } from './fossil.ts';
 import { gitea } from './gitea.ts';
 import { jupyterlab } from './jupyterlab.ts';
+import { mailman } from './mailman.ts';
 import { mailpit } from './mailpit.ts';
 import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
@@ -34,7 +35,7 @@ export const COUNTED_APPS: RealApp[] = [
   etherpad,
 ];
 /** In the order in which Rote first met them. */
-const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi];
+const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi, mailman];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [

@@ -7,6 +7,7 @@ import { etherpadTasks } from './etherpad.ts';
 import { fossilTasks } from './fossil.ts';
 import { giteaTasks } from './gitea.ts';
 import { jupyterlabTasks } from './jupyterlab.ts';
+import { mailmanTasks } from './mailman.ts';
 import { mailpitTasks } from './mailpit.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
 import { requestTrackerTasks } from './request-tracker.ts';
@@ -38,6 +39,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   'request-tracker': requestTrackerTasks,
   syncthing: syncthingTasks,
   strapi: strapiTasks,
+  mailman: mailmanTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
