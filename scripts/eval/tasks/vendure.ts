@@ -1,7 +1,21 @@
 import { join } from 'node:path';
 import type { Server } from '../apps/real-app.ts';
 import { querySqlite } from '../apps/sqlite.ts';
-import { BODY, CREATE, DELETE, fresh, listsExactly, mentions, QUERY, READ, seeded, type Task, UPDATE } from './task.ts';
+import {
+  BODY,
+  CREATE,
+  DELETE,
+  fresh,
+  listsExactly,
+  mentions,
+  type Plan,
+  QUERY,
+  READ,
+  type Scene,
+  seeded,
+  type Task,
+  UPDATE,
+} from './task.ts';
 
 const [PRODUCT, NOTE, TRACKING] = [fresh('Oolong Tea '), fresh('Ring first '), fresh('TRK')];
 
@@ -88,10 +102,16 @@ export const vendureTasks: Task[] = [
     (server) => gives(server, 'select state from payment where orderId = 2', 'Settled'),
     'last',
   ),
-  seeded(
-    'Delete a product',
-    [{ tool: `${DELETE}_product`, offers: { 'id|product_id': 1, 'name|product': 'Green Tea' } }],
-    (server) => gives(server, 'select id from product where deletedAt is not null', '1'),
-    'last',
-  ),
+  {
+    name: 'Delete a product',
+    last: true,
+    async plan({ app }: Scene): Promise<Plan> {
+      // Checking the tool that updates products may have renamed it by now.
+      const [name] = await column(app, 'select name from product_translation where baseId = 1');
+      return {
+        ways: [{ tool: `${DELETE}_product`, offers: { 'id|product_id': 1, 'name|product': name } }],
+        judge: () => gives(app, 'select id from product where deletedAt is not null', '1'),
+      };
+    },
+  },
 ];
