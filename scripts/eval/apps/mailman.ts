@@ -3,7 +3,8 @@ import type { Page } from 'puppeteer-core';
 import { LOGIN, type RealApp, type Server, type Snapshot, submitLogin } from './real-app.ts';
 import { snapshotSqlite } from './sqlite.ts';
 
-const BOOKKEEPING = /^(django_session|auth_user\.last_login)$/;
+/** Opening a list's page gives the person a preferred address, if they had none. */
+const BOOKKEEPING = /^(django_session|auth_user\.last_login|user\._preferred_address_id)$/;
 
 /** The core's database, which holds the lists. The web interface keeps its accounts in another. */
 export function mailmanFile({ state }: Server): string {

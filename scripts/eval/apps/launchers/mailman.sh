@@ -54,7 +54,7 @@ EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 MAILMAN_REST_API_URL = POSTORIUS_TEMPLATE_BASE_URL = "http://127.0.0.1:$core_port"
 MAILMAN_REST_API_USER, MAILMAN_REST_API_PASS = "restadmin", "restpass"
 LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_URL = "account_login", "list_index", "account_logout"
-INSTALLED_APPS = ["django.contrib." + name for name in "auth contenttypes sessions sites messages staticfiles humanize".split()] + [
+INSTALLED_APPS = ["django.contrib." + name for name in "admin auth contenttypes sessions sites messages staticfiles humanize".split()] + [
     "postorius", "django_mailman3", "django_gravatar", "allauth", "allauth.account", "allauth.socialaccount"]
 MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -78,6 +78,7 @@ TEMPLATES = [{
 }]
 EOF
   cat > urls.py <<'EOF'
+from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
@@ -86,6 +87,7 @@ urlpatterns = [
     path("postorius/", include("postorius.urls")),
     path("", include("django_mailman3.urls")),
     path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
 ]
 EOF
   /usr/bin/python3 -m django migrate -v 0
