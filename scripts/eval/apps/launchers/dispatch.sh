@@ -1,5 +1,6 @@
 # Sourced by each launcher once it has defined install_app and serve_app.
 # `serve` prints "state: DIR" first and opens its port only after seeding. The caller removes DIR.
+source "$(dirname "$0")/debian.sh"
 name="$(basename "$0" .sh)"
 app="${APPS_HOME:-$HOME/.cache/real-apps}/$name"
 

@@ -3,12 +3,9 @@
 # Usage: django-admin.sh install | django-admin.sh serve PORT
 set -euo pipefail
 
-# Debian's packages are unpacked, not installed, at the version the release carries.
 install_app() (
   cd "$app"
-  apt-get download -qq python3-django python3-asgiref python3-sqlparse python3-tz libjs-jquery
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
+  unpack python3-django python3-asgiref python3-sqlparse python3-tz libjs-jquery
 )
 
 serve_app() {

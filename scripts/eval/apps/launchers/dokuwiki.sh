@@ -3,13 +3,10 @@
 # Usage: dokuwiki.sh install | dokuwiki.sh serve PORT
 set -euo pipefail
 
-# Debian 12's packages are unpacked, not installed: installing would pull in a web server.
 install_app() (
   cd "$app"
-  apt-get download -qq dokuwiki php8.2-cli php8.2-common php8.2-xml libargon2-1 libsodium23 libedit2 \
+  unpack dokuwiki php8.2-cli php8.2-common php8.2-xml libargon2-1 libsodium23 libedit2 \
     php-geshi php-phpseclib php-random-compat libphp-simplepie libjs-jquery libjs-jquery-ui libjs-jquery-cookie
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
 )
 
 serve_app() {

@@ -5,9 +5,7 @@ set -euo pipefail
 
 install_app() (
   cd "$app"
-  apt-get download -qq fossil libtcl8.6 libfuse2
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
+  unpack fossil libtcl8.6 libfuse2
 )
 
 serve_app() {

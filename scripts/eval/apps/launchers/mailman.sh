@@ -3,18 +3,12 @@
 # Usage: mailman.sh install | mailman.sh serve PORT
 set -euo pipefail
 
-# Debian 12's packages are unpacked, not installed: installing would start services.
 # jQuery is linked by a relative path, so it is unpacked even where the system has it.
 install_app() (
   cd "$app"
-  apt-get install -s --no-install-recommends mailman3 python3-django-postorius |
-    awk '/^Inst/ && $2 != "libjs-jquery" { print $2 }' | xargs apt-get download -qq libjs-jquery
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
-  # The packages link to each other's scripts and fonts by absolute paths.
-  find root -type l -lname '/*' | while read -r link; do
-    if [ -e "root$(readlink "$link")" ]; then ln -sfn "$app/root$(readlink "$link")" "$link"; fi
-  done
+  packages="$(missing_for mailman3 python3-django-postorius)"
+  unpack $packages libjs-jquery
+  relink
 )
 
 # Of Mailman's core, only the REST service runs, so no mail is received or sent. It ends when this process does.

@@ -3,12 +3,9 @@
 # Usage: postfixadmin.sh install | postfixadmin.sh serve PORT
 set -euo pipefail
 
-# Debian 12's packages are unpacked, not installed: installing would pull in a web server.
 install_app() (
   cd "$app"
-  apt-get download -qq postfixadmin php8.2-{cli,common,mbstring,sqlite3} libargon2-1 libsodium23 libedit2 libonig5
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
+  unpack postfixadmin php8.2-{cli,common,mbstring,sqlite3} libargon2-1 libsodium23 libedit2 libonig5
 )
 
 serve_app() {

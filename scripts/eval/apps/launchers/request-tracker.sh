@@ -18,18 +18,13 @@ Set(\$MasonSessionDir, '$PWD'); Set(\$MasonDataDir, '$PWD/mason');
 EOF
 }
 
-# Debian 12's packages are unpacked, not installed: installing would set up a web server and a mail server.
 install_app() (
   cd "$app"
-  apt-get install -s --no-install-recommends request-tracker5 rt5-db-sqlite rt5-standalone |
-    awk '/^Inst/ { print $2 }' | xargs apt-get download -qq
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm -f ./*.deb rt.db
+  packages="$(missing_for request-tracker5 rt5-db-sqlite rt5-standalone)"
+  unpack $packages
+  rm -f rt.db
   sed -i -E "s#'(/(usr|etc|var)/)#'$app/root\\1#" root/usr/share/request-tracker5/lib/RT/Generated.pm
-  # The packages link to each other's scripts and fonts by absolute paths.
-  find root -type l -lname '/*' | while read -r link; do
-    if [ -e "root$(readlink "$link")" ]; then ln -sfn "$app/root$(readlink "$link")" "$link"; fi
-  done
+  relink
   use_app
   perl root/usr/sbin/rt-setup-database-5 --action init --dba '' --dba-password '' > /dev/null
   perl <<'EOF'

@@ -3,15 +3,13 @@
 # Usage: roundcube.sh install | [APP_LANG=de] roundcube.sh serve PORT
 set -euo pipefail
 
-# Debian 12's packages are unpacked, not installed: installing would start a web server and a mail server.
 install_app() (
   cd "$app"
-  apt-get download -qq roundcube-{core,plugins} php8.2-{cli,common,opcache,xml,mbstring,intl,sqlite3} libargon2-1 libsodium23 libedit2 libonig5 libicu72 \
+  unpack roundcube-{core,plugins} php8.2-{cli,common,opcache,xml,mbstring,intl,sqlite3} libargon2-1 libsodium23 libedit2 libonig5 libicu72 \
     libjs-{jquery,bootstrap4,popper.js,codemirror,jquery-minicolors,jquery-ui,jstimezonedetect} \
     php-{pear,auth-sasl,mail-mime,net-socket,net-smtp,masterminds-html5,getallheaders,symfony-deprecation-contracts} \
     php-guzzlehttp-{guzzle,promises,psr7} php-psr-http-{message,factory,client} dovecot-{core,imapd} liblua5.4-0 libunwind8
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb root/usr/share/roundcube/plugins/*/config.inc.php # links into /etc
+  rm root/usr/share/roundcube/plugins/*/config.inc.php # links into /etc
 )
 
 # message FOLDER FLAGS FROM SUBJECT BODY [TO]

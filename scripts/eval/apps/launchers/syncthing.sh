@@ -5,9 +5,7 @@ set -euo pipefail
 
 install_app() (
   cd "$app"
-  apt-get download -qq syncthing
-  dpkg -x ./*.deb root
-  rm ./*.deb
+  unpack syncthing
 )
 
 serve_app() {

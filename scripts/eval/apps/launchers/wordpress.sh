@@ -3,14 +3,11 @@
 # Usage: wordpress.sh install | [APP_LANG=de] wordpress.sh serve PORT
 set -euo pipefail
 
-# Debian 12's packages are unpacked, not installed: installing would pull in a web server.
 install_app() (
   cd "$app"
-  apt-get download -qq wordpress wordpress-l10n wordpress-theme-twentytwentyone php-getid3 libjs-{cropper,prototype,scriptaculous,underscore} \
+  unpack wordpress wordpress-l10n wordpress-theme-twentytwentyone php-getid3 libjs-{cropper,prototype,scriptaculous,underscore} \
     php8.2-{cli,common,opcache,xml,mbstring,mysql} libargon2-1 libsodium23 libedit2 libonig5 \
     mariadb-{server,server-core,client-core} libaio1 liburing2 libnuma1
-  for deb in *.deb; do dpkg -x "$deb" root; done
-  rm ./*.deb
   mv root/usr/share/wordpress/wp-content/languages .
   rm -r root/usr/share/wordpress/{.htaccess,wp-config.php,wp-content/plugins/akismet,wp-includes/certificates/ca-bundle.crt}
   sed -i 's#https://s.w.org/images/#/images/#g' root/usr/share/wordpress/wp-includes/js/dist/*.js # the editor's remote pictures
