@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
-import { LOGIN, type RealApp, type Server, type Snapshot, submitLogin } from './real-app.ts';
-import { snapshotSqlite } from './sqlite.ts';
+import { LOGIN, READ_MARK, type RealApp, type Server, type Snapshot, submitLogin } from './real-app.ts';
+import { querySqlite, snapshotSqlite } from './sqlite.ts';
 
-/** Opening a list's page gives the person a preferred address, if they had none. */
 const BOOKKEEPING = /^(django_session|auth_user\.last_login|user\._preferred_address_id)$/;
+/** Opening a list's page gives the person a preferred address, if they had none. */
+const PREFERRED_ADDRESSES = 'select id, _preferred_address_id from user';
 
 /** The core's database, which holds the lists. The web interface keeps its accounts in another. */
 export function mailmanFile({ state }: Server): string {
@@ -22,5 +23,6 @@ export const mailman: RealApp = {
   snapshot: async (server: Server): Promise<Snapshot> => ({
     ...(await snapshotSqlite(mailmanFile(server), BOOKKEEPING)),
     ...(await snapshotSqlite(join(server.state, 'web.db'), BOOKKEEPING)),
+    [`${READ_MARK} preferred addresses`]: await querySqlite(mailmanFile(server), PREFERRED_ADDRESSES),
   }),
 };
