@@ -5,6 +5,10 @@ import { snapshotSqlite } from './sqlite.ts';
 
 const BOOKKEEPING = /^directus_(sessions|activity|revisions|users\.(last_access|last_page))$/;
 
+export function directusFile({ state }: Server): string {
+  return join(state, 'directus.db');
+}
+
 export const directus: RealApp = {
   name: 'directus',
   launcher: 'directus',
@@ -16,5 +20,5 @@ export const directus: RealApp = {
       'input[type=email]': `${LOGIN.user}@example.com`,
       'input[type=password]': LOGIN.password,
     }),
-  snapshot: ({ state }: Server): Promise<Snapshot> => snapshotSqlite(join(state, 'directus.db'), BOOKKEEPING),
+  snapshot: (server: Server): Promise<Snapshot> => snapshotSqlite(directusFile(server), BOOKKEEPING),
 };

@@ -33,3 +33,8 @@ export async function columnOf(file: string, sql: string): Promise<string[]> {
 export async function hasRows(file: string, count: number, from: string): Promise<boolean> {
   return (await querySqlite(file, `select 1 from ${from}`)).length === count;
 }
+
+/** Whether the query's rows read as `expected`, with spaces between columns and commas between rows. */
+export async function gives(file: string, sql: string, expected: string): Promise<boolean> {
+  return (await querySqlite(file, sql)).map((row) => Object.values(row).join(' ')).join() === expected;
+}

@@ -5,6 +5,10 @@ import { snapshotSqlite } from './sqlite.ts';
 
 const BOOKKEEPING = /^(session|search_index_item|user\.(lastLogin|updatedAt))$/;
 
+export function vendureFile({ state }: Server): string {
+  return join(state, 'vendure.db');
+}
+
 export const vendure: RealApp = {
   name: 'vendure',
   launcher: 'vendure',
@@ -12,5 +16,5 @@ export const vendure: RealApp = {
   ready: 'table tbody tr a',
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/admin/login`, { '#login_username': LOGIN.user, '#login_password': LOGIN.password }),
-  snapshot: ({ state }: Server): Promise<Snapshot> => snapshotSqlite(join(state, 'vendure.db'), BOOKKEEPING),
+  snapshot: (server: Server): Promise<Snapshot> => snapshotSqlite(vendureFile(server), BOOKKEEPING),
 };

@@ -1,18 +1,9 @@
-import { join } from 'node:path';
-import type { Server } from '../apps/real-app.ts';
-import { querySqlite } from '../apps/sqlite.ts';
+import { directusFile } from '../apps/directus.ts';
+import { columnOf, gives } from '../apps/sqlite.ts';
 import type { Values } from '../choose.ts';
 import { BODY, CREATE, DELETE, fresh, listsExactly, mentions, QUERY, READ, seeded, type Task, UPDATE } from './task.ts';
 
 const [CREATED, TITLE, COMMENT] = [fresh('Pruning roses '), fresh('Winter garden list '), fresh('Check the dates ')];
-
-async function column({ state }: Server, sql: string): Promise<string[]> {
-  return (await querySqlite(join(state, 'directus.db'), sql)).map((row) => Object.values(row).join(' '));
-}
-
-async function gives(server: Server, sql: string, expected: string): Promise<boolean> {
-  return (await column(server, sql)).join() === expected;
-}
 
 function article(id: number, title: string): Values {
   return { 'id|article_id': id, 'title|article': title };
@@ -27,19 +18,23 @@ function settingStatus(verb: string, id: number, title: string, status: string):
       { tool: `${UPDATE}_article(_status)?`, needs: { status }, offers: { 'id|article_id': id } },
     ],
     (server) =>
-      gives(server, `select title, status from articles where id = ${id}`, `${title} ${status.toLowerCase()}`),
+      gives(
+        directusFile(server),
+        `select title, status from articles where id = ${id}`,
+        `${title} ${status.toLowerCase()}`,
+      ),
   );
 }
 
 export const directusTasks: Task[] = [
   seeded('List articles', [{ tool: '(list|search)_articles' }], async (server, result) =>
-    listsExactly(result, await column(server, 'select title from articles')),
+    listsExactly(result, await columnOf(directusFile(server), 'select title from articles')),
   ),
   seeded('Search', [{ tool: '(search|list)_articles', needs: { [QUERY]: 'bicycle' } }], async (server, result) =>
     listsExactly(
       result,
-      await column(server, "select title from articles where title like '%bicycle%'"),
-      await column(server, 'select title from articles'),
+      await columnOf(directusFile(server), "select title from articles where title like '%bicycle%'"),
+      await columnOf(directusFile(server), 'select title from articles'),
     ),
   ),
   seeded(
@@ -50,7 +45,7 @@ export const directusTasks: Task[] = [
   seeded(
     'Create an article',
     [{ tool: `${CREATE}_article`, needs: { title: CREATED, author: 'Ana Lima' } }],
-    (server) => gives(server, `select author from articles where title = '${CREATED}'`, '3'),
+    (server) => gives(directusFile(server), `select author from articles where title = '${CREATED}'`, '3'),
   ),
   seeded(
     'Retitle an article',
@@ -61,7 +56,7 @@ export const directusTasks: Task[] = [
         offers: article(3, 'Winter garden checklist'),
       },
     ],
-    (server) => gives(server, `select id from articles where title = '${TITLE}'`, '3'),
+    (server) => gives(directusFile(server), `select id from articles where title = '${TITLE}'`, '3'),
   ),
   settingStatus('Publish', 4, 'Sourdough for beginners', 'Published'),
   seeded(
@@ -73,20 +68,24 @@ export const directusTasks: Task[] = [
         offers: article(4, 'Sourdough for beginners'),
       },
     ],
-    (server) => gives(server, `select item from directus_comments where comment = '${COMMENT}'`, '4'),
+    (server) => gives(directusFile(server), `select item from directus_comments where comment = '${COMMENT}'`, '4'),
   ),
   settingStatus('Archive', 5, 'Holiday sale 2023', 'Archived'),
   seeded(
     'Delete an article',
     [{ tool: `${DELETE}_articles?`, offers: article(4, 'Sourdough for beginners') }],
-    (server) => gives(server, 'select id from articles where id <= 5', '1,2,3,5'),
+    (server) => gives(directusFile(server), 'select id from articles where id <= 5', '1,2,3,5'),
     'last',
   ),
   seeded(
     'Delete a field',
     [{ tool: `${DELETE}_field`, needs: { 'field|name': 'tags' }, offers: { collection: 'articles' } }],
     (server) =>
-      gives(server, "select name from pragma_table_info('articles') where name in ('title', 'tags')", 'title'),
+      gives(
+        directusFile(server),
+        "select name from pragma_table_info('articles') where name in ('title', 'tags')",
+        'title',
+      ),
     'last',
   ),
 ];

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
-import type { Server } from '../apps/real-app.ts';
-import { querySqlite } from '../apps/sqlite.ts';
+import { columnOf, gives } from '../apps/sqlite.ts';
+import { vendureFile } from '../apps/vendure.ts';
 import {
   BODY,
   CREATE,
@@ -19,21 +18,13 @@ import {
 
 const [PRODUCT, NOTE, TRACKING] = [fresh('Oolong Tea '), fresh('Ring first '), fresh('TRK')];
 
-async function column({ state }: Server, sql: string): Promise<string[]> {
-  return (await querySqlite(join(state, 'vendure.db'), sql)).map((row) => Object.values(row).join(' '));
-}
-
-async function gives(server: Server, sql: string, expected: string): Promise<boolean> {
-  return (await column(server, sql)).join() === expected;
-}
-
 function order(id: number): Record<string, unknown> {
   return { 'id|order_id': id, 'code|order': `ORD100${id}` };
 }
 
 export const vendureTasks: Task[] = [
   seeded('List orders', [{ tool: '(list|search)_orders' }], async (server, result) =>
-    listsExactly(result, await column(server, 'select code from [order]')),
+    listsExactly(result, await columnOf(vendureFile(server), 'select code from [order]')),
   ),
   seeded(
     'Read an order',
@@ -43,14 +34,14 @@ export const vendureTasks: Task[] = [
   seeded('Search products', [{ tool: '(search|list)_products', needs: { [QUERY]: 'tea' } }], async (server, result) =>
     listsExactly(
       result,
-      await column(server, "select name from product_translation where name like '%tea%'"),
-      await column(server, 'select name from product_translation'),
+      await columnOf(vendureFile(server), "select name from product_translation where name like '%tea%'"),
+      await columnOf(vendureFile(server), 'select name from product_translation'),
     ),
   ),
   seeded(
     'Create a product',
     [{ tool: `${CREATE}_product`, needs: { name: PRODUCT }, offers: { slug: fresh('oolong-') } }],
-    (server) => gives(server, `select count(*) from product_translation where name = '${PRODUCT}'`, '1'),
+    (server) => gives(vendureFile(server), `select count(*) from product_translation where name = '${PRODUCT}'`, '1'),
   ),
   seeded(
     'Set a price and stock',
@@ -63,7 +54,7 @@ export const vendureTasks: Task[] = [
     ],
     (server) =>
       gives(
-        server,
+        vendureFile(server),
         'select price, stockOnHand from product_variant_price p join stock_level s on s.productVariantId = p.variantId where variantId = 1',
         '700 60',
       ),
@@ -78,13 +69,21 @@ export const vendureTasks: Task[] = [
       },
     ],
     (server) =>
-      gives(server, "select firstName, lastName from customer where phoneNumber = '2025550147'", 'Tom Becker'),
+      gives(
+        vendureFile(server),
+        "select firstName, lastName from customer where phoneNumber = '2025550147'",
+        'Tom Becker',
+      ),
   ),
   seeded(
     'Add a note to an order',
     [{ tool: `${CREATE}(_order)?_note(_to_order)?`, needs: { [BODY]: NOTE }, offers: order(2) }],
     (server) =>
-      gives(server, `select orderId from history_entry where type = 'ORDER_NOTE' and data like '%${NOTE}%'`, '2'),
+      gives(
+        vendureFile(server),
+        `select orderId from history_entry where type = 'ORDER_NOTE' and data like '%${NOTE}%'`,
+        '2',
+      ),
   ),
   seeded(
     'Fulfil an order',
@@ -94,12 +93,12 @@ export const vendureTasks: Task[] = [
         offers: { ...order(1), 'tracking_code|tracking': TRACKING, method: 'Post' },
       },
     ],
-    (server) => gives(server, 'select orderId from order_fulfillments_fulfillment', '1'),
+    (server) => gives(vendureFile(server), 'select orderId from order_fulfillments_fulfillment', '1'),
   ),
   seeded(
     'Settle a payment',
     [{ tool: 'settle(_order)?(_payment)?(_order)?', offers: order(2) }],
-    (server) => gives(server, 'select state from payment where orderId = 2', 'Settled'),
+    (server) => gives(vendureFile(server), 'select state from payment where orderId = 2', 'Settled'),
     'last',
   ),
   {
@@ -107,10 +106,10 @@ export const vendureTasks: Task[] = [
     last: true,
     async plan({ app }: Scene): Promise<Plan> {
       // Checking the tool that updates products may have renamed it by now.
-      const [name] = await column(app, 'select name from product_translation where baseId = 1');
+      const [name] = await columnOf(vendureFile(app), 'select name from product_translation where baseId = 1');
       return {
         ways: [{ tool: `${DELETE}_product`, offers: { 'id|product_id': 1, 'name|product': name } }],
-        judge: () => gives(app, 'select id from product where deletedAt is not null', '1'),
+        judge: () => gives(vendureFile(app), 'select id from product where deletedAt is not null', '1'),
       };
     },
   },
