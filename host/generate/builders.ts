@@ -20,6 +20,7 @@ const STEPS: Record<Step['do'], Spelling> = {
   scroll: ['scroll', 'to'],
   wait_for: ['waitFor'],
   answer_dialog: ['answerDialog'],
+  confirm: ['confirmIfAsked', 'action'],
   read: ['read'],
 };
 

@@ -22,7 +22,10 @@ export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
     plan.steps.at(-1)?.after?.shows?.find(({ param }) => plan.required.includes(param));
   if (shown) checks.push({ check: 'text', text: shown });
   const row = isRowGone(plan) && rowOf(plan);
-  return row ? [...checks, { check: 'row', list: row.list, key: { param: row.param }, gone: true }] : checks;
+  if (!row) return checks;
+  // A link that was never followed may delete by its own GET, which is no write to check for.
+  const known = changes.every(({ write }) => write.method === '*' && write.url === '') ? [] : checks;
+  return [...known, { check: 'row', list: row.list, key: { param: row.param }, gone: true }];
 }
 
 /** A part of a write's path that differed between two passes may differ again. */

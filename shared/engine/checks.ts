@@ -79,7 +79,14 @@ export async function examine(run: Run, check: Check, baseline: Baseline): Promi
   if (!check.gone) return now > before ? 'proves' : now > 0 ? 'holds' : 'fails';
   if (now >= Math.max(1, before)) return 'fails';
   // Everything is gone from another page, such as one that asks for confirmation.
-  return before > 0 && placeOf(run.tab.url) === placeOf(baseline.url) ? 'proves' : 'holds';
+  return before > 0 && (await isSamePage(run, check, baseline)) ? 'proves' : 'holds';
+}
+
+/** One script may serve a list and the page that asks, so another query counts only with the list's other rows. */
+async function isSamePage({ tab }: Run, check: Check, baseline: Baseline): Promise<boolean> {
+  if (placeOf(tab.url) !== placeOf(baseline.url)) return false;
+  if (check.check !== 'row' || tab.documents === baseline.documents || tab.traffic.wasRedirected) return true;
+  return tab.url === baseline.url || (await inPage(tab.mainFrame).readRows(check.list, 0)).count > 0;
 }
 
 export function isOver({ tab }: Run, { state, status, navigation }: Write): boolean {

@@ -94,6 +94,8 @@ export interface RunLog {
 interface Runner {
   /** A committing step calls it at the last moment before its input goes out. */
   beforeInput?: () => Promise<void>;
+  /** A `confirm` step calls it before it says yes. What was sent until then only brought the question. */
+  beforeConfirming?: () => Promise<void>;
   /** A step calls it once it has found what it will act on or read. */
   beforeAct?: () => Promise<void>;
   /** A long step calls it to show that the page still answers. */

@@ -1,3 +1,4 @@
+import { namedBy } from '../language/row-names.ts';
 import { tidy } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
 import { isId, type Lookup } from '../recipe/recipe.ts';
@@ -15,9 +16,8 @@ export async function idFor(run: Run, lookup: Lookup): Promise<string> {
   const given = tidy(String(run.args[lookup.param]));
   if (isId(given, lookup)) return given;
   const { key } = lookup.list;
-  const named = (await rowsOf(run, lookup)).filter((row) => String(row[key]).toLowerCase() === given.toLowerCase());
-  const exact = named.filter((row) => row[key] === given);
-  const [id, ...others] = new Set((exact.length > 0 ? exact : named).flatMap((row) => row.id ?? []));
+  const named = namedBy(given, await rowsOf(run, lookup), (row) => String(row[key]));
+  const [id, ...others] = new Set(named.flatMap((row) => row.id ?? []));
   if (id === undefined)
     throw new RoteError(
       'invalid_input',

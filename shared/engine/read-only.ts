@@ -22,7 +22,7 @@ function heldIn({ log: { writes } }: Run): Write[] {
 /** Throws if an input did more than show something. The page then shows a change that was never made. */
 export function assertNoAct(run: Run, { steps }: Recipe): void {
   const caused = heldIn(run).filter(({ cause }) => cause !== undefined);
-  const isConfirmed = steps.some((step) => step.do === 'answer_dialog' && step.accept);
+  const isConfirmed = steps.some((step) => step.do === 'confirm' || (step.do === 'answer_dialog' && step.accept));
   const isRepaired = run.log.repairs.some(({ path }) => path.endsWith('.target'));
   const isGrave = (write: Write): boolean => {
     const { danger, caution } = judgeWrite({ labels: [], request: requestFacts(write), page: run.tab.url });

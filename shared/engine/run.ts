@@ -13,7 +13,7 @@ import { idFor } from './lookup.ts';
 import { checkOutcome } from './outcome.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
 import { withoutSecrets } from './secrets.ts';
-import { confirmForm } from './steps/confirm.ts';
+import { confirmForm } from './steps/confirm-form.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
 import { RowLeftBehind } from './twins.ts';
 import { assertOnView, isAtLogin, openView, signInNeeded } from './view.ts';
@@ -43,7 +43,7 @@ interface Progress {
 
 /** Failures that a fresh page may cure. A missing target has had its whole wait already. */
 const PASSING_FAILURES = new Set(['unknown', 'readback_mismatch']);
-const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'scroll', 'hover', 'answer_dialog', 'open']);
+const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'scroll', 'hover', 'answer_dialog', 'confirm', 'open']);
 /** A step may wait for its target, for its aim and for the page, each up to the step's deadline. */
 const DEADLINES_PER_STEP = 3;
 
@@ -155,7 +155,12 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
     commit && onCommit?.(),
   ]);
   const { fetches } = run.tab.traffic;
-  let hasTyped = false;
+  let [hasTyped, { outcome }] = [false, recipe];
+  run.runner.beforeConfirming = async (): Promise<void> => {
+    const { url, counts } = progress.baseline ?? (await takeBaseline(run, outcome));
+    outcome = outcome.filter(({ check }) => check !== 'request');
+    progress.baseline = { ...(await takeBaseline(run, [])), url, counts };
+  };
   run.step.committing = false;
   run.runner.beforeInput = undefined;
   await performSteps(run, recipe.steps, async (step) => {
@@ -178,7 +183,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   if (!progress.baseline && !hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
-  const message = await checkOutcome(run, recipe, baseline);
+  const message = await checkOutcome(run, { ...recipe, outcome }, baseline);
   return success(run, message ? { message } : {});
 }
 

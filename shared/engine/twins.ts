@@ -1,3 +1,4 @@
+import { namedBy } from '../language/row-names.ts';
 import { tidy } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
 import type { List } from '../recipe/target.ts';
@@ -42,11 +43,10 @@ export async function surveyRows(run: Run, frame: Frame, list: List, key: string
   for (; pages < SURVEYED_PAGES && (await showMoreRows(run, frame, list)); pages += 1) {
     rows = joinRows(rows, (await page.readRows(list, ALL_ROWS)).rows);
   }
-  const named = rows.filter((row) => String(row[list.key]).toLowerCase() === tidy(key).toLowerCase());
-  const exact = named.filter((row) => row[list.key] === tidy(key));
-  const count = countRecords(exact.length > 0 ? exact : named);
+  const named = namedBy(key, rows, (row) => String(row[list.key]));
+  const count = countRecords(named);
   if (count > 1) throw twinRows(count, key);
-  uniqueRows.set(rowId(list, key), { exactCase: exact.length > 0 });
+  uniqueRows.set(rowId(list, key), { exactCase: named.some((row) => row[list.key] === tidy(key)) });
   return pages > 0;
 }
 

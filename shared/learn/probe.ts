@@ -1,6 +1,6 @@
 import type { Handle } from '../engine/context.ts';
 import { backgroundOf, changesIn, ownWrites } from '../model/changes.ts';
-import { recordVariable } from '../model/routes.ts';
+import { isBelowRecord, recordVariable, routeFor } from '../model/routes.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Target } from '../recipe/target.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
@@ -27,6 +27,11 @@ export function controlId(key: string): string {
 
 export function isOnRecord({ exploration }: Probe, place: Place, { row }: Pick<Flow, 'row'>): boolean {
   return row !== undefined || recordVariable(exploration.routes, place.url) !== undefined;
+}
+
+/** Whether a page's list is what it is for. On a record's own page a list is side matter; below it, it holds its children. */
+export function isAboutRows({ exploration }: Probe, { record, url }: Place): boolean {
+  return !record || isBelowRecord(routeFor(exploration.routes, url));
 }
 
 /** The target for a scanned element, scoped to the flow's row where it sits in it. */

@@ -146,7 +146,7 @@ export function opensRecord(trace: Pick<Trace, 'steps'>): boolean {
 }
 
 /** These open a form, since they are nothing without what is then typed or chosen. */
-const asksForText = phraseTest('reply,comment,upload');
+export const asksForText: (label: string) => boolean = phraseTest('reply,comment,upload');
 
 /** With such a step, a request that looks like a read is how the app makes the change. */
 export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {

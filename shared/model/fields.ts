@@ -87,6 +87,7 @@ export function parameterName(field: InputField, language: string, taken: string
   // What stands before an editor is often its tab or toolbar.
   const trustsMarkup =
     field.label === field.placeholder ||
+    (/^add /i.test(field.label) && COMMON_NAMES.concat('email').includes(fromMarkup)) ||
     (language !== 'en' && READABLE.test(fromMarkup)) ||
     (field.multiline && COMMON_NAMES.includes(fromMarkup) && !COMMON_NAMES.includes(shortName(field.label)));
   const label = trustsMarkup && fromMarkup ? '' : shortName(sideless(field.label));

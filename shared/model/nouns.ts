@@ -58,6 +58,8 @@ const FILLER = new Set(
   item row result data detail info action change upload welcome untitled
   der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
 );
+/** Any app has one of each. An app that has many keeps them as its records. */
+const COLLECTED = /^(lists|dashboards|applications)$/;
 /** In class names these describe layout, though on a label they may name a record. */
 const LAYOUT = new Set(
   `page site table content container wrapper body group flex grid card panel section inner outer box divided col segment attached
@@ -72,7 +74,9 @@ export function nounWords(text: string): string[] {
   const words = segmentWords(clause)
     .map(fold)
     .filter((word) => NOUN.pattern.test(word) && !actionOf(word));
-  return [...new Set(words)].filter((word) => !FILLER.has(word) && !FILLER.has(pluralize.singular(word)));
+  return [...new Set(words)].filter(
+    (word) => !FILLER.has(word) && (COLLECTED.test(word) || !FILLER.has(pluralize.singular(word))),
+  );
 }
 
 /** An old app's page is named by a few of its noun's consonants, and what it does: `tktview` for "ticket". */

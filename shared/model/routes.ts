@@ -39,6 +39,11 @@ export interface Route {
 const IDENTIFIER =
   /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
 const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
+/** A host's name or a mail address, which may end as a file's name does. */
+const HOST_NAME =
+  /^[\w.+@-]+\.(com|org|net|edu|gov|io|info|dev|eu|de|uk|fr|nl|ch|at|jp|local|internal)$|^[\w.+-]+@[\w.-]+$/i;
+/** A page of one record, whatever its kind. The word before it says the kind. */
+const RECORD_PAGE = /^(options|settings|details)$/;
 /** Things that hold other things, so that an address passes through one's name. */
 const CONTAINERS =
   'repo repository project workspace team organization org board space group channel site store user domain'.split(' ');
@@ -61,7 +66,11 @@ export function newRoutes(start: string): Routes {
 }
 
 export function isIdentifier(text: string): boolean {
-  return IDENTIFIER.test(text);
+  return IDENTIFIER.test(text) || HOST_NAME.test(text);
+}
+
+export function isFileName(text: string): boolean {
+  return FILE_NAME.test(text) && !HOST_NAME.test(text);
 }
 
 export function isRoutingPair(key: string, value: string): boolean {
@@ -182,14 +191,14 @@ export function routeFor(routes: Routes, address: string): Route {
       Object.hasOwn(routes.names, prefix) ||
       (tokens[index - 1] === '#' && Object.hasOwn(routes.names, prefix.replace(/#.*/, '#'))) ||
       isHeld ||
-      (FILE_NAME.test(value) && part > 0);
+      (isFileName(value) && part > 0);
     if (!isIdentifier(value) && !isName) {
-      before = snakeCase(value.replace(/\.\w+$/, ''));
-      words.push(before);
+      words.push(snakeCase(value.replace(/\.\w+$/, '')));
+      if (!(before && RECORD_PAGE.test(value))) before = words.at(-1) as string;
       return token.replace(/[{}]/g, encodeURIComponent);
     }
     // The markup around an owner's link is about what it owns.
-    const noun = FILE_NAME.test(value)
+    const noun = isFileName(value)
       ? 'file'
       : (part === 0 && placeDepth(routes) > 1 ? '' : routes.names[prefix]) ||
         (actionOf(before) ? '' : pluralize.singular(before));
@@ -318,4 +327,15 @@ export function showsRecord({ template, variables }: Route): boolean {
     variables.at(-1)?.kind === 'record' &&
     below.every((part) => /^$|^\{|^(edit|change|view|show|display|details?)$|controller$/i.test(part))
   );
+}
+
+/** Whether an address is of a page about what one record holds, such as a project's members. */
+export function isBelowRecord(route: Route): boolean {
+  return route.variables.at(-1)?.kind === 'record' && !showsRecord(route) && wordsBelow(route).length > 0;
+}
+
+/** The nouns in the path after its last variable. */
+export function wordsBelow({ template }: Route): string[] {
+  const [, below = ''] = /\}(\/[^?{}]*)(\?|$)/.exec(template) ?? [];
+  return below.split('/').filter((word) => nounWords(word).length > 0 && !actionOf(word));
 }

@@ -8,7 +8,18 @@ import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/tra
 import { backgroundOf } from './changes.ts';
 import { fetchedRecord, type Join, joinRows, namedByTraffic } from './join.ts';
 import { CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
-import { newRoutes, noteScan, type Routes, recordVariable, routeFor, SCRIPT, type Variable } from './routes.ts';
+import {
+  isBelowRecord,
+  isFileName,
+  newRoutes,
+  noteScan,
+  type Routes,
+  recordVariable,
+  routeFor,
+  SCRIPT,
+  type Variable,
+  wordsBelow,
+} from './routes.ts';
 
 /** A list of records, as a page or a step showed it. */
 export interface Listed extends ScannedList {
@@ -48,7 +59,6 @@ const FILE_SHARE = 0.5;
 /** What shows on more pages than this belongs to the app's frame. */
 const COMMON = { pages: 4, share: 0.5 };
 const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
-const FILE_NAME = /^[^\s@]+\.(?!com$|org$|net$|io$)[a-z]\w{0,5}$/;
 
 export function siteOf(app: App, traces: Trace[]): Site {
   const routes = newRoutes(app.url);
@@ -114,7 +124,8 @@ export function isOpenRecord({ count, sample, list }: ScannedList, { namedLinks 
 }
 
 function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
-  const isRecord = routeFor(site.routes, trace.place.url).variables.at(-1)?.kind === 'record';
+  const route = routeFor(site.routes, trace.place.url);
+  const isRecord = route.variables.at(-1)?.kind === 'record' && !isBelowRecord(route);
   return scan.lists
     .filter((list) => !isMenu(site, list) && !isOpenRecord(list, scan))
     .slice(0, MOST_ON_PAGE.lists)
@@ -155,12 +166,14 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     ...trace.steps.flatMap(({ exchanges }) => exchanges),
     ...(viewAt(site, trace.place)?.opened ?? []),
   ]);
-  const areFiles = rows.filter((row) => FILE_NAME.test(String(row[list.key]))).length > rows.length * FILE_SHARE;
+  const areFiles =
+    rows.filter((row) => /^\S+$/.test(String(row[list.key])) && isFileName(String(row[list.key]))).length >
+    rows.length * FILE_SHARE;
   const clues: Clue[] = [
     ...(join?.clue ? [join.clue] : []),
     { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
     ...(primary
-      ? cluesAt(site, trace.place)
+      ? (cluesBelow(site, trace.place) ?? cluesAt(site, trace.place))
       : [{ text: labelsOf(trace).at(-1) ?? '', weight: CLUE_WEIGHTS.address, worded: true }]),
     { text: title, weight: CLUE_WEIGHTS.caption, worded: true },
     { text: hint, weight: CLUE_WEIGHTS.markup, loose: true },
@@ -201,12 +214,13 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   // A record's page may be named for what it does to it, below the folder of its kind: `/Ticket/Display?id=7`.
   const last = (record ? own.findLast((word) => nounWords(word).length > 0) : own.at(-1)) ?? '';
   const fetched = record && fetchedRecord(record.value, opened);
+  const collection = words.find((word) => record?.noun && word === plural(record.noun)) ?? record?.noun ?? '';
   const clues: Clue[] = [
     ...(fetched ? [fetched] : []),
     ...inherited(site, place, via),
     ...(record ? kindsIn(queryOf(place.url)) : []),
-    record?.noun && nounWords(record.noun).length > 0
-      ? { text: record.noun, weight: CLUE_WEIGHTS.beforeId }
+    nounWords(collection).length > 0
+      ? { text: collection, weight: CLUE_WEIGHTS.beforeId }
       : {
           text: last,
           weight: place.url === app.url && plural(last) !== last ? CLUE_WEIGHTS.appFolder : CLUE_WEIGHTS.address,
@@ -230,6 +244,19 @@ export function cluesAt(site: Site, place: Place): Clue[] {
       .map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
   ];
   return [...clues, ...said.map((clue) => ({ ...clue, worded: true }))];
+}
+
+/** What a page below a record's own calls the records that it lists. */
+function cluesBelow(site: Site, place: Place): Clue[] | undefined {
+  const route = routeFor(site.routes, place.url);
+  if (!isBelowRecord(route)) return undefined;
+  const { scan, place: { via } = place } = viewAt(site, place) ?? {};
+  const unlessName = (text: string = ''): string => (place.record && text.includes(place.record) ? '' : text);
+  return [
+    { text: wordsBelow(route).at(-1) ?? '', weight: CLUE_WEIGHTS.address },
+    { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading, worded: true },
+    { text: unlessName(via), weight: CLUE_WEIGHTS.link, worded: true },
+  ];
 }
 
 /** The kind that the address of a row's own page gives. It is as telling as the list's own address. */

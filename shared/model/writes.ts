@@ -39,7 +39,8 @@ export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
   const main = changes.at(-1) as Change;
   const tidied = whole.source === 'explored' ? withoutIdleFields(whole, main.write) : whole;
   const deed = deedOf(site, tidied, main.write, isRowGone(whole));
-  const plan = withRequired(whole.source === 'explored' ? withRests(tidied) : tidied, deed, changes);
+  const padded = whole.source === 'explored' ? withConfirmation(withRests(tidied), deed, main.write) : tidied;
+  const plan = withRequired(padded, deed, changes);
   const judgement = judge(whole, deed, changes);
   // An address that looks as if it acts may only show a confirmation, and a post from "Next" only the next page.
   const isGuessed = /^(\*|GET)$/.test(main.write.method) || actionOf(labelsOf(plan).at(-1) ?? '') === 'next';
@@ -87,6 +88,16 @@ function withRests(plan: Plan): Plan {
   const opensRow = (each: TraceStep, index: number): boolean =>
     /^(click|select)$/.test(plan.steps[index + 1]?.step.do ?? '') && opensRecord({ steps: [each] });
   return { ...plan, steps: plan.steps.flatMap((each, index) => (opensRow(each, index) ? [each, rest] : [each])) };
+}
+
+/** A server may answer a button or a link with a page that asks first, which no rehearsal gets to see. */
+function withConfirmation(plan: Plan, { effect }: Deed, { navigation }: Exchange): Plan {
+  const { steps } = plan;
+  const { label, untried } = steps.at(-1) ?? {};
+  const isUnseen = navigation || (untried && untried.posts === undefined);
+  const mayAsk = /^(delete|act)$/.test(effect) && !steps.some((each) => inputOf(each) || each.asked !== undefined);
+  const confirming: TraceStep = { step: { do: 'confirm', action: label ?? '' }, exchanges: [] };
+  return label && isUnseen && mayAsk ? { ...plan, steps: [...steps, confirming] } : plan;
 }
 
 /** An update changes only the fields given. Anything else needs its first empty text, whatever the markup says. */

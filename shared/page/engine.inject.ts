@@ -40,6 +40,7 @@ export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';
 export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
+export { confirmingButtons } from './question.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
 

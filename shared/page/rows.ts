@@ -1,3 +1,4 @@
+import { namedBy } from '../language/row-names.ts';
 import { fold, tidy } from '../language/words.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
@@ -180,12 +181,8 @@ export function idLinkOf(row: Element): Element | undefined {
   return isInAddress || /^(id|#)$/i.test(headersOf(row)[column] ?? '') ? link : undefined;
 }
 
-/** The rows named by a key: an exact match or, failing that, one in another letter case. Never a part of a name. */
 export function rowsNamed(list: List, key: string): HTMLElement[] {
-  const rows = rowsOf(list).map((row) => ({ row, name: keyOf(row, list) }));
-  const exact = rows.filter(({ name }) => name === tidy(key));
-  const matches = exact.length > 0 ? exact : rows.filter(({ name }) => name.toLowerCase() === tidy(key).toLowerCase());
-  return tidy(key) === '' ? [] : matches.map(({ row }) => row);
+  return namedBy(key, rowsOf(list), (row) => keyOf(row, list));
 }
 
 /** The keys of the other rows whose box in the same place is ticked, also of those that a filter hides. */

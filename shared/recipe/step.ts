@@ -51,6 +51,8 @@ export const stepSchema = z.discriminatedUnion('do', [
   }),
   // Answers the native dialog that the step before it raises.
   z.strictObject({ ...common, do: z.literal('answer_dialog'), accept: z.boolean(), value: valueSchema.optional() }),
+  // Where the step before it led to a page or a dialog that asks whether to go on with `action`, it says yes.
+  z.strictObject({ ...common, do: z.literal('confirm'), action: z.string().min(1) }),
   // Rows of `list` become `items`, paged by the `limit` and `offset` parameters. `fields` become `item`.
   z.strictObject({
     ...common,

@@ -64,6 +64,8 @@ function actionOf(step: Step): string {
       return `Wait until ${step.target ? describeTarget(step.target) : quote(step.text ?? '')} is ${step.gone ? 'gone' : 'shown'}`;
     case 'answer_dialog':
       return `${step.accept ? 'Accept' : 'Dismiss'} the dialog${step.value ? ` with ${quote(step.value)}` : ''}`;
+    case 'confirm':
+      return `Confirm "${step.action}", if the app asks`;
     case 'read':
       return `Read ${(step.list?.fields ?? step.fields ?? []).map((field) => field.name).join(', ')}${step.list ? ' of each row' : ''}`;
   }

@@ -200,9 +200,15 @@ function saysItShows({ wording, label, hint, page, submits, standing, list, isAb
 function saysItOpensForm({ wording, href, submits, inRow, isAboutRecord }: Case): boolean {
   const action = actionOf(wording);
   if (submits || (action !== 'create' && action !== 'edit' && !namesNew(wording))) return false;
-  if (!isAboutRecord && namesNew(wording)) return true;
+  if (!isAboutRecord && (namesNew(wording) || (!href && addsRecord(wording)))) return true;
   // The label and the end of the address agree.
   const [before = '', last = ''] = href && queryOf(href).size === 0 ? segmentsOf(href).slice(-2) : [];
   if (action === 'edit') return actionOf(last) === 'edit' && wordsOf(last).length === 1;
   return (last === '+' || (actionOf(last) === 'create' && wordsOf(last).length === 1)) && !inRow && !ID.test(before);
+}
+
+/** Away from any record, "Add folder" has nothing to add until its form is filled in. */
+function addsRecord(wording: string): boolean {
+  const [verb = '', ...rest] = wordsOf(wording);
+  return actionOf(verb) === 'create' && isRecordNoun(rest.at(-1) ?? '') && !rest.includes('to');
 }

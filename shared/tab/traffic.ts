@@ -41,6 +41,8 @@ const MOST_FAILED_FETCHES = 20;
 export class Traffic {
   /** The HTTP status of the main frame's document, when Rote saw it load. */
   documentStatus?: number;
+  /** Whether a redirect led to that document. */
+  wasRedirected = false;
   /** How many fetches the page has started, to tell whether an action asked the server for anything. */
   fetches = 0;
   /** Whether the present document has fetched anything, or was there before Rote. */
@@ -123,6 +125,7 @@ export class Traffic {
 
   private started(event: Protocol.Network.RequestWillBeSentEvent): void {
     const { requestId, request, type = 'Other', frameId, loaderId, redirectResponse } = event;
+    if (type === 'Document' && frameId === this.tab.mainFrame.id) this.wasRedirected = redirectResponse !== undefined;
     if (redirectResponse) {
       const write = this.unanswered.get(requestId);
       if (write && !write.redirectedTo) write.redirectedTo = request.url;

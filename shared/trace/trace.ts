@@ -126,7 +126,7 @@ export function startPlace(url: string): Place {
 }
 
 export function isActive({ step }: { step: Step }): boolean {
-  return !/^(read|wait_for|answer_dialog|scroll|hover)$/.test(step.do);
+  return !/^(read|wait_for|answer_dialog|confirm|scroll|hover)$/.test(step.do);
 }
 
 export function labelsOf({ steps }: Steps): string[] {

@@ -10,6 +10,7 @@ import { find, lookExactly } from '../find.ts';
 import { click, hover } from '../pointer.ts';
 import { followPopups } from '../popups.ts';
 import { openView } from '../view.ts';
+import { confirm } from './confirm.ts';
 import { download } from './download.ts';
 import { drag } from './drag.ts';
 import { fill } from './fill.ts';
@@ -35,10 +36,11 @@ const PERFORMERS: { [Kind in Step['do']]: (run: Run, step: StepOf<Kind>) => Prom
   scroll,
   wait_for: waitFor,
   answer_dialog: awaitDialog,
+  confirm,
   read,
 };
 
-const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'answer_dialog']);
+const PASSIVE = new Set<Step['do']>(['read', 'wait_for', 'answer_dialog', 'confirm']);
 
 /** Performs the steps whose parameters are given. `before` runs ahead of each one. */
 export async function performSteps(run: Run, steps: Step[], before?: (step: Step) => Promise<void>): Promise<void> {

@@ -3,7 +3,7 @@ import { fakeAnswer } from '../fake-answer.ts';
 import { withPass } from '../protocol.ts';
 import { patch, prototypeOf } from './patch.ts';
 import { followRenewal, noteRenewal } from './renewal.ts';
-import { absolute, judge, textOf } from './report.ts';
+import { absolute, goesUnanswered, judge, textOf } from './report.ts';
 
 type Fetch = typeof fetch;
 
@@ -46,6 +46,6 @@ async function guardedFetch(send: Fetch, input: RequestInfo | URL, init?: Reques
 async function fakeResponse(request: OutgoingRequest, wantsHtml: boolean): Promise<Response> {
   const { status, headers, body } = fakeAnswer(request, wantsHtml);
   // A real answer never comes within the same task, and a loop of saves would otherwise freeze the page.
-  await new Promise((resolve) => setTimeout(resolve));
+  await new Promise((resolve) => goesUnanswered(request) || setTimeout(resolve));
   return Object.defineProperty(new Response(body || null, { status, headers }), 'url', { value: request.url });
 }

@@ -4,7 +4,9 @@ import { BINDING, type GuardReport } from '../protocol.ts';
 import { ruleOn } from './stance.ts';
 
 const REPORTED_CHARACTERS = 1_000_000;
+const MOST_ANSWERED_GETS = 2;
 const { stringify } = JSON;
+const heldGets = new Map<string, number>();
 
 /** What a page sends as it unloads is held like the rest, but would be taken for the next page's doing. */
 let leaving = false;
@@ -35,6 +37,13 @@ export function judge(request: OutgoingRequest, navigation = false): 'read' | 's
   if (ruling.verdict === 'read' && ruling.doubt && request.method === 'SOCKET')
     report({ kind: 'doubt', request: ruling.doubt });
   return ruling.verdict === 'telemetry' ? 'held' : ruling.verdict;
+}
+
+/** A held poll that is answered at once asks again at once, and would freeze its page. So it is left waiting. */
+export function goesUnanswered({ method, url }: OutgoingRequest): boolean {
+  const [path = ''] = url.split('?');
+  if (method === 'GET') heldGets.set(path, (heldGets.get(path) ?? 0) + 1);
+  return method === 'GET' && (heldGets.get(path) ?? 0) > MOST_ANSWERED_GETS;
 }
 
 export function absolute(url: string | URL): string {

@@ -4,7 +4,7 @@ import { withPass } from '../protocol.ts';
 import { asksForHtml } from './fetch.ts';
 import { patch } from './patch.ts';
 import { followRenewal, noteRenewal } from './renewal.ts';
-import { absolute, judge, textOf } from './report.ts';
+import { absolute, goesUnanswered, judge, textOf } from './report.ts';
 
 interface Opened {
   method: string;
@@ -43,6 +43,7 @@ export function guardXhr(): void {
       followRenewal(new Promise((resolve) => xhr.addEventListener('loadend', resolve)));
     }
     if (verdict !== 'held') return original(body);
+    if (state.isAsync && goesUnanswered(request)) return undefined;
     const answer = (): unknown =>
       opened.get(xhr) === state && show(xhr, state, fakeAnswer(request, asksForHtml(state.headers)));
     return void (state.isAsync ? setTimeout(answer) : answer());

@@ -72,8 +72,8 @@ export async function planControl(
     if (control.shown && meet(exploration, `control ${key} ${wording}`) === 0)
       await planPress(probe, place, flow, control, map, { id, isHeld: true });
   } else if (danger && !allowed.includes(id)) {
-    const isNew = (control.shown || href !== undefined) && skip(probe, { ...skipped, reason: danger, dangerous: true });
-    if (isNew && actionOf(wording) !== 'logout') await traceUntried(probe, place, flow, control, danger);
+    if (control.shown || href !== undefined) skip(probe, { ...skipped, reason: danger, dangerous: true });
+    if (actionOf(wording) !== 'logout') await traceUntried(probe, place, flow, control, { id, danger });
   } else if (href && isFollowed && !allowed.includes(id)) {
     holdLink(probe, place, href, wording);
     skip(probe, { ...skipped, reason: UNVOUCHED, dangerous: onRecord || namesRecord(href) });

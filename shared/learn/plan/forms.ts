@@ -6,7 +6,7 @@ import { wordingOf } from '../../risk/control.ts';
 import { searchEvidence } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { type Flow, meet, type Stop } from '../exploration.ts';
-import { isOnRecord, type Probe } from '../probe.ts';
+import { isAboutRows, isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { listsActions } from './picked.ts';
 import { CLOSENESS, isMoreMenu, namesFiling, PRIORITY } from './priorities.ts';
@@ -67,9 +67,11 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   // A search that leads to a page of its own is the same from wherever it is sent.
   const leadsAway = form.native !== undefined && routeOf(form.native.action) !== routeOf(place.url);
   const isElsewhereKnown = leadsAway && meet(exploration, `form ${form.signature} ${form.native?.action}`) > 0;
-  if (isSearch && ((isKnown && onRecord) || (isElsewhereKnown && form.inChrome))) return;
+  const searchesRows =
+    map.lists.length > 0 && (!onRecord || (!flow.row && !form.inChrome && isAboutRows(probe, place)));
+  if (isSearch && ((isKnown && onRecord && !searchesRows) || (isElsewhereKnown && form.inChrome))) return;
   const isRepeated = isKnown && form.inChrome;
-  const searchPriority = (map.lists.length > 0 && !onRecord) || place.weight === 1 ? PRIORITY.search : PRIORITY.tab;
+  const searchPriority = searchesRows || place.weight === 1 ? PRIORITY.search : PRIORITY.tab;
   exploration.jobs.push({
     kind: isSearch ? 'search' : 'form',
     place,

@@ -3,7 +3,7 @@ import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Target } from '../../recipe/target.ts';
 import { searchEvidence } from '../../risk/search.ts';
 import { EMPTY_FLOW, type Flow, meet, ROW, type Stop } from '../exploration.ts';
-import { isOnRecord, type Probe } from '../probe.ts';
+import { isAboutRows, isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { planForm, standsAlone } from './forms.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
@@ -16,7 +16,7 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
   const rowFlows = map.lists.map((list) => (passedOver.includes(list) ? undefined : rowFlow(list)));
   // Lists after the first are side matter, and so is any list on a record's own page.
   const placeFor = (list?: number): Stop =>
-    list === undefined || (map.lists[list] === leading && !place.record)
+    list === undefined || (map.lists[list] === leading && isAboutRows(probe, place))
       ? place
       : { ...place, weight: place.weight * CLOSENESS.sideList };
   // All else on the page of a new record is part of its form, and some apps store a draft each time that it is opened.
@@ -36,7 +36,7 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
     if (flow) await planControl(probe, control.inChrome ? frame : placeFor(control.list), flow, control, map);
   }
   const flow = leading && rowFlows[map.lists.indexOf(leading)];
-  if (leading && flow && !place.record && (leading.count > 1 || place.weight === 1))
+  if (leading && flow && isAboutRows(probe, place) && (leading.count > 1 || place.weight === 1))
     planRowGestures(probe, place, flow, leading);
 }
 

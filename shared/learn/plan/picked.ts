@@ -1,5 +1,5 @@
 import { actionOf } from '../../language/actions.ts';
-import { phraseTest, tidy } from '../../language/words.ts';
+import { phraseTest } from '../../language/words.ts';
 import { nounWords } from '../../model/nouns.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
 import { OPERATION_KEY } from '../../requests/keys.ts';
@@ -10,10 +10,10 @@ import { type Flow, isPicked, type Stop } from '../exploration.ts';
 import { type Probe, targetOf } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { isMoreMenu } from './priorities.ts';
+import { forPickedRow, namesSelected } from './selection.ts';
 
 /** The first actions of a list are its everyday ones. */
 const MOST_ACTIONS = 6;
-const SELECTED = /(\d+ )?\b(selected|checked|ausgewählten?|sélectionnée?s|seleccionad[oa]s)(?!\p{L})/giu;
 const namesPicked = phraseTest('bulk,batch,mass,selected,selection');
 const namesActions = phraseTest('action,actions,aktion,aktionen,acción,acciones');
 
@@ -28,20 +28,28 @@ export function withPick(flow: Flow): Flow {
   return { ...flow, steps };
 }
 
-/** With one row picked, "Delete selected" is about that row alone. */
-export function forPickedRow(control: Control, flow: Flow): Control {
-  const reworded = (text: string): string => tidy(text.replace(SELECTED, ''));
-  return isPicked(flow) ? { ...control, label: reworded(control.label), tooltip: reworded(control.tooltip) } : control;
-}
-
 /** Queues what a page offered all along, and has a meaning only now that a row is picked or open. */
 export async function planForPickedRow(probe: Probe, place: Stop, flow: Flow, map: PageMap): Promise<void> {
   const isMenu = (control: Control): boolean =>
     control.kind === 'opener' &&
     control.list === undefined &&
     (isVerb(wordingOf(control)) || (isMoreMenu(wordingOf(control)) && !isAboutAnother(control, flow)));
-  for (const menu of map.controls.filter(isMenu)) await planControl(probe, place, flow, forPickedRow(menu, flow), map);
+  const offers = map.controls.filter((control) => isMenu(control) || (isPicked(flow) && actsOnPicked(control, map)));
+  for (const offer of offers) await planControl(probe, place, flow, forPickedRow(offer, flow), map);
   for (const form of isPicked(flow) ? map.forms : []) await planListedActions(probe, place, flow, form, map);
+}
+
+/** A button that speaks of the ticked rows, or has a verb and sends the form that their boxes are in. */
+function actsOnPicked(button: Control, { forms }: PageMap): boolean {
+  const wording = wordingOf(button);
+  const sendsBoxes = forms.some(
+    ({ list, buttons }) => list !== undefined && buttons.some(({ ref }) => ref === button.ref),
+  );
+  return (
+    button.list === undefined &&
+    button.kind === 'button' &&
+    (namesSelected(wording) || (sendsBoxes && (isVerb(wording) || actionOf(wording) === 'delete')))
+  );
 }
 
 /** "Folder actions" stands beside the menus for the picked row, and acts on more than that row. */
@@ -60,10 +68,8 @@ async function planListedActions(probe: Probe, place: Stop, flow: Flow, form: Fo
   const go = form.buttons.find((each) => each.submits && !/^(search|filter)$/.test(actionOf(wordingOf(each)) ?? ''));
   const target = field && go && (await targetOf(probe, field.ref, place, flow));
   if (!field || !go || !target) return;
-  // Deleting and editing go on in a page that only the server's real answer brings.
-  const options = field.options?.filter(
-    ({ text, selected }) => !selected && !/^(delete|edit)$/.test(actionOf(text) ?? ''),
-  );
+  // Editing goes on in a form that only the server's real answer brings.
+  const options = field.options?.filter(({ text, selected }) => !selected && actionOf(text) !== 'edit');
   for (const { text } of options?.slice(0, MOST_ACTIONS) ?? []) {
     const choice: TraceStep = { step: { do: 'select', target, value: text }, exchanges: [] };
     const control = { ...go, label: text, tooltip: '', signature: `${go.signature} ${text}` };

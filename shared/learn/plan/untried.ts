@@ -1,11 +1,14 @@
-import { namesMany } from '../../language/actions.ts';
+import { actionOf, namesMany } from '../../language/actions.ts';
+import { asksForText } from '../../model/changes.ts';
 import { plainAddress, recordVariable } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
 import type { Target } from '../../recipe/target.ts';
 import { wordingOf } from '../../risk/control.ts';
+import { isVerb } from '../../risk/words.ts';
 import type { TraceStep } from '../../trace/trace.ts';
-import type { Flow, Stop } from '../exploration.ts';
-import { keepTrace, type Probe, targetOf } from '../probe.ts';
+import { type Flow, meet, type Stop } from '../exploration.ts';
+import { isAboutRows, keepTrace, type Probe, targetOf } from '../probe.ts';
+import { namesSelected } from './selection.ts';
 import { chooseSubmit } from './submit.ts';
 
 /** By convention, an address that ends so is a page that asks first. Done twice, none of these does more than once. */
@@ -26,14 +29,14 @@ export async function traceUntried(
   place: Stop,
   flow: Flow,
   control: Control,
-  danger: string,
+  { id, danger }: { id: string; danger: string },
 ): Promise<void> {
-  const { routes } = probe.exploration;
+  const { exploration } = probe;
   const untried = { exchanges: [], untried: {}, danger, row: flow.row };
-  if (control.href) {
-    const url = plainAddress(routes, control.href);
-    const [, verb] = ASKING_PAGE.exec(url) ?? [];
-    if (!verb || !recordVariable(routes, url)) return;
+  const url = control.href && plainAddress(exploration.routes, control.href);
+  const [, verb] = (url && recordVariable(exploration.routes, url) && ASKING_PAGE.exec(url)) || [];
+  if (!(verb || control.shown) || meet(exploration, `untried ${id}`) > 0) return;
+  if (url && verb) {
     const label = verb.replace(/^./, (first) => first.toUpperCase());
     const steps: TraceStep[] = [
       { ...untried, step: { do: 'click', target: ownSubmit(verb) }, label, untried: { posts: url } },
@@ -44,6 +47,8 @@ export async function traceUntried(
   const target = await targetOf(probe, control.ref, place, flow);
   if (!target || !/\p{L}/u.test(control.label) || control.kind === 'tab') return;
   const label = wordingOf(control);
+  // With no row picked, it has nothing to act on.
+  if (namesSelected(label) || (control.href && !changesOneRecord(probe, place, flow, label))) return;
   const dialog = await probe.rehearser.page.declaredDialog(control.ref);
   const confirm = dialog && chooseSubmit(dialog.buttons, label);
   const confirming = confirm && (await targetOf(probe, confirm.ref, place, {}));
@@ -55,7 +60,8 @@ export async function traceUntried(
     (flow.steps.length === 0 && namesMany(label) && control.kind === 'button');
   // What acts on many rows is not one row's action, though ticking that row revealed it.
   if ((!confirming && (control.kind === 'opener' || !isPlain)) || (flow.row && namesMany(label))) return;
-  const steps: TraceStep[] = [...flow.steps, { ...untried, step: { do: 'click', target }, label }];
+  const before = flow.row && { rows: [flow.row.key] };
+  const steps: TraceStep[] = [...flow.steps, { ...untried, step: { do: 'click', target }, label, before }];
   for (const field of (confirming && dialog?.fields.filter(({ kind, secret }) => kind === 'text' && !secret)) || []) {
     const entry = await targetOf(probe, field.ref, place, {});
     if (entry)
@@ -67,4 +73,10 @@ export async function traceUntried(
   }
   if (confirming) steps.push({ ...untried, step: { do: 'click', target: confirming } });
   keepTrace(probe, place, { ...flow, steps });
+}
+
+/** A link that carries a token or has a verb in its address may as well open a form. Its own words must say that it acts. */
+function changesOneRecord(probe: Probe, place: Stop, flow: Flow, label: string): boolean {
+  const acts = /^(delete|publish|wipe)$/.test(actionOf(label) ?? '') || (isVerb(label) && !asksForText(label));
+  return acts && !namesMany(label) && (flow.row !== undefined || !isAboutRows(probe, place));
 }

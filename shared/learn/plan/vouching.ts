@@ -38,11 +38,9 @@ export function nameLink(href: string, label: string): Control {
   };
 }
 
-/** Notes a control that is left alone. Gives false if it has been noted before. */
-export function skip({ exploration }: Probe, skipped: SkippedControl): boolean {
-  const isNew = meet(exploration, `skipped ${skipped.id}`) === 0;
-  if (isNew) exploration.log.skipped.push(skipped);
-  return isNew;
+/** Notes a control that is left alone. */
+export function skip({ exploration }: Probe, skipped: SkippedControl): void {
+  if (meet(exploration, `skipped ${skipped.id}`) === 0) exploration.log.skipped.push(skipped);
 }
 
 /** Offers the person a link that nothing vouches for, to mark as a read. */

@@ -20,7 +20,7 @@ import { planPage, rowFlow, withoutFormRows } from '../plan/page.ts';
 import { CLOSENESS, isSection, PRIORITY } from '../plan/priorities.ts';
 import { planOtherStates } from '../plan/states.ts';
 import { evidenceFor, nameLink } from '../plan/vouching.ts';
-import { handleOf, keepTrace, type Probe } from '../probe.ts';
+import { handleOf, isAboutRows, keepTrace, type Probe } from '../probe.ts';
 
 const DASHBOARD = {
   /** A page of records has one more list at most. A start page with more, and sections to go to, is an overview. */
@@ -138,12 +138,13 @@ async function planOffers(probe: Probe, place: Stop, map: PageMap, menus: Scanne
 }
 
 /** Gives the tripwire the page's lists as they are now, and returns the one to watch. */
-async function noteLists({ rehearser }: Probe, place: Stop, lists: ScannedList[]): Promise<Listing | undefined> {
-  const { url, frames, setup, record } = place;
+async function noteLists(probe: Probe, place: Stop, lists: ScannedList[]): Promise<Listing | undefined> {
+  const { rehearser } = probe;
+  const { url, frames, setup } = place;
   const listings = setup ? [] : lists.map(({ list }) => ({ url, frames, list }));
   for (const listing of listings) await rehearser.crew.tripwire.note(rehearser, listing);
   // A list on a record's page is side matter.
-  return record && place.listing ? undefined : listings[0];
+  return !isAboutRows(probe, place) && place.listing ? undefined : listings[0];
 }
 
 async function mapOf({ rehearser }: Probe, { url, record, frames, setup }: Stop): Promise<PageMap> {

@@ -1,0 +1,51 @@
+import { actionOf, actionsIn, namesMany } from '../language/actions.ts';
+import { fold, phraseTest, wordsOf } from '../language/words.ts';
+import { ancestorsOf, closest, hasOwnText, isEnabled, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
+import { refOf } from './registry.ts';
+import { BUTTONS, CONTROLS, DIALOGS, nameOf } from './semantics.ts';
+
+const QUESTION = {
+  /** A longer text is a record's content. */
+  characters: 400,
+  /** How far above a question the box with its answers is sought. */
+  reach: 6,
+};
+const asksFirst = phraseTest(
+  'sure,really,do you want,do you wish,confirm,continue,sicher,wirklich,bestätigen,sûr,vraiment,confirmer,seguro,realmente,certeza,sicuro,zeker,na pewno,уверены,确定,确认,よろしい,本当に',
+);
+
+/**
+ * The buttons that say yes, where the open dialog asks whether to go on with an action. Undefined where nothing asks.
+ * With `orPage`, the page itself may ask.
+ */
+export function confirmingButtons(action: string, orPage: boolean): number[] | undefined {
+  const scope = queryVisible(document, DIALOGS).at(-1) ?? (orPage ? document.body : undefined);
+  const question = scope && queryAll(scope, '*').findLast((element) => asksAbout(element, action));
+  if (!question) return undefined;
+  for (const box of [question, ...ancestorsOf(question).slice(0, QUESTION.reach)]) {
+    const answers = queryVisible(box, `${BUTTONS}, a[href]`).filter((control) => saysYes(control, action));
+    const buttons = answers.filter((control) => control.matches(BUTTONS));
+    if (answers.length > 0 || box === scope) return (buttons.length > 0 ? buttons : answers).map(refOf);
+  }
+  return [];
+}
+
+function asksAbout(element: Element, action: string): boolean {
+  if (!hasOwnText(element) || !isVisible(element) || closest(element, `${CONTROLS}, nav`)) return false;
+  const text = textOf(element);
+  return text.length <= QUESTION.characters && (asksFirst(text) || /[?？]$/.test(text)) && names(text, action);
+}
+
+function names(text: string, action: string): boolean {
+  const [known, [verb = '']] = [actionOf(action), wordsOf(action)];
+  return (known !== undefined && actionsIn(text).includes(known)) || fold(text).includes(verb);
+}
+
+function saysYes(control: Element, action: string): boolean {
+  const label = nameOf(control);
+  const assents = /^(save|next)$/.test(actionOf(label) ?? '');
+  const refuses = /^no\b|\b(not|don.t)\b/i.test(label) || actionsIn(label).includes('cancel');
+  return (
+    (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !closest(control, 'nav')
+  );
+}
