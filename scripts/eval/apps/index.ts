@@ -1,3 +1,4 @@
+import { cacti } from './cacti.ts';
 import { directus } from './directus.ts';
 import { djangoAdmin } from './django-admin.ts';
 import { dokuwiki } from './dokuwiki.ts';
@@ -35,7 +36,7 @@ export const COUNTED_APPS: RealApp[] = [
   etherpad,
 ];
 /** In the order in which Rote first met them. */
-const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi, mailman];
+const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi, mailman, cacti];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [

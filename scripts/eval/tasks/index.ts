@@ -1,5 +1,6 @@
 import type { RealApp } from '../apps/real-app.ts';
 import { todomvc, VARIANTS } from '../apps/todomvc.ts';
+import { cactiTasks } from './cacti.ts';
 import { directusTasks } from './directus.ts';
 import { djangoAdminTasks } from './django-admin.ts';
 import { dokuwikiTasks } from './dokuwiki.ts';
@@ -40,6 +41,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   syncthing: syncthingTasks,
   strapi: strapiTasks,
   mailman: mailmanTasks,
+  cacti: cactiTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
