@@ -16,6 +16,7 @@ import { strapi } from './strapi.ts';
 import { syncthing } from './syncthing.ts';
 import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
+import { ttRss } from './tt-rss.ts';
 import { vendure } from './vendure.ts';
 import { wagtail } from './wagtail.ts';
 import { wordpress } from './wordpress.ts';
@@ -36,7 +37,17 @@ export const COUNTED_APPS: RealApp[] = [
   etherpad,
 ];
 /** In the order in which Rote first met them. */
-const FURTHER_APPS: RealApp[] = [postfixadmin, fossil, wagtail, requestTracker, syncthing, strapi, mailman, cacti];
+const FURTHER_APPS: RealApp[] = [
+  postfixadmin,
+  fossil,
+  wagtail,
+  requestTracker,
+  syncthing,
+  strapi,
+  mailman,
+  cacti,
+  ttRss,
+];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 
 export const REAL_APPS: RealApp[] = [

@@ -18,6 +18,7 @@ import { syncthingTasks } from './syncthing.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
+import { ttRssTasks } from './tt-rss.ts';
 import { vendureTasks } from './vendure.ts';
 import { wagtailTasks } from './wagtail.ts';
 import { wordpressTasks } from './wordpress.ts';
@@ -42,6 +43,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   strapi: strapiTasks,
   mailman: mailmanTasks,
   cacti: cactiTasks,
+  'tt-rss': ttRssTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
