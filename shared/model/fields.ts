@@ -150,13 +150,15 @@ export function parameterFor(field: InputField, offered: string[] = []): Paramet
           ...(minimum !== undefined && { minimum }),
           ...(maximum !== undefined && { maximum }),
         };
+      const holdsNumber = /^-?\d+$/.test(field.value) && !COMMON_NAMES.includes(shortName(label));
       const format =
         FORMAT_BY_TYPE[field.type] ??
         (field.multiline
           ? undefined
           : FORMAT_BY_WORD.find(([, says]) =>
               says(`${field.name} ${field.label} ${/date/.test(field.hint) ? field.hint : ''}`),
-            )?.[0]);
+            )?.[0]) ??
+        (holdsNumber ? 'numeric' : undefined);
       const note = format && FORMAT_NOTES[format];
       return {
         type: 'string',

@@ -4,7 +4,7 @@ import { closest, isVisible, linesOf, queryVisible, textOf } from './dom.ts';
 import { findDismissal } from './overlays.ts';
 import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
-import { otherTickedRows, paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
+import { holdersOf, otherTickedRows, paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, scrollToMiddle, throughFrame } from './aim.ts';
@@ -91,6 +91,13 @@ export function readRows(list: List, most: number): { rows: Row[]; count: number
 
 export function readFields(fields: Field[], ref?: number): Row {
   return readDetail((ref && elementOf(ref)) || document.body, fields);
+}
+
+/** A form has its fields even where they are empty, so with none of them the record has not been drawn. */
+export function lacksForm(fields: Field[], ref?: number): boolean {
+  const inputs = fields.filter(({ read }) => read === 'value');
+  const scope = (ref && elementOf(ref)) || document.body;
+  return inputs.length > 1 && inputs.every((field) => holdersOf(scope, field).length === 0);
 }
 
 export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {

@@ -64,20 +64,23 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
 }
 
 async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number): Promise<Row> {
-  const started = Date.now();
+  const page = inPage(frame);
+  let idleSince = Date.now();
   const look = async (): Promise<Row | false> => {
-    const [found, atLogin] = await Promise.all([inPage(frame).readFields(fields, ref), isAtLogin(run)]);
+    const [found, atLogin] = await Promise.all([page.readFields(fields, ref), isAtLogin(run)]);
     if (atLogin) throw signInNeeded(run);
+    if (run.tab.traffic.busy) idleSince = Date.now();
     const count = Object.keys(found).length;
     // A heading is often drawn before the record under it.
+    if (await page.lacksForm(fields, ref)) return false;
     if (count * 2 > fields.length) return found;
-    return count > 0 && Date.now() - started > LATE_ROWS_MS && !(await inPage(frame).isLoading()) && found;
+    return count > 0 && Date.now() - idleSince > LATE_ROWS_MS && !(await page.isLoading()) && found;
   };
   const item = await until(run.tab, look, run.stepMs);
   if (!item) {
     throw new RoteError(
       'selector_not_found',
-      `The page shows none of: ${fields.map(({ name }) => name).join(', ')}.`,
+      `The page does not show the record's ${fields.map(({ name }) => name).join(', ')}.`,
       'If the app has changed, learn it again in repair mode.',
     );
   }

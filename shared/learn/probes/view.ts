@@ -48,7 +48,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const landedKey = viewKey(routes, tab.url);
   // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
   const isRedirected = hasLeft(planned.url, tab.url) && !landedKey.startsWith(plannedKey);
-  if (isRedirected && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
+  const isElsewhere = isRedirected || (!planned.isStart && !suffix && !planned.state && landedKey !== plannedKey);
+  if (isElsewhere && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
   const map = withoutFormRows(planned, await mapOf(probe, planned));
   if (map.isLogin) return 'a login page';
   const url = isRedirected ? tab.url : planned.url;

@@ -55,7 +55,8 @@ export function findDetail(name: string, panel?: Element): Detail {
   const inForms = labelled.filter((input) => input.closest('form'));
   const isForm = inForms.some(holdsText);
   const inputs = isForm ? inForms : labelled.filter(holdsText).length >= LEAST_LOOSE_TEXTS ? labelled : [];
-  if (heading) add('title', { selector: selectorOf(heading), read: 'text' });
+  const hasTitleField = inputs.some((input) => snakeCase(labelOf(input)) === 'title');
+  if (heading && !hasTitleField) add('title', { selector: selectorOf(heading), read: 'text' });
   for (const input of inputs.filter((each) => !each.matches('[type=radio], [type=search], [multiple]'))) {
     const label = labelOf(input);
     if (label !== textOf(input)) add(label, { label, read: input.matches('[type=checkbox]') ? 'checked' : 'value' });
