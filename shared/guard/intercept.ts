@@ -54,6 +54,7 @@ export function interceptRequests(tab: Tab, interceptor: Interceptor): void {
   async function answer(event: Paused, sessionId?: string): Promise<unknown> {
     const { requestId, request, resourceType, responseStatusCode, responseErrorReason } = event;
     const isResponse = responseStatusCode !== undefined || responseErrorReason !== undefined;
+    if (resourceType !== 'Document' && tab.traffic.parked.has(request)) return undefined;
     if (isResponse && interceptor.fileTaker && (await interceptor.fileTaker(event))) return undefined;
     if (isResponse ? responsePasses(event) : requestPasses(event))
       return tab.send('Fetch.continueRequest', { requestId }, sessionId);

@@ -36,7 +36,8 @@ export class KeptRehearsals {
         return await work(rehearsal.tab, isKept);
       } finally {
         // The login that it was given goes out of date.
-        if (rehearsal.carriesLogin || rehearsal.tab.closed.aborted) await this.drop(key);
+        const { closed, traffic } = rehearsal.tab;
+        if (rehearsal.carriesLogin || closed.aborted || traffic.isGreedy) await this.drop(key);
         else if (this.kept.has(key))
           this.kept.set(key, { rehearsal, idle: setTimeout(() => this.drop(key), this.idleMs) });
       }

@@ -169,8 +169,17 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   const taken = trace.steps.findLast(isActive) as TraceStep;
   const { control, label = '', before, after } = taken;
   const isOnRow = rowOf(trace) !== undefined;
+  const hasInputs = trace.steps.some((each) => each.field && inputOf(each));
+  // Values that go out in a GET narrow a list, unless a button says that it stores them.
+  if (
+    hasInputs &&
+    write.kind === 'presumed' &&
+    !/^(save|create|send|rename)$/.test(actionOf(label) ?? '') &&
+    !isVerb(label)
+  )
+    return false;
   if (write.typed.length > 0) return true;
-  if (trace.steps.some((each) => each.field && inputOf(each))) {
+  if (hasInputs) {
     // A body that holds a file cannot be seen, and a choice may go as an id.
     const isOpaque = typedIn(trace).length === 0 || trace.steps.some(({ step }) => step.do === 'upload');
     return (

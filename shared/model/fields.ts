@@ -8,9 +8,9 @@ import { isIdentifier } from './routes.ts';
 
 /** Names that every tool, or every list, has a use for. */
 const RESERVED = new Set(['repeat', 'limit', 'offset']);
-const PROMPT_WORDS = new Set(
-  'your the a an please here optional id ids input txt no specified selected clear'.split(' '),
-);
+const PROMPT_WORDS = new Set('your the a an please here optional input txt no specified selected clear'.split(' '));
+/** Markup names a choice for the id that it sends, and a tool takes the option's text. */
+const ID_PART = /^id[-_]|[-_]ids?(\[\])?$|(?<=[a-z])Ids?$/g;
 const LEADING_VERB = /^(please )?(enter|type|select|choose|write|leave|add|new) /i;
 const COMMON_NAMES = 'title name subject description body content comment message tag tags text note'.split(' ');
 /** Words, and no abbreviation or code such as `mm` or `f12`. */
@@ -45,6 +45,7 @@ const FORMAT_BY_WORD: [string, (text: string) => boolean][] = [
   ['date', phraseTest('date,deadline,birthday,datum,fecha')],
   ['color', phraseTest('color,colour')],
   ['phone', phraseTest('phone,telephone,tel,telefon,mobile,fax,téléphone,teléfono,電話')],
+  ['host', phraseTest('host,hostname,domain')],
   ['uri', phraseTest('url,website,homepage')],
   [
     'numeric',
@@ -80,7 +81,12 @@ export function parameterName(field: InputField, language: string, taken: string
   // A picker's left side is named for being the side.
   const sideless = (text: string): string =>
     field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;
-  const fromMarkup = shortName(sideless(field.name).replace(/^.*\[(\w+)\](\[\])?$/, '$1'), MOST.markupWords);
+  const fromMarkup = shortName(
+    sideless(field.name)
+      .replace(/^.*\[(\w+)\](\[\])?$/, '$1')
+      .replace(ID_PART, ''),
+    MOST.markupWords,
+  );
   const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
     (word) => COMMON_NAMES.find((name) => word === name || (name !== 'tag' && word.startsWith(name))) ?? [],
   );

@@ -7,7 +7,7 @@ import { type App, isInApp } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../requests/keys.ts';
 import type { Scan } from '../trace/trace.ts';
-import { nounWords } from './nouns.ts';
+import { nounWords, plural } from './nouns.ts';
 
 /** What is known of an app's addresses. */
 export interface Routes {
@@ -197,11 +197,12 @@ export function routeFor(routes: Routes, address: string): Route {
       if (!(before && RECORD_PAGE.test(value))) before = words.at(-1) as string;
       return token.replace(/[{}]/g, encodeURIComponent);
     }
-    // The markup around an owner's link is about what it owns.
-    const noun = isFileName(value)
-      ? 'file'
-      : (part === 0 && placeDepth(routes) > 1 ? '' : routes.names[prefix]) ||
-        (actionOf(before) ? '' : pluralize.singular(before));
+    // The markup around an owner's link is about what it owns, and says less than the name of a collection.
+    const marked =
+      (part === 0 && placeDepth(routes) > 1) || (plural(before) === before && before !== '')
+        ? ''
+        : routes.names[prefix];
+    const noun = isFileName(value) ? 'file' : marked || (actionOf(before) ? '' : pluralize.singular(before));
     // What the start page lies within is a place. So is a sibling of it, such as another repository.
     const isPlace = isInStart
       ? start !== `${prefix}/` || CONTAINERS.includes(noun)

@@ -210,6 +210,7 @@ function isFormRow(row: Element): boolean {
     (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
   );
   const form = row.parentElement?.closest('form');
+  if (isFilterBar(row)) return true;
   if (row.matches(ROW_MARKUP))
     return (
       field !== undefined &&
@@ -217,6 +218,15 @@ function isFormRow(row: Element): boolean {
     );
   return (
     field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
+  );
+}
+
+/** A table of one row with no heading lays out the fields over a list. A widget may hide each field and draw its own. */
+function isFilterBar(row: Element): boolean {
+  return (
+    row.matches('tr:only-child') &&
+    headersOf(row).length === 0 &&
+    row.querySelectorAll('select, input:is([type=text], [type=search])').length > 1
   );
 }
 

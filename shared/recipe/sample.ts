@@ -4,6 +4,7 @@ import { parameterOf } from './walk.ts';
 
 const BY_FORMAT: Record<string, (word: string, day: string) => string> = {
   email: (word) => `${word}@example.com`,
+  host: (word) => `${word}.example.com`,
   uri: (word) => `https://example.com/${word}`,
   date: (_word, day) => `2031-03-${day}`,
   'local-date-time': (_word, day) => `2031-03-${day}T10:30`,

@@ -14,6 +14,7 @@ import { type App, appAt } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import { HeldBook } from '../requests/held-book.ts';
+import { LongPolls } from '../requests/long-polls.ts';
 import { LIMITS } from '../result/limits.ts';
 import { RoteError, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -52,6 +53,7 @@ class Crew {
   readonly tripwire: Tripwire;
   readonly secrets = new Secrets();
   readonly router = new Router();
+  readonly longPolls = new LongPolls();
   /** How many controls each page shows once it has drawn itself. */
   readonly controlCounts = new Map<string, number>();
   app: App;
@@ -95,6 +97,7 @@ export class Rehearser {
     private readonly isFirst: boolean,
   ) {
     this.tab = rehearsal.tab;
+    this.tab.traffic.parked = crew.longPolls;
     this.frame = this.tab.mainFrame;
     this.writes = this.tab.traffic.collect(this.tab.closed);
     this.wiretap = new Wiretap(this.tab, crew.visit.live === true);

@@ -53,6 +53,7 @@ export function readingOf(name: string): 'verb' | 'noun' | undefined {
   const mayHaveObject = READING_VERBS.has(first) && !words.some((word) => word === 'and' || word === 'or');
   if (hasWritingWord(mayHaveObject ? words.filter((word) => !ALSO_NOUNS.has(word)) : words)) return undefined;
   if (READING_VERBS.has(first) || READING_VERBS.has(last) || words.includes('search')) return 'verb';
+  if (last === 'check' && /^(health|sanity|version)$/.test(words.at(-2) ?? '')) return 'verb';
   // `message.read` as often marks one read as it reads one.
   if (last === 'read' && words.length > 1) return undefined;
   return isReadingWord(first) || isReadingWord(last) ? 'noun' : undefined;

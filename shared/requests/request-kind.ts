@@ -43,6 +43,8 @@ const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 /** WebDAV's ways to read, and HTTP's own. */
 const SAFE_METHOD = /^(OPTIONS|PROPFIND|REPORT|SEARCH|QUERY)$/;
 
+const HTTP_METHOD = /^(get|post|put|patch|delete)$/i;
+
 const SIGN_OUT =
   /^(log|sign)[_-]?(out|off)$|^(end[_-]?session|abmelden|ausloggen|deconnexion|cerrar[_-]?sesion|uitloggen|wyloguj)$/i;
 /** Verbs that act at once in a link. `edit` and `new` are absent because they lead to a form. */
@@ -131,11 +133,16 @@ const POST_RULES: Record<string, Rule> = {
   'holds a statement that writes': ({ body, fields }) =>
     [body, ...Object.values(fields)].some((text) => typeof text === 'string' && WRITING_STATEMENT.test(text)) &&
     'write',
-  'names its procedure': ({ json, operations }) => {
+  'names its procedure': ({ json, operations, fields }) => {
     const calls = (Array.isArray(json) ? json : [json]).filter((call) => isRecord(call) && 'jsonrpc' in call);
     // Some servers take every call as `call`, with the real name inside.
     const names = calls.map(({ method, params }) => String((method === 'call' && params?.method) || method));
-    const named = names.length > 0 ? names : operations;
+    // Beside a `method` of the app's own, the other names only say where that is found.
+    const isNamespaced = operations.includes(String(fields.method)) && !HTTP_METHOD.test(String(fields.method));
+    const own = isNamespaced
+      ? [[...operations.filter((name) => name !== fields.method), fields.method].join('.')]
+      : operations;
+    const named = names.length > 0 ? names : own;
     return named.length > 0 && worstOf(named.map(classifyProcedure));
   },
   'was sent by a button that writes': ({ fields }) =>

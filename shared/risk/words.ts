@@ -17,7 +17,7 @@ export const isCoreVerb: (text: string) => boolean = phraseTest(
   'mark,star,unstar,archive,complete,assign,approve,resolve,reopen,comment,reply,tag,label',
 );
 const isOtherVerb = phraseTest(
-  'reject,pin,follow,watch,unwatch,like,favorite,favourite,flag,move,duplicate,restore,enable,disable,upload,subscribe,lock,book,reserve,vote',
+  'reject,pin,follow,watch,unwatch,like,favorite,favourite,flag,move,duplicate,restore,enable,disable,upload,subscribe,lock,book,reserve,vote,pause,unpause,resume,mute,unmute,snooze,claim,unlock,unpin,unflag,unfollow,unsubscribe,unarchive',
 );
 
 export function isVerb(wording: string): boolean {

@@ -81,7 +81,7 @@ export class TabPool {
             return await work(tab);
           } finally {
             // A tab that crashed or threw the debugger off would do the same to the next call.
-            if (tab.closed.aborted) await this.driver.closeTab(id);
+            if (tab.closed.aborted || tab.traffic.isGreedy) await this.driver.closeTab(id);
           }
         });
       };

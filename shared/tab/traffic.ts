@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { LongPolls } from '../requests/long-polls.ts';
 import { classifyRequest, type OutgoingRequest } from '../requests/request-kind.ts';
 import { isWritingFrame } from '../requests/socket-frames.ts';
 import type { Tab } from './tab.ts';
@@ -49,6 +50,8 @@ export class Traffic {
   hasFetched = true;
   /** The present document's fetches that were turned down or went wrong, and have not worked since. */
   failedFetches: { url: string; status?: number }[] = [];
+  /** A guarded tab neither sends nor awaits these. */
+  parked = new LongPolls();
   private isExpected?: (request: OutgoingRequest) => boolean;
   private readonly collectors = new Set<Write[]>();
   private readonly open = new Map<
@@ -102,6 +105,19 @@ export class Traffic {
     return [...this.open.values()].some(({ since }) => now - since < LONG_POLL_MS);
   }
 
+  /** The addresses of the fetches that have been open for longer than data takes. */
+  get longPolls(): string[] {
+    const now = Date.now();
+    return [...this.open.values()].flatMap(({ url, isFetch, since }) =>
+      isFetch && now - since >= LONG_POLL_MS ? url : [],
+    );
+  }
+
+  /** Left open beside the person's tab and Rote's other one, it would take the last of the host's connections. */
+  get isGreedy(): boolean {
+    return this.longPolls.length > 1;
+  }
+
   /** A list that receives every write from now until the signal ends. */
   collect(signal: AbortSignal): Write[] {
     const writes: Write[] = [];
@@ -134,6 +150,7 @@ export class Traffic {
     // A worker's script has no loader, and ends in the worker's own session.
     const awaited = AWAITED_TYPES.has(type) && request.url.startsWith('http') && loaderId !== '';
     const isFetch = type === 'XHR' || type === 'Fetch';
+    if (isFetch && this.parked.has(request)) return;
     if (awaited) this.open.set(requestId, { url: request.url, isFetch, since: Date.now(), frameId, loaderId });
     if (isFetch) this.fetches += 1;
     this.hasFetched ||= isFetch;

@@ -71,6 +71,8 @@ export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS
     const tried = new AbortController();
     // A change of hash alone would let the page that is there answer it, and perhaps change it again.
     if (url.includes('#') && tab.url.split('#')[0] === url.split('#')[0]) await navigate(tab, 'about:blank', timeoutMs);
+    // Kept in the back-forward cache, the page that is left would hold its long poll open.
+    if (tab.traffic.longPolls.length > 0) await tab.send('Page.stopLoading');
     const { documents } = tab;
     tab.guard?.admit(new URL(url).href);
     const held = tab.traffic.collect(tried.signal);

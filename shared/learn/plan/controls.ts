@@ -116,7 +116,7 @@ function isIdle(control: Control): boolean {
     // It sorts or lays out a column, or ticks every row.
     control.standing === 'sorter' ||
     // With nothing typed, it has nothing to save.
-    /^(save|submit|apply)$/i.test(wording) ||
+    /^(save|submit|apply|ok)$/i.test(wording) ||
     // Whatever it reveals acts on every row.
     (onlyShows(wording) && namesMany(wording) && !/^(show|view|see)\b/i.test(wording)) ||
     isAboutApp(control.label)

@@ -18,7 +18,10 @@ const LEAST_DETAILS = 4;
 export function standsAlone(button: Control): boolean {
   const action = actionOf(wordingOf(button));
   return (
-    (action === 'delete' && (button.submits || !/^remove/i.test(button.label))) ||
+    (action === 'delete' &&
+      (button.submits ||
+        !/^remove/i.test(button.label) ||
+        (button.inDialog && /^\S+$/.test(button.label) && button.standing !== 'row'))) ||
     (action === 'close' && button.label.includes(' ')) ||
     (action === 'publish' && button.kind === 'button') ||
     (!action && button.kind === 'opener' && isMoreMenu(wordingOf(button))) ||

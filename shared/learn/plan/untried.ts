@@ -77,6 +77,6 @@ export async function traceUntried(
 
 /** A link that carries a token or has a verb in its address may as well open a form. Its own words must say that it acts. */
 function changesOneRecord(probe: Probe, place: Stop, flow: Flow, label: string): boolean {
-  const acts = /^(delete|publish|wipe)$/.test(actionOf(label) ?? '') || (isVerb(label) && !asksForText(label));
+  const acts = /^(delete|publish)$/.test(actionOf(label) ?? '') || (isVerb(label) && !asksForText(label));
   return acts && !namesMany(label) && (flow.row !== undefined || !isAboutRows(probe, place));
 }

@@ -11,6 +11,8 @@ import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Exchange, reachesServer } from '../../trace/trace.ts';
 import { type ControlJob, meet } from '../exploration.ts';
+import { planControl } from '../plan/controls.ts';
+import { standsAlone } from '../plan/forms.ts';
 import { planView } from '../plan/links.ts';
 import { takesEntry } from '../plan/page.ts';
 import { isHousekeeping } from '../plan/priorities.ts';
@@ -46,7 +48,13 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
     const key = `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label}`;
     if (meet(exploration, key) > 0 && !job.isResumed) return 'a form already seen';
-    if (!isSearch) return isHousekeeping(label) ? 'settings' : rehearseForm(probe, place, effect.flow, form);
+    if (!isSearch && isHousekeeping(label)) return 'settings';
+    if (!isSearch) {
+      // A record's dialog may be the only place where it can be deleted.
+      for (const button of flow.row ? form.buttons.filter(standsAlone) : [])
+        await planControl(probe, place, effect.flow, button, effect.fresh);
+      return rehearseForm(probe, place, effect.flow, form);
+    }
     if (/^(search|filter)$/.test(actionOf(label) ?? ''))
       return trySearch(probe, place, effect.flow, form, await rehearser.scan());
   }
