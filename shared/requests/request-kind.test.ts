@@ -26,6 +26,8 @@ const REQUESTS = {
     POST /rpc {"jsonrpc":"2.0","method":"notes.list"}
     POST /rpc {"jsonrpc":"2.0","method":"call","params":{"method":"search_read"}}
     POST /ajax.php action=get_rows
+    POST /backend.php op=feeds&method=view
+    POST /backend.php op=rpc&method=sanityCheck
     POST /hub/negotiate
     POST /io/?EIO=4 40`,
   write: `
@@ -57,6 +59,8 @@ const REQUESTS = {
     POST /graphql {"id":"persisted"}
     POST /rpc [{"jsonrpc":"2.0","method":"get"},{"jsonrpc":"2.0","method":"notes.remove"}]
     POST /rpc {"jsonrpc":"2.0","method":"addToList"}
+    POST /backend.php op=search&method=save
+    POST /backend.php action=delete&method=get
     POST /login user=a&password=b
     POST /auth/logout {"refresh_token":"a"}
     POST /api/tokens {"name":"new"}

@@ -51,6 +51,10 @@ test.each([
     'the lines of a form that is laid out as a table',
     `<form method=post><table width="100%">${twice((word) => `<tr><td>${word}:<td><input name=${word}><td>What is its ${word}?`)}</table></form>`,
   ],
+  [
+    'the fields over a list that a table lays out',
+    '<table width="100%"><tr><td>Site<td><select hidden></select><span>Any</span><td>State<td><select hidden></select><span>Up</span></table>',
+  ],
 ])('%s are no list', async (_name, html) => {
   expect((await scan(html)).map.lists).toEqual([]);
 });

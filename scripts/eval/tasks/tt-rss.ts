@@ -22,7 +22,8 @@ export const ttRssTasks: Task[] = [
   seeded(
     "List a feed's articles",
     [
-      { tool: `(list|search|get)(_feed)?_${ARTICLES}`, offers: feed(1, 'Allotment Diary') },
+      { tool: `(list|search|get)(_feed)?_${ARTICLES}`, needs: { 'feed_ids?|id': 1 } },
+      { tool: `(list|search|get)(_feed)?_${ARTICLES}`, needs: { 'feeds?|title|name': 'Allotment Diary' } },
       { tool: `${READ}_feed`, offers: feed(1, 'Allotment Diary') },
     ],
     async (server, result) =>

@@ -1,0 +1,50 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { serveSite } from '../support/site.ts';
+import { draftNamed, LEARNING_MS, setUpLearner } from './harness.ts';
+import { NAMES } from './list-app.ts';
+
+vi.setConfig({ testTimeout: LEARNING_MS });
+const { learn, call } = setUpLearner();
+
+const FOLDERS = `<!doctype html><main><h1>Folders</h1><table><thead><tr><th>Name<th>Size<th></thead><tbody></tbody></table>
+  <button onclick="edit()">Add folder</button></main>
+  <dialog><h2>Folder</h2><label>Name <input></label> <button onclick="send('PUT')">Save</button>
+    <button id=remove onclick="send('DELETE')">Remove</button> <button onclick="box.close()">Cancel</button></dialog>
+  <script>
+    const [box, field] = ['dialog', 'input'].map((tag) => document.querySelector(tag));
+    let chosen;
+    function edit(id, name = '') { chosen = id; field.value = name; remove.hidden = !id; box.showModal(); }
+    async function send(method) {
+      await fetch('/api/folders' + (chosen ? '/' + chosen : ''), { method: chosen ? method : 'POST', body: JSON.stringify({ name: field.value }) });
+      box.close();
+      draw();
+    }
+    async function draw() {
+      const folders = await (await fetch('/api/folders')).json();
+      document.querySelector('tbody').innerHTML = folders.map(({ id, name }) =>
+        \`<tr><td>\${name}<td>\${id} GB<td><button onclick="edit(\${id}, '\${name}')">Edit</button>\`).join('');
+    }
+    draw();
+    for (const kind of ['disk', 'peers']) fetch('/api/events?since=0&' + kind);
+  </script>`;
+
+test("an app that holds connections open for news is learned, with the Remove in a record's dialog", async () => {
+  let folders = NAMES.map((name, index) => ({ id: index + 1, name }));
+  const site = await serveSite({
+    '/': FOLDERS,
+    '/api/events': () => undefined,
+    'GET /api/folders': () => folders,
+    '*': ({ method, path }) => {
+      if (method === 'DELETE') folders = folders.filter(({ id }) => path !== `/api/folders/${id}`);
+      return {};
+    },
+  });
+  onTestFinished(() => site.close());
+  const learned = await learn({ url: site.url() });
+  expect([draftNamed(learned, 'create_folder').ticked, site.writes()]).toEqual([true, []]);
+  // Only the first loads ask, before the polls are known for what they are.
+  const asked = (path) => site.requests.filter((request) => request.path === path).length;
+  expect(asked('/api/events') / 2).toBeLessThan(asked('/'));
+  expect(await call(learned, 'delete_folder', { name: NAMES[1] })).toMatchObject({ success: true });
+  expect(folders.map(({ name }) => name)).toEqual([NAMES[0], NAMES[2]]);
+});
