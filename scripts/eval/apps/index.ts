@@ -6,6 +6,7 @@ import { etherpad } from './etherpad.ts';
 import { fossil } from './fossil.ts';
 import { gitea } from './gitea.ts';
 import { jupyterlab } from './jupyterlab.ts';
+import { keystone } from './keystone.ts';
 import { mailman } from './mailman.ts';
 import { mailpit } from './mailpit.ts';
 import { postfixadmin } from './postfixadmin.ts';
@@ -47,6 +48,7 @@ const FURTHER_APPS: RealApp[] = [
   mailman,
   cacti,
   ttRss,
+  keystone,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

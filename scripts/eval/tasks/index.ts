@@ -8,6 +8,7 @@ import { etherpadTasks } from './etherpad.ts';
 import { fossilTasks } from './fossil.ts';
 import { giteaTasks } from './gitea.ts';
 import { jupyterlabTasks } from './jupyterlab.ts';
+import { keystoneTasks } from './keystone.ts';
 import { mailmanTasks } from './mailman.ts';
 import { mailpitTasks } from './mailpit.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
@@ -44,6 +45,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   mailman: mailmanTasks,
   cacti: cactiTasks,
   'tt-rss': ttRssTasks,
+  keystone: keystoneTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
