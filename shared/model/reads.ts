@@ -190,12 +190,12 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
 }
 
 /** Records were fetched as such, or link to pages of one template, or are a table's rows, or can be changed, or have named parts. */
-function isConfirmed({ routes, actedOn }: Site, { trace: { place }, list, rows, join }: Listed): boolean {
+function isConfirmed({ routes, actedOn }: Site, { trace: { place }, list, rows, join, primary }: Listed): boolean {
   const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(routes, url)));
   const isNamed = ({ name, read }: Field): boolean => name !== list.key && read !== 'href' && !/^detail/.test(name);
   return (
     Boolean(join || place.setup) ||
-    place.weight === 1 ||
+    (place.weight === 1 && primary) ||
     (templates.size === 1 && !templates.has(false)) ||
     list.fingerprint?.tag === 'tr' ||
     actedOn.includes(list.rows) ||

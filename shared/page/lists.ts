@@ -15,7 +15,7 @@ import {
 } from './dom.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
-import { cellsOf, headersOf, isFiller, keyOf, rowsOf } from './rows.ts';
+import { cellsOf, headersOf, isFiller, isLayoutRow, keyOf, rowsOf } from './rows.ts';
 import { ASIDE, BUTTONS, EDITABLE, FIELDS, isTextEntry, labelOf, MAIN, regionAround } from './semantics.ts';
 import { leadingLinesOf } from './split-rows.ts';
 import { compoundOf, selectorFor, stableClasses } from './stable.ts';
@@ -210,7 +210,7 @@ function isFormRow(row: Element): boolean {
     (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
   );
   const form = row.parentElement?.closest('form');
-  if (isFilterBar(row)) return true;
+  if (isLayoutRow(row)) return true;
   if (row.matches(ROW_MARKUP))
     return (
       field !== undefined &&
@@ -218,15 +218,6 @@ function isFormRow(row: Element): boolean {
     );
   return (
     field !== undefined || (form?.method === 'post' && form.querySelectorAll('textarea, input[required]').length > 0)
-  );
-}
-
-/** A table of one row with no heading lays out the fields over a list. A widget may hide each field and draw its own. */
-function isFilterBar(row: Element): boolean {
-  return (
-    row.matches('tr:only-child') &&
-    headersOf(row).length === 0 &&
-    row.querySelectorAll('select, input:is([type=text], [type=search])').length > 1
   );
 }
 

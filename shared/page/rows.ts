@@ -62,6 +62,19 @@ function spreadHeaders(cells: Element[], row: Element): string[] {
     : texts;
 }
 
+/** Higher than this, a table's only row holds a part of the page. */
+const TALLEST_ROW = 200;
+
+/** A table of one row with no heading lays out a menu, or the fields over a list. A widget may hide each field and draw its own. */
+export function isLayoutRow(row: Element): boolean {
+  return (
+    row.matches('tr:only-child') &&
+    headersOf(row).length === 0 &&
+    (row.querySelectorAll('select, input:is([type=text], [type=search])').length > 1 ||
+      row.getBoundingClientRect().height > TALLEST_ROW)
+  );
+}
+
 /** A cell that spans the table says that there are no rows, or heads a group of them. */
 export function isFiller(row: Element): boolean {
   const cells = cellsOf(row);

@@ -73,7 +73,8 @@ async function planListedActions(probe: Probe, place: Stop, flow: Flow, form: Fo
   const options = field.options?.filter(({ text, selected }) => !selected && actionOf(text) !== 'edit');
   for (const { text } of options?.slice(0, MOST_ACTIONS) ?? []) {
     const choice: TraceStep = { step: { do: 'select', target, value: text }, exchanges: [] };
-    const control = { ...go, label: text, tooltip: '', signature: `${go.signature} ${text}` };
+    // The button may sleep until an action is chosen.
+    const control = { ...go, shown: true, label: text, tooltip: '', signature: `${go.signature} ${text}` };
     await planControl(probe, place, { ...flow, steps: [...flow.steps, choice] }, forPickedRow(control, flow), map);
   }
 }

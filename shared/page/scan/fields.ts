@@ -160,15 +160,18 @@ export function describeField(element: Element): InputField {
     element.matches('[type=radio], [type=checkbox][name], [role=radiogroup]') && !element.closest('tr')
       ? membersOf(element)
       : [];
-  const options = optionsOf(element, members);
-  const isToggle = !options && checkedState(element) !== undefined && !element.matches(POPUP);
+  const fixed = optionsOf(element, members);
+  const isToggle = !fixed && checkedState(element) !== undefined && !element.matches(POPUP);
   const isEditor = element.matches(CODE_EDITORS) || isBlockList(element);
   const isDay = opensCalendar(element);
   const isText =
     isDay ||
     ((isEditor || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input')));
   const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
-  const partner = kind === 'choice' && !options ? hiddenPartner(element) : undefined;
+  const partner = kind === 'choice' && !fixed ? hiddenPartner(element) : undefined;
+  // A widget that fetches its options keeps only the chosen ones in its select.
+  const kept = partner && optionsOf(partner, []);
+  const options = fixed ?? (kept?.some(({ selected }) => !selected) && kept.length > 1 ? kept : undefined);
   const transfer = element instanceof HTMLSelectElement ? transferButton(element) : undefined;
   const source = partner ?? input;
   const own =
@@ -188,7 +191,7 @@ export function describeField(element: Element): InputField {
       (isEditor && 'Content') ||
       (!labelElement && pairLabel) ||
       own ||
-      (kind === 'choice' && !options ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
+      (kind === 'choice' && !fixed ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
     hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
     name: source.getAttribute('name') ?? boundName(element),
     type: isDay ? 'date' : typeOf(element),

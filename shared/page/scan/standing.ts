@@ -2,7 +2,7 @@ import { fold } from '../../language/words.ts';
 import type { List } from '../../recipe/target.ts';
 import { ancestorsOf, closest, contains, queryAll, remembered, textOf } from '../dom.ts';
 import { isPagerControl } from '../paging.ts';
-import { idLinkOf, keyElementOf, keyOf } from '../rows.ts';
+import { idLinkOf, isLayoutRow, keyElementOf, keyOf } from '../rows.ts';
 import { ASIDE, CONTROLS, DIALOGS, regionAround } from '../semantics.ts';
 import type { Standing } from './page-map.ts';
 
@@ -50,6 +50,7 @@ function isNameOf(control: Element, row: Element, list: List): boolean {
 function twinOf(control: Element, row?: Element): Element | undefined {
   const places: number[] = [];
   for (const box of [control, ...ancestorsOf(control).slice(0, ROW_REACH)]) {
+    if (box !== row && isLayoutRow(box)) return undefined;
     const isRow = box === row || box.matches('tr, [role=row]');
     const peer = [box.nextElementSibling, box.previousElementSibling].find((each) => each?.localName === box.localName);
     const twin = places.reduce<Element | undefined>((parent, place) => parent?.children[place], peer ?? undefined);
