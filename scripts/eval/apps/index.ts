@@ -9,6 +9,7 @@ import { jupyterlab } from './jupyterlab.ts';
 import { keystone } from './keystone.ts';
 import { mailman } from './mailman.ts';
 import { mailpit } from './mailpit.ts';
+import { payload } from './payload.ts';
 import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
 import { requestTracker } from './request-tracker.ts';
@@ -49,6 +50,7 @@ const FURTHER_APPS: RealApp[] = [
   cacti,
   ttRss,
   keystone,
+  payload,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

@@ -11,6 +11,7 @@ import { jupyterlabTasks } from './jupyterlab.ts';
 import { keystoneTasks } from './keystone.ts';
 import { mailmanTasks } from './mailman.ts';
 import { mailpitTasks } from './mailpit.ts';
+import { payloadTasks } from './payload.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
 import { requestTrackerTasks } from './request-tracker.ts';
 import { roundcubeTasks } from './roundcube.ts';
@@ -46,6 +47,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   cacti: cactiTasks,
   'tt-rss': ttRssTasks,
   keystone: keystoneTasks,
+  payload: payloadTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
