@@ -15,6 +15,7 @@ import type { RealApp } from './real-app.ts';
 import { requestTracker } from './request-tracker.ts';
 import { roundcube } from './roundcube.ts';
 import { strapi } from './strapi.ts';
+import { superset } from './superset.ts';
 import { syncthing } from './syncthing.ts';
 import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
@@ -51,6 +52,7 @@ const FURTHER_APPS: RealApp[] = [
   ttRss,
   keystone,
   payload,
+  superset,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

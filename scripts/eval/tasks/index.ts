@@ -16,6 +16,7 @@ import { postfixadminTasks } from './postfixadmin.ts';
 import { requestTrackerTasks } from './request-tracker.ts';
 import { roundcubeTasks } from './roundcube.ts';
 import { strapiTasks } from './strapi.ts';
+import { supersetTasks } from './superset.ts';
 import { syncthingTasks } from './syncthing.ts';
 import type { Task } from './task.ts';
 import { tiddlywikiTasks } from './tiddlywiki.ts';
@@ -48,6 +49,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   'tt-rss': ttRssTasks,
   keystone: keystoneTasks,
   payload: payloadTasks,
+  superset: supersetTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
