@@ -51,6 +51,8 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
     if (chosen.some((other) => isSame(operation, other.operation))) continue;
     const rival = named(recipe.name);
     const name = rival && distinctName(recipe.name, operation, rival, (each) => named(each) !== undefined);
+    // Where nothing tells two apart, the lesser is only another way to do the same.
+    if (rival && !name) continue;
     const description = `${recipe.description} Unlike ${recipe.name}, it works on ${recipe.view.url}.`;
     const renamed = name && {
       ...recipe,

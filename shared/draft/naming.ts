@@ -19,13 +19,13 @@ export function nameOf({ effect, type, verb, object, number, owner, plan }: Oper
   return plan.name ?? snakeCase([verb, effect === 'list' && owner, noun, object].filter(Boolean).join(' '), MOST.words);
 }
 
-/** A name for an operation whose own is taken by `rival`, with a word that tells the two apart. */
+/** A name for an operation whose own is taken by `rival`, with a word that tells the two apart, if any does. */
 export function distinctName(
   name: string,
   operation: Operation,
   rival: Operation,
   isTaken: (name: string) => boolean,
-): string {
+): string | undefined {
   const textsAround = ({ plan, changes, effect }: Operation): string[] => [
     // Two updates of one record differ in what they can change.
     ...(effect === 'update' ? plan.steps.flatMap((each) => inputOf(each)?.replace(/^new_/, '') ?? []) : []),
@@ -52,8 +52,10 @@ export function distinctName(
     ...Object.values(operation.plan.values).flatMap((value) => wordsOf(String(value))),
   ];
   const word = wordsAround(operation).find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
-  const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : undefined;
-  return freeIdentifier([name, word ?? way].filter(Boolean).join('_'), isTaken);
+  const key = operation.plan.required.find((each) => !rival.plan.required.includes(each));
+  const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : key && `by_${key}`;
+  const ending = [word, way].find((each) => each && !isTaken(`${name}_${each}`));
+  return ending && freeIdentifier(`${name}_${ending}`, isTaken);
 }
 
 /** What a tool does, to what, and what it returns. */

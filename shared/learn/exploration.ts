@@ -45,6 +45,8 @@ interface JobBase {
   label: string;
   /** It was cut off, so what it met the first time does not count as seen. */
   isResumed?: boolean;
+  /** Its form came to nothing when filled in whole, so only texts and what is required are filled now. */
+  isPlain?: boolean;
 }
 
 export interface ViewJob extends JobBase {

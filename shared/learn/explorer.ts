@@ -127,6 +127,7 @@ class Explorer {
     const label = clip(job.label || 'a control', LOGGED.labelCharacters);
     this.options.report('exploring', kind === 'view' ? `Opening ${new URL(place.url).pathname}` : `Trying ${label}`);
     this.exploring += 1;
+    if (job.isPlain) probe.widgets = 'left';
     const started = Date.now();
     const found = await this.guarded(probe, async () => {
       const { tripwire } = rehearser.crew;
@@ -141,6 +142,8 @@ class Explorer {
     // A job that was cut off is taken up again when learning goes on.
     if (this.isCutOff(probe)) return;
     exploration.started.splice(exploration.started.indexOf(job), 1);
+    // One widget that Rote cannot work must not cost the whole form.
+    if (probe.widgets === 'tried') exploration.jobs.push({ ...job, isPlain: true, isResumed: true });
     const risk =
       kind === 'control' && job.control ? assessControl(job.control, true).risk : kind === 'form' ? 'cautious' : 'safe';
     const ms = Date.now() - started;

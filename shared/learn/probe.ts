@@ -19,6 +19,8 @@ export interface Probe {
   allowed: string[];
   /** The native dialogs since the job began. All were accepted, which is safe because whatever follows one is held. */
   dialogs: { type: string; message: string }[];
+  /** Whether a form's optional widgets are `left` alone, or have been `tried` with no trace to show for it yet. */
+  widgets?: 'left' | 'tried';
 }
 
 export function controlId(key: string): string {
@@ -50,8 +52,9 @@ export function handleOf({ frame }: Rehearser, ref: number): Handle {
   return { frame, ref, through: [] };
 }
 
-export function keepTrace({ exploration, rehearser }: Probe, place: Place, flow: Flow): void {
-  exploration.traces.push(traceOf(rehearser, 'explored', place, flow));
+export function keepTrace(probe: Probe, place: Place, flow: Flow): void {
+  probe.widgets = undefined;
+  probe.exploration.traces.push(traceOf(probe.rehearser, 'explored', place, flow));
 }
 
 function background({ exploration, rehearser }: Probe): string[] {

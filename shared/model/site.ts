@@ -104,9 +104,12 @@ export function isMenu({ app, routes }: Pick<Site, 'app' | 'routes'>, { list, ro
     classifyRequest({ method: 'GET', url, body: '' }) === 'read' &&
     !routeFor(routes, url).variables.some(({ kind, value }) => kind === 'record' || !routes.start.includes(value));
   const details = list.fields.filter(({ name, read }) => name !== list.key && read !== 'href');
-  const isBare = details.every(
-    ({ name }) => new Set(rows.map((row) => String(row[name]).replace(String(row[list.key]), ''))).size === 1,
-  );
+  // A count of what a section holds is no detail of a record.
+  const restOf = (row: Row, name: string): string =>
+    String(row[name])
+      .replace(String(row[list.key]), '')
+      .replace(/^\d+ (\p{L}+?)s?$/u, '$1');
+  const isBare = details.every(({ name }) => new Set(rows.map((row) => restOf(row, name))).size === 1);
   const paths = rows.map(({ url }) => (typeof url === 'string' ? segmentsOf(url) : []));
   const scripts = new Set(paths.flatMap((segments) => segments.filter((segment) => SCRIPT.test(segment))));
   const isMixed = new Set(paths.map(({ length }) => length)).size > 1 || scripts.size > MOST_RECORD_SCRIPTS;

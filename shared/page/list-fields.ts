@@ -2,7 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
-import { CHECKBOXES, cellsOf, headersOf, idLinkOf, readField } from './rows.ts';
+import { CHECKBOXES, cellsOf, declaredAddress, headersOf, idLinkOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 
@@ -79,17 +79,18 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
     const holdsValues =
       label !== undefined && (part !== undefined || namesRecord(label) || !column.every(readsAsCommand));
     if ((onlyButtons && index > 0 && !holdsValues) || /^actions?$/i.test(label ?? '')) return [];
-    const selector = `:scope > :nth-child(${[...row.children].indexOf(cell) + 1})`;
+    const place = [...row.children].findIndex((child) => child.contains(cell));
+    const selector = `:scope > :nth-child(${place + 1})${cell.parentElement === row ? '' : ' > :first-child'}`;
     // Text that only a screen reader gets is the box's label.
     if (textHolders(cell).length === 0 && cell.querySelector(CHECKBOXES)) return [];
     const name = (label === '#' ? 'number' : snakeCase(label ?? '')) || nameFor(cell, row);
     const pieces = part ? [] : piecesOf(column);
     if (pieces.length > 0)
-      return pieces.map((piece, place) => ({
+      return pieces.map((piece, line) => ({
         element: piece,
-        heading: place === 0 ? label : undefined,
+        heading: line === 0 ? label : undefined,
         field: {
-          name: (place === 0 && label && name) || nameFor(piece, cell),
+          name: (line === 0 && label && name) || nameFor(piece, cell),
           selector: `${selector} > ${kindOf(piece)}`,
           read: 'text',
         },
@@ -278,6 +279,7 @@ function checkboxOf(row: Element): Field[] {
 }
 
 function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
+  if (declaredAddress(row)) return [{ name: 'url', read: 'href' }];
   const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]') ?? idLinkOf(row);
   if (!link || /^(#?|(javascript|mailto|tel):.*)$/.test(link.getAttribute('href') ?? '')) return [];
   // A link beside the name that reads the same in every row is one of the row's actions.

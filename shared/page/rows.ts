@@ -25,11 +25,14 @@ export const CHECKBOXES = '[type=checkbox], [role=checkbox]';
 const ROW_FIELD_CHARACTERS = 300;
 const PAGE_FIELD_CHARACTERS = 6000;
 
+/** A grid that draws only what shows puts each cell in a box that places it. */
 export function cellsOf(row: Element): Element[] {
-  return [...row.children].filter((child) => child.matches(CELLS));
+  return [...row.children].flatMap(
+    (child) => [child, child.firstElementChild].find((each) => each?.matches(CELLS)) ?? [],
+  );
 }
 
-const HEADER_ROWS = 'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has(> [role=columnheader])';
+const HEADER_ROWS = 'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has([role=columnheader])';
 const headersByParent = new WeakMap<Element, string[]>();
 
 /** The column headers over a table row. Reading thousands of rows asks for them once. */
@@ -126,7 +129,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'texts':
       return holders.slice(0, 20).map((each) => clip(textOf(each), length));
     case 'href':
-      return partOf(linkAt(holder)?.href, field.part);
+      return partOf(declaredAddress(holder) ?? linkAt(holder)?.href, field.part);
     case 'checked':
       return checkedState(holder) ?? checkedState(holder.querySelector(FIELDS) ?? holder);
     case 'value':
@@ -136,6 +139,12 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'text':
       return clip(length > ROW_FIELD_CHARACTERS ? paragraphsOf(holder) : shownIn(holder), length);
   }
+}
+
+/** Where a row that is no link says that a click on it leads. */
+export function declaredAddress(row: Element): string | undefined {
+  const written = row.getAttribute('data-href');
+  return written && URL.canParse(written, location.href) ? new URL(written, location.href).href : undefined;
 }
 
 function partOf(href: string | undefined, part: Field['part']): string | undefined {

@@ -75,9 +75,16 @@ export function labelOf(field: Element): string {
   const tied = [...((field as HTMLInputElement).labels ?? [])]
     .map((label) => tidy(linesOf(label, (inner) => inner === field)))
     .find(Boolean);
-  const label = tied || (field.matches('[aria-label], [aria-labelledby]') ? nameOf(field) : '') || looseLabelOf(field);
+  const label = tied || declaredLabelOf(field) || looseLabelOf(field);
   // A count of what the field holds differs from record to record.
   return label.replace(/( \(\d+\))?[\s:*]*$/, '').slice(0, NAME_LENGTH);
+}
+
+/** A dropdown's button is often named by what is chosen and by its label together. */
+function declaredLabelOf(field: Element): string {
+  if (!field.matches('[aria-label], [aria-labelledby]')) return '';
+  const name = nameOf(field);
+  return (field.matches('button[aria-labelledby]') && tidy(name.replace(textOf(field), ''))) || name;
 }
 
 /** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */

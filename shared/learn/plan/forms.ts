@@ -36,7 +36,7 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   // A lone number, or a dropdown of them, beside a list sets its page or page size.
   const isNumeric =
     first.options?.every(({ text }) => /^\d/.test(text)) ??
-    /^\d+$/.test(first.value || first.placeholder || first.label);
+    (/^\d+$/.test(first.value || first.placeholder || first.label) || /\bper page\b|^page\b/i.test(first.label));
   if (isNumeric && rest.length === 0 && form.list === undefined && map.lists.length > 0) return;
   // The button that goes with a row's one box acts on every ticked row.
   const isSaved =

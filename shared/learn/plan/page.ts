@@ -6,7 +6,9 @@ import { EMPTY_FLOW, type Flow, meet, ROW, type Stop } from '../exploration.ts';
 import { isAboutRows, isOnRecord, type Probe } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { planForm, standsAlone } from './forms.ts';
+import { planRowLink } from './links.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
+import { nameLink } from './vouching.ts';
 
 /** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
 export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOver: ScannedList[]): Promise<void> {
@@ -36,8 +38,12 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
     if (flow) await planControl(probe, control.inChrome ? frame : placeFor(control.list), flow, control, map);
   }
   const flow = leading && rowFlows[map.lists.indexOf(leading)];
-  if (leading && flow && isAboutRows(probe, place) && (leading.count > 1 || place.weight === 1))
-    planRowGestures(probe, place, flow, leading);
+  if (!leading || !flow?.row || !isAboutRows(probe, place)) return;
+  if (leading.count > 1 || place.weight === 1) planRowGestures(probe, place, flow, leading);
+  // A row may name its address without holding a link to it.
+  const { url } = leading.rows.find((row) => row[leading.list.key] === flow.row?.key) ?? {};
+  if (typeof url === 'string' && !map.controls.some(({ href }) => href === url))
+    planRowLink(probe, place, flow, nameLink(url, flow.row.key), map, leading);
 }
 
 /** The forms of a page that was opened to make a record. */

@@ -88,15 +88,13 @@ export async function fillInputs(probe: Probe, start: Flow, inputs: Input[], for
   const { run, tab, loaded } = rehearser;
   let flow = start;
   const started = Date.now();
+  const hasText = inputs.some(({ field }) => field.kind === 'text');
   for (const input of inputs) {
     const { kind, options, required, filled } = input.field;
-    if (
-      kind === 'choice' &&
-      !options &&
-      (!required || filled) &&
-      Date.now() - started > CHOOSING.totalMs + loaded.tookMs
-    )
-      continue;
+    const isOptionalWidget = hasText && kind !== 'text' && (!required || filled);
+    const isLate = kind === 'choice' && !options && Date.now() - started > CHOOSING.totalMs + loaded.tookMs;
+    if ((isLate && (!required || filled)) || (isOptionalWidget && probe.widgets === 'left')) continue;
+    if (isOptionalWidget) probe.widgets = 'tried';
     // An earlier choice may have hidden it.
     if (kind !== 'file' && flow !== start && !(await lookExactly(run, input.target))) continue;
     try {

@@ -57,6 +57,18 @@ function boundName(field: Element): string {
   return (isOwn && BINDINGS.map((name) => holder.getAttribute(name)).find(Boolean)) || '';
 }
 
+/** The select that a widget keeps for autofill, or the arrow beside a combobox. Neither is reached by the Tab key. */
+function isPartOfWidget(field: Element): boolean {
+  return (
+    field.ariaHidden === 'true' ||
+    field.matches('[aria-hidden=true] select[tabindex="-1"]') ||
+    (field.matches('button[tabindex="-1"]') &&
+      ancestorsOf(field)
+        .slice(0, 2)
+        .some((box) => box.querySelector('input[role=combobox]')))
+  );
+}
+
 /** One element for each thing that a person fills in: a group stands for its members, a widget for its inner parts. */
 export function distinctFields(elements: Element[]): Element[] {
   const usable = elements.filter((element) => {
@@ -68,7 +80,7 @@ export function distinctFields(elements: Element[]): Element[] {
         !opensChoices(element) &&
         !opensCalendar(element)
       ) &&
-      element.ariaHidden !== 'true';
+      !isPartOfWidget(element);
     return (
       isUsable &&
       (surfaceOf(element) !== undefined ||
