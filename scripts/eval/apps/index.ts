@@ -9,6 +9,7 @@ import { jupyterlab } from './jupyterlab.ts';
 import { keystone } from './keystone.ts';
 import { mailman } from './mailman.ts';
 import { mailpit } from './mailpit.ts';
+import { n8n } from './n8n.ts';
 import { payload } from './payload.ts';
 import { postfixadmin } from './postfixadmin.ts';
 import type { RealApp } from './real-app.ts';
@@ -53,6 +54,7 @@ const FURTHER_APPS: RealApp[] = [
   keystone,
   payload,
   superset,
+  n8n,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

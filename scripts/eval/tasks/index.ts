@@ -11,6 +11,7 @@ import { jupyterlabTasks } from './jupyterlab.ts';
 import { keystoneTasks } from './keystone.ts';
 import { mailmanTasks } from './mailman.ts';
 import { mailpitTasks } from './mailpit.ts';
+import { n8nTasks } from './n8n.ts';
 import { payloadTasks } from './payload.ts';
 import { postfixadminTasks } from './postfixadmin.ts';
 import { requestTrackerTasks } from './request-tracker.ts';
@@ -50,6 +51,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   keystone: keystoneTasks,
   payload: payloadTasks,
   superset: supersetTasks,
+  n8n: n8nTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
