@@ -29,6 +29,8 @@ const MAIN_WRITE = {
   /** A form's own submission, as against what scripts send beside it. */
   navigation: 2,
   namesRecord: 1,
+  /** A script that posts to its own page mostly has the form checked or drawn anew. */
+  ownPage: -2,
 };
 
 export function signatureOf({ method, url, operation }: Pick<Exchange, 'method' | 'url' | 'operation'>): string {
@@ -92,8 +94,10 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
   );
   const wanted = own.some(reachesServer) ? own.filter(reachesServer) : own;
   const names = [...Object.values(values), place.record].map((value) => fold(String(value)));
+  const pages = [place.url, steps[last]?.after?.movedTo].map((page) => page?.replace(/[?#].*/, ''));
   const weight = ({ write: { typed, navigation, url } }: Change): number =>
-    MAIN_WRITE.carries * typed.length +
+    MAIN_WRITE.carries * new Set(typed.map(({ param }) => param)).size +
+    MAIN_WRITE.ownPage * Number(!navigation && pages.includes(url.replace(/[?#].*/, ''))) +
     MAIN_WRITE.navigation * Number(navigation === true) +
     MAIN_WRITE.namesRecord * Number(URL.canParse(url) && segmentsOf(url).some((part) => names.includes(fold(part))));
   const changes: Change[] = [];

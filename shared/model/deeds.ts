@@ -176,7 +176,12 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
     return {
       effect: 'act',
       type: subject ?? ownNoun ?? nounOf(clues),
-      verb: subject ? withPreposition(verb) : verb,
+      // "Publish" alone would pass for what is done to a record that is there already.
+      verb: subject
+        ? withPreposition(verb)
+        : action === 'publish' && purpose === 'create'
+          ? `create_and_${verb}`
+          : verb,
     };
   if (purpose === 'update') {
     const type = subject ?? ownNoun ?? chooseNoun(clues) ?? 'settings';

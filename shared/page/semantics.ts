@@ -90,6 +90,10 @@ function declaredLabelOf(field: Element): string {
 /** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */
 const LABEL_REACH = { plain: 5, marked: 7 };
 
+/** What a dropdown draws before its input: the choice, or the prompt for one. */
+const SHOWN_CHOICE =
+  '[class*=placeholder i], [class*=singleValue i], [class*=single-value], [class*=multiValue i], [class*=multi-value]';
+
 export function isFieldLabel(element: Element): boolean {
   return /(field|form|input|control)[-_]*label/i.test(element.getAttribute('class') ?? '');
 }
@@ -108,7 +112,9 @@ export function looseLabelOf(field: Element): string {
     const others = queryAll(wrapper, FIELDS).filter(
       (other) => !inner.contains(other) && !other.contains(field) && isVisible(other) && !isInToolbar(other),
     );
-    const before = [...wrapper.children].slice(0, Math.max(0, [...wrapper.children].indexOf(inner))).filter(isVisible);
+    const before = [...wrapper.children]
+      .slice(0, Math.max(0, [...wrapper.children].indexOf(inner)))
+      .filter((node) => isVisible(node) && !node.matches(SHOWN_CHOICE));
     const label =
       others.length === 0
         ? (before.findLast((node) => node.matches('label, legend, th, dt, :has(> label:only-child)')) ?? before.at(-1))
@@ -118,7 +124,7 @@ export function looseLabelOf(field: Element): string {
     const fits =
       isMarked ||
       (label &&
-        depth < LABEL_REACH.plain &&
+        (depth < LABEL_REACH.plain || label.matches('label')) &&
         (label.matches('label') || others.length === 0) &&
         !label.matches(CONTROLS) &&
         !label.querySelector(CONTROLS));

@@ -25,6 +25,7 @@ const REQUESTS = {
     POST /api/notes {"offset":0,"limit":20,"sort":"title"}
     POST /rpc {"jsonrpc":"2.0","method":"notes.list"}
     POST /rpc {"jsonrpc":"2.0","method":"call","params":{"method":"search_read"}}
+    POST /api/tags depth=0&limit=1&select[name]=true&where[id][in][0]=3
     POST /ajax.php action=get_rows
     POST /backend.php op=feeds&method=view
     POST /backend.php op=rpc&method=sanityCheck
@@ -61,6 +62,8 @@ const REQUESTS = {
     POST /rpc {"jsonrpc":"2.0","method":"addToList"}
     POST /backend.php op=search&method=save
     POST /backend.php action=delete&method=get
+    POST /api/tags {"where":{"id":3},"limit":1,"data":{"name":"Tea"}}
+    POST /api/tags/deleteMany {"where":{},"limit":1}
     POST /login user=a&password=b
     POST /auth/logout {"refresh_token":"a"}
     POST /api/tokens {"name":"new"}

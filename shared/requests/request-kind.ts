@@ -64,6 +64,8 @@ const SIGN_ON_FIELD = /^(SAMLRe(sponse|quest)|id_token|wresult|refresh_?token)$/
 
 const POSITION = /^(page(_?(no|num|number|index))?|offset|skip|cursor|start(_?row)?)$/i;
 const PAGE_SIZE = /^(limit|take|length|size|per_?page|page_?size|end_?row)$/i;
+/** These say which parts of each row to send, or which version of it. */
+const SHAPING_KEY = /^(select|populate|expand|projection|depth|draft|locale)(\[|$)/;
 const WRITING_STATEMENT =
   /\b(insert\s+into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+(table|database|index|view))\b/i;
 
@@ -159,8 +161,8 @@ const POST_RULES: Record<string, Rule> = {
     return reading === 'noun' && /list|filter|results/i.test(name) && (asksForRows || isPaged(fields)) && 'read';
   },
   'asks for a page of rows': ({ fields, path }) =>
-    isPaged(fields) &&
-    Object.keys(fields).every(isQueryKey) &&
+    (isPaged(fields) || isSelection(fields)) &&
+    Object.keys(fields).every((key) => isQueryKey(key) || SHAPING_KEY.test(key)) &&
     !/setting|preference|config|state|view/.test(path) &&
     !hasWritingWord(wordsOf(path.split('/').at(-1) ?? '')) &&
     'read',
@@ -253,4 +255,10 @@ function acts(name: string, onRecord: boolean): boolean {
 function isPaged(fields: Record<string, unknown>): boolean {
   const keys = Object.keys(fields);
   return keys.some((key) => POSITION.test(key)) && keys.some((key) => PAGE_SIZE.test(key));
+}
+
+/** A query that is too long for an address is posted. It says which rows it wants, and how many at most. */
+function isSelection(fields: Record<string, unknown>): boolean {
+  const keys = Object.keys(fields);
+  return keys.some((key) => /^(where|filters?)(\[|$)/.test(key)) && keys.some((key) => PAGE_SIZE.test(key));
 }

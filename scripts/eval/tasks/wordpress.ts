@@ -39,7 +39,11 @@ export const wordpressTasks: Task[] = [
       const title = fresh('Autumn menu ');
       return {
         ways: [
-          { tool: `(publish|${CREATE})_${POST}`, needs: { 'title|titel': title }, offers: { 'content|text': 'Soup.' } },
+          {
+            tool: `(publish|create_and_publish|${CREATE})_${POST}`,
+            needs: { 'title|titel': title },
+            offers: { 'content|text': 'Soup.' },
+          },
         ],
         judge: () => hasOne(app, `wp_posts where post_title = '${title}' and post_status = 'publish'`),
       };

@@ -1,20 +1,18 @@
 import { actionOf } from '../../language/actions.ts';
 import { signatureOf } from '../../model/changes.ts';
-import { viewKey } from '../../model/routes.ts';
 import type { Control, Form, ScannedList } from '../../page/scan/page-map.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { writesSince } from '../../rehearse/tracing.ts';
 import { requestSignature } from '../../requests/signature.ts';
-import { assessControl, wordingOf } from '../../risk/control.ts';
-import { dangerOfFields } from '../../risk/write.ts';
+import { wordingOf } from '../../risk/control.ts';
 import { inputOf, labelsOf, reachesServer, type TraceStep, typedIn } from '../../trace/trace.ts';
 import { EMPTY_FLOW, type Flow, type FormJob, type Stop } from '../exploration.ts';
 import { PRIORITY } from '../plan/priorities.ts';
 import { chooseSubmit, onlyPreviews } from '../plan/submit.ts';
-import { skip } from '../plan/vouching.ts';
-import { changeBy, controlId, isOnRecord, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
+import { changeBy, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 import { act, type Effect } from './act.ts';
-import { fillInputs, type Input, inputsOf } from './fill.ts';
+import { fillInputs, inputsOf } from './fill.ts';
+import { pressOf, submitByKey, submitOf, takesKeys } from './submitting.ts';
 
 /** Pages of a wizard, or a form and then its confirmation. */
 const MOST_STAGES = 4;
@@ -88,26 +86,19 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     const hasSavedItself = own && (reachesServer(own) || !inputs.some(takesKeys));
     // Enter would press the form's default button, whatever that does.
     if (!hasSavedItself) submit ??= buttons.find(({ submits }) => submits);
-    const target = submit && (await targetOf(probe, submit.ref, place, flow));
+    let press = submit && (await pressOf(probe, place, flow, submit, first));
+    if (press?.untried) {
+      keepTrace(probe, place, { ...flow, steps: [...flow.steps, { ...press, asked }] });
+      const { danger } = press;
+      // Beside Publish or Send may stand a button that only saves.
+      const saving = buttons.filter((each) => each.ref !== submit?.ref && actionOf(wordingOf(each)) === 'save');
+      submit = chooseSubmit(saving);
+      press = submit && (await pressOf(probe, place, flow, submit, first));
+      if (!press || press.untried) return `a form whose button is dangerous: ${danger}`;
+    }
     let effect: Effect | undefined;
-    if (submit && target) {
-      const refusal = dangerOf(probe, place, flow, submit, first);
-      const intended = {
-        step: { do: 'click', target, commits: true },
-        label: isTick(submit) ? '' : wordingOf(submit),
-        danger: refusal?.reason,
-        asked,
-      } as const;
-      if (refusal && !refusal.allowed) {
-        const posts = first.native?.method === 'POST' ? first.native.action : undefined;
-        keepTrace(probe, place, {
-          ...flow,
-          steps: [...flow.steps, { ...intended, untried: { posts }, exchanges: [] }],
-        });
-        return `a form whose button is dangerous: ${refusal.reason}`;
-      }
-      effect = await act(probe, flow, intended, PATIENCE.saving);
-    } else if (!hasSavedItself) effect = await submitByKey(probe, place, flow, inputs);
+    if (press) effect = await act(probe, flow, { ...press, asked }, PATIENCE.saving);
+    else if (!hasSavedItself) effect = await submitByKey(probe, place, flow, inputs);
     flow = effect?.flow ?? flow;
     const typed = typedIn(flow).map((name) => String(flow.values[name]));
     const isMarked = rehearser.writes
@@ -141,76 +132,6 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     buttons = form?.buttons ?? effect?.fresh.controls.filter(({ inDialog }) => inDialog) ?? [];
   }
   return 'nothing: the form sent no write';
-}
-
-/** The form's own button, unless filling it in has woken a likelier one. In the page's bar, that may be a bare tick. */
-async function submitOf(
-  { rehearser }: Probe,
-  buttons: Control[],
-  fields: Input[],
-  opener?: string,
-): Promise<Control | undefined> {
-  const saysSo = (control: Control, actions: RegExp): boolean => actions.test(actionOf(wordingOf(control)) ?? '');
-  const own = chooseSubmit(buttons, opener);
-  // In a form that a script serves, "Add option" may be a submit button only for want of a type.
-  const isSure = own?.submits && buttons.filter((each) => each.submits && saysSo(each, /^create$/)).length < 2;
-  if (own?.shown && (isSure || own.inDialog || saysSo(own, /^(save|send|publish|pay)$/))) return own;
-  const { controls } = await rehearser.scan({ fresh: true });
-  if (own && controls.some(({ ref }) => ref === own.ref)) return own;
-  const woken = chooseSubmit(controls.filter((control) => saysSo(control, /^(save|create)$/))) ?? controls.find(isTick);
-  if (woken || own || fields.length < 2) return woken ?? own;
-  // A new record's page may offer to save it from the start.
-  const bar = (await rehearser.scan()).controls.filter(({ shown, href }) => shown && !href);
-  const saving = bar.filter((control) => isTick(control) || (control.inChrome && /^save$/i.test(wordingOf(control))));
-  return saving.length === 1 ? saving[0] : undefined;
-}
-
-function isTick({ label, hint, inChrome }: Control): boolean {
-  return label === '' && inChrome && /\b(check|tick|done|save)\b/.test(hint);
-}
-
-function dangerOf(
-  probe: Probe,
-  place: Stop,
-  flow: Flow,
-  submit: Control,
-  form: Form,
-): { reason: string; allowed: boolean } | undefined {
-  const warnings: Control['warnings'] = form.inDangerZone ? ['zone'] : submit.warnings;
-  const own = assessControl({ ...submit, href: undefined, warnings }, isOnRecord(probe, place, flow));
-  const reason = own.risk === 'dangerous' ? own.reason : dangerOfFields(form.fields);
-  if (!reason) return undefined;
-  const id = controlId(`${submit.signature} ${viewKey(probe.exploration.routes, place.url)}`);
-  const allowed = probe.allowed.includes(id);
-  if (!allowed) skip(probe, { id, label: submit.label, url: place.url, reason, dangerous: true });
-  return { reason, allowed };
-}
-
-function takesKeys({ field }: Input): boolean {
-  return field.kind === 'text' || field.typeable;
-}
-
-/** A field with no button saves on Enter, on leaving it, or by the editor's chord. */
-async function submitByKey(probe: Probe, place: Stop, flow: Flow, inputs: Input[]): Promise<Effect | undefined> {
-  const last = inputs.findLast(takesKeys);
-  const { step, exchanges: stored } = flow.steps.at(-1) as TraceStep;
-  // An inline editor hides the row's name, so the key goes to the field that has the focus.
-  const target = last?.target.row || step.do === 'fill' ? undefined : last?.target;
-  let effect: Effect | undefined;
-  for (const key of !last ? [] : last.field.multiline ? ['Mod+s', 'Mod+Enter', 'Enter'] : ['Enter', 'Tab']) {
-    const isStored = stored.some(({ typed }) => typed.length > 0);
-    effect = await act(
-      probe,
-      flow,
-      { step: { do: 'press', key, ...(target && { target }), commits: true } },
-      isStored ? 0 : PATIENCE.savingByKey,
-    );
-    const { taken, fresh } = effect;
-    // A field that is bound to its record has stored each key already, and then shows as the record's text.
-    if (taken.after.shows && !changeBy(probe, place, effect.flow)) taken.exchanges.push(...stored);
-    if (changeBy(probe, place, effect.flow) || taken.after.movedTo || fresh.dialog) break;
-  }
-  return effect;
 }
 
 /** An app that was empty has a row now, and so shows what can be done with one. */

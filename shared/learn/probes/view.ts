@@ -1,5 +1,6 @@
 import { frameBehind } from '../../engine/find.ts';
 import { actionOf } from '../../language/actions.ts';
+import { segmentWords } from '../../language/words.ts';
 import { backgroundOf, ownWrites } from '../../model/changes.ts';
 import { hasLeft, noteScan, plainAddress, routeFor, showsRecord, viewKey } from '../../model/routes.ts';
 import { isMenu, isOpenRecord } from '../../model/site.ts';
@@ -85,7 +86,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     )) ?? planned.listing;
   await crew.tripwire.check(guard, place.listing);
   const route = routeFor(routes, url);
-  if (showsRecord(route)) scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
+  if (showsRecord(route) && (await showsName(probe, place)))
+    scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
   traces.push(trace);
   const grades = ['semantic', 'structural', 'text'].map((grade) => [
     grade,
@@ -107,6 +109,12 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (rehearser.loaded.writes.push(...rehearser.writes.splice(0)) > trace.opened.filter(({ held }) => held).length)
     keepTrace(probe, place, EMPTY_FLOW);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+/** A page that has broken down, or asks for a right, has no word of its record's name. */
+async function showsName({ rehearser }: Probe, { record = '' }: Stop): Promise<boolean> {
+  const words = segmentWords(record);
+  return words.length === 0 || rehearser.page.showsAny(words);
 }
 
 /** A tool leaves the person's filters out of a page's address, but on some pages the query is all that there is to show. */
