@@ -1,3 +1,4 @@
+import { airflow } from './airflow.ts';
 import { cacti } from './cacti.ts';
 import { directus } from './directus.ts';
 import { djangoAdmin } from './django-admin.ts';
@@ -55,6 +56,7 @@ const FURTHER_APPS: RealApp[] = [
   payload,
   superset,
   n8n,
+  airflow,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

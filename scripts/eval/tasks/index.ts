@@ -1,5 +1,6 @@
 import type { RealApp } from '../apps/real-app.ts';
 import { todomvc, VARIANTS } from '../apps/todomvc.ts';
+import { airflowTasks } from './airflow.ts';
 import { cactiTasks } from './cacti.ts';
 import { directusTasks } from './directus.ts';
 import { djangoAdminTasks } from './django-admin.ts';
@@ -52,6 +53,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   payload: payloadTasks,
   superset: supersetTasks,
   n8n: n8nTasks,
+  airflow: airflowTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
