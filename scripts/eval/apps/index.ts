@@ -23,6 +23,7 @@ import { tiddlywiki } from './tiddlywiki.ts';
 import { todomvc, VARIANTS } from './todomvc.ts';
 import { ttRss } from './tt-rss.ts';
 import { vendure } from './vendure.ts';
+import { verdaccio } from './verdaccio.ts';
 import { wagtail } from './wagtail.ts';
 import { wordpress } from './wordpress.ts';
 
@@ -57,6 +58,7 @@ const FURTHER_APPS: RealApp[] = [
   superset,
   n8n,
   airflow,
+  verdaccio,
 ];
 const TRANSLATED_APPS: RealApp[] = ['de', 'ja'].flatMap((language) => [wordpress(language), roundcube(language)]);
 

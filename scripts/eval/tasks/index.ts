@@ -25,6 +25,7 @@ import { tiddlywikiTasks } from './tiddlywiki.ts';
 import { todomvcTasks } from './todomvc.ts';
 import { ttRssTasks } from './tt-rss.ts';
 import { vendureTasks } from './vendure.ts';
+import { verdaccioTasks } from './verdaccio.ts';
 import { wagtailTasks } from './wagtail.ts';
 import { wordpressTasks } from './wordpress.ts';
 
@@ -54,6 +55,7 @@ const BY_LAUNCHER: Record<string, Task[]> = {
   superset: supersetTasks,
   n8n: n8nTasks,
   airflow: airflowTasks,
+  verdaccio: verdaccioTasks,
 };
 
 /** What people do in an app, whether or not Rote can. They are the same in every language. */
