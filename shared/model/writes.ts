@@ -1,11 +1,21 @@
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
+import { isIdKey } from '../requests/keys.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
-import { type Exchange, inputOf, isActive, labelsOf, rowOf, type TraceStep, typedIn } from '../trace/trace.ts';
+import {
+  type Exchange,
+  inputOf,
+  isActive,
+  labelsOf,
+  reachesServer,
+  rowOf,
+  type TraceStep,
+  typedIn,
+} from '../trace/trace.ts';
 import { type Change, opensRecord } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
-import { identityOfWrite, likenessOf } from './identity.ts';
+import { identityOfWrite, likenessOf, pathPattern } from './identity.ts';
 import type { Deed, Operation } from './operation.ts';
 import { isReliedOn, type Plan, withSteps } from './plan.ts';
 import { recordVariable } from './routes.ts';
@@ -149,16 +159,24 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
   return judgements.find((each) => each.danger) ?? judgements.find((each) => each.caution) ?? doubt;
 }
 
-/** A button with no known verb, on no record, behind another control, mostly sets how something shows. */
-export function isUnplaced(site: Site, { plan, label = '' }: Operation): boolean {
-  const isAimless = !plan.steps.some(inputOf) && subjectOf(site, plan) === undefined && !isPlaced(site, plan, label);
-  return (
-    plan.source === 'explored' &&
-    isAimless &&
-    label !== '' &&
-    labelsOf(plan).length > 1 &&
-    !plan.steps.some(({ asked }) => asked !== undefined)
-  );
+/** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
+export function isUnplaced(site: Site, { plan, changes, label = '' }: Operation): boolean {
+  const { source, steps } = plan;
+  const { write } = changes.at(-1) ?? {};
+  const isKnown = actionOf(label) !== undefined || isVerb(label) || steps.some(({ asked }) => asked !== undefined);
+  if (source !== 'explored' || !write || label === '' || isKnown || steps.some(inputOf)) return false;
+  if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
+  return containerOf(site, plan) === undefined && labelsOf(plan).length > 1;
+}
+
+function mayActOnRecord(plan: Plan, write: Exchange): boolean {
+  const { method, url, navigation, sent } = write;
+  if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
+  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
+  const namesOne =
+    pathPattern(write, plan).includes('*') ||
+    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
+  return namesOne && url !== plan.place.url;
 }
 
 function isPlaced(site: Site, plan: Plan, label: string): boolean {

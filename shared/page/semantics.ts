@@ -88,7 +88,7 @@ function declaredLabelOf(field: Element): string {
 }
 
 /** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */
-const LABEL_REACH = { plain: 5, marked: 7 };
+const LABEL_REACH = { plain: 5, marked: 9 };
 
 /** What a dropdown draws before its input: the choice, or the prompt for one. */
 const SHOWN_CHOICE =

@@ -31,7 +31,7 @@ const MOST_DEPTH = 3;
 const UNVOUCHED = 'it is a link, and nothing shows that it only opens a page';
 
 const leadsNowhere = phraseTest(
-  'copy,cut,paste,print,download,export,fullscreen,full screen,zoom,theme,dark mode,light mode,language,refresh,reload,previous,sort,bold,italic,undo,redo,skip to,preview,hide,sidebar,navigation,new window,new tab,browser tab,permalink,link,selection,deselect,unselect',
+  'copy,cut,paste,print,download,export,fullscreen,full screen,zoom,theme,dark mode,light mode,language,refresh,reload,previous,sort,bold,italic,undo,redo,skip to,preview,hide,sidebar,navigation,new window,new tab,browser tab,permalink,link,columns,per page,density,selection,deselect,unselect',
 );
 
 /** Queues a control, or notes why it is left alone. */

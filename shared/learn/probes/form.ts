@@ -7,6 +7,7 @@ import { requestSignature } from '../../requests/signature.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { inputOf, labelsOf, reachesServer, type TraceStep, typedIn } from '../../trace/trace.ts';
 import { EMPTY_FLOW, type Flow, type FormJob, type Stop } from '../exploration.ts';
+import { standsAlone } from '../plan/forms.ts';
 import { PRIORITY } from '../plan/priorities.ts';
 import { chooseSubmit, onlyPreviews } from '../plan/submit.ts';
 import { changeBy, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
@@ -88,7 +89,9 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
     if (!hasSavedItself) submit ??= buttons.find(({ submits }) => submits);
     let press = submit && (await pressOf(probe, place, flow, submit, first));
     if (press?.untried) {
-      keepTrace(probe, place, { ...flow, steps: [...flow.steps, { ...press, asked }] });
+      // On a record's page, such a button is drafted by itself.
+      if (!(submit && place.record && start.steps.length === 0 && standsAlone(submit)))
+        keepTrace(probe, place, { ...flow, steps: [...flow.steps, { ...press, asked }] });
       const { danger } = press;
       // Beside Publish or Send may stand a button that only saves.
       const saving = buttons.filter((each) => each.ref !== submit?.ref && actionOf(wordingOf(each)) === 'save');
