@@ -3,6 +3,7 @@ import { Gate, type Hold, type Stance, stricter } from '../requests/gate.ts';
 import type { HeldBook } from '../requests/held-book.ts';
 import type { OutgoingRequest } from '../requests/request-kind.ts';
 import { requestSignature } from '../requests/signature.ts';
+import { leadsToNew } from '../risk/control.ts';
 import type { Input, PausedHandler, TabGuard } from '../tab/guard.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
@@ -123,7 +124,8 @@ export class Sentry implements TabGuard, Interceptor {
     const gate = isAdmitted ? new Gate(this.book.rules) : this.gate;
     const isLateImage = resourceType === 'Image' && this.interceptsAll;
     const isSuspect = isLateImage || (isAdmitted && this.refused.has(requestSignature(request)));
-    const ruling = gate.judge(request, isSuspect ? stricter(gate.stance, 'probing') : gate.stance);
+    const least = isDocument && !isAdmitted && this.mayCreate(request) ? 'acting' : isSuspect ? 'probing' : 'viewing';
+    const ruling = gate.judge(request, stricter(gate.stance, least));
     const isData = DATA_TYPES.test(resourceType);
     if (ruling.verdict === 'held' && (isData || !ruling.presumed))
       this.held({ ...request, navigation: isDocument }, ruling);
@@ -168,6 +170,13 @@ export class Sentry implements TabGuard, Interceptor {
 
   doubt(request: string): void {
     this.doubts.push(this.entryFor(request));
+  }
+
+  /** Where "New" leaves an app's router for the server, that is to make an empty record and lead to it. */
+  private mayCreate(request: OutgoingRequest): boolean {
+    const { isRouted, control } = this.input;
+    const isMarked = this.book.rules.reads.includes(requestSignature(request));
+    return isRouted === true && !isMarked && leadsToNew(request.url, control);
   }
 
   private entryFor(request: string): HeldRequest {

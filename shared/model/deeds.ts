@@ -39,7 +39,9 @@ const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
-  'this the a an as it now selected btn button icon row svg octicon fa bi action js'.split(' '),
+  'this the a an as it now selected btn button icon row svg octicon fa bi action js unselected outlined outline filled solid alt'.split(
+    ' ',
+  ),
 );
 /** More of a label makes a name that no one would type. */
 const MOST_WORDS = 4;

@@ -4,7 +4,7 @@ import { resourceOf } from '../recipe/address.ts';
 import { isRecord } from '../requests/words.ts';
 import { leavesOf } from '../trace/bodies.ts';
 import type { Exchange } from '../trace/trace.ts';
-import { CLUE_WEIGHTS, type Clue, NOUN, nounWords } from './nouns.ts';
+import { asKind, CLUE_WEIGHTS, type Clue, NOUN, nounWords } from './nouns.ts';
 
 /** The fetched records behind the rows of a list. */
 export interface Join {
@@ -48,7 +48,7 @@ export function trafficClue(
 ): Clue | undefined {
   const own = leavesOf(record).find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
   const segments = URL.canParse(url) ? resourceOf(url).filter((part) => !NO_TYPE.test(part)) : [];
-  const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse()]
+  const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse().map(asKind)]
     .map((name) =>
       nounWords(name.replace(/[.:]+/g, ' '))
         .filter((word) => !HOLDERS.test(word))

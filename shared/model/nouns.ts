@@ -60,6 +60,11 @@ const FILLER = new Set(
 );
 /** Any app has one of each. An app that has many keeps them as its records. */
 const COLLECTED = /^(lists|dashboards|applications)$/;
+/** A noun that stands before an id, or for fetched records, as a clue. There even such a word names a kind of record. */
+export function asKind(noun: string): string {
+  return noun !== 'list' && COLLECTED.test(plural(noun)) ? plural(noun) : noun;
+}
+
 /** In class names these describe layout, though on a label they may name a record. */
 const LAYOUT = new Set(
   `page site table content container wrapper body group flex grid card panel section inner outer box divided col segment attached

@@ -7,7 +7,7 @@ import { classifyRequest } from '../requests/request-kind.ts';
 import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
 import { backgroundOf } from './changes.ts';
 import { fetchedRecord, type Join, joinRows, namedByTraffic } from './join.ts';
-import { CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
+import { asKind, CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
 import {
   isBelowRecord,
   isFileName,
@@ -162,7 +162,9 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
   const linked = rows
     .map(({ url }) => {
       const named = variablesOf(url).findLast(({ value }) => !here.includes(value));
-      return named && (named.noun || routeFor(site.routes, String(url)).words.findLast((word) => nounWords(word)[0]));
+      return (
+        named && (asKind(named.noun) || routeFor(site.routes, String(url)).words.findLast((word) => nounWords(word)[0]))
+      );
     })
     .find(Boolean);
   const join = joinRows(scanned, [
@@ -217,7 +219,7 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   // A record's page may be named for what it does to it, below the folder of its kind: `/Ticket/Display?id=7`.
   const last = (record ? own.findLast((word) => nounWords(word).length > 0) : own.at(-1)) ?? '';
   const fetched = record && fetchedRecord(record.value, opened);
-  const collection = words.find((word) => record?.noun && word === plural(record.noun)) ?? record?.noun ?? '';
+  const collection = words.find((word) => record?.noun && word === plural(record.noun)) ?? asKind(record?.noun ?? '');
   const clues: Clue[] = [
     ...(fetched ? [fetched] : []),
     ...inherited(site, place, via),

@@ -165,6 +165,8 @@ export function isUnplaced(site: Site, { plan, changes, label = '' }: Operation)
   const { write } = changes.at(-1) ?? {};
   const isKnown = actionOf(label) !== undefined || isVerb(label) || steps.some(({ asked }) => asked !== undefined);
   if (source !== 'explored' || !write || label === '' || isKnown || steps.some(inputOf)) return false;
+  // "Published" shows a state, and nothing says which way a click takes it.
+  if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
   if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
   return containerOf(site, plan) === undefined && labelsOf(plan).length > 1;
 }

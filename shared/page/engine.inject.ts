@@ -120,11 +120,7 @@ export function isAnyTyped(values: string[]): boolean {
   return queryVisible(document, 'input, textarea').some((field) => values.includes((field as HTMLInputElement).value));
 }
 
-/** Whether scripts have added much to the markup that the server sent. */
-export function isDrawnByScript(): boolean {
-  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
-}
+export { isDrawnByScript } from './scan/routing.ts';
 
 export function hasHeading(text: string): boolean {
   return queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);

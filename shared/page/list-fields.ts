@@ -82,7 +82,8 @@ function columnsOf(row: Element, rows: Element[]): Candidate[] {
     const place = [...row.children].findIndex((child) => child.contains(cell));
     const selector = `:scope > :nth-child(${place + 1})${cell.parentElement === row ? '' : ' > :first-child'}`;
     // Text that only a screen reader gets is the box's label.
-    if (textHolders(cell).length === 0 && cell.querySelector(CHECKBOXES)) return [];
+    if (textHolders(cell).length === 0 && cell.querySelector(label ? CHECKBOXES : `${CHECKBOXES}, ${BUTTONS}`))
+      return [];
     const name = (label === '#' ? 'number' : snakeCase(label ?? '')) || nameFor(cell, row);
     const pieces = part ? [] : piecesOf(column);
     if (pieces.length > 0)

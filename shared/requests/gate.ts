@@ -1,5 +1,6 @@
 import { MARKER } from '../recipe/marker.ts';
 import { addressShows, namesRecord } from './addresses.ts';
+import { isQueryKey } from './keys.ts';
 import { classifyRequest, isProvenRead, mayBeRead, type OutgoingRequest } from './request-kind.ts';
 import { requestSignature } from './signature.ts';
 import { unescaped, wordsOf } from './words.ts';
@@ -37,6 +38,8 @@ const SHORTEST_TRACED = 3;
 /** A form asks these while it is being filled in, with what has been typed. */
 const LOOK_UP =
   /^(search|find|lookup|suggest\w*|autocomplete|typeahead|check|validate|exists?|availab\w+|unique|preview)$/;
+
+const SEARCH_KEY = /^(q|query|search|filters?|where)(\[|$)/;
 
 export function stricter(first: Stance, second: Stance): Stance {
   return STANCES.indexOf(first) > STANCES.indexOf(second) ? first : second;
@@ -89,11 +92,23 @@ export class Gate {
   private showsItReads(request: OutgoingRequest, stance: Stance, carriesTyped: boolean): boolean {
     const { method, url } = request;
     const isProven = isProvenRead(request);
+    if (carriesTyped && stance !== 'acting' && this.narrowsKnownRead(request)) return true;
     if (carriesTyped) return stance === 'filling' && (isProven || isLookUp(url));
     if (isProven || stance === 'viewing' || stance === 'filling') return true;
     if (classifyRequest(request) === 'session') return !namesRecord(url);
     if (stance === 'acting') return false;
     return this.readAlike.has(requestSignature(request)) || (method === 'GET' && addressShows(url, this.addresses));
+  }
+
+  /** An address that has been read before, which differs only in what it searches for. */
+  private narrowsKnownRead({ method, url }: OutgoingRequest): boolean {
+    const withoutQuery = (address: string): string => {
+      const bare = new URL(address);
+      for (const key of [...bare.searchParams.keys()].filter(isQueryKey)) bare.searchParams.delete(key);
+      return bare.href;
+    };
+    const hasSearchKey = [...new URL(url).searchParams.keys()].some((key) => SEARCH_KEY.test(key));
+    return method === 'GET' && hasSearchKey && this.addresses.map(withoutQuery).includes(withoutQuery(url));
   }
 
   private carriedBy({ url, body }: OutgoingRequest): string[] {

@@ -1,14 +1,16 @@
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
-import { hasWord, phraseTest } from '../language/words.ts';
+import { hasWord, phraseTest, wordsOf } from '../language/words.ts';
 import type { Control } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Risk } from '../recipe/recipe.ts';
+import { isRecordNoun } from '../requests/addresses.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
 import {
   CONJUNCTION,
   DANGERS,
   GRANTS_ACCESS,
   isAssent,
+  isVerb,
   mentionsOrder,
   mentionsPaying,
   namesAdministrator,
@@ -39,6 +41,7 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>):
   const [label, tooltip] = [control.label.replace(SHORTCUT, ''), control.tooltip.replace(SHORTCUT, '')];
   const { hint } = control;
   if (!hasWord(label)) return tooltip || hint;
+  if (isBesidePlus(label, hint)) return `Add ${label.replace(/^\+\s*/, '')}`;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
   // A tooltip that holds the label says the same at more length, unless it is an id.
   return repeats || !tooltip.includes(' ')
@@ -46,6 +49,13 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>):
     : tooltip.toLowerCase().includes(label.toLowerCase())
       ? tooltip
       : `${label} ${tooltip}`;
+}
+
+/** "+ Invoice" says by its sign or its icon what other apps say by a verb. */
+function isBesidePlus(label: string, hint: string): boolean {
+  const [noun = '', ...rest] = wordsOf(label).reverse();
+  const isKind = rest.length <= 1 && !noun.endsWith('s') && isRecordNoun(noun) && actionsIn(label).length === 0;
+  return isKind && (label.startsWith('+') || /\bplus\b/.test(hint)) && !isVerb(label);
 }
 
 /** Why a label is dangerous by its words. "New pipeline run" opens a form, so in each clause the leading verb counts. */
@@ -126,4 +136,8 @@ function linkDanger(href: string, control: Control): string | undefined {
   )
     return 'it is a link that may act when opened';
   return undefined;
+}
+
+export function leadsToNew(address: string, wording: string = ''): boolean {
+  return [wording, segmentsOf(address).at(-1) ?? ''].some((text) => actionsIn(text)[0] === 'create');
 }

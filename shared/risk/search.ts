@@ -22,7 +22,8 @@ function takesLine({ multiline, kind, typeable }: InputField): boolean {
 function isDeclaredSearch(field: InputField): boolean {
   const { type, label, placeholder, name, hint } = field;
   const says = [label, placeholder, name].some(saysSearch) || (!label && saysSearch(hint));
-  return takesLine(field) && (type === 'search' || name === 'q' || says);
+  // A dropdown's input is of that type because it searches the options.
+  return takesLine(field) && ((type === 'search' && (field.kind === 'text' || !label)) || name === 'q' || says);
 }
 
 export function isSearchField(field: InputField): boolean {

@@ -10,9 +10,14 @@ import { isSearchField, searchEvidence } from './search.ts';
 
 /** What the guard may assume of a step on an element. `text` is what the step types. */
 export function inputFor(step: Step['do'], sight: Sight, rules: RequestRules, text?: string): Input {
-  const { control, field, form, page, list } = sight;
+  const { control, field, form, page, list, isRouted } = sight;
   const label = field ? field.label || field.placeholder || field.name : wordingOf(control);
-  const input = (stance: Input['stance'], more: Partial<Input> = {}): Input => ({ stance, control: label, ...more });
+  const input = (stance: Input['stance'], more: Partial<Input> = {}): Input => ({
+    stance,
+    control: label,
+    isRouted,
+    ...more,
+  });
   const isAside = control.standing === 'row' || control.standing === 'state';
   // A list's search box often shares one form with that list's other fields.
   const own = field && isSearchField(field) && form && { ...form, fields: [field] };

@@ -15,6 +15,8 @@ export interface Input {
   /** The evidence that it only shows something is weak, so the tripwire checks on it. */
   doubtful?: boolean;
   typed?: string;
+  /** Its app draws its pages itself, and so has no need to ask the server for a form. */
+  isRouted?: boolean;
   /** The address of the frame that it goes to. */
   frameUrl?: string;
 }

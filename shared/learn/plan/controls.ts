@@ -7,7 +7,7 @@ import { isInApp } from '../../recipe/app.ts';
 import type { Target } from '../../recipe/target.ts';
 import { namesRecord } from '../../requests/addresses.ts';
 import { FORGERY_TOKEN, ID } from '../../requests/keys.ts';
-import { assessControl, onlyShows, wordingOf } from '../../risk/control.ts';
+import { assessControl, leadsToNew, onlyShows, wordingOf } from '../../risk/control.ts';
 import { isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
@@ -50,8 +50,12 @@ export async function planControl(
   const isNamed = map.namedLinks.some((link) => link.href === href);
   // A fragment that is neither a route nor a record's name leads to no other view.
   if (href && /#[^/!]+$/.test(href) && !isNamed && (!control.shown || /^skip\b/i.test(wording))) return;
-  // A link that a script handles, or that switches a hash route, is tried as a button.
-  const isFollowed = href !== undefined && !control.warnings.includes('acts') && !isRouteSwitch(control, place, map);
+  // A link that a script handles is tried as a button. Only a click shows whether a router handles one for a new record.
+  const isFollowed =
+    href !== undefined &&
+    !control.warnings.includes('acts') &&
+    !isRouteSwitch(control, place, map) &&
+    !(map.isRouted && control.standing !== 'name' && leadsToNew(href, wording));
   const named = flow.row ? control.signature.replace(flow.row.key.replace(/\d+/g, ''), '') : control.signature;
   const address =
     href ?? (endpoint && URL.canParse(endpoint, place.url) ? new URL(endpoint, place.url).href : undefined);

@@ -21,6 +21,7 @@ import { skip } from '../plan/vouching.ts';
 import { changeBy, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 import { offersValues, tryAsChoice } from './choice.ts';
+import { confirmationIn, withWordTyped } from './confirmation.ts';
 import { rehearseForm } from './form.ts';
 import { followRevealed } from './revealed.ts';
 import { trySearch } from './search.ts';
@@ -31,8 +32,7 @@ const REVEALED = {
   reactionMs: 350,
   /** A panel of more fields with no button holds settings, each saved by itself. */
   selfSavingFields: 4,
-  /** A question offers few answers. Beyond that it is a menu, which may hold a hidden file input for its Import. */
-  answers: 5,
+  /** With this many controls it is a menu, which may hold a hidden file input for its Import. */
   menuControls: 7,
 };
 
@@ -42,7 +42,9 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   const { place, flow, control, watched, danger } = job;
   let effect = await activate(probe, job);
   const { label = '', before, after } = effect.taken;
-  const form = after.movedTo ? undefined : formIn(effect, control);
+  const typed = await withWordTyped(probe, job, effect);
+  effect = typed ?? effect;
+  const form = after.movedTo || typed ? undefined : formIn(effect, control);
   // An editor may save a draft as it opens, so a form counts for more than a write.
   if (form) {
     const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
@@ -63,7 +65,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     rehearser.frame = pane.frame;
     return rehearseForm(probe, place, { ...effect.flow, frames: [...(place.frames ?? []), pane.holder] }, pane.form);
   }
-  const confirm = confirmationIn(effect);
+  const confirm = confirmationIn(effect, label);
   const target = confirm && (await targetOf(probe, confirm.ref, place, flow));
   if (confirm && target) {
     const { risk, reason } = assessControl({ ...confirm, warnings: [] }, true);
@@ -187,12 +189,4 @@ function formIn({ fresh }: Effect, opener?: Control): Form | undefined {
     fields.every(({ kind }) => kind === 'file' || kind === 'toggle') &&
     !fresh.dialog;
   return fresh.forms.filter((form) => isEntry(form) && !isMenu(form)).sort(byFields)[0];
-}
-
-/** A few buttons that appeared with a way out among them ask "are you sure?". */
-function confirmationIn({ fresh, writes, taken: { label, after } }: Effect): Control | undefined {
-  const buttons = fresh.controls.filter(({ shown, href }) => shown && !href);
-  const hasWayOut = buttons.some((button) => actionOf(wordingOf(button)) === 'cancel' || /^no\b/i.test(button.label));
-  const asks = buttons.length <= REVEALED.answers && (hasWayOut || buttons.some(({ inDialog }) => inDialog));
-  return asks && label && !after.movedTo && !writes.some(reachesServer) ? chooseSubmit(buttons, label) : undefined;
 }

@@ -111,6 +111,8 @@ export interface PageMap {
   /** The page's `lang`, without its region. */
   language: string;
   isLogin: boolean;
+  /** The app draws its pages itself, by its router. */
+  isRouted: boolean;
   regions: string[];
   obfuscatedClasses: boolean;
   controls: Control[];

@@ -8,3 +8,13 @@ export function routeTo(url: string): void {
   history.pushState(history.state, '', url);
   dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
 }
+
+/** Whether scripts have added much to the markup that the server sent. */
+export function isDrawnByScript(): boolean {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
+}
+
+export function drawsOwnPages(): boolean {
+  return hasRouter() && isDrawnByScript();
+}

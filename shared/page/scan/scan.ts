@@ -27,6 +27,7 @@ import { mainHeading } from './detail.ts';
 import { distinctFields, isFieldElement } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
 import type { Link, PageMap, ScannedList } from './page-map.ts';
+import { drawsOwnPages } from './routing.ts';
 import { likeRowOf, SAMPLE_ROWS, sampleRowOf } from './sample-rows.ts';
 import { standingOf } from './standing.ts';
 
@@ -200,6 +201,7 @@ function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: 
       '',
     language: document.documentElement.lang.slice(0, 2).toLowerCase(),
     isLogin: isLoginPage(),
+    isRouted: drawsOwnPages(),
     regions: queryVisible(
       document,
       'header, nav, main, aside, footer, form, [role=main], [role=navigation], [role=region], [role=search]',

@@ -6,6 +6,7 @@ import { describeField, isFieldElement } from './fields.ts';
 import { nativeOf } from './forms.ts';
 import { mainListOf } from './main-list.ts';
 import type { Control, Form, InputField, ScannedList } from './page-map.ts';
+import { drawsOwnPages } from './routing.ts';
 import { describeList, recordLists } from './scan.ts';
 import { standingOf } from './standing.ts';
 
@@ -13,6 +14,7 @@ import { standingOf } from './standing.ts';
 export interface Sight {
   page: string;
   control: Control;
+  isRouted?: boolean;
   field?: InputField;
   /** The form or dialog around it. A field with neither is a form by itself. */
   form?: Pick<Form, 'fields' | 'buttons' | 'native'>;
@@ -37,6 +39,7 @@ export function sight(ref: number | null): Sight | undefined {
   const named = element.matches('a[href]') ? element : aimed;
   return {
     page: location.href,
+    isRouted: !field && drawsOwnPages(),
     control: { ...control, standing: standingOf(named, row && found && { element: row, list: found.list }) },
     field,
     form,
