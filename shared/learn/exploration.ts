@@ -9,6 +9,7 @@ import { picksRow, type Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Listing } from '../rehearse/tripwire.ts';
 import type { Place, Trace, TraceStep } from '../trace/trace.ts';
+import { isMoreMenu } from './plan/priorities.ts';
 import { urgencyOf } from './steering.ts';
 
 /** A page that exploring has reached, or means to. */
@@ -133,6 +134,8 @@ export function meet({ seen }: Exploration, key: string): number {
 const TURN = {
   /** Staying on a page that is already loaded saves a load. */
   samePage: 12,
+  /** A job that only looks leaves that page fit for the next, so it goes before one that spoils it. */
+  looksAtSamePage: 45,
   /** Each probe of a page makes its next one less urgent, up to a point, so that one rich page does not take the whole budget. */
   fatigue: 0.97,
   mostFatigue: 0.7,
@@ -144,12 +147,20 @@ export function hasJobs({ jobs }: Exploration): boolean {
   return jobs.some(({ priority }) => priority >= TURN.leastPriority);
 }
 
+function onlyLooks(job: Job): boolean {
+  if (job.kind !== 'control' || job.flow.steps.length > 0) return false;
+  const { step, control, flow, label } = job;
+  const isRowMenu = flow.row !== undefined && (control?.kind === 'opener' || isMoreMenu(label));
+  return control ? isRowMenu : step.do === 'hover' || step.do === 'right_click';
+}
+
 export function takeJob(exploration: Exploration, model: AppModel, showing: string | undefined): Job | undefined {
   const { jobs, seen, routes } = exploration;
   const worthOf = (job: Job): number => {
     const { url } = job.place;
     const fatigue = Math.max(TURN.mostFatigue, TURN.fatigue ** (seen[`probe ${url}`] ?? 0));
-    return job.priority * urgencyOf(job, model, routes) * fatigue + (url === showing ? TURN.samePage : 0);
+    const saving = url !== showing ? 0 : onlyLooks(job) ? TURN.looksAtSamePage * job.place.weight : TURN.samePage;
+    return job.priority * urgencyOf(job, model, routes) * fatigue + saving;
   };
   const [best] = jobs
     .filter(({ priority }) => priority >= TURN.leastPriority)

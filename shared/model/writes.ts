@@ -1,7 +1,7 @@
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
 import { isIdKey } from '../requests/keys.ts';
-import { isVerb } from '../risk/words.ts';
+import { isVerb, mentionsDeleting } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
 import {
   type Exchange,
@@ -160,15 +160,23 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
 }
 
 /** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
-export function isUnplaced(site: Site, { plan, changes, label = '' }: Operation): boolean {
+export function isUnplaced(site: Site, { plan, changes, effect, label = '' }: Operation): boolean {
   const { source, steps } = plan;
   const { write } = changes.at(-1) ?? {};
-  const isKnown = actionOf(label) !== undefined || isVerb(label) || steps.some(({ asked }) => asked !== undefined);
-  if (source !== 'explored' || !write || label === '' || isKnown || steps.some(inputOf)) return false;
+  if (source !== 'explored' || !write || steps.some((each) => inputOf(each) || each.asked !== undefined)) return false;
+  if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
+  if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
   // "Published" shows a state, and nothing says which way a click takes it.
   if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
   if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
   return containerOf(site, plan) === undefined && labelsOf(plan).length > 1;
+}
+
+/** On a record's page, Delete may also take out one part of it, such as a step of a workflow. The request tells which. */
+function mayDelete(write: Exchange): boolean {
+  const { method, url, operation, sent, navigation } = write;
+  const says = mentionsDeleting(JSON.stringify([method, url, operation, sent])) || write.words.includes('del');
+  return says || navigation === true || method === '*' || !reachesServer(write);
 }
 
 function mayActOnRecord(plan: Plan, write: Exchange): boolean {

@@ -33,7 +33,7 @@ export interface FoundList {
 const ROW_MARKUP = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const FURNITURE = `nav, footer, #footer, select, svg, pre, thead, tfoot, ${EDITABLE}, ${CODE_EDITORS}, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], [role=banner], [role=contentinfo], [role=combobox]`;
 const FURNITURE_CLASSES =
-  '[class*=breadcrumb], [class*=paginat], [class*=navbar], [class*=toolbar], [class*=dropdown-menu]';
+  '[class*=breadcrumb], [class*=paginat]:not([class*=paginated]), [class*=navbar], [class*=toolbar], [class*=dropdown-menu]';
 const NEVER_ROWS =
   'td, th, option, br, hr, script, style, input, label, dt, dd, p, h1, h2, h3, h4, b, i, em, strong, code, fieldset, tbody, ul, ol, table, [role=cell], [role=gridcell]';
 const SAMPLE_ROWS = 8;
@@ -166,7 +166,7 @@ function scoreOf(rows: HTMLElement[]): number {
     share(isPair) === 1
   )
     return 0;
-  if (share(isSignpost) > 0.5) return 0;
+  if (share(isSignpost) > 0.5 || areFigures(rows)) return 0;
   const shapes = sample.map(shapeOf);
   const alike =
     shapes
@@ -202,6 +202,18 @@ function isSignpost(row: Element): boolean {
   const isFilter =
     link.pathname === location.pathname && link.getAttribute('href')?.includes('?') && !/[?&]\w*id=/i.test(link.search);
   return link.origin !== location.origin || isFilter === true || (link.hash !== '' && isAnchorJump(link));
+}
+
+/** Tiles side by side, each with a caption and a number, sum up the records. */
+function areFigures(tiles: Element[]): boolean {
+  const isFigure = (tile: Element): boolean => {
+    const texts = textHolders(tile).map(ownTextOf);
+    return (
+      texts.length > 1 && texts.filter((text) => /\p{L}{3}/u.test(text)).length === 1 && !tile.querySelector('img')
+    );
+  };
+  const tops = new Set([tiles[0], tiles.at(-1)].map((tile) => tile?.getBoundingClientRect().top));
+  return tiles.length > 1 && tops.size === 1 && tiles.every(isFigure) && !/[$€£¥]/.test(tiles.map(textOf).join());
 }
 
 /** A labelled field in a form's layout. */

@@ -7,7 +7,8 @@ import { refOf } from './registry.ts';
 import { rowsOf } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
 
-const PAGER = '[class*=pagina i], [class*=pager i], [aria-label*=pagina i], [class*=paging i]';
+const PAGER =
+  '[class*=pagina i]:not([class*=paginated i]), [class*=pager i], [aria-label*=pagina i], [class*=paging i]';
 const asksForMore = phraseTest(
   'load more,show more,view more,more results,mehr laden,mehr anzeigen,voir plus,charger plus,cargar más,ver más,加载更多,もっと見る',
 );

@@ -17,7 +17,7 @@ const WRITING_WORDS = wordSet(`
 
 /** Verbs that only read, at either end of a name. */
 const READING_VERBS = wordSet(`
-  get fetch find search msearch mget query lookup load retrieve describe count aggregate browse
+  get fetch find search msearch mget query lookup load retrieve describe count counts aggregate browse
   autocomplete typeahead suggest preview render exists negotiate paginate`);
 
 /** Also nouns, so that a POST to `/list` may make one. In a procedure's name they are verbs. */

@@ -46,6 +46,8 @@ export async function traceUntried(
   }
   const target = await targetOf(probe, control.ref, place, flow);
   if (!target || !/\p{L}/u.test(control.label) || control.kind === 'tab') return;
+  // One of several like buttons belongs to a part of the page that the tool could not name.
+  if (!target.row && target.fingerprint?.twins && !control.submits) return;
   const label = wordingOf(control);
   // With no row picked, it has nothing to act on.
   if (namesSelected(label) || (control.href && !changesOneRecord(probe, place, flow, label))) return;

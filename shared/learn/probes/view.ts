@@ -41,8 +41,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (meet(exploration, `view ${plannedKey}${suffix}${planned.state ?? ''}`) > 0 && !isResumed)
     return 'a view already seen';
   const plainLists = planned.isStart ? await listsWithoutQuery(probe, planned) : undefined;
-  const open = (): Promise<void> => rehearser.show(planned);
-  await (planned.doubt ? crew.tripwire.follow(guard, planned.listing, planned.doubt, open) : open());
+  await open(probe, planned);
   const status = tab.traffic.documentStatus ?? 0;
   if (!isInApp(app, tab.url) || (status >= FIRST_ERROR_STATUS && planned.weight < 1))
     return `nothing: status ${status} at ${tab.url}`;
@@ -86,7 +85,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
     )) ?? planned.listing;
   await crew.tripwire.check(guard, place.listing);
   const route = routeFor(routes, url);
-  if (showsRecord(route) && (await showsName(probe, place)))
+  // An app may give a new record its address before it is stored.
+  if (showsRecord(route) && !isCreator && (await showsName(probe, place)))
     scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
   traces.push(trace);
   const grades = ['semantic', 'structural', 'text'].map((grade) => [
@@ -109,6 +109,18 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (rehearser.loaded.writes.push(...rehearser.writes.splice(0)) > trace.opened.filter(({ held }) => held).length)
     keepTrace(probe, place, EMPTY_FLOW);
   return `${map.lists.length} lists, ${map.forms.length} forms, ${map.controls.length} controls`;
+}
+
+async function open({ rehearser }: Probe, place: Stop): Promise<void> {
+  const { tab, guard, crew } = rehearser;
+  const { doubt, listing, record } = place;
+  if (!doubt) return rehearser.show(place);
+  return crew.tripwire.follow(guard, listing, doubt, async () => {
+    await rehearser.show(place);
+    // For a section of an app that draws itself, the server has only sent the same shell as ever.
+    const isShell = !record && !tab.traffic.wasRedirected && (await rehearser.page.drawsOwnPages());
+    if (isShell) guard.doubts.splice(guard.doubts.indexOf(doubt), 1);
+  });
 }
 
 /** A page that has broken down, or asks for a right, has no word of its record's name. */

@@ -18,7 +18,7 @@ import type { Control, Detail, InputField, ScannedList } from './page-map.ts';
 import { describeList, freshTexts, recordLists } from './scan.ts';
 
 export { markListening } from './controls.ts';
-export { hasRouter, routeTo } from './routing.ts';
+export { drawsOwnPages, hasRouter, routeTo } from './routing.ts';
 export { markScene, scan, sceneDigest } from './scan.ts';
 export { sight } from './sight.ts';
 
