@@ -54,7 +54,8 @@ export function distinctName(
   const word = wordsAround(operation).find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
   const key = operation.plan.required.find((each) => !rival.plan.required.includes(each));
   const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : key && `by_${key}`;
-  const ending = [word, way].find((each) => each && !isTaken(`${name}_${each}`));
+  const isWider = operation.number === 'many' && operation.plan.required.length < rival.plan.required.length;
+  const ending = [isWider ? 'all' : undefined, word, way].find((each) => each && !isTaken(`${name}_${each}`));
   return ending && freeIdentifier(`${name}_${ending}`, isTaken);
 }
 

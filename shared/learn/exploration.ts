@@ -9,7 +9,7 @@ import { picksRow, type Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import type { Listing } from '../rehearse/tripwire.ts';
 import type { Place, Trace, TraceStep } from '../trace/trace.ts';
-import { isMoreMenu } from './plan/priorities.ts';
+import { isMoreMenu, opensSections } from './plan/priorities.ts';
 import { urgencyOf } from './steering.ts';
 
 /** A page that exploring has reached, or means to. */
@@ -151,7 +151,7 @@ function onlyLooks(job: Job): boolean {
   if (job.kind !== 'control' || job.flow.steps.length > 0) return false;
   const { step, control, flow, label } = job;
   const isRowMenu = flow.row !== undefined && (control?.kind === 'opener' || isMoreMenu(label));
-  return control ? isRowMenu : step.do === 'hover' || step.do === 'right_click';
+  return control ? isRowMenu || opensSections(control) : step.do === 'hover' || step.do === 'right_click';
 }
 
 export function takeJob(exploration: Exploration, model: AppModel, showing: string | undefined): Job | undefined {

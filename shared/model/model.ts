@@ -91,7 +91,10 @@ export function operationOf(site: Site, plan: Plan, changes = changesIn(plan, si
 }
 
 function readsIn(site: Site, traces: Trace[], writes: Operation[]): Operation[] {
-  const toggles = writes.filter(({ effect }) => effect === 'toggle');
+  // A button that swaps its label says nothing of the box in its row.
+  const toggles = writes.filter(
+    ({ effect, plan }) => effect === 'toggle' && plan.steps.at(-1)?.control?.kind === 'toggle',
+  );
   const states = new Map(
     toggles.map(({ plan }) => [rowOf(plan)?.list.rows ?? '', plan.steps.map(inputOf).at(-1) as string]),
   );

@@ -68,7 +68,7 @@ export function asKind(noun: string): string {
 /** In class names these describe layout, though on a label they may name a record. */
 const LAYOUT = new Set(
   `page site table content container wrapper body group flex grid card panel section inner outer box divided col segment attached
-  form field input button btn link icon mui root responsive striped hover bordered flush frame scroll widget layout column tree text block inline dir listing menu wide twelve`.split(
+  form field input button btn link icon mui chakra ant dijit mantine root responsive striped hover bordered flush frame scroll widget layout column tree text block stack inline dir listing menu wide twelve`.split(
     /\s+/,
   ),
 );

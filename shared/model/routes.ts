@@ -37,7 +37,7 @@ export interface Route {
 }
 
 const IDENTIFIER =
-  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
+  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|[a-z_]+\d{4}-\d\d-\d\dT\S+|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
 const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** A host's name or a mail address, which may end as a file's name does. */
 const HOST_NAME =
@@ -292,9 +292,9 @@ function nameVariables(variables: Variable[]): void {
     if (!name && isIdentifier(value)) name = isLast && kind === 'record' ? 'id' : `${noun || 'parent'}_id`;
     // Of two names in a row, the first owns the second.
     if (!name && part === 0 && kind === 'place' && (next?.part === 1 || !noun || noun === 'user')) name = 'owner';
-    variable.name = unusedName(
-      name || (kind === 'place' ? noun || 'project' : noun === 'file' || CONTAINERS.includes(noun) ? noun : 'name'),
-      (each) => taken.has(each),
+    const isNamedByKind = noun === 'file' || CONTAINERS.includes(noun) || (noun !== '' && !isLast);
+    variable.name = unusedName(name || (kind === 'place' ? noun || 'project' : isNamedByKind ? noun : 'name'), (each) =>
+      taken.has(each),
     );
     taken.add(variable.name);
   }
@@ -312,6 +312,11 @@ export function viewKey(routes: Routes, address: string): string {
       .template.replace(/\{\w+\}/g, '{}')
       .replace(/\/index\.\w+(?=\?|$)/, '/'),
   );
+}
+
+/** The key of the record's own page, for that page and for those below it. */
+export function recordPageKey(routes: Routes, address: string): string | undefined {
+  return recordVariable(routes, address) && viewKey(routes, address).replace(/(?<=\{\})\/[^{]*$/, '');
 }
 
 /** Whether a tab has gone elsewhere. An app may clear a hash once it has shown what that names. */

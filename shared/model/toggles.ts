@@ -1,7 +1,7 @@
 import { snakeCase, wordsOf } from '../language/words.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
-import { inputOf, isActive, type Steps, type Trace } from '../trace/trace.ts';
+import { inputOf, isActive, reachesServer, type Steps, type Trace, type TraceStep } from '../trace/trace.ts';
 import { changedClasses } from './changes.ts';
 
 /** Verbs whose button swaps its label once it has acted: the other label, and the state. */
@@ -78,6 +78,26 @@ function stateName(label: string, changedClasses: string[], hint: string): strin
   );
 }
 
+/** What is on while a flag of that name is off. */
+const OPPOSITES: Record<string, string> = {
+  paused: 'active',
+  inactive: 'active',
+  archived: 'active',
+  suspended: 'active',
+  disabled: 'enabled',
+  hidden: 'visible',
+};
+
+/** The state of a switch whose request sends one flag. That flag may say the opposite, as `paused` does. */
+function sentState({ exchanges, control }: TraceStep): string | undefined {
+  const flags = exchanges
+    .filter((each) => each.kind === 'write' && reachesServer(each))
+    .flatMap(({ sent }) => Object.entries(sent).filter(([, value]) => typeof value === 'boolean'));
+  const [path, value] = flags.length === 1 ? (flags[0] ?? []) : [];
+  const name = snakeCase(path?.replace(/.*\./, '').replace(/^is(?=[A-Z_])/, '') ?? '', STATE_WORDS);
+  return name === '' ? undefined : value === control?.checked ? (OPPOSITES[name] ?? `not_${name}`) : name;
+}
+
 /** Whether all that the steps set is one state, and they end with that. */
 export function isLoneToggle({ steps }: Steps): boolean {
   const last = steps.at(-1);
@@ -97,7 +117,10 @@ export function asToggle(trace: Trace): Trace {
   if (step.do !== 'click' && step.do !== 'set_checked') return trace;
   const swap = control.checked === undefined ? swapOf(step.target) : undefined;
   if (control.kind !== 'toggle' && !swap) return trace;
-  const state = swap?.state ?? stateName(label, changedClasses(last), control.hint);
+  // With no words of its own, a switch is labelled by its markup.
+  const isWordless = label.trim() === control.hint.trim();
+  const state =
+    swap?.state ?? (isWordless ? sentState(last) : undefined) ?? stateName(label, changedClasses(last), control.hint);
   const targets = !swap
     ? { target: step.target }
     : swap.turnsOn

@@ -160,10 +160,12 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
 }
 
 /** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
-export function isUnplaced(site: Site, { plan, changes, effect, label = '' }: Operation): boolean {
+export function isUnplaced(site: Site, { plan, changes, effect, verb, label = '' }: Operation): boolean {
   const { source, steps } = plan;
   const { write } = changes.at(-1) ?? {};
-  if (source !== 'explored' || !write || steps.some((each) => inputOf(each) || each.asked !== undefined)) return false;
+  if (source !== 'explored' || !write || steps.some(inputOf)) return false;
+  // The dialog of "Add a note" is a form, in which nothing could be filled.
+  if (steps.some(({ asked }) => asked !== undefined)) return verb === 'create';
   if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
   if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
   // "Published" shows a state, and nothing says which way a click takes it.

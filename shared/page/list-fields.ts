@@ -168,8 +168,25 @@ function partsOf(rows: Element[]): Candidate[] {
   const isConstant = ({ field, element }: Candidate): boolean =>
     rows.length > (element.closest('a') ? 1 : 2) &&
     new Set(rows.map((row) => String(readField(row, field)))).size === 1;
-  const telling = parts.filter((part) => !isConstant(part) || KNOWN_NAMES.includes(part.field.name));
+  const captions = parts.filter(
+    (part, index) => isConstant(part) && isCaptionOf(part.element, parts[index + 1]?.element),
+  );
+  for (const caption of captions)
+    (parts[parts.indexOf(caption) + 1] as Candidate).field.name = snakeCase(textOf(caption.element));
+  const telling = parts.filter(
+    (part) =>
+      !captions.includes(part) &&
+      (!isConstant(part) ||
+        captions.includes(parts[parts.indexOf(part) - 1] as Candidate) ||
+        (KNOWN_NAMES.includes(part.field.name) && !part.element.closest(HEADINGS))),
+  );
   return telling.length > 0 ? telling : parts;
+}
+
+/** A card may say over each of its values what that is. */
+function isCaptionOf(caption: Element, value: Element | undefined): boolean {
+  const isMarked = caption.matches(`${HEADINGS}, dt, label`) || textOf(caption).endsWith(':');
+  return isMarked && value !== undefined && caption.nextElementSibling?.contains(value) === true;
 }
 
 /** The caption of a button is no data, unless the button is the row's whole content. */

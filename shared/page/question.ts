@@ -2,7 +2,7 @@ import { actionOf, actionsIn, namesMany } from '../language/actions.ts';
 import { fold, phraseTest, wordsOf } from '../language/words.ts';
 import { ancestorsOf, closest, hasOwnText, isEnabled, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
-import { BUTTONS, CONTROLS, DIALOGS, nameOf } from './semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, HEADINGS, nameOf } from './semantics.ts';
 
 const QUESTION = {
   /** A longer text is a record's content. */
@@ -21,13 +21,20 @@ const asksFirst = phraseTest(
 export function confirmingButtons(action: string, orPage: boolean): number[] | undefined {
   const scope = queryVisible(document, DIALOGS).at(-1) ?? (orPage ? document.body : undefined);
   const question = scope && queryAll(scope, '*').findLast((element) => asksAbout(element, action));
-  if (!question) return undefined;
+  if (!question) return scope && scope !== document.body ? repeatingButtons(scope, action) : undefined;
   for (const box of [question, ...ancestorsOf(question).slice(0, QUESTION.reach)]) {
     const answers = queryVisible(box, `${BUTTONS}, a[href]`).filter((control) => saysYes(control, action));
     const buttons = answers.filter((control) => control.matches(BUTTONS));
     if (answers.length > 0 || box === scope) return (buttons.length > 0 ? buttons : answers).map(refOf);
   }
   return [];
+}
+
+/** A dialog may ask no question, and only offer the action's options with its verb once more. */
+function repeatingButtons(dialog: Element, action: string): number[] | undefined {
+  const [heading] = queryVisible(dialog, HEADINGS);
+  const buttons = queryVisible(dialog, BUTTONS).filter((each) => names(nameOf(each), action) && saysYes(each, action));
+  return heading && names(textOf(heading), action) && buttons.length > 0 ? buttons.map(refOf) : undefined;
 }
 
 function asksAbout(element: Element, action: string): boolean {

@@ -1,6 +1,6 @@
 import { actionOf, namesMany } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
-import { viewKey } from '../../model/routes.ts';
+import { recordPageKey, viewKey } from '../../model/routes.ts';
 import type { Control, PageMap } from '../../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../../recipe/address.ts';
 import { isInApp } from '../../recipe/app.ts';
@@ -19,6 +19,7 @@ import {
   isHousekeeping,
   isMoreMenu,
   isSection,
+  opensSections,
   PRIORITY,
   priorityOf,
   promiseOf,
@@ -62,6 +63,10 @@ export async function planControl(
   const onRecord = isOnRecord(probe, place, flow);
   const scope = address ? viewKey(routes, address) : isOfApp(control, onRecord) ? '' : viewKey(routes, place.url);
   const key = `${isFollowed ? '' : named} ${scope} ${flow.row && !isFollowed ? flow.row.list.rows : ''}`;
+  // Each page below a record's own shows that record's buttons again.
+  const above = !flow.row && !address && recordPageKey(routes, place.url);
+  if (above && above !== scope && exploration.seen[`shown ${named} ${above}`]) return;
+  if (above === scope) meet(exploration, `shown ${named} ${above}`);
   const id = controlId(key);
   const evidence = isFollowed ? evidenceFor(probe, place, control, map) : undefined;
   if (evidence) return planLink(probe, place, flow, control, evidence);
@@ -173,7 +178,9 @@ async function planPress(
     group !== undefined &&
     (control.href !== undefined ||
       group.labels.some((label) => namesMany(label) || /^(open|active|unread)\b/i.test(label)));
-  const worth = priorityOf(control, place, flow, onRecord, looksLikeFilter);
+  const worth = priorityOf(control, place, flow, onRecord, looksLikeFilter) * weight * novelty;
+  const isMainMenu = place.isStart && flow.steps.length === 0 && opensSections(control);
+  const least = isSection(control, place) ? PRIORITY.section : isMainMenu ? PRIORITY.collection : 0;
   exploration.jobs.push({
     kind: 'control',
     place: { ...place, weight },
@@ -183,7 +190,7 @@ async function planPress(
     watched,
     group,
     label: wording,
-    priority: isAllowed ? PRIORITY.create : isSection(control, place) ? PRIORITY.section : worth * weight * novelty,
+    priority: isAllowed ? PRIORITY.create : Math.max(least, worth),
     ...verdict,
   });
 }

@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../../language/actions.ts';
 import { phraseTest } from '../../language/words.ts';
-import { choosesPage, plainAddress, type Routes, routeFor, viewKey } from '../../model/routes.ts';
+import { choosesPage, isBelowRecord, plainAddress, type Routes, routeFor, viewKey } from '../../model/routes.ts';
 import type { Control, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import { heldRequest } from '../../protocol/held.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
@@ -67,7 +67,9 @@ export function planLink(probe: Probe, place: Stop, flow: Flow, control: Control
   const factor =
     (isCount ? CLOSENESS.count : control.shown ? 1 : CLOSENESS.hidden) *
     (isHousekeeping(control.section ?? '') ? CLOSENESS.housekeeping : 1);
-  const least = isSection(control, place) ? PRIORITY.section : 0;
+  const isInMenu = place.isStart && (control.standing === 'menu' || control.standing === 'navigation');
+  const isSubsection = isInMenu && namesCollection(control.label) && !isHousekeeping(control.label);
+  const least = isSection(control, place) ? PRIORITY.section : isSubsection ? PRIORITY.subsection : 0;
   const isHiddenFilter =
     !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(control.href ?? '');
   // Hidden beside a list that has no rows yet, it is one of that list's filters.
@@ -116,7 +118,8 @@ export function planView(
   const { routes, jobs } = exploration;
   if (!isInApp(exploration.app, href)) return;
   const url = plainAddress(routes, href);
-  const { variables } = routeFor(routes, url);
+  const route = routeFor(routes, url);
+  const { variables } = route;
   const known = routeFor(routes, from.url).variables;
   const record = variables.findLast(
     (variable) => variable.kind === 'record' && !known.some(({ value }) => value === variable.value),
@@ -146,11 +149,10 @@ export function planView(
     factor *
     (isForm || (record && (row || isNamed)) ? Math.min(CLOSENESS.own, nearness + CLOSENESS.bonus) : nearness) *
     ((!record && isHousekeeping(`${label} ${tail}`)) || entersSettings ? CLOSENESS.housekeeping : 1) *
-    (isOtherPlace ? CLOSENESS.otherPlace : 1);
+    (isOtherPlace ? CLOSENESS.otherPlace : 1) *
+    (from.record && !record && !isForm && isBelowRecord(route) && !namesCollection(label) ? CLOSENESS.belowRecord : 1);
   // A container's own page lists what it holds.
-  const isCollection =
-    nearness === CLOSENESS.above ||
-    (/\p{L}/u.test(label) && [tail, label].some((name) => !name.includes(' ') && pluralize.singular(name) !== name));
+  const isCollection = nearness === CLOSENESS.above || (/\p{L}/u.test(label) && [tail, label].some(namesCollection));
   const earned =
     weight *
     (action === 'create'
@@ -179,6 +181,10 @@ export function planView(
   if (queued && queued.priority < priority) Object.assign(queued, { place, priority, label });
   if (!queued && !exploration.seen[`view ${key}`] && weight >= CLOSENESS.least)
     jobs.push({ kind: 'view', place, priority, label });
+}
+
+function namesCollection(name: string): boolean {
+  return !name.includes(' ') && pluralize.singular(name) !== name;
 }
 
 /** Both are routes that end in a slash. */

@@ -28,6 +28,8 @@ export const PRIORITY = {
   filter: 64,
   addToRecord: 58,
   action: 56,
+  /** A collection in a submenu of the main navigation, whatever that submenu is called. */
+  subsection: 52,
   minorField: 50,
   opener: 44,
   tab: 40,
@@ -40,6 +42,8 @@ export const CLOSENESS = {
   within: 0.9,
   beside: 0.85,
   above: 0.82,
+  /** A record's further pages are about it still, unless they list what it holds. */
+  belowRecord: 0.7,
   elsewhere: 0.68,
   sideList: 0.6,
   /** A dashboard shows a little of everything, and each section shows its own part better. */
@@ -119,6 +123,11 @@ export function isSection(control: Control, { isStart, url }: Stop): boolean {
     !isHousekeeping(`${label} ${segmentsOf(href).at(-1)}`) &&
     !actionOf(label)
   );
+}
+
+/** An entry of the navigation that leads to no page, and shows further entries. */
+export function opensSections({ kind, standing, href }: Control): boolean {
+  return kind === 'opener' && href === undefined && (standing === 'navigation' || standing === 'menu');
 }
 
 /** What a control's own words promise, where they promise anything. */

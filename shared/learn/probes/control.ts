@@ -1,4 +1,4 @@
-import { actionOf } from '../../language/actions.ts';
+import { actionOf, actionsIn } from '../../language/actions.ts';
 import { isMeant, opensRecord, signatureOf } from '../../model/changes.ts';
 import { narrows } from '../../model/filters.ts';
 import { hasLeft, recordVariable, viewKey } from '../../model/routes.ts';
@@ -9,13 +9,13 @@ import { assessControl, wordingOf } from '../../risk/control.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { until } from '../../tab/waiting.ts';
-import { type Exchange, reachesServer } from '../../trace/trace.ts';
-import { type ControlJob, meet } from '../exploration.ts';
+import { type Exchange, labelsOf, reachesServer } from '../../trace/trace.ts';
+import { type ControlJob, type Flow, meet } from '../exploration.ts';
 import { planControl } from '../plan/controls.ts';
 import { standsAlone } from '../plan/forms.ts';
 import { planView } from '../plan/links.ts';
 import { takesEntry } from '../plan/page.ts';
-import { isHousekeeping } from '../plan/priorities.ts';
+import { isHousekeeping, isMoreMenu } from '../plan/priorities.ts';
 import { chooseSubmit } from '../plan/submit.ts';
 import { skip } from '../plan/vouching.ts';
 import { changeBy, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
@@ -50,7 +50,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
     const key = `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label}`;
     if (meet(exploration, key) > 0 && !job.isResumed) return 'a form already seen';
-    if (!isSearch && isHousekeeping(label)) return 'settings';
+    if (!isSearch && (isHousekeeping(label) || setsView(effect.flow, form))) return 'settings';
     if (!isSearch) {
       // A record's dialog may be the only place where it can be deleted.
       for (const button of flow.row ? form.buttons.filter(standsAlone) : [])
@@ -167,6 +167,13 @@ async function formOnNextPage(
   const isAction = isOnRecord(probe, place, flow) && (isVerb(label) || actionOf(label) === 'edit');
   if (!isAction || url !== rehearser.tab.url || recordVariable(exploration.routes, url)) return undefined;
   return (await rehearser.scan()).forms.filter(takesEntry).sort(byFields)[0];
+}
+
+/** What a Filter brings up, or an Options with nothing to save by, sets what the page shows. */
+function setsView(flow: Flow, { buttons }: Form): boolean {
+  const labels = labelsOf(flow);
+  const isFilter = labels.some((label) => actionsIn(label).includes('filter') && actionOf(label) !== 'create');
+  return !flow.row && !chooseSubmit(buttons) && (isFilter || isMoreMenu(labels.at(-1) ?? ''));
 }
 
 function byFields(first: Form, second: Form): number {

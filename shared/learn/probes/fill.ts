@@ -94,7 +94,7 @@ export async function fillInputs(probe: Probe, start: Flow, inputs: Input[], for
     const isOptionalWidget = hasText && kind !== 'text' && (!required || filled);
     const isLate = kind === 'choice' && !options && Date.now() - started > CHOOSING.totalMs + loaded.tookMs;
     if ((isLate && (!required || filled)) || (isOptionalWidget && probe.widgets === 'left')) continue;
-    if (isOptionalWidget) probe.widgets = 'tried';
+    if (isOptionalWidget && form.buttons.length > 0) probe.widgets = 'tried';
     // An earlier choice may have hidden it.
     if (kind !== 'file' && flow !== start && !(await lookExactly(run, input.target))) continue;
     try {

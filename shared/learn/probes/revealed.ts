@@ -9,7 +9,7 @@ import { planControl } from '../plan/controls.ts';
 import { planRowLink } from '../plan/links.ts';
 import { rowFlow } from '../plan/page.ts';
 import { planForPickedRow, withPick } from '../plan/picked.ts';
-import { CLOSENESS, isMoreMenu } from '../plan/priorities.ts';
+import { CLOSENESS, isMoreMenu, opensSections } from '../plan/priorities.ts';
 import { forPickedRow } from '../plan/selection.ts';
 import { nameLink } from '../plan/vouching.ts';
 import { isOnRecord, keepTrace, type Probe } from '../probe.ts';
@@ -61,7 +61,11 @@ export async function followRevealed(
     step.do === 'hover' && flow.steps.length === 1 ? { ...flow, steps: [] } : isPick ? withPick(flow) : flow;
   const isAppMenu = control?.kind === 'tab' || (isLong && !isOnRecord(probe, place, flow));
   const weight = place.weight * (isAppMenu || (control?.kind === 'toggle' && !isPick) ? CLOSENESS.appMenu : 1);
-  for (const item of items) await planControl(probe, { ...place, weight }, path, forPickedRow(item, path), fresh);
+  // A menu is often drawn at the end of the page, far from the navigation that it belongs to.
+  const placed = (item: Control): Control =>
+    control && opensSections(control) && item.href ? { ...item, standing: item.standing ?? 'menu' } : item;
+  for (const item of items.map(placed))
+    await planControl(probe, { ...place, weight }, path, forPickedRow(item, path), fresh);
   if (isPick || (isOpened && controls.length > 0)) await planForPickedRow(probe, place, path, await rehearser.scan());
   return fields ? 'a record panel' : `${items.length} more controls`;
 }

@@ -39,6 +39,9 @@ const warnsOfDanger = phraseTest(
   'danger,dangerous,irreversible,gefahrenzone,gefahr,peligro,perigo,pericolo,опасная,危险,危険',
 );
 
+/** At the end of a class's name it is what opens a popup, and no verb. */
+const POPUP_TRIGGER = /[-_]trigger\b/gi;
+
 const listening = new WeakSet<Element>();
 
 /** The debugger knows which plain elements have a click listener; the page cannot see that. */
@@ -96,7 +99,8 @@ export function markupWords(element: Element): string {
   const data = ['data-action', 'data-command', 'data-testid', 'data-icon', 'name', 'href', 'xlink:href'].map((name) =>
     name.endsWith('href') && element.localName !== 'use' ? '' : (element.getAttribute(name) ?? ''),
   );
-  return wordsOf([stableId(element), ...stableClasses(element), ...data].join(' ')).join(' ');
+  const marks = [stableId(element), ...stableClasses(element), ...data].join(' ').replace(POPUP_TRIGGER, '');
+  return wordsOf(marks).join(' ');
 }
 
 const redPaints = new Map<string, boolean>();

@@ -4,7 +4,7 @@ import type { Row } from '../rows.ts';
 /**
  * Where a control stands on its page.
  * - `navigation` is a landmark; `tabs` is a bar of links that marks the present page; `menu` is any other set of links
- *   at the page's edge.
+ *   at the page's edge, and what opens more of them.
  * - `name` is a row's own name; `state` is a part of a row that reads differently in the next; `row` is any other.
  */
 export type Standing = 'navigation' | 'tabs' | 'menu' | 'pager' | 'sorter' | 'name' | 'state' | 'row';

@@ -17,6 +17,8 @@ const ROW_REACH = 8;
 const BAR_REACH = 3;
 /** A box with more links is the page's content. */
 const MOST_BAR_LINKS = 30;
+/** As shares of the window. */
+const RAIL = { width: 0.25, height: 0.8 };
 /** How much of a bar's text is in its links. The rest is separators and counts. */
 const LINKED_SHARE = 0.7;
 
@@ -31,11 +33,19 @@ export function standingOf(control: Element, row?: { element: Element; list: Lis
   if (row && !navigation) return 'row';
   if (closest(control, DIALOGS) && !navigation) return undefined;
   if (navigation && !closest(navigation, 'tr, article')) return 'navigation';
-  if (!control.matches('a[href]')) return undefined;
-  if (ancestorsOf(control).slice(0, BAR_REACH).some(marksThisPage)) return 'tabs';
-  const edge = closest(control, EDGES);
+  const isLink = control.matches('a[href]');
+  if (isLink && ancestorsOf(control).slice(0, BAR_REACH).some(marksThisPage)) return 'tabs';
+  if (!isLink && !control.matches('[aria-haspopup], [aria-expanded]')) return undefined;
+  const edge = closest(control, EDGES) ?? ancestorsOf(control).find(isRail);
   return edge && edge.querySelectorAll('a[href]').length >= LEAST_MENU_LINKS ? 'menu' : undefined;
 }
+
+/** A narrow column down the side of the window, which is a sidebar whatever its markup. */
+const isRail = remembered((box: Element): boolean => {
+  const { left, right, width, height } = box.getBoundingClientRect();
+  const isAtSide = document.dir === 'rtl' ? right > innerWidth - 1 : left < 1;
+  return isAtSide && width < innerWidth * RAIL.width && height > innerHeight * RAIL.height;
+});
 
 /** The control shows the row's id, or its name and holds no other control, on which a click might land. */
 function isNameOf(control: Element, row: Element, list: List): boolean {
