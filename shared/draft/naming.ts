@@ -98,7 +98,8 @@ function summaryOf(operation: Operation, many: string): string {
   if (verb === 'get' || verb === 'open') {
     const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));
     const or = plan.lookup ? ` or its ${spoken(plan.lookup.list.key)}` : '';
-    return by ? `read one ${spoken(type)} by its ${spoken(by)}${or}` : `read from the page of ${spoken(many)}`;
+    const part = object ? `the ${spoken(object)} of ` : '';
+    return by ? `read ${part}one ${spoken(type)} by its ${spoken(by)}${or}` : `read from the page of ${spoken(many)}`;
   }
   if (effect === 'create')
     return `create ${record}${owner ? ` for ${withArticle(owner)}` : container ? ` in ${withArticle(container)}` : ''}`;

@@ -24,9 +24,10 @@ const JOIN = {
 };
 /** These hold records, or fetch them, without saying which. */
 const HOLDERS =
-  /^(contents?|nodes?|edges?|records?|hits?|entry|entries|values?|objects?|source|payload|response|body|docs|get|fetch|load|read|call|web|graphql|gql|rpc|jsonrpc|ajax)$/;
+  /^(contents?|nodes?|edges?|records?|hits?|entry|entries|values?|objects?|source|payload|response|body|docs|sidebar|summary|panel|widget|get|fetch|load|read|call|web|graphql|gql|rpc|jsonrpc|ajax)$/;
 /** An id, a version, a script or a file. A type's name may have dots in it too: `shop.product`, `shop::order.line`. */
 const NO_TYPE = /\d|^[^:]*\.(?!json$)\w{1,4}$/;
+const NAME_PATH = /(id|name|slug|key|title)$/i;
 const ID_PATH = /(^|\.)_?(id|uuid|pk)$/i;
 
 type Leaves = [path: string, text: string][];
@@ -42,12 +43,19 @@ function partsOf(data: unknown, keys: string[] = []): { part: object; keys: stri
 
 /** A record's own type, else the key that holds it, else the request's name for it. */
 export function trafficClue(
-  { operation = '', url }: Exchange,
+  { operation = '', url, typed }: Exchange,
   keys: string[] = [],
   record?: unknown,
 ): Clue | undefined {
-  const own = leavesOf(record).find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
-  const segments = URL.canParse(url) ? resourceOf(url).filter((part) => !NO_TYPE.test(part)) : [];
+  const leaves = leavesOf(record);
+  const own = leaves.find(([path]) => /^(node\.)?__typename$/.test(path))?.[1];
+  // A record's own name in the address says nothing of its kind, and nor does a word that was typed.
+  const isData = (part: string, index: number, all: string[]): boolean =>
+    leaves.some(([path, value]) => value === part && NAME_PATH.test(path)) ||
+    (index === all.length - 1 && typed.some(({ path }) => path === '') && !url.includes('?'));
+  const segments = URL.canParse(url)
+    ? resourceOf(url).filter((part, index, all) => !NO_TYPE.test(part) && !isData(part, index, all))
+    : [];
   const text = [String(own ?? ''), ...keys.toReversed(), operation, ...segments.slice(-2).reverse().map(asKind)]
     .map((name) =>
       nounWords(name.replace(/[.:]+/g, ' '))

@@ -4,13 +4,10 @@ import { isInApp } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import { DELETES, judgeWrite } from '../risk/write.ts';
-import { inputOf, labelsOf, type Place, reachesServer, rowOf, type Trace, type TraceStep } from '../trace/trace.ts';
-import { ownWrites } from './changes.ts';
+import { inputOf, labelsOf, type Place, reachesServer, type Trace, type TraceStep } from '../trace/trace.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
-import { withLookup } from './lookup.ts';
 import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
@@ -20,12 +17,9 @@ import { VERB_BY_STATE } from './toggles.ts';
 
 /** What a read keeps of its page's weight. */
 const WORTH = {
-  /** People list before they search, and search before they read one record. */
+  /** People list before they search. */
   list: 0.95,
   search: 0.93,
-  record: 0.9,
-  /** A page below a record's own says less of it. */
-  pageBelow: 0.8,
   /** A list beside the main one is just worth a tick on the start page. One beside a record is not. */
   sideList: 0.47,
   besideRecord: 0.3,
@@ -34,7 +28,6 @@ const WORTH = {
   loneRow: 0.45,
   /** Away from the start, records that nothing names are mostly furniture. */
   unnamed: 0.4,
-  nearStart: 0.8,
   /** A list counts for this much, and for more with each point by which it looks like records. */
   doubtfulList: 0.6,
   perPoint: 0.0625,
@@ -53,7 +46,7 @@ export interface Beside {
   searches: Trace[];
 }
 
-function step(taken: Step): TraceStep {
+export function step(taken: Step): TraceStep {
   return { step: taken, exchanges: [] };
 }
 
@@ -101,7 +94,7 @@ function reading(site: Site, plan: Plan, list: Listed, { filters: all, states }:
   });
 }
 
-function readOf(
+export function readOf(
   site: Site,
   plan: Plan,
   effect: 'list' | 'search' | 'get',
@@ -265,39 +258,6 @@ function searchAddress(site: Site, place: Place, movedTo: string, key: string): 
     required: address.required.filter((name) => own.includes(name)),
     values: address.values,
   };
-}
-
-/** A record's page, or the panel that a click on its row opened. */
-export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[] {
-  const { place } = trace;
-  const opening = planOf(site, trace);
-  const [row, type] = [rowOf(trace), subjectOf(site, opening)];
-  if (!type) return [];
-  const plan = { ...opening, steps: [...opening.steps, step({ do: 'read', fields })] };
-  const worth =
-    place.weight *
-    (row && place.record ? WORTH.besideRecord : row || /\}\/?$/.test(plan.view) ? WORTH.record : WORTH.pageBelow) *
-    (type === UNNAMED && place.weight < WORTH.nearStart ? WORTH.unnamed : 1);
-  const likeness = `get ${type} ${row ? trace.values[row.param] : (place.record ?? place.url)}`;
-  const read = { ...readOf(site, plan, 'get', type, row?.list.rows), worth, likeness };
-  const writes = ownWrites(trace.steps.at(-1)?.exchanges ?? [], site.background).filter(reachesServer);
-  const [write] = writes;
-  if (!write) return [trace.steps.length === 0 ? { ...read, plan: withLookup(site, plan), evidence: 'done' } : read];
-  // A click that writes is never safe. Where the write is a grave one, the click did not open the record at all.
-  const judgements = writes.map((request) => judgeWrite({ labels: [], request, page: place.url }));
-  if (judgements.some(({ danger, caution }) => danger || caution === DELETES)) return [];
-  const changes = [{ step: trace.steps.length - 1, write }];
-  // Where a click is enough, a double click would write twice.
-  return [
-    {
-      ...read,
-      effect: 'act',
-      verb: 'open',
-      changes,
-      judgement: { caution: 'opening a record writes' },
-      worth: worth / writes.length,
-    },
-  ];
 }
 
 /** Steps in which a person or an agent said what to read. */

@@ -1,5 +1,4 @@
 import { actionOf } from '../language/actions.ts';
-import { wordsOf } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
@@ -175,10 +174,9 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
   const areFiles =
     rows.filter((row) => /^\S+$/.test(String(row[list.key])) && isFileName(String(row[list.key]))).length >
     rows.length * FILE_SHARE;
-  const namesOwner = ({ text }: Clue): boolean => here.some((value) => wordsOf(value).join(' ').endsWith(text));
   const clues: Clue[] = [
-    // A request may name the record that the rows belong to, or fetch them as a part of something else.
-    ...(join?.clue && !(primary && cluesBelow(site, trace.place)) && !namesOwner(join.clue) ? [join.clue] : []),
+    // What a record holds may be fetched as a part of something else.
+    ...(join?.clue && !(primary && cluesBelow(site, trace.place)) ? [join.clue] : []),
     { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
     ...(primary
       ? (cluesBelow(site, trace.place) ?? cluesAt(site, trace.place))

@@ -23,7 +23,7 @@ import { act, type Effect } from './act.ts';
 import { offersValues, tryAsChoice } from './choice.ts';
 import { confirmationIn, withWordTyped } from './confirmation.ts';
 import { rehearseForm } from './form.ts';
-import { followRevealed } from './revealed.ts';
+import { followRevealed, noteTab } from './revealed.ts';
 import { trySearch } from './search.ts';
 
 /** What a control may bring up. */
@@ -42,6 +42,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   const { place, flow, control, watched, danger } = job;
   let effect = await activate(probe, job);
   const { label = '', before, after } = effect.taken;
+  if (control?.kind === 'tab' && place.record && flow.steps.length === 0) await noteTab(probe, job, effect);
   const typed = await withWordTyped(probe, job, effect);
   effect = typed ?? effect;
   const form = after.movedTo || typed ? undefined : formIn(effect, control);

@@ -4,6 +4,7 @@ import { noteNamedLinks } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { isVerb } from '../../risk/words.ts';
+import { reachesServer } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet } from '../exploration.ts';
 import { planControl } from '../plan/controls.ts';
 import { planRowLink } from '../plan/links.ts';
@@ -68,4 +69,12 @@ export async function followRevealed(
     await planControl(probe, { ...place, weight }, path, forPickedRow(item, path), fresh);
   if (isPick || (isOpened && controls.length > 0)) await planForPickedRow(probe, place, path, await rehearser.scan());
   return fields ? 'a record panel' : `${items.length} more controls`;
+}
+
+/** A tab on a record's page shows a part of that record, which its page does not until then. */
+export async function noteTab(probe: Probe, { place }: ControlJob, { flow, taken, writes }: Effect): Promise<void> {
+  const { page } = probe.rehearser;
+  if (taken.after.movedTo || writes.some(reachesServer) || !(await page.hasFreshText())) return;
+  const { fields } = await page.detailOfPage(place.record ?? '');
+  keepTrace(probe, place, { ...flow, steps: [{ ...taken, after: { ...taken.after, fields } }] });
 }

@@ -83,6 +83,10 @@ export function detailOfPage(name: string): Detail {
   return findDetail(name);
 }
 
+export function hasFreshText(): boolean {
+  return freshTexts().length > 0;
+}
+
 /** The panel that an action opened to show this record. */
 export function detailOfPanel(name: string): Detail | undefined {
   const texts = freshTexts();
