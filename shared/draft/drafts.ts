@@ -11,6 +11,8 @@ const OFFER = {
   ticked: 30,
   /** Below this, a tool is offered but left for the person to choose. */
   tickedWorth: 0.45,
+  /** Below this, what a read returns is mostly the page's furniture. */
+  leastReadWorth: 0.22,
   /** Where two operations earn one name, the lesser may be misnamed. It is ticked only close to the start. */
   runnerUp: 0.5,
   /** A way whose replay failed comes after every other. */
@@ -38,7 +40,9 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
   const ways = model.types.flatMap(({ operations, plural }) =>
     operations.flatMap((operation) => {
       const recipe =
-        operation.plan.source === 'explored' && recipeSchema.safeParse(recipeOf(operation, plural, model)).data;
+        operation.plan.source === 'explored' &&
+        isPlaced(operation) &&
+        recipeSchema.safeParse(recipeOf(operation, plural, model)).data;
       if (!recipe) return [];
       const replay = operation.evidence === 'done' ? {} : replays[replayKey(recipe)];
       return { operation, recipe, replay, worth: operation.worth * (replay?.error ? OFFER.failed : 1) };
@@ -81,6 +85,15 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
         way.operation.evidence !== 'guessed' &&
         way.recipe.risk !== 'dangerous',
     }));
+}
+
+/** What lies far off, with only one kind of evidence for what it is about, is likelier to be misnamed than wanted. */
+function isPlaced({ isDoubtful, worth, changes, plan }: Operation): boolean {
+  const isRead = changes.length === 0;
+  return (
+    !(isDoubtful && (isRead ? worth : plan.place.weight) < OFFER.tickedWorth) &&
+    !(isRead && worth < OFFER.leastReadWorth)
+  );
 }
 
 function isSame(first: Operation, second: Operation): boolean {

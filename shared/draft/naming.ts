@@ -51,7 +51,12 @@ export function distinctName(
     ...wordsAround(rival),
     ...Object.values(operation.plan.values).flatMap((value) => wordsOf(String(value))),
   ];
-  const word = wordsAround(operation).find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
+  // Two buttons of one name are one deed, unless their own words differ.
+  const isButton = operation.changes.length > 0 && !operation.plan.steps.some(inputOf);
+  const telling = isButton
+    ? wordsOf(labelsOf(operation.plan).at(-1) ?? '').filter((each) => nounWords(each)[0])
+    : wordsAround(operation);
+  const word = telling.find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
   const key = operation.plan.required.find((each) => !rival.plan.required.includes(each));
   const way = rowOf(operation.plan) && !rowOf(rival.plan) ? 'in_list' : key && `by_${key}`;
   const isWider = operation.number === 'many' && operation.plan.required.length < rival.plan.required.length;

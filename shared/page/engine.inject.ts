@@ -23,6 +23,7 @@ export { nextFrame } from './dom.ts';
 export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
 export { emptinessOf, isLoading } from './emptiness.ts';
 export {
+  afterTimers,
   attachFile,
   beginEntry,
   compareEntry,

@@ -116,6 +116,10 @@ function keepTypingIn(field: Element): void {
   addEventListener('beforeinput', judge, { capture: true, once: true, signal });
 }
 
+export function afterTimers(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
 export function announceChange(field: Element): void {
   for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }

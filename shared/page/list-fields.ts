@@ -165,12 +165,11 @@ function partsOf(rows: Element[]): Candidate[] {
         parts.push({ element: holder, field: fieldFor(holder, row, rows) });
     }
   }
-  const isConstant = ({ field, element }: Candidate): boolean =>
-    rows.length > (element.closest('a') ? 1 : 2) &&
-    new Set(rows.map((row) => String(readField(row, field)))).size === 1;
-  const captions = parts.filter(
-    (part, index) => isConstant(part) && isCaptionOf(part.element, parts[index + 1]?.element),
-  );
+  const isSame = ({ field }: Candidate): boolean =>
+    rows.length > 1 && new Set(rows.map((row) => String(readField(row, field)))).size === 1;
+  const isConstant = (part: Candidate): boolean =>
+    isSame(part) && (rows.length > 2 || part.element.closest('a') !== null);
+  const captions = parts.filter((part, index) => isSame(part) && isCaptionOf(part.element, parts[index + 1]?.element));
   for (const caption of captions)
     (parts[parts.indexOf(caption) + 1] as Candidate).field.name = snakeCase(textOf(caption.element));
   const telling = parts.filter(

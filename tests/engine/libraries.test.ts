@@ -102,6 +102,12 @@ describe('editors', () => {
     await expectSaved(steps, texts, texts);
   });
 
+  test('Lexical on a busy page has its text replaced', async () => {
+    await bench.visitBundle('lexical.js');
+    const steps = [fill(css('[role=textbox]'), 'text'), commit(css('#app > button'))];
+    await expectSaved(steps, { text: 'Soup of the day' }, 'Soup of the day');
+  });
+
   test('a plain contenteditable', async () => {
     bench.serve(
       '<div contenteditable><b>Old</b> text</div><button onclick=save(previousSibling.innerText)>Save</button>',

@@ -55,6 +55,14 @@ test.each([
     'the fields over a list that a table lays out',
     '<table width="100%"><tr><td>Site<td><select hidden></select><span>Any</span><td>State<td><select hidden></select><span>Up</span></table>',
   ],
+  [
+    'tiles of figures',
+    `<ul style="display:flex">${twice((word) => `<li style="flex:1"><a href="/${word}"><b>${word} runs</b> <i>12</i></a>`)}</ul>`,
+  ],
+  [
+    'the parts of a page that a table lays out',
+    '<table width="100%" height=400><tr><td><a href=/hosts>Hosts</a><p>Console<td><b>Welcome</b> <i>back</i></table>',
+  ],
 ])('%s are no list', async (_name, html) => {
   expect((await scan(html)).map.lists).toEqual([]);
 });
@@ -121,4 +129,37 @@ test('links in a drawing do not keep a page from being scanned', async () => {
     `<div class="bar"><svg><a href="/${word}"><text y="20">${word} author</text></a></svg></div>`;
   const { map } = await scan(`<div>${twice(bar)}${twice(bar)}</div><button>Add note</button>`);
   expect(map.controls.map(({ label }) => label)).toContain('Add note');
+});
+
+test("cards in a paginated wrapper are a list, and each value is named by the card's caption for it", async () => {
+  const card = (word) =>
+    `<div><h2>${word} flow</h2><div><h3>Schedule</h3><p>${word} of the month</p></div><button>More</button></div>`;
+  const { map } = await scan(`<div class="paginatedList">${twice(card)}</div>`);
+  expect(map.lists[0]?.rows[0]).toEqual({ title: 'First flow', schedule: 'First of the month' });
+});
+
+test.each([
+  [
+    'an input and its arrow',
+    '<label for=a>Size</label><div><input id=a role=combobox><button tabindex=-1 aria-haspopup=listbox>v</button></div>',
+  ],
+  [
+    'a button that is named by its choice too, beside a select for autofill',
+    `<span id=l>Size</span><div aria-hidden=true><select tabindex=-1><option>Large</select></div>
+      <button aria-haspopup=listbox aria-labelledby="v l"><span id=v>Large</span></button>`,
+  ],
+  [
+    'an input behind its prompt, far below its label',
+    `<div><label>Size</label>${'<div>'.repeat(6)}<div class=kit__placeholder>Select a value</div><div><input role=combobox></div></div>`,
+  ],
+])('a dropdown that is %s is one field with its label', async (_kind, html) => {
+  const { map } = await scan(`<form>${html}</form>`);
+  expect(map.forms.flatMap(({ fields }) => fields.map(({ label }) => label))).toEqual(['Size']);
+});
+
+test("a drawn dropdown has its hidden select's options", async () => {
+  const { map } = await scan(
+    '<form><div><select name=size hidden><option>Small<option>Large</select><span role=combobox tabindex=0>Small</span></div></form>',
+  );
+  expect(map.forms[0]?.fields[0]?.options?.map(({ text }) => text)).toEqual(['Small', 'Large']);
 });

@@ -74,8 +74,8 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
   if (entry === 'blocks') await fillBlocks(run, handle, text, description);
   if (entry === 'set' || entry === 'blocks') return entry;
   if (entry !== 'keys') await selectAll(tab);
-  // An editor with a model of its own takes over a selection only after the browser has announced it.
-  if (entry === 'editor') await page.nextFrame();
+  // An editor may ignore text until a timer that it set on that key has run.
+  if (entry === 'editor') await page.afterTimers();
   if (!text) await pressKey(tab, 'Backspace');
   else if (entry === 'code') await page.pasteText(text);
   else {

@@ -15,6 +15,7 @@ export function isDrawnByScript(): boolean {
   return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
 }
 
+/** A page that only tidies its address leaves an empty note. */
 export function drawsOwnPages(): boolean {
-  return hasRouter() && isDrawnByScript();
+  return Object.keys(history.state ?? {}).length > 0 && isDrawnByScript();
 }

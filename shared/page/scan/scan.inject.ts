@@ -19,7 +19,7 @@ import { describeList, freshTexts, recordLists } from './scan.ts';
 
 export { markListening } from './controls.ts';
 export { drawsOwnPages, hasRouter, routeTo } from './routing.ts';
-export { markScene, scan, sceneDigest } from './scan.ts';
+export { hasFreshText, markScene, scan, sceneDigest } from './scan.ts';
 export { sight } from './sight.ts';
 
 /** How many controls show. There are none behind a splash screen. */
@@ -81,10 +81,6 @@ export function showsAny(words: string[]): boolean {
 
 export function detailOfPage(name: string): Detail {
   return findDetail(name);
-}
-
-export function hasFreshText(): boolean {
-  return freshTexts().length > 0;
 }
 
 /** The panel that an action opened to show this record. */

@@ -44,6 +44,7 @@ export interface ScanOptions {
 
 let marked = new Map<Element, string>();
 let markedTexts = new WeakSet<Element>();
+let markedLength: number | undefined;
 
 function interactiveIn(elements: Element[]): Element[] {
   return elements.filter(
@@ -105,6 +106,12 @@ export function markScene(): void {
       .map((element) => [element, roughSignature(element)]),
   );
   markedTexts = new WeakSet(elements.filter((element) => hasOwnText(element) && isVisible(element)));
+  markedLength = document.body?.textContent.length;
+}
+
+/** Whether other text shows now, in new elements or in the same. */
+export function hasFreshText(): boolean {
+  return document.body?.textContent.length !== markedLength || freshTexts().length > 0;
 }
 
 /** What shows or works now, and did not before. An element that was merely redrawn stands in for the one it replaced. */
