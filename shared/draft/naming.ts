@@ -2,6 +2,7 @@ import { snakeCase, wordsOf } from '../language/words.ts';
 import { CREATE_DRAFT } from '../model/deeds.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
+import { kindsIn } from '../model/site.ts';
 import { freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { clip } from '../result/limits.ts';
@@ -40,6 +41,7 @@ export function distinctName(
     ]),
     ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
     plan.place.via,
+    ...changes.flatMap(({ write }) => kindsIn(Object.entries(write.sent)).map(({ text }) => text)),
   ];
   const wordsAround = (each: Operation): string[] => [
     ...textsAround(each).flatMap(nounWords),

@@ -141,7 +141,7 @@ test('what the app writes on loading, or after a mere look, is no operation', ()
   const pointing = doing('/orders', [
     { ...inRow(orders, click('', saving)), step: { do: 'right_click', target: { locators: [] } }, control: undefined },
   ]);
-  const pressing = doing('/orders', [inRow(orders, click('Expand', saving))]);
+  const pressing = doing('/orders', [inRow(orders, click('Approve', saving))]);
   expect(effectsOf(modelFrom(served[0], pressing).types[0])).toEqual(['act', 'list']);
   expect(effectsOf(modelFrom(served[0], pressing, pointing).types[0])).toEqual(['list']);
   expect(effectsOf(modelFrom({ ...served[0], opened: pressing.steps[0].exchanges }, pressing).types[0])).toEqual([

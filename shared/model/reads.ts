@@ -130,11 +130,14 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   const { trace, rows, list, primary, score, join } = found;
   const { place } = trace;
   const plan = isStartList(trace, found) ? withStartDefaults(site, planOf(site, trace)) : planOf(site, trace);
-  // Where the app remembers the last search in the browser, the list would hold only its results.
+  // Where the app remembers the last search, the list would hold only its results.
   const remembered = beside.searches.find(
     ({ steps }) =>
       steps.at(-1)?.after?.lists?.[0]?.list.rows === list.rows &&
-      steps.some(({ exchanges }) => exchanges.some((each) => !reachesServer(each) && each.typed.length > 0)),
+      steps.some(
+        ({ exchanges, after }) =>
+          after?.isRemembered || exchanges.some((each) => !reachesServer(each) && each.typed.length > 0),
+      ),
   );
   const clearing = remembered?.steps.map((each) =>
     step(each.step.do === 'fill' ? { ...each.step, value: '' } : each.step),
@@ -154,7 +157,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   if (
     !primary &&
     (leadsOut ||
-      rows.length < 2 ||
+      new Set(rows.map((row) => row[list.key])).size < 2 ||
       type === UNNAMED ||
       (type === operation.owner && place.weight < 1) ||
       type in VERB_BY_STATE)

@@ -116,8 +116,11 @@ function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
   const isOptional = (name: string): boolean =>
     verb === 'update' &&
     inputs.some((each) => inputOf(each) === name && each.form && !each.field?.secret && !isReliedOn(plan, each));
-  // What the app has filled in, such as a reply's recipient, need not be given.
-  const wanted = inputs.filter(({ field }) => field?.kind === 'text' && (!field.filled || field.multiline));
+  // What the app has filled in, such as a reply's recipient, need not be given. A new record's name is only a stand-in.
+  const isOwnName = (each: TraceStep): boolean => verb === 'create' && /^(name|title)$/.test(inputOf(each) ?? '');
+  const wanted = inputs.filter(
+    (each) => each.field?.kind === 'text' && (!each.field.filled || each.field.multiline || isOwnName(each)),
+  );
   const leading =
     verb === 'update'
       ? []

@@ -79,7 +79,7 @@ export class Gate {
     if (
       isVouched ||
       ((presumed || isMarked) && isRepeat) ||
-      (presumed && this.showsItReads(request, stance, carried.length > 0))
+      (presumed && this.showsItReads(request, stance, carried))
     ) {
       const isNew = !this.readAlike.has(signature) && !isProvenRead(request);
       if (kind === 'session') return { verdict: kind };
@@ -89,11 +89,14 @@ export class Gate {
     return held;
   }
 
-  private showsItReads(request: OutgoingRequest, stance: Stance, carriesTyped: boolean): boolean {
+  private showsItReads(request: OutgoingRequest, stance: Stance, carried: string[]): boolean {
     const { method, url } = request;
     const isProven = isProvenRead(request);
-    if (carriesTyped && stance !== 'acting' && this.narrowsKnownRead(request)) return true;
-    if (carriesTyped) return stance === 'filling' && (isProven || isLookUp(url));
+    if (carried.length > 0) {
+      // A made-up value is typed to be stored, and a real one may be sought.
+      const maySearch = stance !== 'acting' && !carried.some((text) => MARKER.test(text));
+      return (maySearch && this.narrowsKnownRead(request)) || (stance === 'filling' && (isProven || isLookUp(url)));
+    }
     if (isProven || stance === 'viewing' || stance === 'filling') return true;
     if (classifyRequest(request) === 'session') return !namesRecord(url);
     if (stance === 'acting') return false;

@@ -160,11 +160,11 @@ const POST_RULES: Record<string, Rule> = {
     const asksForRows = Object.keys(fields).length > 0 ? Object.keys(fields).every(isQueryKey) : /^(\{\})?$/.test(body);
     return reading === 'noun' && /list|filter|results/i.test(name) && (asksForRows || isPaged(fields)) && 'read';
   },
-  'asks for a page of rows': ({ fields, path }) =>
+  'asks for a page of rows': ({ fields, path, segments }) =>
     (isPaged(fields) || isSelection(fields)) &&
     Object.keys(fields).every((key) => isQueryKey(key) || SHAPING_KEY.test(key)) &&
     !/setting|preference|config|state|view/.test(path) &&
-    !hasWritingWord(wordsOf(path.split('/').at(-1) ?? '')) &&
+    !hasWritingWord(wordsOf(segments.at(-1) ?? '')) &&
     'read',
 };
 

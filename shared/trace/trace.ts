@@ -70,6 +70,8 @@ export interface Glance extends Partial<Pick<Scan, 'lists' | 'namedLinks' | 'fie
   movedTo?: string;
   /** How many controls and forms have appeared, and whether any of them is in the app's frame. */
   appeared?: { controls: number; forms: number; inChrome: boolean };
+  /** The page still shows this search when it is next opened. */
+  isRemembered?: boolean;
   /** The typed values that show as text. */
   shows?: { param: string }[];
 }

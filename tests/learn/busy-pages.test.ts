@@ -48,3 +48,22 @@ test("an app that holds connections open for news is learned, with the Remove in
   expect(await call(learned, 'delete_folder', { name: NAMES[1] })).toMatchObject({ success: true });
   expect(folders.map(({ name }) => name)).toEqual([NAMES[0], NAMES[2]]);
 });
+
+test('a search that the server remembers is taken back after learning, and before each listing', async () => {
+  let sought = '';
+  const site = await serveSite({
+    '/hosts.php': ({ query }) => {
+      sought = query.get('filter') ?? sought;
+      const rows = NAMES.filter((name) => name.includes(sought)).map(
+        (name) => `<tr><td>${name}<td>Rack ${name.length}`,
+      );
+      return `<!doctype html><main><h1>Hosts</h1><form><input name=filter placeholder=Search value="${sought}"></form>
+        <table><thead><tr><th>Name<th>Place</thead><tbody>${rows.join('')}</table></main>`;
+    },
+  });
+  onTestFinished(() => site.close());
+  const learned = await learn({ url: site.url('/hosts.php') });
+  expect(sought).toBe('');
+  expect(await call(learned, 'search_hosts', { query: 'Walnut' })).toMatchObject({ total: 1 });
+  expect(await call(learned, 'list_hosts')).toMatchObject({ total: NAMES.length });
+});

@@ -11,7 +11,7 @@ const [CREATED, SITE] = [fresh('Guest wifi '), fresh('Studio ')];
 const [ADDRESS, MOVED] = [`${fresh('wifi')}.example.com`, `${fresh('smtp')}.example.com`];
 
 function device(id: number, description: string): Values {
-  return { 'ids?|device_ids?|host_ids?': id, 'devices?|host|name|description': description };
+  return { 'ids?|device_ids?|host_ids?': id, 'devices?|host|name|(device_)?description': description };
 }
 
 export const cactiTasks: Task[] = [

@@ -99,7 +99,8 @@ export async function planControl(
 /** What stands in the app's frame is the same on every page, but a record's page may put its own actions there. */
 function isOfApp(control: Control, onRecord: boolean): boolean {
   const wording = wordingOf(control);
-  return control.inChrome && !(onRecord && (isVerb(wording) || actionOf(wording) === 'delete'));
+  const isFrame = control.inChrome || control.standing === 'menu';
+  return isFrame && !(onRecord && (isVerb(wording) || actionOf(wording) === 'delete'));
 }
 
 /** A link with a forgery token is its app's way to change a record in one click. Where its verb is harmless, it is rehearsed. */

@@ -4,7 +4,7 @@ import type { Step } from '../../recipe/step.ts';
 import { markOf, namesIn, readsSince, writesSince } from '../../rehearse/tracing.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { until } from '../../tab/waiting.ts';
-import { reachesServer, type TraceStep } from '../../trace/trace.ts';
+import { type Glance, reachesServer, type TraceStep } from '../../trace/trace.ts';
 import type { Flow, FormJob, Stop } from '../exploration.ts';
 import { keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 
@@ -90,10 +90,32 @@ export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Fo
   if (!found)
     return `nothing: ${unusualWrites(probe, writes).some(reachesServer) ? 'its request was held as a write' : 'no results showed'}`;
   const rows = await rehearser.page.rowKeys(found.list);
+  const after: Glance = { lists: [found], rows, movedTo: isInAddress() ? tab.url : undefined };
   Object.assign(steps.at(-1) as TraceStep, {
-    after: { lists: [found], rows, movedTo: isInAddress() ? tab.url : undefined },
+    after,
     exchanges: [...writes, ...(await readsSince(rehearser, mark.at, flow, rows))],
   });
   keepTrace(probe, place, flow);
+  // An app that draws its own pages keeps its search in the browser, where the guard sees and undoes that.
+  if (known?.list.rows === found.list.rows && !map.isRouted && start.steps.length === 0)
+    after.isRemembered = await undoRemembered(probe, place, flow, field.value);
   return `a search with results in ${found.list.rows}`;
+}
+
+/** A server may keep a search for the person, whose list would then stay narrowed. It is put back to what it was. */
+async function undoRemembered(
+  { rehearser }: Probe,
+  place: Stop,
+  { steps, values }: Flow,
+  was: string,
+): Promise<boolean> {
+  await rehearser.show(place);
+  const fields = (await rehearser.scan()).forms.flatMap((form) => form.fields);
+  if (was === values.query || !fields.some(({ value }) => value === values.query)) return false;
+  await rehearser.perform(
+    steps.map(({ step }) => step),
+    { ...values, query: was },
+  );
+  rehearser.forget();
+  return true;
 }
