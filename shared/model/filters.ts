@@ -6,7 +6,7 @@ import type { Parameter } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import { OPERATION_KEY } from '../requests/keys.ts';
-import { isVerb } from '../risk/words.ts';
+import { isVerb, shownState } from '../risk/words.ts';
 import { inputOf, reachesServer, type Trace, type TraceStep } from '../trace/trace.ts';
 import { ownWrites } from './changes.ts';
 import { examplesOf, parameterFor, parameterName } from './fields.ts';
@@ -51,6 +51,11 @@ export function filtersIn(site: Site, trace: Trace): Filter[] {
   ).some(reachesServer);
   if (hasWritten || !last.before?.rows || String(last.before.rows) === String(last.after?.rows)) return [];
   if (trace.steps[0]?.step.do === 'select') return choiceFilter(site, trace);
+  const state = trace.steps.length === 1 && shownState(last.label ?? '');
+  if (state) {
+    const parameter: Parameter = { type: 'string', description: 'Only rows in this state', enum: [state] };
+    return [{ name: 'show', parameter, steps: [{ ...last.step, when: 'show' }] }];
+  }
   const { list, labels } = last.group ?? {};
   // A label that counts its rows changes with them.
   if (!list || !labels || !narrows(last) || labels.some((label) => /\d/.test(label))) return [];

@@ -169,6 +169,8 @@ export function isUnplaced(site: Site, { plan, changes, effect, verb, label = ''
   if (source !== 'explored' || !write || steps.some(inputOf)) return false;
   // The dialog of "Add a note" is a form, in which nothing could be filled.
   if (steps.some(({ asked }) => asked !== undefined)) return verb === 'create';
+  // With no field filled in, Update and Go have nothing to do.
+  if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
   if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
   if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
   // "Published" shows a state, and nothing says which way a click takes it.

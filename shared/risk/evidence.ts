@@ -7,7 +7,7 @@ import type { RequestRules } from '../requests/gate.ts';
 import { ID, isIdKey } from '../requests/keys.ts';
 import { requestSignature } from '../requests/signature.ts';
 import { assessControl, wordingOf } from './control.ts';
-import { isVerb, isViewWord, namesNew, namesViewing } from './words.ts';
+import { isVerb, isViewWord, namesNew, namesReplying, namesViewing, shownState } from './words.ts';
 
 /** A shorter word begins too many others to be taken for one in the page's address. */
 const LEAST_STEM = 4;
@@ -193,12 +193,14 @@ function saysItShows({ wording, label, hint, page, submits, standing, list, isAb
   if (!hasWord(label) && wording === hint) return LOOKING_ICON.test(hint);
   return (
     [wording, label].some((text) => namesViewing(text, isNoun)) ||
-    (!isAboutRecord && /^(search|filter)$/.test(actionOf(wording) ?? ''))
+    (!isAboutRecord && (/^(search|filter)$/.test(actionOf(wording) ?? '') || shownState(wording) !== undefined))
   );
 }
 
 function saysItOpensForm({ wording, href, submits, inRow, isAboutRecord }: Case): boolean {
   const action = actionOf(wording);
+  // There is no reply to send until one has been typed.
+  if (!submits && namesReplying(wording)) return true;
   if (submits || (action !== 'create' && action !== 'edit' && !namesNew(wording))) return false;
   if (!isAboutRecord && (namesNew(wording) || (!href && addsRecord(wording)))) return true;
   // The label and the end of the address agree.

@@ -24,6 +24,20 @@ export function isVerb(wording: string): boolean {
   return isCoreVerb(wording) || isOtherVerb(wording);
 }
 
+const REPLYING =
+  /^(reply|antworten|répondre|responder|rispondi|beantwoorden|odpowiedz|ответить|回复|返信|답장)( to sender)?$/i;
+
+/** "Reply" and no more. "Reply yes" may well send something. */
+export function namesReplying(label: string): boolean {
+  return REPLYING.test(label);
+}
+
+/** The state in a label such as "Show unread messages", by which it narrows a list. */
+export function shownState(label: string): string | undefined {
+  const states = /^show (?:only )?(unread|flagged|starred|open|closed|active|archived|completed|resolved|overdue)\b/i;
+  return states.exec(label)?.[1]?.toLowerCase();
+}
+
 /** These agree to something without saying to what: "Confirm", "Submit", "Yes". */
 export const isAssent: (text: string) => boolean = phraseTest(
   'submit,apply,confirm,ok,okay,yes,done,finish,complete,go,continue,proceed,übernehmen,bestätigen,abschließen,ja,fertig,valider,confirmer,appliquer,finaliser,oui,confirmar,aceptar,aplicar,finalizar,sí,sim,conferma,bevestigen,bevestig,potwierdź,подтвердить,оформить,да,确定,确认,提交,確定,登録,확인',

@@ -5,7 +5,7 @@ import { isRoutingPair } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../../recipe/address.ts';
 import { wordingOf } from '../../risk/control.ts';
-import { isCoreVerb, isVerb } from '../../risk/words.ts';
+import { isCoreVerb, isVerb, shownState } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
 import { type Flow, isPicked, type Stop } from '../exploration.ts';
 
@@ -172,7 +172,7 @@ export function priorityOf(control: Control, place: Stop, flow: Flow, onRecord: 
 function plainPriority(control: Control, onRecord: boolean, mayFilter: boolean): number {
   const wording = wordingOf(control);
   if (control.kind === 'tab' && showsRecords(wording) && !onRecord) return PRIORITY.collection;
-  if (mayFilter) return PRIORITY.filter;
+  if (mayFilter || shownState(wording)) return PRIORITY.filter;
   if (control.kind === 'tab') return PRIORITY.tab;
   if (isMoreMenu(`${wording} ${control.hint}`)) return onRecord ? PRIORITY.edit : PRIORITY.action;
   return control.kind === 'opener' ? PRIORITY.opener : PRIORITY.unknown;

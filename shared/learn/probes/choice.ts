@@ -16,7 +16,7 @@ export function offersValues(probe: Probe, { place, flow, control, isMenu }: Con
 }
 
 /** Rehearses a menu as a dropdown that saves itself. If it is none, its items get their own turn. */
-export async function tryAsChoice(probe: Probe, job: ControlJob): Promise<string> {
+export async function tryAsChoice(probe: Probe, job: ControlJob, items: Control[]): Promise<string> {
   const { rehearser, exploration } = probe;
   const { place, flow, step, label } = job;
   const kept = exploration.traces.length;
@@ -28,17 +28,19 @@ export async function tryAsChoice(probe: Probe, job: ControlJob): Promise<string
   );
   const opener = 'target' in step && step.target && (await lookExactly(rehearser.run, step.target));
   const found = opener
-    ? await rehearseForm(probe, place, flow, formOf(opener.ref, label))
+    ? await rehearseForm(probe, place, flow, formOf(opener.ref, label, items))
     : 'nothing: the menu is gone';
   if (!exploration.traces.slice(kept).some(({ steps }) => steps.some(({ field }) => field?.label === label)))
     exploration.jobs.push({ ...job, isMenu: true });
   return found;
 }
 
-function formOf(ref: number, label: string): Form {
+/** Its items are known already. To open it for them and close it again may close the menu that it stands in, too. */
+function formOf(ref: number, label: string, items: Control[]): Form {
+  const options = items.map((item, place) => ({ text: item.label, value: String(place), selected: false }));
   const texts = { hint: '', name: '', type: '', placeholder: '', value: '' };
   const flags = { filled: false, secret: false, multiline: false, multiple: false, typeable: false };
-  const field: InputField = { ...texts, ...flags, ref, kind: 'choice', label, required: true, limits: {} };
+  const field: InputField = { ...texts, ...flags, ref, kind: 'choice', label, options, required: true, limits: {} };
   return {
     signature: label,
     title: '',

@@ -98,7 +98,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   if (isAsked) return 'a confirmation that sent nothing to make a tool of';
   if (!movedTo)
     return offersValues(probe, job, effect.fresh.controls)
-      ? tryAsChoice(probe, job)
+      ? tryAsChoice(probe, job, effect.fresh.controls)
       : followRevealed(probe, job, effect);
   const next = await formOnNextPage(probe, job, movedTo);
   if (next) return rehearseForm(probe, place, effect.flow, next);

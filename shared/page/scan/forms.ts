@@ -67,6 +67,12 @@ function boxWithButtons(form: HTMLFormElement): Element {
   return isAlone && form.querySelector('textarea') ? box : form;
 }
 
+/** A page's one Save that belongs to no form sends the form that has none. */
+function loneSave(buttons: Element[]): Element[] {
+  const saving = buttons.filter((each) => !closest(each, 'form') && actionOf(nameOf(each)) === 'save');
+  return saving.length === 1 ? saving : [];
+}
+
 function commonAncestor(elements: Element[]): Element {
   const [first = document.body] = elements;
   return (
@@ -102,7 +108,10 @@ export function groupForms(
     const isWhole =
       own.some(commits) || (together && own.length > 1 && own.some((each) => actionOf(nameOf(each)) === 'cancel'));
     const further = box && !isWhole ? queryVisible(box, BUTTONS).filter((button) => !own.includes(button)) : [];
-    const all = [...own, ...further].filter((button) => !members.some((field) => contains(field, button)));
+    const isStranded = isForm && !isWhole && !further.some(commits) && nativeOf(holder)?.method === 'POST';
+    const all = [...own, ...further, ...(isStranded ? loneSave(buttons) : [])].filter(
+      (button) => !members.some((field) => contains(field, button)),
+    );
     return {
       signature: members
         .slice(0, 4)
