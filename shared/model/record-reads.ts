@@ -1,3 +1,4 @@
+import { actionOf } from '../language/actions.ts';
 import type { Field } from '../recipe/target.ts';
 import { DELETES, judgeWrite } from '../risk/write.ts';
 import { labelsOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
@@ -18,6 +19,8 @@ const WORTH = {
   pageBelow: 0.8,
   /** A record's tab is just worth a tick a step from the start. */
   tab: 0.48,
+  /** An editor lacks what cannot be changed, such as comments, so a page for viewing comes before it. */
+  editor: 0.85,
   besideRecord: 0.3,
   /** Away from the start, records that nothing names are mostly furniture. */
   unnamed: 0.4,
@@ -36,6 +39,7 @@ export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[]
   const worth =
     place.weight *
     (row && place.record ? WORTH.besideRecord : row || /\}\/?$/.test(plan.view) ? WORTH.record : WORTH.pageBelow) *
+    (actionOf(place.via) === 'edit' ? WORTH.editor : 1) *
     (type === UNNAMED && place.weight < WORTH.nearStart ? WORTH.unnamed : 1);
   const likeness = `get ${type} ${row ? trace.values[row.param] : (place.record ?? place.url)}`;
   const read = { ...readOf(site, plan, 'get', type, row?.list.rows), worth, likeness };

@@ -282,7 +282,9 @@ export function kindsIn(pairs: Iterable<[string, unknown]>): Clue[] {
 /** A record's page is about what the list that names it holds. A form's page is often about the list above it. */
 function inherited({ lists }: Site, { url, record }: Place, via: string): Clue[] {
   const elsewhere = lists.filter(({ trace }) => trace.place.url !== url);
-  if (record) return elsewhere.find(({ list, rows }) => rows.some((row) => row[list.key] === record))?.clues ?? [];
+  const leadsHere = ({ list, rows }: Listed): boolean =>
+    rows.some((row) => row[list.key] === record || row.url === url);
+  if (record) return elsewhere.find(leadsHere)?.clues ?? [];
   const isAbove = ({ trace, primary }: Listed): boolean =>
     primary && routeOf(url).replace(/[^/]*\/?$/, '') === routeOf(trace.place.url).replace(/\/?$/, '/');
   const above = /^(create|edit)$/.test(actionOf(via) ?? '') ? elsewhere.find(isAbove) : undefined;

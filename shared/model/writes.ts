@@ -121,10 +121,15 @@ function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
   const wanted = inputs.filter(
     (each) => each.field?.kind === 'text' && (!each.field.filled || each.field.multiline || isOwnName(each)),
   );
+  const prose = /^(reply|respond)/.test(verb) ? inputs.filter(({ field }) => field?.multiline) : [];
   const leading =
     verb === 'update'
       ? []
-      : [...typedIn({ steps: wanted }), ...typedIn(plan), ...inputs.flatMap((each) => inputOf(each) ?? [])].slice(0, 1);
+      : [
+          ...typedIn({ steps: [...prose, ...wanted] }),
+          ...typedIn(plan),
+          ...inputs.flatMap((each) => inputOf(each) ?? []),
+        ].slice(0, 1);
   // Of several writes, none may go out empty for want of its value.
   const carried = changes.length > 1 ? changes.flatMap(({ write }) => write.typed.map(({ param }) => param)) : [];
   return {

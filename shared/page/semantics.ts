@@ -94,6 +94,11 @@ const LABEL_REACH = { plain: 5, marked: 9 };
 const SHOWN_CHOICE =
   '[class*=placeholder i], [class*=singleValue i], [class*=single-value], [class*=multiValue i], [class*=multi-value]';
 
+/** A field of chips is the last item in the list of them. */
+function isChip(node: Element, holder: Element): boolean {
+  return node.matches('li') && holder.matches('li') && !node.querySelector('label');
+}
+
 export function isFieldLabel(element: Element): boolean {
   return /(field|form|input|control)[-_]*label/i.test(element.getAttribute('class') ?? '');
 }
@@ -114,7 +119,7 @@ export function looseLabelOf(field: Element): string {
     );
     const before = [...wrapper.children]
       .slice(0, Math.max(0, [...wrapper.children].indexOf(inner)))
-      .filter((node) => isVisible(node) && !node.matches(SHOWN_CHOICE));
+      .filter((node) => isVisible(node) && !node.matches(SHOWN_CHOICE) && !isChip(node, inner));
     const label =
       others.length === 0
         ? (before.findLast((node) => node.matches('label, legend, th, dt, :has(> label:only-child)')) ?? before.at(-1))

@@ -108,6 +108,7 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
       .slice(from)
       .some((write) => rehearser.guard.book.rules.reads.includes(requestSignature(write, { typed })));
     const write = !isMarked && changeBy(probe, place, flow);
+    if (write) probe.widgets = undefined;
     if (write && submit && onlyPreviews(submit)) return 'nothing: the form is only saved after its preview';
     if (write) {
       keepTrace(probe, place, flow);
