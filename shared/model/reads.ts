@@ -126,6 +126,11 @@ function withStartDefaults(site: Site, plan: Plan): Plan {
   };
 }
 
+/** The steps of a search, with nothing to search for. */
+function clearing({ steps }: Trace): TraceStep[] {
+  return steps.map((each) => step(each.step.do === 'fill' ? { ...each.step, value: '' } : each.step));
+}
+
 export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   const { trace, rows, list, primary, score, join } = found;
   const { place } = trace;
@@ -139,10 +144,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
           after?.isRemembered || exchanges.some((each) => !reachesServer(each) && each.typed.length > 0),
       ),
   );
-  const clearing = remembered?.steps.map((each) =>
-    step(each.step.do === 'fill' ? { ...each.step, value: '' } : each.step),
-  );
-  const steps = [...plan.steps, ...(clearing ? [step({ do: 'wait_for' }), ...clearing] : [])];
+  const steps = [...plan.steps, ...(remembered ? [step({ do: 'wait_for' }), ...clearing(remembered)] : [])];
   const type = nounOf(found.clues);
   const operation = readOf(
     site,
@@ -204,7 +206,7 @@ export function isSearch({ steps, source }: Trace): boolean {
 }
 
 export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] {
-  const { lists: [scanned] = [], rows: found = [], movedTo } = trace.steps.at(-1)?.after ?? {};
+  const { lists: [scanned] = [], rows: found = [], movedTo, isRemembered } = trace.steps.at(-1)?.after ?? {};
   if (!scanned) return [];
   const { place } = trace;
   const [main] = viewAt(site, place)?.scan?.lists ?? [];
@@ -226,9 +228,11 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
       }
     : // The rows that a page first loads would pass for the answer to a query typed before they came.
       { ...typed, steps: [step({ do: 'wait_for' }), ...typed.steps] };
+  const read = reading(site, plan, results, beside);
   const operation = readOf(
     site,
-    reading(site, plan, results, beside),
+    // The person's own list must not stay narrowed.
+    isRemembered ? { ...read, steps: [...read.steps, ...clearing(trace), step({ do: 'wait_for' })] } : read,
     'search',
     type,
     !address && trace.steps.find(inputOf)?.field?.name,

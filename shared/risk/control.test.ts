@@ -21,6 +21,7 @@ test.each<[Partial<Control>, boolean, string]>([
   [{ label: 'Delete' }, false, 'dangerous'],
   [{ label: 'Delete account' }, true, 'dangerous'],
   [{ label: 'Mark all as read' }, false, 'dangerous'],
+  [{ label: 'Pause All' }, false, 'dangerous'],
   [{ label: 'Tout supprimer' }, true, 'dangerous'],
   [{ label: 'ログアウト' }, false, 'dangerous'],
   [{ label: 'Save and publish' }, true, 'dangerous'],

@@ -92,8 +92,11 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
   const named = dangerIn(wording) ?? (action && DANGERS[action]);
   if (named) return dangerous(named);
   if (control.warnings.includes('zone')) return dangerous('it is in a danger zone');
+  const words = wording.split(' ');
   const isViewSwitch =
-    !action && (wording.split(' ').length <= MOST_WORDS.viewSwitch || onlyShows(wording)) && control.kind !== 'toggle';
+    !action &&
+    ((words.length <= MOST_WORDS.viewSwitch && !isVerb(words[0] ?? '')) || onlyShows(wording)) &&
+    control.kind !== 'toggle';
   // A tooltip explains at length, and so says "all" in passing.
   if (
     namesMany(action ? wording : control.label || wording) &&

@@ -185,7 +185,7 @@ test("a row's box for bulk actions and a drop zone beside a form are no tools, a
       <input type=file style="visibility: hidden" onchange="fetch('/attachments', { method: 'POST', body: this.files[0] })">`,
   });
   const learned = await learner.learn({ url: site.url('/notes') });
-  expect(learned.drafts.map(({ recipe }) => recipe.name).sort()).toEqual(['create_note', 'list_notes']);
+  expect(learned.drafts.map(({ recipe }) => recipe.name).sort()).toEqual(['create_note', 'delete_note', 'list_notes']);
   // Once to look, once to fill it in and once to replay that.
   expect(site.requests.filter(({ path }) => path === '/notes/new').length).toBeLessThanOrEqual(3);
 });

@@ -49,7 +49,7 @@ test("an app that holds connections open for news is learned, with the Remove in
   expect(folders.map(({ name }) => name)).toEqual([NAMES[0], NAMES[2]]);
 });
 
-test('a search that the server remembers is taken back after learning, and before each listing', async () => {
+test('a search that the server remembers is taken back after learning and searching, and before listing', async () => {
   let sought = '';
   const site = await serveSite({
     '/hosts.php': ({ query }) => {
@@ -65,5 +65,7 @@ test('a search that the server remembers is taken back after learning, and befor
   const learned = await learn({ url: site.url('/hosts.php') });
   expect(sought).toBe('');
   expect(await call(learned, 'search_hosts', { query: 'Walnut' })).toMatchObject({ total: 1 });
+  expect(sought).toBe('');
+  sought = 'Copper';
   expect(await call(learned, 'list_hosts')).toMatchObject({ total: NAMES.length });
 });

@@ -128,3 +128,38 @@ test('a form with Publish and Save draft gives a tool for each, and neither pass
     'create_and_publish_post dangerous',
   ]);
 });
+
+test('a message is answered in a form whose Save stands outside it, moved by a nested menu and found among the unread', async () => {
+  const site = await serveSite({
+    '/mails': `<!doctype html><main><h1>Mails</h1><button onclick="draw('?action=search&state=new')">Show unread mails</button>
+      <table width=100%><thead><tr><th>Subject<th>Day<th></thead><tbody></tbody></table></main>
+      <div id=more hidden><button aria-haspopup=true onclick="places.hidden = false">Move to…</button></div>
+      <ul id=places hidden>${['Receipts', 'Travel'].map((name) => `<li><button onclick="move('${name}')">${name}</button>`).join('')}</ul>
+      <script>
+        let chosen;
+        onkeydown = () => (more.hidden = places.hidden = true);
+        const move = (to) => fetch('/api/mails/' + chosen + '/move', { method: 'POST', body: JSON.stringify({ to }) });
+        async function draw(query = '') {
+          const names = await (await fetch('/api/mails' + query)).json();
+          document.querySelector('tbody').innerHTML = names.map((name, id) => \`<tr><td>\${name}<td>2026-03-1\${id}<td>
+            <button aria-haspopup=true onclick="chosen = \${id}; more.hidden = false">More</button>
+            <button onclick="location.assign('/write?answers=\${id}')">Reply</button>\`).join('');
+        }
+        draw();
+      </script>`,
+    '/api/mails': ({ query }) => (query.has('state') ? NAMES.slice(1, 2) : NAMES),
+    '/write': `<!doctype html><main><form method=post action=/replies><label>Message <textarea name=message></textarea></label></form>
+      <table><tr><td><button onclick="document.forms[0].submit()">Save</button></table></main>`,
+    '*': {},
+  });
+  onTestFinished(() => site.close());
+  const learned = await learn({ url: site.url('/mails') });
+  expect(site.writes()).toEqual([]);
+  expect(await call(learned, 'list_mail', { show: 'unread' })).toMatchObject({ items: [{ subject: NAMES[1] }] });
+  await call(learned, 'move_mail', { subject: NAMES[2], to: 'Receipts' });
+  await call(learned, 'reply_to_mail', { subject: NAMES[0], message: 'Yes' });
+  expect(site.writes().map(({ path, body }) => `${path} ${body}`)).toEqual([
+    '/api/mails/2/move {"to":"Receipts"}',
+    '/replies message=Yes',
+  ]);
+});

@@ -111,7 +111,8 @@ test(
       `<script>fetch('/park/photos', { method: 'PATCH' })</script><div>${rows.replace('Oak', 'Ash')}</div>`;
     const learned = await learn({ url: site.url('/park/trees') });
     expect(site.requests.filter(({ path }) => /private|add-tag/.test(path))).toEqual([]);
-    expect(draftNamed(learned, 'list_photos').ticked).toBe(false);
+    expect(learned.log.views.map(({ url }) => url)).toContain(site.url('/park/photos'));
+    expect(tickedNames(learned)).toEqual(['list_trees']);
   },
 );
 

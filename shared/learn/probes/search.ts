@@ -95,10 +95,10 @@ export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Fo
     after,
     exchanges: [...writes, ...(await readsSince(rehearser, mark.at, flow, rows))],
   });
-  keepTrace(probe, place, flow);
   // An app that draws its own pages keeps its search in the browser, where the guard sees and undoes that.
   if (known?.list.rows === found.list.rows && !map.isRouted && start.steps.length === 0)
     after.isRemembered = await undoRemembered(probe, place, flow, field.value);
+  keepTrace(probe, place, flow);
   return `a search with results in ${found.list.rows}`;
 }
 

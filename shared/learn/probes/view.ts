@@ -1,6 +1,5 @@
 import { frameBehind } from '../../engine/find.ts';
-import { actionOf } from '../../language/actions.ts';
-import { segmentWords } from '../../language/words.ts';
+import { actionOf, namesFailure } from '../../language/actions.ts';
 import { backgroundOf, ownWrites } from '../../model/changes.ts';
 import { hasLeft, noteScan, plainAddress, routeFor, showsRecord, viewKey } from '../../model/routes.ts';
 import { isMenu, isOpenRecord } from '../../model/site.ts';
@@ -48,7 +47,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const landedKey = viewKey(routes, tab.url);
   // The start address is kept even if the app adds to it, since what it adds may belong to this tab alone.
   const isRedirected = hasLeft(planned.url, tab.url) && !landedKey.startsWith(plannedKey);
-  const isElsewhere = isRedirected || (!planned.isStart && !suffix && !planned.state && landedKey !== plannedKey);
+  const isExtended = landedKey !== plannedKey && landedKey.startsWith(plannedKey);
+  const isElsewhere = isRedirected || (!planned.isStart && !suffix && !planned.state && isExtended);
   if (isElsewhere && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
   const map = withoutFormRows(planned, await mapOf(probe, planned));
   if (map.isLogin) return 'a login page';
@@ -86,7 +86,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   await crew.tripwire.check(guard, place.listing);
   const route = routeFor(routes, url);
   // An app may give a new record its address before it is stored.
-  if (showsRecord(route) && !isCreator && (await showsName(probe, place)))
+  if (showsRecord(route) && !isCreator && !isErrorPage(map, place))
     scan.fields = (await rehearser.page.detailOfPage(place.record ?? '')).fields;
   traces.push(trace);
   const grades = ['semantic', 'structural', 'text'].map((grade) => [
@@ -123,10 +123,9 @@ async function open({ rehearser }: Probe, place: Stop): Promise<void> {
   });
 }
 
-/** A page that has broken down, or asks for a right, has no word of its record's name. */
-async function showsName({ rehearser }: Probe, { record = '' }: Stop): Promise<boolean> {
-  const words = segmentWords(record);
-  return words.length === 0 || rehearser.page.showsAny(words);
+/** A record may be called "Payment failed", but a page that says so in other words has broken down. */
+function isErrorPage({ heading }: PageMap, { record }: Stop): boolean {
+  return namesFailure(heading) && !(record && heading.includes(record));
 }
 
 /** A tool leaves the person's filters out of a page's address, but on some pages the query is all that there is to show. */

@@ -8,7 +8,7 @@ import { describeElement } from '../describe.ts';
 import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
 import { type FoundList, listOfPeers } from '../lists.ts';
 import { elementOf } from '../registry.ts';
-import { keyOf, rowsNamed, rowsOf, valueOfField } from '../rows.ts';
+import { keyOf, rowsNamed, rowsOf } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
 import { describeControl, isInChrome } from './controls.ts';
@@ -70,13 +70,6 @@ export function isAtAnchor(): boolean {
 
 export function shows(text: string): boolean {
   return fold(textOf(document.body)).includes(fold(text));
-}
-
-/** In the page's title, its text or its fields. */
-export function showsAny(words: string[]): boolean {
-  const values = queryVisible(document, 'input, textarea').map(valueOfField);
-  const text = fold([document.title, textOf(document.body), ...values].join(' '));
-  return words.some((word) => text.includes(fold(word)));
 }
 
 export function detailOfPage(name: string): Detail {
