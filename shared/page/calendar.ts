@@ -3,7 +3,9 @@ import { phraseTest } from '../language/words.ts';
 import { isNewlyShown } from './choices.ts';
 import { ancestorsOf, closest, isEnabled, linesOf, ownTextOf, queryVisible, textHolders } from './dom.ts';
 import { announceChange } from './entry.ts';
+import { isFieldButton } from './field-buttons.ts';
 import { elementOf, refOf } from './registry.ts';
+import { valueOfField } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
 
 /** An open calendar, with the refs of its controls. */
@@ -32,7 +34,7 @@ const confirms = phraseTest('ok,apply,done,übernehmen');
 /** Whether it is a field that takes no keys. */
 export function isReadOnly(ref: number): boolean {
   const field = elementOf(ref);
-  return field instanceof HTMLInputElement && field.readOnly;
+  return field instanceof HTMLInputElement ? field.readOnly : field !== undefined && isFieldButton(field);
 }
 
 /** The one icon beside a field that opens its calendar. */
@@ -142,6 +144,7 @@ export function setCalendarYear(dayRef: number, shown: number, year: number): bo
 
 /** True when the field shows the day, and otherwise what it shows. */
 export function compareDay(ref: number, day: Day): true | string {
-  const { value = '' } = (elementOf(ref) ?? {}) as Partial<HTMLInputElement>;
+  const field = elementOf(ref);
+  const value = field ? valueOfField(field) : '';
   return (holdsDay(value, day) && (monthNamed(value, languages()) ?? day.month) === day.month) || value;
 }

@@ -15,6 +15,7 @@ import {
   textHolders,
   textOf,
 } from './dom.ts';
+import { rowOptions } from './record-picker.ts';
 import { elementOf, refOf } from './registry.ts';
 import { BUTTONS, checkedState, FIELDS, isTextEntry, labelOf, nameOf } from './semantics.ts';
 
@@ -82,7 +83,7 @@ export function isNewlyShown(element: Element): boolean {
   return !shownBefore.has(element);
 }
 
-/** The options of the popup that opened since `markShown`, by role or else by being new. */
+/** The options of the popup that opened since `markShown`, by role, as a picker's rows, or else by being new. */
 export function revealedOptions(triggerRef: number): Option[] {
   const trigger = elementOf(triggerRef);
   const fresh = textHolders(document.documentElement).filter(
@@ -97,6 +98,8 @@ export function revealedOptions(triggerRef: number): Option[] {
     ...fresh.flatMap((holder) => closest(holder, OPTION_ROLES) ?? []),
     ...owned.flatMap((popup) => queryVisible(popup, OPTION_ROLES)),
   ]);
+  const rows = byRole.size > 0 ? [] : rowOptions(fresh, trigger);
+  if (rows.length > 0) return rows;
   const options =
     byRole.size > 0
       ? byRole
@@ -136,8 +139,8 @@ export function focusedFilter(triggerRef: number): number | undefined {
   return belongs ? refOf(active) : undefined;
 }
 
-/** Whether the widget shows the choice: on the option, or in and around the trigger. */
-export function showsChoice(triggerRef: number, optionRef: number, text: string): boolean {
+/** Whether the widget shows the choice by one of its names: on the option, or in and around the trigger. */
+export function showsChoice(triggerRef: number, optionRef: number, ...names: string[]): boolean {
   const [trigger, option] = [elementOf(triggerRef), elementOf(optionRef)];
   if (option && isVisible(option) && isPicked(option)) return true;
   const popup = option && isVisible(option) ? option.parentElement : undefined;
@@ -164,5 +167,7 @@ export function showsChoice(triggerRef: number, optionRef: number, text: string)
         (holder) => isNewlyShown(holder) && !closest(holder, OPTION_ROLES) && !(popup && contains(popup, holder)),
       )
     : [];
-  return [...texts, ...listed.map(textOf)].some((shown) => fold(String(shown)).includes(fold(text)));
+  return [...texts, ...listed.map(textOf)].some((shown) =>
+    names.some((name) => fold(String(shown)).includes(fold(name))),
+  );
 }

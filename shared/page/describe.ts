@@ -3,6 +3,7 @@ import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
 import { clip } from '../result/limits.ts';
 import { wordsBeside } from './beside.ts';
 import { queryAll, type Scope, surfaceOf } from './dom.ts';
+import { isFieldButton } from './field-buttons.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';
 import { matchLocator } from './matching.ts';
 import { describeRivalry } from './rivals.ts';
@@ -65,8 +66,9 @@ export function describeInWords({ tag, role, name, attributes = {}, classes = []
 
 function namingLocators(element: Element, { role, text, attributes = {} }: Fingerprint, mask: Mask): Locator[] {
   const locators: Locator[] = [];
-  const isField = element.matches(FIELDS);
-  const name = mask(nameOf(element));
+  const isButton = isFieldButton(element);
+  const isField = isButton || element.matches(FIELDS);
+  const name = isButton ? '' : mask(nameOf(element));
   // A script-built dropdown is often named after its present value.
   const showsValue =
     isField &&

@@ -42,6 +42,7 @@ export { readNotices, validationMessages, watchValidation } from './notices.ts';
 export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { confirmingButtons } from './question.ts';
+export { pickerButton, pickerSearch } from './record-picker.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
 

@@ -1,6 +1,7 @@
 import { tidy } from '../language/words.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
+import { isFieldButton } from './field-buttons.ts';
 import { CONTROLS, DIALOGS, FIELDS, isBlockList, labelOf, nameOf, RANDOM_ID, roleOf } from './semantics.ts';
 import { isGenerated, stableClasses, stableId, TEST_IDS } from './stable.ts';
 import { attributeOf } from './widgets.ts';
@@ -32,9 +33,12 @@ export function maskFor(rowKey?: string): Mask {
   return (text) => text.replace(whole, '{row}');
 }
 
-/** The element's own properties, which are cheap enough to take for every candidate. */
-export function featuresOf(element: Element, mask: Mask): Fingerprint {
-  const isField = element.matches(FIELDS);
+/**
+ * The element's own properties, which are cheap enough to take for every candidate. A button that stands for a field
+ * goes by its label, unless the target was stored with its text.
+ */
+export function featuresOf(element: Element, mask: Mask, byLabel: boolean = true): Fingerprint {
+  const isField = element.matches(FIELDS) || (byLabel && isFieldButton(element));
   const attributes: Record<string, string> = {};
   for (const name of [...NAMING_ATTRIBUTES, 'type']) {
     const value = attributeOf(element, name);

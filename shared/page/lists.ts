@@ -13,6 +13,7 @@ import {
   textHolders,
   textOf,
 } from './dom.ts';
+import { fieldsIn } from './field-buttons.ts';
 import { contextOf } from './fingerprint.ts';
 import { inferFields } from './list-fields.ts';
 import { cellsOf, headersOf, isFiller, isLayoutRow, keyOf, rowsOf } from './rows.ts';
@@ -218,7 +219,7 @@ function areFigures(tiles: Element[]): boolean {
 
 /** A labelled field in a form's layout. */
 function isFormRow(row: Element): boolean {
-  const field = queryAll(row, FIELDS).find(
+  const field = fieldsIn(row).find(
     (each) => isVisible(each) && !each.matches('[type=checkbox], [role=checkbox], [role=switch]'),
   );
   const form = row.parentElement?.closest('form');

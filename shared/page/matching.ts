@@ -1,6 +1,7 @@
 import { tidy } from '../language/words.ts';
 import type { Locator } from '../recipe/target.ts';
 import { queryAll, type Scope, textHolders, textOf } from './dom.ts';
+import { fieldsIn } from './field-buttons.ts';
 import type { Mask } from './fingerprint.ts';
 import { CONTROLS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
 import { attributeOf, ICON_BUTTON, POPUP } from './widgets.ts';
@@ -27,7 +28,7 @@ export function matchLocator(locator: Locator, scope: Scope, mask: Mask): HTMLEl
         equals(tidy(attributeOf(element, locator.name) ?? ''), locator.value),
       );
     case 'label':
-      return queryAll(scope, FIELDS).filter((element) => equals(labelOf(element), locator.text));
+      return fieldsIn(scope).filter((element) => equals(labelOf(element), locator.text));
     case 'text': {
       const holders = textHolders(scope instanceof Element ? scope : document.documentElement);
       const matches = holders.filter((element) => equals(textOf(element), locator.text));

@@ -54,9 +54,10 @@ export function recognise(
         );
   const neighbours = (element: Element): string[] =>
     neighboursOf(element, mask, scope instanceof Element ? scope : undefined);
+  const byLabel = target.locators.some(({ by }) => by === 'label');
   const all = pool.map((element): Candidate => {
-    const plain = featuresOf(element, maskFor());
-    const features = plain.name === learned.name || scope === document ? plain : featuresOf(element, mask);
+    const plain = featuresOf(element, maskFor(), byLabel);
+    const features = plain.name === learned.name || scope === document ? plain : featuresOf(element, mask, byLabel);
     return { element, features, score: similarity(learned, features), marks: countMarks(element, learned.marks) };
   });
   const isNamesake = ({ features }: Candidate): boolean => fold(features.name ?? '') === fold(learned.name ?? '');

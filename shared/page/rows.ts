@@ -6,6 +6,7 @@ import { clip } from '../result/limits.ts';
 import {
   contains,
   hasOwnText,
+  isVisible,
   linesOf,
   linkAt,
   queryAll,
@@ -14,6 +15,7 @@ import {
   textHolders,
   textOf,
 } from './dom.ts';
+import { fieldsIn } from './field-buttons.ts';
 import { refOf } from './registry.ts';
 import { APPENDER, BUTTONS, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
 
@@ -45,10 +47,19 @@ export function headersOf(row: Element): string[] {
   ];
   const { length } = cellsOf(row);
   const spellings = heads.map(cellsOf).flatMap((cells) => [cells.map(textOf), spreadHeaders(cells, row)]);
-  const headers = spellings.find((each) => each.length === length) ?? spellings[0] ?? [];
+  const headers = spellings.find((each) => each.length === length) ?? headersAbove(row, heads[0]) ?? spellings[0] ?? [];
   headersByParent.set(parent, headers);
   queueMicrotask(() => headersByParent.delete(parent));
   return headers;
+}
+
+/** Where a header has more or fewer cells than a row, each cell has the one that starts right above it, if all have. */
+function headersAbove(row: Element, head?: Element): string[] | undefined {
+  const startOf = (cell: Element): number => Math.round(cell.getBoundingClientRect().left);
+  const heads = (head ? cellsOf(head) : []).filter(isVisible);
+  const above = cellsOf(row).map((cell) => heads.find((each) => isVisible(cell) && startOf(each) === startOf(cell)));
+  const isAligned = above.every((each, index) => each || !textOf(cellsOf(row)[index] as Element));
+  return heads.length > 1 && isAligned ? above.map((each) => (each ? textOf(each) : '')) : undefined;
 }
 
 /** The last columns, of buttons, may have no header, or one with no text that stands over them all. */
@@ -104,7 +115,7 @@ export function holdersOf(scope: Element, { label, selector, read }: Field): Ele
 }
 
 function valueAfter(scope: Element, label: string): Element | undefined {
-  const field = queryVisible(scope, FIELDS).find((each) => labelOf(each) === label && !isInToolbar(each));
+  const field = fieldsIn(scope).find((each) => isVisible(each) && labelOf(each) === label && !isInToolbar(each));
   const term = queryVisible(scope, 'dt, th, label, strong, b').find(
     (element) => textOf(element).replace(/\s*:$/, '') === label,
   );
@@ -118,7 +129,10 @@ export function valueOfField(field: Element): string {
       .filter(({ value }) => value)
       .map(({ text }) => tidy(text))
       .join(', ');
-  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : paragraphsOf(field);
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  const holders = field.matches('button') ? textHolders(field) : [];
+  const onlyPrompts = holders.length > 0 && holders.every((holder) => /placeholder/i.test(holder.className));
+  return onlyPrompts ? '' : paragraphsOf(field);
 }
 
 export function readField(scope: Element, field: Field, length: number = ROW_FIELD_CHARACTERS): FieldValue | undefined {

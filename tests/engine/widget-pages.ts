@@ -53,3 +53,37 @@ export function blockEditor(title: string, paragraphs: string[]) {
       draw(${JSON.stringify(paragraphs)});
     </script>`;
 }
+
+/** A date that a button shows and opens the calendar for. */
+export function calendarButton() {
+  return calendarField()
+    .replace(
+      '<label>Due date <input name=due id=due readonly></label>',
+      '<label for=opener1>Due date</label><button type=button id=opener1>Pick a day</button><input type=hidden name=due id=due>',
+    )
+    .replace('due.value =', 'opener1.textContent = due.value =')
+    .replace('due.onclick', 'opener1.onclick');
+}
+
+/** A record picked in a drawer, which shows three rows and finds the rest by a search. Each row can also be deleted. */
+export function drawerField(chosen = '') {
+  return `<div style="width: 400px"><div class=field-label>Owner</div><div><input type=hidden name=owner id=owner>
+    <button type=button id=shown1 style="width: 100%">${chosen || '<span class=placeholder>Select one</span>'}</button></div></div>
+    <script>
+      const PEOPLE = ['Ada Park', 'Bo Lind', 'Cy Moss', 'Di Roy', 'Bo Lind'].map((name, id) => ({ id, name, mail: 'p' + id + '@example.org' }));
+      const rows = (query) => PEOPLE.filter(({ name, mail }) => (name + mail).includes(query)).slice(0, 3).map(({ id, name, mail }) =>
+        '<tr><td><input type=radio name=pick value=' + id + ' onchange="take.disabled = false"><td>' + mail +
+        '<td><button onclick="fetch(\\'/people\\', { method: \\'DELETE\\' })">Delete</button><td>' + name).join('');
+      shown1.onclick = () => {
+        document.body.insertAdjacentHTML('beforeend', '<div id=drawer style="position: fixed; inset: 0; background: white">' +
+          '<button onclick="drawer.remove()">×</button><input type=search oninput="people.innerHTML = rows(value)">' +
+          '<button id=take disabled><i data-icon=check>&nbsp;</i></button>' +
+          '<table><thead><tr><th><th>Email<th><th>Name<tbody id=people>' + rows('') + '</table></div>');
+        take.onclick = () => {
+          owner.value = drawer.querySelector(':checked').value;
+          shown1.textContent = PEOPLE[owner.value].name;
+          drawer.remove();
+        };
+      };
+    </script>`;
+}

@@ -164,12 +164,14 @@ async function planPress(
       !isOfApp(control, onRecord) &&
       actionOf(wording) !== 'search' &&
       (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
+  // Its address tells it from any link that looks the same.
+  const opensNew = control.href !== undefined && leadsToNew(control.href, wording);
   const isAllowed = probe.allowed.includes(verdict.id ?? '');
-  if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage && !isAllowed) return;
+  if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage && !opensNew && !isAllowed) return;
   const isCreator = actionOf(wording) === 'create';
   if (isCreator && meet(exploration, `creator ${place.url} ${wording}`) > 0) return;
   const target = await targetOf(probe, control.ref, place, flow);
-  if (!target || (!target.row && isOfAnotherRecord(control, target, flow))) return;
+  if (!target || (!target.row && !opensNew && isOfAnotherRecord(control, target, flow))) return;
   const watched = flow.row?.list ?? map.lists[0]?.list;
   const mayFilter = watched && !onRecord && flow.steps.length === 0 && !isTelling;
   const group = mayFilter ? await rehearser.page.controlGroup(control.ref) : undefined;

@@ -1,6 +1,7 @@
 import { snakeCase, unusedName } from '../../language/words.ts';
 import type { Field } from '../../recipe/target.ts';
-import { ancestorsOf, closest, queryAll, queryVisible, textOf } from '../dom.ts';
+import { ancestorsOf, closest, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
+import { fieldsIn } from '../field-buttons.ts';
 import { readDetail } from '../rows.ts';
 import { EDITABLE, FIELDS, HEADINGS, isInToolbar, isSecret, isTextEntry, labelOf, MAIN } from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
@@ -48,8 +49,8 @@ export function findDetail(name: string, panel?: Element): Detail {
     if (base && fields.length < MOST_FIELDS)
       fields.push({ name: unusedName(base, (taken) => fields.some((other) => other.name === taken)), ...field });
   };
-  const all = queryVisible(content, FIELDS).filter(
-    (input) => !isSecret(input) && !isInChrome(input) && !isInToolbar(input),
+  const all = fieldsIn(content).filter(
+    (input) => isVisible(input) && !isSecret(input) && !isInChrome(input) && !isInToolbar(input),
   );
   const labelled = all.filter((input) => labelOf(input));
   const inForms = labelled.filter((input) => input.closest('form'));

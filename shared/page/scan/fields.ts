@@ -4,6 +4,7 @@ import { phraseTest, tidy } from '../../language/words.ts';
 import { groupOf, membersOf } from '../choices.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
+import { isFieldButton } from '../field-buttons.ts';
 import { refOf } from '../registry.ts';
 import { valueOfField } from '../rows.ts';
 import {
@@ -34,6 +35,11 @@ export function isFieldElement(element: Element): boolean {
   );
 }
 
+/** What exploring fills in. A person who teaches is followed click by click through a button's picker. */
+export function takesValue(element: Element): boolean {
+  return isFieldElement(element) || isFieldButton(element);
+}
+
 /** A dropdown may show its value in an input that takes clicks and no keys. */
 function opensChoices(input: Element): boolean {
   return getComputedStyle(input).cursor === 'pointer';
@@ -45,7 +51,7 @@ const namesCalendar = phraseTest(
 
 /** A date that may be set through a calendar alone. */
 function opensCalendar(field: Element): boolean {
-  if (!field.matches('input[readonly]')) return false;
+  if (!field.matches('input[readonly]') && !isFieldButton(field)) return false;
   const markup = [field, field.parentElement].flatMap((box) => [box?.id, box?.className]);
   return namesCalendar(`${markup} ${field.getAttribute('name')} ${labelOf(field)}`);
 }
@@ -216,11 +222,11 @@ export function describeField(element: Element): InputField {
       Boolean(labelElement?.matches('.required') || element.parentElement?.matches('.required')),
     filled:
       kind === 'text'
-        ? valueOfField(element).trim() !== ''
+        ? (isDay ? /\d/ : /\S/).test(valueOfField(element))
         : Boolean(options?.some(({ selected }) => selected) || partner?.value),
     value: kind === 'text' ? valueOfField(element).slice(0, 200) : '',
     secret: isSecret(element),
-    multiline: kind === 'text' && !(element instanceof HTMLInputElement),
+    multiline: kind === 'text' && !isDay && !(element instanceof HTMLInputElement),
     multiple:
       source.multiple === true ||
       (members.length > 1 && input.type === 'checkbox') ||

@@ -24,7 +24,7 @@ import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, isBlockList, isFieldLabel, nameOf
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, isAwake, isScripted, markupWords, signatureOf } from './controls.ts';
 import { mainHeading } from './detail.ts';
-import { distinctFields, isFieldElement } from './fields.ts';
+import { distinctFields, isFieldElement, takesValue } from './fields.ts';
 import { groupForms, headingBefore } from './forms.ts';
 import type { Link, PageMap, ScannedList } from './page-map.ts';
 import { drawsOwnPages } from './routing.ts';
@@ -166,15 +166,14 @@ function mapPage({ fresh = false, record }: ScanOptions): PageMap | { tooLarge: 
   const interactive = fresh
     ? freshAmong(interactiveIn(elements))
     : interactiveIn(elements.filter((element) => placeOf(element) !== 'other'));
-  const fields = distinctFields(interactive.filter(isFieldElement));
+  const fields = distinctFields(interactive.filter(takesValue));
   const isInField = (element: Element): boolean =>
     ancestorsOf(element)
       .slice(0, 6)
       .some((ancestor) => fields.includes(ancestor));
   const others = interactive
     .filter(
-      (element) =>
-        !isFieldElement(element) && (element.matches(REAL_LINK) || (!isInField(element) && surfaceOf(element))),
+      (element) => !takesValue(element) && (element.matches(REAL_LINK) || (!isInField(element) && surfaceOf(element))),
     )
     .slice(0, MOST_CONTROLS);
   const forms = groupForms(

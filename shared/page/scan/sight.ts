@@ -2,7 +2,7 @@ import { activeElement, closest, contains, queryVisible, whileUnchanged } from '
 import { elementOf } from '../registry.ts';
 import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
 import { describeControl } from './controls.ts';
-import { describeField, isFieldElement } from './fields.ts';
+import { describeField, takesValue } from './fields.ts';
 import { nativeOf } from './forms.ts';
 import { mainListOf } from './main-list.ts';
 import type { Control, Form, InputField, ScannedList } from './page-map.ts';
@@ -29,8 +29,8 @@ export function sight(ref: number | null): Sight | undefined {
   const aimed = ref === null ? activeElement() : elementOf(ref);
   if (!aimed) return undefined;
   // A row's name is often a part of the link that takes the click.
-  const element = isFieldElement(aimed) ? aimed : (closest(aimed, CONTROLS) ?? aimed);
-  const field = isFieldElement(element) ? describeField(element) : undefined;
+  const element = takesValue(aimed) ? aimed : (closest(aimed, CONTROLS) ?? aimed);
+  const field = takesValue(element) ? describeField(element) : undefined;
   const control = describeControl(element);
   const form = field || control.submits ? formAround(element, field) : undefined;
   const lists = field ? [] : whileUnchanged(() => recordLists());
