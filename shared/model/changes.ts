@@ -3,7 +3,7 @@ import { fold, phraseTest } from '../language/words.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import { readingOf } from '../requests/operations.ts';
 import { isSearchField } from '../risk/search.ts';
-import { isVerb } from '../risk/words.ts';
+import { isVerb, shownState } from '../risk/words.ts';
 import {
   type Exchange,
   inputOf,
@@ -156,7 +156,7 @@ export const asksForText: (label: string) => boolean = phraseTest('reply,comment
 export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {
   const { control, label = '', allowed } = steps.findLast(isActive) ?? {};
   const saysItActs =
-    control?.kind === 'toggle' ||
+    (control?.kind === 'toggle' && !shownState(label)) ||
     (isVerb(label) && !asksForText(label)) ||
     /^(delete|save|clear)$/.test(actionOf(label) ?? '');
   return allowed || saysItActs || steps.some(({ asked }) => asked !== undefined);

@@ -12,6 +12,7 @@ import { click, ElementGone } from '../pointer.ts';
 import { typeInto } from './fill.ts';
 import { chooseNative } from './native-select.ts';
 import { onTarget } from './on-target.ts';
+import { leavePicker, takeRow } from './picker.ts';
 
 /** Longer than the usual debounce of a search-as-you-type. */
 const DEBOUNCE_MS = 700;
@@ -152,7 +153,8 @@ async function chooseFromPopup(
   const filter = search || hasValue(offered) ? undefined : await page.focusedFilter(trigger.ref);
   // It was open already, so that click has closed it.
   if (offered.length === 0 && !filter) offered = await openPopup(run, trigger, description, hasValue);
-  let options = search ? await searchPicker(run, trigger, search, value, description) : offered;
+  if (search) await typeInto(withoutCommit(run), { ...trigger, ref: search }, value, description);
+  let options = search ? await awaitOptions(run, trigger, () => false, DEBOUNCE_MS) : offered;
   if (filter) await typeInto(withoutCommit(run), { ...trigger, ref: filter }, value, description);
   for (let redraws = 0; redraws < 3; redraws += 1) {
     if (!hasValue(options)) options = await awaitOptions(run, trigger, hasValue, DEBOUNCE_MS);
@@ -177,33 +179,8 @@ async function chooseFromPopup(
     if (!(await until(run.tab, shows, run.stepMs / 5)) && !hasActed()) throw notTaken(value, description);
     return closePopup(run, trigger, options, description);
   }
-  await closePopup(withoutCommit(run), trigger, [...offered, ...options], description);
+  await closePopup(withoutCommit(run), trigger, [...options, ...offered], description);
   throw noSuchOption(offered, value, description);
-}
-
-async function searchPicker(
-  run: Run,
-  trigger: Handle,
-  search: number,
-  value: string,
-  description: string,
-): Promise<Option[]> {
-  await typeInto(withoutCommit(run), { ...trigger, ref: search }, value, description);
-  return awaitOptions(run, trigger, () => false, DEBOUNCE_MS);
-}
-
-/** A picker either closes on its row, or has a button that takes it. */
-async function takeRow(run: Run, trigger: Handle, row: Option, description: string): Promise<void> {
-  const page = inPage(trigger.frame);
-  const isClosed = async (): Promise<boolean> => !(await unlessGone(page.isAnyShown([row.ref])));
-  const button = await until(
-    run.tab,
-    async () => (await isClosed()) || page.pickerButton(trigger.ref, row.ref, 'take'),
-    CLOSING_MS,
-  );
-  if (typeof button !== 'number') return;
-  await click(run, { ...trigger, ref: button }, `the button in the picker of ${description}`);
-  await until(run.tab, isClosed, run.stepMs / 5);
 }
 
 /** A multiple choice stays open, and some widgets apply it only on closing. */
@@ -211,10 +188,8 @@ export async function closePopup(run: Run, trigger: Handle, options: Option[], d
   const isClosed = async (): Promise<boolean> =>
     !(await unlessGone(inPage(trigger.frame).isAnyShown(options.map(({ ref }) => ref))));
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
-  // Escape could also close the dialog that the field is in.
-  const leave = options[0]?.aliases && (await inPage(trigger.frame).pickerButton(trigger.ref, options[0].ref, 'leave'));
-  if (leave) await click(run, { ...trigger, ref: leave }, `the button that closes the picker of ${description}`);
-  else await pressKey(run.tab, 'Escape');
+  if (options[0]?.aliases) return leavePicker(run, trigger, options[0], description);
+  await pressKey(run.tab, 'Escape');
   if (await until(run.tab, isClosed, CLOSING_MS)) return;
   if (!(await unlessGone(inPage(trigger.frame).isAnyShown([trigger.ref])))) return;
   await click(run, trigger, description);

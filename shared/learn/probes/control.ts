@@ -2,7 +2,7 @@ import { actionOf, actionsIn } from '../../language/actions.ts';
 import { isMeant, opensRecord, signatureOf } from '../../model/changes.ts';
 import { narrows } from '../../model/filters.ts';
 import { hasLeft, recordVariable, viewKey } from '../../model/routes.ts';
-import type { Control, Form } from '../../page/scan/page-map.ts';
+import type { Control, Form, PageMap } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
@@ -144,6 +144,14 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
     guard,
     flow.row && place.listing ? { ...place.listing, url: place.url, list: flow.row.list } : place.listing,
   );
+  // A search field may slide out of its icon.
+  if (actionOf(label) === 'search' && !after.movedTo && !formIn(effect)) {
+    const withField = async (): Promise<PageMap | false> => {
+      const fresh = await rehearser.scan({ fresh: true });
+      return fresh.forms.length > 0 && fresh;
+    };
+    return { ...effect, fresh: (await until(tab, withField, PATIENCE.lateDrawing)) ?? effect.fresh };
+  }
   if (
     !opensRecord(effect.flow) ||
     control?.standing === 'name' ||
