@@ -54,6 +54,13 @@ test('learning pauses at a sign-in page, then shows drafts as they come', async 
   await expectAccessible(panel);
   await page.click('button');
   await shows(panel, 'so far');
+  await panel.locator('.arriving [aria-expanded]').click();
+  expect(
+    await panel
+      .locator('.arriving .steps')
+      .map((list) => list.textContent)
+      .wait(),
+  ).toContain('Open');
   await expectAccessible(panel);
 });
 

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
-import { isActive, type Job } from '../background/panel/api.ts';
+import { type DraftPreview, isActive, type Job } from '../background/panel/api.ts';
 import { Button, FailureNotice, Notice, Prose, Spinner } from '../ui/kit.tsx';
 import { RiskBadge } from '../ui/recipe-badges.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
+import { Drawers } from './drawers.tsx';
+import { ParameterNames, StepList } from './recipe-details.tsx';
 import { RecordingCard } from './recording-card.tsx';
 
 export function JobCard({ job }: { job: Job }): JSX.Element {
@@ -68,17 +70,28 @@ function RunningJob({ job }: { job: Job }): JSX.Element {
       )}
       {job.drafts.length > 0 && (
         <ul class="list compact arriving">
-          {job.drafts.map(({ id, name, description, risk }) => (
-            <li key={id}>
-              <div class="row">
-                <span class="name grow truncate">{name}</span>
-                <RiskBadge risk={risk} />
-              </div>
-              <p class="muted small truncate">{description}</p>
-            </li>
+          {job.drafts.map((draft) => (
+            <ArrivingDraft key={draft.name} draft={draft} />
           ))}
         </ul>
       )}
     </section>
+  );
+}
+
+function ArrivingDraft({ draft }: { draft: DraftPreview }): JSX.Element {
+  const { name, description, risk, steps } = draft;
+  return (
+    <li class="stack tight">
+      <div class="row">
+        <span class="name grow truncate">{name}</span>
+        <RiskBadge risk={risk} />
+      </div>
+      <p class="muted small">{description}</p>
+      <div class="row wrap">
+        <ParameterNames recipe={draft} />
+      </div>
+      <Drawers subject={name} drawers={{ steps: (): JSX.Element => <StepList steps={steps} /> }} />
+    </li>
   );
 }

@@ -6,7 +6,7 @@ import { Button, FailureNotice } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
 
-export function ParameterNames({ recipe: { parameters } }: { recipe: Recipe }): JSX.Element {
+export function ParameterNames({ recipe: { parameters } }: { recipe: Pick<Recipe, 'parameters'> }): JSX.Element {
   return (
     <>
       {Object.entries(parameters.properties).map(([name, { type, description }]) => (
@@ -18,6 +18,16 @@ export function ParameterNames({ recipe: { parameters } }: { recipe: Recipe }): 
   );
 }
 
+export function StepList({ steps }: { steps: string[] }): JSX.Element {
+  return (
+    <ol class="steps" start={0}>
+      {steps.map((step) => (
+        <li key={step}>{step}</li>
+      ))}
+    </ol>
+  );
+}
+
 export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Recipe; isDraft: boolean }): JSX.Element {
   const action = useAction();
   const [marked, setMarked] = useState<number[]>();
@@ -25,11 +35,7 @@ export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Rec
     action.run(async () => setMarked(await commands.showTargets(app, recipe.id, isDraft)));
   return (
     <>
-      <ol class="steps" start={0}>
-        {describeRecipe(recipe).map((step) => (
-          <li key={step}>{step}</li>
-        ))}
-      </ol>
+      <StepList steps={describeRecipe(recipe)} />
       <div class="row">
         <Button busy={action.busy} onClick={show}>
           Highlight on the page

@@ -3,6 +3,7 @@ import { CREATE_DRAFT } from '../model/deeds.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
 import { kindsIn } from '../model/site.ts';
+import { decodeSegment } from '../recipe/address.ts';
 import { freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { clip } from '../result/limits.ts';
@@ -39,7 +40,10 @@ export function distinctName(
         .split('/')
         .reverse(),
     ]),
-    ...plan.view.split(/\{\w+\}|[/?&=#]/).reverse(),
+    ...plan.view
+      .split(/\{\w+\}|[/?&=#]/)
+      .map(decodeSegment)
+      .reverse(),
     plan.place.via,
     ...changes.flatMap(({ write }) => kindsIn(Object.entries(write.sent)).map(({ text }) => text)),
   ];

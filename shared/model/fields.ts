@@ -1,4 +1,5 @@
 import { actionOf } from '../language/actions.ts';
+import { inLatin } from '../language/latin.ts';
 import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
 import type { Parameter } from '../recipe/recipe.ts';
@@ -103,6 +104,7 @@ export function parameterName(field: InputField, language: string, taken: string
     shortName(field.placeholder) ||
     common[0] ||
     snakeCase(field.label, MOST.labelWords) ||
+    snakeCase(inLatin(field.label || field.placeholder), MOST.labelWords) ||
     fallback;
   const isTaken = (candidate: string): boolean => taken.includes(candidate) || RESERVED.has(candidate);
   return unusedName(isTaken(name) ? `new_${name}` : name, isTaken);

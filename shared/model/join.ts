@@ -1,4 +1,4 @@
-import { fold, segmentWords, snakeCase } from '../language/words.ts';
+import { fold, segmentWords } from '../language/words.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
 import { resourceOf } from '../recipe/address.ts';
 import { isRecord } from '../requests/words.ts';
@@ -112,31 +112,6 @@ export function joinRows({ list, rows }: Pick<ScannedList, 'list' | 'rows'>, exc
   return joins.sort(
     (first, second) => second.count - first.count || first.repeats - second.repeats || second.width - first.width,
   )[0]?.join;
-}
-
-/** A list whose columns have the traffic's names, where the page has no English headings for them. */
-export function namedByTraffic(scanned: ScannedList, join: Join, language: string): ScannedList & { join: Join } {
-  const { list, rows } = scanned;
-  const names = new Map<string, string>();
-  for (const { name, label = '' } of list.fields) {
-    const isEnglish = language === 'en' && (label === '' || snakeCase(label) !== '');
-    const own = snakeCase((join.columns[name] ?? '').replace(/^node\./, '').replaceAll('.', ' '));
-    const isTaken = [...names.values(), ...list.fields.map((field) => field.name)].includes(own);
-    if (!isEnglish && own && !isTaken) names.set(name, own);
-  }
-  const renamed = (name: string): string => names.get(name) ?? name;
-  const rekeyed = <Value>(values: Record<string, Value>): Record<string, Value> =>
-    Object.fromEntries(Object.entries(values).map(([name, value]) => [renamed(name), value]));
-  return {
-    ...scanned,
-    list: {
-      ...list,
-      key: renamed(list.key),
-      fields: list.fields.map((each) => ({ ...each, name: renamed(each.name) })),
-    },
-    rows: rows.map(rekeyed),
-    join: { ...join, columns: rekeyed(join.columns) },
-  };
 }
 
 /** What the traffic calls the record that a page asked for by its id, and got. */

@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
 import { actionOf } from '../language/actions.ts';
+import { inLatin } from '../language/latin.ts';
 import { fold, segmentWords } from '../language/words.ts';
 
 /** A text that may say what kind of record is at hand. */
@@ -129,7 +130,7 @@ export function chooseNoun(clues: Clue[]): string | undefined {
 export const UNNAMED = 'item';
 
 export function nounOf(clues: Clue[]): string {
-  return chooseNoun(clues) ?? UNNAMED;
+  return chooseNoun(clues) ?? chooseNoun(clues.map((clue) => ({ ...clue, text: inLatin(clue.text) }))) ?? UNNAMED;
 }
 
 export function plural(noun: string): string {

@@ -90,7 +90,7 @@ function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep 
   const { row } = step.target;
   const known = listedAt(site, trace, row.list.rows);
   const keyOf = ({ fields, key }: List): string | undefined => fields.find(({ name }) => name === key)?.selector;
-  return known?.join && keyOf(known.list) === keyOf(row.list)
+  return known && (known.join || known.list.key !== row.list.key) && keyOf(known.list) === keyOf(row.list)
     ? { ...taken, step: { ...step, target: { ...step.target, row: { ...row, list: known.list } } } }
     : taken;
 }

@@ -3,6 +3,7 @@ import type { Field } from '../recipe/target.ts';
 import { DELETES, judgeWrite } from '../risk/write.ts';
 import { labelsOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
 import { ownWrites } from './changes.ts';
+import { withFieldNames } from './columns.ts';
 import { subjectOf } from './deeds.ts';
 import { withLookup } from './lookup.ts';
 import { nounWords, UNNAMED } from './nouns.ts';
@@ -28,8 +29,9 @@ const WORTH = {
 };
 
 /** A record's page, or the panel that a click on its row opened. */
-export function recordOf(site: Site, trace: Trace, fields: Field[]): Operation[] {
+export function recordOf(site: Site, trace: Trace, shown: Field[]): Operation[] {
   const { place } = trace;
+  const fields = withFieldNames(shown, site.language);
   const opening = planOf(site, trace);
   const [row, type] = [rowOf(trace), subjectOf(site, opening)];
   if (!type) return [];

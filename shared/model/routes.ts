@@ -38,6 +38,8 @@ export interface Route {
 
 const IDENTIFIER =
   /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{12,}|[A-Z]{1,10}-\d+|\d+-[\w-]+|[a-z]{1,5}[_-]?\d{2,}|(?=.*\d)(?=.*[a-zA-Z])[\w]{10,}|[a-z_]+\d{4}-\d\d-\d\dT\S+|(?=(.*[a-z][A-Z]){3})\w{16,}|(?=.*[a-z])(?=.+[A-Z]([A-Z\d]|$))[\w-]{5,15})$/;
+/** A language with its region or script, which is spelt much like a short id: `en-US`, `pt_BR`. */
+const LOCALE = /^[a-z]{2,3}[-_]([A-Z][a-z]{3}[-_])?[A-Z]{2}$/;
 const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** A host's name or a mail address, which may end as a file's name does. */
 const HOST_NAME =
@@ -66,7 +68,7 @@ export function newRoutes(start: string): Routes {
 }
 
 export function isIdentifier(text: string): boolean {
-  return IDENTIFIER.test(text) || HOST_NAME.test(text);
+  return (IDENTIFIER.test(text) && !LOCALE.test(text)) || HOST_NAME.test(text);
 }
 
 export function isFileName(text: string): boolean {

@@ -6,7 +6,8 @@ import { type App, isInApp } from '../recipe/app.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
 import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
 import { backgroundOf } from './changes.ts';
-import { fetchedRecord, type Join, joinRows, namedByTraffic } from './join.ts';
+import { withNamedColumns } from './columns.ts';
+import { fetchedRecord, type Join, joinRows } from './join.ts';
 import { asKind, CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
 import {
   isBelowRecord,
@@ -186,7 +187,7 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     { text: linked ?? '', weight: CLUE_WEIGHTS.address },
     ...kindOpened(site, scanned),
   ];
-  return { ...(join ? namedByTraffic(scanned, join, site.language) : scanned), trace, primary, clues };
+  return { ...withNamedColumns(scanned, site.language, join), trace, primary, clues };
 }
 
 /** The list whose rows match a selector, on the page where a trace starts. */

@@ -37,7 +37,7 @@ export function controlCount({ mainFrame }: Tab): Promise<number> {
 
 /** An app that starts in stages is ready once it shows the controls it did before, or a quiet spell brings no more. */
 export async function awaitReady(tab: Tab, signal: AbortSignal, expected?: number): Promise<void> {
-  let [changedAt, before] = [Date.now(), -1];
+  let [changedAt, workedAt, before] = [Date.now(), Date.now(), -1];
   const isReady = async (): Promise<boolean> => {
     signal.throwIfAborted();
     const started = Date.now();
@@ -45,13 +45,17 @@ export async function awaitReady(tab: Tab, signal: AbortSignal, expected?: numbe
     const count = await controlCount(tab);
     const tookMs = Date.now() - started;
     const isStable = count === before || count === expected || (!expected && tookMs < PATIENCE.quickSettling);
-    if (count !== before || tookMs > PATIENCE.slowSettling) changedAt = Date.now();
+    if (count !== before) changedAt = Date.now();
+    if (count !== before || tookMs > PATIENCE.slowSettling) workedAt = Date.now();
     before = count;
     const isDrawn =
       count > (expected ?? 0) * DRAWN_SHARE ||
       (!expected && tab.frames().length > 1) ||
       (tab.traffic.documentStatus ?? 0) >= FIRST_ERROR_STATUS;
-    return isStable && (isDrawn || Date.now() - changedAt > (count > 0 ? PATIENCE.lateDrawing : PATIENCE.firstDrawing));
+    const isQuiet = Date.now() - workedAt > (count > 0 ? PATIENCE.lateDrawing : PATIENCE.firstDrawing);
+    // A page with a clock is never quiet.
+    const isRestless = count > 0 && Date.now() - changedAt > PATIENCE.firstDrawing;
+    return isStable && (isDrawn || isQuiet || isRestless);
   };
   await until(tab, isReady, PATIENCE.load);
 }

@@ -69,3 +69,17 @@ test('a search that the server remembers is taken back after learning and search
   sought = 'Copper';
   expect(await call(learned, 'list_hosts')).toMatchObject({ total: NAMES.length });
 });
+
+test('a page with a clock is learned though it shows fewer controls than at first', async () => {
+  let loads = 0;
+  const tips = () => (loads++ === 0 ? '<button>Tip</button>'.repeat(6) : '');
+  const site = await serveSite({
+    '/notes': () => `<!doctype html><main><h1>Notes</h1><p id=clock></p>${tips()}
+      <form method=post><label>Title <input name=title></label><button>Save</button></form></main>
+      <script>setInterval(() => (clock.textContent = new Date().toISOString()), 20)</script>`,
+  });
+  onTestFinished(() => site.close());
+  const learned = await learn({ url: site.url('/notes') });
+  expect(learned.log.probes.filter(({ found }) => found.includes('too long'))).toEqual([]);
+  expect(draftNamed(learned, 'create_note').ticked).toBe(true);
+});

@@ -19,6 +19,11 @@ export interface RecordingState {
   draft?: string;
 }
 
+/** A draft that learning has found so far, with its steps in words. */
+export interface DraftPreview extends Pick<Recipe, 'id' | 'name' | 'description' | 'risk' | 'parameters'> {
+  steps: string[];
+}
+
 /** Long work that goes on whether or not a panel is open. An origin has one job at a time. */
 export interface Job {
   id: string;
@@ -32,7 +37,7 @@ export interface Job {
   phase?: LearnProgress['phase'];
   message: string;
   fraction?: number;
-  drafts: Pick<Recipe, 'id' | 'name' | 'description' | 'risk'>[];
+  drafts: DraftPreview[];
   /** What the person should know about a job that is done. */
   remark?: string;
   /** It ended early, and left its drafts and a checkpoint. */

@@ -3,8 +3,10 @@ import type { Progress } from '../../../shared/protocol/call.ts';
 import { awaitsVerdict } from '../../../shared/protocol/held.ts';
 import { type LearnProgress, OUT_OF_TIME } from '../../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
+import type { Recipe } from '../../../shared/recipe/recipe.ts';
+import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import type { Background } from '../background.ts';
-import type { Job } from './api.ts';
+import type { DraftPreview, Job } from './api.ts';
 import type { Work } from './jobs.ts';
 import { personCall, personTab } from './person.ts';
 
@@ -19,12 +21,7 @@ export function learning(background: Background, order: LearnOrder): Work {
   return async (update, signal): Promise<Partial<Job>> => {
     function progress({ message, fraction, data }: Progress): void {
       const { phase, checkpoint } = (data ?? {}) as Partial<LearnProgress>;
-      const drafts = checkpoint?.drafts.map(({ recipe: { id, name, description, risk } }) => ({
-        id,
-        name,
-        description,
-        risk,
-      }));
+      const drafts = checkpoint?.drafts.map(({ recipe }) => previewOf(recipe));
       update({ message, phase, ...(fraction !== undefined && { fraction }), ...(drafts && { drafts }) });
     }
 
@@ -58,4 +55,9 @@ function remarkOn({ drafts, tools, held }: StoredApp): string | undefined {
   if (tools.length === 0 && held.some(awaitsVerdict))
     return 'Rote found no tools. The app may need a request that was held back.';
   return `Rote found no ${tools.length > 0 ? 'new ' : ''}tools. Start from a page with a list or a form, or record a tool.`;
+}
+
+function previewOf(recipe: Recipe): DraftPreview {
+  const { id, name, description, risk, parameters } = recipe;
+  return { id, name, description, risk, parameters, steps: describeRecipe(recipe) };
 }

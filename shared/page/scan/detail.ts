@@ -1,4 +1,4 @@
-import { snakeCase, unusedName } from '../../language/words.ts';
+import { hasWord, snakeCase, unusedName } from '../../language/words.ts';
 import type { Field } from '../../recipe/target.ts';
 import { ancestorsOf, closest, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
 import { fieldsIn } from '../field-buttons.ts';
@@ -45,7 +45,8 @@ export function findDetail(name: string, panel?: Element): Detail {
     selectorFor(element, compoundOf(element), (selector) => queryVisible(document, selector)[0] === element);
   const fields: Field[] = [];
   const add = (label: string, field: Omit<Field, 'name'>): void => {
-    const base = snakeCase(label);
+    // The app model names a field whose label is in another script.
+    const base = snakeCase(label) || (hasWord(label) ? 'detail' : '');
     if (base && fields.length < MOST_FIELDS)
       fields.push({ name: unusedName(base, (taken) => fields.some((other) => other.name === taken)), ...field });
   };
