@@ -1,5 +1,6 @@
 import { snakeCase, wordsOf } from '../language/words.ts';
 import { CREATE_DRAFT } from '../model/deeds.ts';
+import { asShown } from '../model/labels.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
 import { kindsIn } from '../model/site.ts';
@@ -105,7 +106,8 @@ export function descriptionOf(operation: Operation, many: string): string {
 function summaryOf(operation: Operation, many: string): string {
   const { plan, effect, type, verb, object, number, owner, container, label } = operation;
   const record = withArticle(verb === CREATE_DRAFT ? `draft ${type}` : type);
-  if (label) return `${spoken(nameOf(operation, many))}: the app's "${clip(label, MOST.labelCharacters)}"`;
+  if (label)
+    return `${spoken(nameOf(operation, many))}: the app's "${clip(asShown(plan, label), MOST.labelCharacters)}"`;
   if (verb === 'get' || verb === 'open') {
     const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));
     const or = plan.lookup ? ` or its ${spoken(plan.lookup.list.key)}` : '';

@@ -25,7 +25,7 @@ const ACTION_WORDS = {
     'cancel,discard,dismiss,back,never mind,abbrechen,verwerfen,zurück,nein,annuler,retour,cancelar,volver,voltar,annulla,annuleren,anuluj,отмена,отменить,取消,キャンセル,취소',
   close: 'close,schließen,fermer,cerrar,fechar,chiudi,sluiten,zamknij,закрыть,关闭,閉じる,닫기',
   search:
-    'search,find,query,lookup,suche,suchen,durchsuchen,recherche,rechercher,chercher,buscar,búsqueda,pesquisar,procurar,cerca,ricerca,zoek,zoeken,szukaj,поиск,найти,搜索,查找,検索,검색,sök,søk,søg,hae,haku,ara,hledat,keresés,caută,пошук,cari,tìm kiếm,搜尋,cercar,procura,wyszukaj,искать,шукати,търсене,претрага,pretraži,traži,išči,hľadať,vyhledat,etsi,arama,αναζήτηση,חיפוש,חפש,بحث,ابحث,جستجو,ค้นหา,खोजें,ieškoti,paieška,meklēt,otsi,bilatu,pencarian',
+    'search,find,query,lookup,suche,suchen,suchbegriff,suchbegriffe,suchfeld,suchtext,zoekterm,durchsuchen,recherche,rechercher,chercher,buscar,búsqueda,pesquisar,procurar,cerca,ricerca,zoek,zoeken,szukaj,поиск,найти,搜索,查找,検索,검색,sök,søk,søg,hae,haku,ara,hledat,keresés,caută,пошук,cari,tìm kiếm,搜尋,cercar,procura,wyszukaj,искать,шукати,търсене,претрага,pretraži,traži,išči,hľadať,vyhledat,etsi,arama,αναζήτηση,חיפוש,חפש,بحث,ابحث,جستجو,ค้นหา,खोजें,ieškoti,paieška,meklēt,otsi,bilatu,pencarian',
   filter: 'filter,filters,filtern,filtrer,filtre,filtrar,filtro,filtra,filtruj,фильтр,筛选,絞り込,필터',
   next: 'next,continue,older,weiter,nächste,suivant,suivante,continuer,siguiente,continuar,próximo,próxima,seguinte,avanti,successivo,volgende,dalej,następna,далее,следующая,下一,次へ,다음',
 } as const;

@@ -35,10 +35,13 @@ export function segmentWords(text: string): string[] {
   return [...segmenter.segment(spaced)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }
 
-/** A snake_case name of at most `count` words. It is empty where the text has no Latin letters. */
+const NAME_CHARACTERS = 40;
+
+/** A snake_case name of at most `count` whole words. It is empty where the text has no Latin letters. */
 export function snakeCase(text: string, count = 4): string {
   const words = wordsOf(text).filter((word) => /^[a-z][a-z\d]*$/.test(word));
-  return words.slice(0, count).join('_').slice(0, 40).replace(/_$/, '');
+  const name = words.slice(0, count).join('_');
+  return name.length > NAME_CHARACTERS ? name.slice(0, NAME_CHARACTERS + 1).replace(/_[^_]*$|.$/, '') : name;
 }
 
 /** `name`, or `name_2` and so on where it is taken. */

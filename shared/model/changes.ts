@@ -1,6 +1,7 @@
 import { actionOf } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
 import { segmentsOf } from '../recipe/address.ts';
+import { MARKER } from '../recipe/marker.ts';
 import { readingOf } from '../requests/operations.ts';
 import { isSearchField } from '../risk/search.ts';
 import { isVerb, shownState } from '../risk/words.ts';
@@ -174,6 +175,8 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   const { control, label = '', before, after } = taken;
   const isOnRow = rowOf(trace) !== undefined;
   const hasInputs = trace.steps.some((each) => each.field && inputOf(each));
+  // What shows the typed text is a suggestion for it, and sends no form.
+  if (typedIn(trace).some((param) => label.includes(String(trace.values[param])) && MARKER.test(label))) return false;
   // Values that go out in a GET narrow a list, unless a button says that it stores them.
   if (
     hasInputs &&

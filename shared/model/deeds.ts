@@ -194,7 +194,9 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
       ...(NAME_FIELD.test(name) ? { verb: 'rename' } : { verb: 'set', object: name.replace(/^new_/, '') }),
     };
   }
-  if (subject && (purpose === 'attach' || !ownNoun) && inputs.length === 1 && !NAME_FIELD.test(name)) {
+  // "Add note" below a field for the note.
+  const addsField = !ownNoun || (ownNoun !== subject && ownNoun === pluralize.singular(name));
+  if (subject && (purpose === 'attach' || addsField) && inputs.length === 1 && !NAME_FIELD.test(name)) {
     const isSingleChoice = first.step.do === 'select' && plan.properties[name]?.type !== 'array';
     return {
       type: subject,

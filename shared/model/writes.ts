@@ -16,6 +16,7 @@ import {
 import { type Change, opensRecord } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
 import { identityOfWrite, likenessOf, pathPattern } from './identity.ts';
+import { asShown } from './labels.ts';
 import type { Deed, Operation } from './operation.ts';
 import { isReliedOn, type Plan, withSteps } from './plan.ts';
 import { recordVariable } from './routes.ts';
@@ -106,7 +107,7 @@ function withConfirmation(plan: Plan, { effect }: Deed, { navigation }: Exchange
   const { label, untried } = steps.at(-1) ?? {};
   const isUnseen = navigation || (untried && untried.posts === undefined);
   const mayAsk = /^(delete|act)$/.test(effect) && !steps.some((each) => inputOf(each) || each.asked !== undefined);
-  const confirming: TraceStep = { step: { do: 'confirm', action: label ?? '' }, exchanges: [] };
+  const confirming: TraceStep = { step: { do: 'confirm', action: asShown(plan, label ?? '') }, exchanges: [] };
   return label && isUnseen && mayAsk ? { ...plan, steps: [...steps, confirming] } : plan;
 }
 

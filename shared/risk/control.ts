@@ -1,4 +1,5 @@
 import { type Action, actionsIn, namesMany } from '../language/actions.ts';
+import { commandInEnglish } from '../language/commands.ts';
 import { hasWord, phraseTest, wordsOf } from '../language/words.ts';
 import type { Control } from '../page/scan/page-map.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
@@ -37,10 +38,13 @@ const namesAccount = phraseTest('account,workspace,organization,organisation,dat
 
 const SHORTCUT = /\s+\(?((Ctrl|Cmd|Alt|Shift|⌘|⌥|⇧)[+ ]?\S+|F\d\d?|Del|\[.\])\)?$/;
 
-export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>): string {
+/** What a control says, with a command that Rote knows put into English. */
+export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint' | 'standing'>): string {
   const [label, tooltip] = [control.label.replace(SHORTCUT, ''), control.tooltip.replace(SHORTCUT, '')];
-  const { hint } = control;
-  if (!hasWord(label)) return tooltip || hint;
+  const { hint, standing } = control;
+  if (!hasWord(label)) return commandInEnglish(tooltip) || hint;
+  const english = standing === 'name' ? label : commandInEnglish(label);
+  if (english !== label) return addsGravity(tooltip, english) ? `${english} ${tooltip}` : english;
   if (isBesidePlus(label, hint)) return `Add ${label.replace(/^\+\s*/, '')}`;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
   // A tooltip that holds the label says the same at more length, unless it is an id.
@@ -49,6 +53,16 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint'>):
     : tooltip.toLowerCase().includes(label.toLowerCase())
       ? tooltip
       : `${label} ${tooltip}`;
+}
+
+/** A tooltip mostly says its label again, but may be all that tells how far that goes. */
+function addsGravity(tooltip: string, label: string): boolean {
+  const isGrave = (action: Action): boolean => action === 'delete' || action in DANGERS;
+  return (
+    namesMany(tooltip) ||
+    actionsIn(tooltip).some((action) => isGrave(action) && !actionsIn(label).includes(action)) ||
+    (dangerIn(tooltip) !== undefined && dangerIn(label) === undefined)
+  );
 }
 
 /** "+ Invoice" says by its sign or its icon what other apps say by a verb. */

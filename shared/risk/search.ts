@@ -23,7 +23,7 @@ function isDeclaredSearch(field: InputField): boolean {
   const { type, label, placeholder, name, hint } = field;
   const says = [label, placeholder, name].some(saysSearch) || (!label && saysSearch(hint));
   // A dropdown's input is of that type because it searches the options.
-  return takesLine(field) && ((type === 'search' && (field.kind === 'text' || !label)) || name === 'q' || says);
+  return takesLine(field) && ((type === 'search' && (field.kind === 'text' || !label)) || /^_?q$/.test(name) || says);
 }
 
 export function isSearchField(field: InputField): boolean {

@@ -24,8 +24,7 @@ export function isVerb(wording: string): boolean {
   return isCoreVerb(wording) || isOtherVerb(wording);
 }
 
-const REPLYING =
-  /^(reply|antworten|répondre|responder|rispondi|beantwoorden|odpowiedz|ответить|回复|返信|답장)( to sender)?$/i;
+const REPLYING = /^reply( to sender|( to)? this \S+)?$/i;
 
 /** "Reply" and no more. "Reply yes" may well send something. */
 export function namesReplying(label: string): boolean {
