@@ -36,7 +36,7 @@ const FINDERS = Object.entries(ACTION_WORDS).map(([action, words]) => [action as
 
 /** Names of things that start with a word which is also a grave verb. */
 const COMPOUND_NOUN =
-  /\b((publish|unpublish|send|pay|run|deploy|purchase|merge|install|transfer|refund|charge|checkout|trigger) (dates?|time|history)|(merge|purchase|transfer|refund) requests|(purchase|transfer) orders|purchase (invoices|receipts)|(run|deploy) (logs?|details|keys|tokens|id|type)|pay (slips|runs|periods?)|(?<=(menu|actions|dropdown) )trigger)\b/gi;
+  /\b((publish|unpublish|send|pay|run|deploy|purchase|merge|install|transfer|refund|charge|checkout|trigger) (dates?|time|history)|(merge|purchase|transfer|refund) requests|(purchase|transfer) orders|purchase (invoices|receipts)|(run|deploy) (logs?|details|keys|tokens|id|type)|pay (slips|runs|periods?)|(?<=(menu|actions|dropdown) )trigger)\b|送信者|发送者/gi;
 
 /** A label without such names as "Publish date" and "Merge requests", which say nothing of what its control does. */
 export function withoutCompounds(label: string): string {

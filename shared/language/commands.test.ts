@@ -25,6 +25,8 @@ test.each([
   'Importance',
   'Quelltext anzeigen',
   'Schreiben',
+  'Responder a todos',
+  '全員に返信',
   'Nicht genehmigen',
   '承認しない',
   '承認待ち',

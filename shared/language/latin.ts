@@ -27,6 +27,7 @@ const GLOSSARY = {
   event: '予定,イベント,活动,일정',
   file: 'ファイル,文件,檔案,파일',
   folder: 'フォルダー,フォルダ,文件夹,폴더',
+  from: '差出人,発信者,发件人',
   group: 'グループ,分组,群組,그룹',
   invoice: '請求書,发票,發票,청구서',
   list: '一覧,リスト,列表,管理,목록,관리',
@@ -56,6 +57,7 @@ const GLOSSARY = {
   task: 'タスク,課題,任务,任務,작업',
   ticket: 'チケット,工单,티켓',
   title: 'タイトル,題名,标题,標題,제목',
+  to: '宛先,收件人',
   type: '種類,種別,类型,類型,유형',
   user: 'ユーザー,ユーザ,利用者,用户,使用者,사용자',
 };
@@ -65,7 +67,12 @@ const ENGLISH = new Map(
 );
 const KNOWN = new RegExp([...ENGLISH.keys()].sort((first, second) => second.length - first.length).join('|'), 'g');
 /** These only join other words. */
-const PARTICLE = /^(の|を|に|へ|と|する|的)$/;
+const PARTICLE = /^(の|を|に|へ|と|する|新しい|的)$/;
+
+/** The English for those of a label's words that are known. */
+export function knownInEnglish(label: string): string {
+  return (label.match(KNOWN) ?? []).map((word) => ENGLISH.get(word)).join(' ');
+}
 
 /** A label in Latin letters, without its verbs: in English where its words are known, and otherwise by their sound. */
 export function inLatin(label: string): string {

@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
 import { type Action, actionOf, namesMany } from '../language/actions.ts';
+import { knownInEnglish } from '../language/latin.ts';
 import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
 import { resourceOf } from '../recipe/address.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
@@ -160,7 +161,9 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
     (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? '') && !savesDraft(label),
   );
   // Of equal votes, the first wins.
-  const saidNoun = chooseNoun(said.map((text) => ({ text, weight: CLUE_WEIGHTS.ownLabel })));
+  const saidNoun = chooseNoun(
+    said.map((text) => ({ text: knownInEnglish(text) || text, weight: CLUE_WEIGHTS.ownLabel })),
+  );
   const ownNoun = ANY_RECORD.test(saidNoun ?? '') && chooseNoun(clues) ? undefined : saidNoun;
   const subject = signs.subject === UNNAMED ? (ownNoun ?? UNNAMED) : signs.subject;
   const last = plan.steps.findLast(({ step }) => step.do !== 'answer_dialog');

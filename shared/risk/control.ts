@@ -48,10 +48,10 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint' | 
   if (isBesidePlus(label, hint)) return `Add ${label.replace(/^\+\s*/, '')}`;
   const repeats = label.toLowerCase().includes(tooltip.toLowerCase());
   // A tooltip that holds the label says the same at more length, unless it is an id.
-  return repeats || !tooltip.includes(' ')
+  return repeats || /^[!-~]*$/.test(tooltip)
     ? label
     : tooltip.toLowerCase().includes(label.toLowerCase())
-      ? tooltip
+      ? commandInEnglish(tooltip)
       : `${label} ${tooltip}`;
 }
 

@@ -107,8 +107,15 @@ const [LOOKING_WORDS, OPENING_WORDS, NEW_WORDS] = [LOOKING, OPENING, NEW].map(wo
 /** They join a label's other words, and add no meaning. */
 const JOINING_WORDS = wordsIn('all,the,this,of,alle,die,das,den,les,le,la,los,las,el,os,i,de,het');
 
+/** No space sets it apart from its noun. */
+const NEW_IN_PHRASE = /^(新しい|新規|新建)/;
+
 export function namesNew(label: string): boolean {
-  return wordsOf(label).some((word) => NEW_WORDS.has(word)) || NEW_WORDS.has(wordsOf(label).join(' '));
+  return (
+    wordsOf(label).some((word) => NEW_WORDS.has(word)) ||
+    NEW_WORDS.has(wordsOf(label).join(' ')) ||
+    NEW_IN_PHRASE.test(label)
+  );
 }
 
 /** A word of an address that names a page for looking or editing, or a form for something new. */

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serveSite } from '../support/site.ts';
 import { draftNamed, LEARNING_MS, setUpLearner } from './harness.ts';
-import { serveList } from './list-app.ts';
+import { NAMES, serveList } from './list-app.ts';
 
 vi.setConfig({ testTimeout: LEARNING_MS });
 const { learn, call } = setUpLearner();
@@ -36,4 +36,18 @@ test("an address's language is no parameter", async () => {
   const learned = await learn({ url });
   const parameters = (name) => Object.keys(draftNamed(learned, name).recipe.parameters.properties);
   expect([parameters('list_tasks'), parameters('get_task')]).toEqual([['limit', 'offset'], ['id']]);
+});
+
+test("a row's command in another language is named by its English verb, and quoted as the app has it", async () => {
+  const { url, changes } = await serveList({
+    cell: (id) =>
+      `<button aria-label="Diesen Antrag genehmigen" onclick="fetch('/api/tasks/${id}/g', { method: 'POST' })">OK</button>`,
+  });
+  const learned = await learn({ url });
+  expect([draftNamed(learned, 'approve_task').recipe.description, changes]).toEqual([
+    expect.stringContaining('"Diesen Antrag genehmigen"'),
+    [],
+  ]);
+  expect(await call(learned, 'approve_task', { title: NAMES[1] })).toMatchObject({ success: true });
+  expect(changes).toEqual(['POST /api/tasks/2/g?']);
 });

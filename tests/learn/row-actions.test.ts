@@ -132,3 +132,18 @@ test('an action that only a record in another state offers is found on that reco
   expect(await call(learned, 'approve_task', { id: '3' })).toMatchObject({ success: true });
   expect(sent(site)).toEqual(['POST /tasks/3/approve ']);
 });
+
+test('what wakes for rows that a menu has picked all at once is no tool', async () => {
+  const { url } = await serveList({
+    top: `<button aria-haspopup=menu onclick="ways.hidden = false">Pick</button>
+      <div id=ways hidden><button onclick="pick()">This page</button></div>
+      <button id=put disabled onclick="fetch('/api/tasks/archive', { method: 'POST' })">Archive</button><script>
+      function pick() {
+        for (const row of document.querySelectorAll('tbody tr')) row.ariaSelected = 'true';
+        put.disabled = false;
+      }</script>`,
+  });
+  const { drafts, log } = await learn({ url });
+  expect(log.probes.map(({ action }) => action)).toContain('control: This page');
+  expect(drafts.map(({ recipe }) => recipe.name).sort()).toEqual(['get_task', 'list_tasks']);
+});

@@ -163,3 +163,10 @@ test("a drawn dropdown has its hidden select's options", async () => {
   );
   expect(map.forms[0]?.fields[0]?.options?.map(({ text }) => text)).toEqual(['Small', 'Large']);
 });
+
+test('a header with more cells than its rows names the columns that it stands above', async () => {
+  const row = (word) => `<tr><td>${word} post<td>${word} author<td>`;
+  const { map } = await scan(`<table width=100%><thead><tr><th>Headline<th>Writer<th><td><button>+</button></thead>
+    <tbody>${twice(row)}</table>`);
+  expect(map.lists[0]?.rows[0]).toEqual({ headline: 'First post', writer: 'First author' });
+});

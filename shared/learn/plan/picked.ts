@@ -34,7 +34,9 @@ export async function planForPickedRow(probe: Probe, place: Stop, flow: Flow, ma
     control.kind === 'opener' &&
     control.list === undefined &&
     (isVerb(wordingOf(control)) ||
-      (isMoreMenu(wordingOf(control)) && control.standing !== 'navigation' && !isAboutAnother(control, flow)));
+      ((isMoreMenu(wordingOf(control)) || /\bmore\b/.test(control.hint)) &&
+        control.standing !== 'navigation' &&
+        !isAboutAnother(control, flow)));
   const offers = map.controls.filter((control) => isMenu(control) || (isPicked(flow) && actsOnPicked(control, map)));
   for (const offer of offers) await planControl(probe, place, flow, forPickedRow(offer, flow), map);
   for (const form of isPicked(flow) ? map.forms : []) await planListedActions(probe, place, flow, form, map);

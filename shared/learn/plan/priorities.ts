@@ -89,7 +89,7 @@ export const isAboutApp: (text: string) => boolean = phraseTest(
   'help,about,docs,documentation,license,licenses,terms,privacy,api,swagger,changelog,release notes,shortcuts,hilfe,impressum,aide,ayuda',
 );
 export const isMoreMenu: (text: string) => boolean = phraseTest(
-  'more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más',
+  'more,actions,options,menu,kebab,ellipsis,dots,mehr,aktionen,plus,más,その他,更多,더보기',
 );
 /** Tabs that usually hold the app's records where the first tab does not. */
 const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');

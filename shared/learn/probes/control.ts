@@ -8,6 +8,7 @@ import { PATIENCE } from '../../rehearse/patience.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
 import { isSearchField } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
+import { unlessGone } from '../../tab/frame.ts';
 import { until } from '../../tab/waiting.ts';
 import { type Exchange, labelsOf, reachesServer } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet } from '../exploration.ts';
@@ -136,6 +137,9 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
     checked: control.checked,
     standing: control.standing,
   };
+  const list = flow.row ? undefined : (watched ?? place.listing?.list);
+  const countPicked = async (): Promise<number> => (list && (await unlessGone(rehearser.page.pickedCount(list)))) || 0;
+  const picked = await countPicked();
   const effect = await act(probe, flow, { step, label, control: facts, group, danger, allowed }, patienceMs, watched);
   const { after } = effect.taken;
   // Whatever is queued from here repeats this step.
@@ -144,6 +148,8 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
     guard,
     flow.row && place.listing ? { ...place.listing, url: place.url, list: flow.row.list } : place.listing,
   );
+  // What wakes for rows that no parameter names would act on all of them.
+  if ((await countPicked()) > picked) return { ...effect, fresh: { ...effect.fresh, controls: [], forms: [] } };
   // A search field may slide out of its icon.
   if (actionOf(label) === 'search' && !after.movedTo && !formIn(effect)) {
     const withField = async (): Promise<PageMap | false> => {

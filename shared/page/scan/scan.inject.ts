@@ -58,6 +58,12 @@ export function rowKeys(list: List): string[] {
     .map((row) => keyOf(row, list));
 }
 
+/** How many of a list's rows are selected or ticked. */
+export function pickedCount(list: List): number {
+  const picked = '[aria-selected=true], .selected, :has(:checked, [aria-checked=true])';
+  return rowsOf(list).filter((row) => row.matches(picked)).length;
+}
+
 /** The classes of a row, which often name the state that a toggle sets. */
 export function rowClasses(list: List, key: string): string[] {
   return [...(rowsNamed(list, key)[0]?.classList ?? [])];
