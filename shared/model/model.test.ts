@@ -263,3 +263,10 @@ test('a plain Save whose request speaks of a draft makes a draft', () => {
   const saving = click('Speichern', ['POST /a.php', 'action=quickdraft-save&post_type=post&title=roteaaaaaa']);
   expect(namesFrom(view('/a'), doing('/a', [fill('Title', 'roteaaaaaa'), saving]))).toEqual(['create_draft']);
 });
+
+test('"Add note" on a record is named for that record, and a suggestion that repeats the text is no button', () => {
+  const page = view('/orders/7', { record: 'A-7' });
+  const typing = (label) => [fill('Note', 'roteaaaaaa'), click(label, ['POST /api/x', { note: 'roteaaaaaa' }])];
+  const names = (label) => namesFrom(page, doing('/orders/7', typing(label), { record: 'A-7' }));
+  expect([names('Add note'), names('Add "roteaaaaaa"')]).toEqual([['add_order_note'], []]);
+});

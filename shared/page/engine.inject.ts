@@ -35,6 +35,7 @@ export {
   stateOf,
 } from './entry.ts';
 export { locate } from './locate.ts';
+export { unlocker } from './locked-fields.ts';
 export { isLoginPage } from './login.ts';
 export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';

@@ -163,3 +163,17 @@ test('a message is answered in a form whose Save stands outside it, moved by a n
     '/replies message=Yes',
   ]);
 });
+
+test('a bare plus that the router follows is tried, though other links are as nameless', async () => {
+  const icon = (href, name) =>
+    `<a href=${href}><i data-icon=${name} style="display: inline-block; padding: 8px"></i></a>`;
+  const { url } = await serveApp({
+    top: ['/a', '/b', '/c'].map((href) => icon(href, 'box')).join('') + icon('/dashboard/+', 'add'),
+    script: `document.querySelector('[href$="+"]').onclick = (event) => {
+      event.preventDefault();
+      history.pushState(history.state, '', '/dashboard/+');
+    };`,
+  });
+  const { log } = await learn({ url });
+  expect(log.probes.map(({ found }) => found)).toContainEqual(expect.stringMatching(/^a way to .*\/dashboard\/\+$/));
+});

@@ -36,3 +36,19 @@ test('a record in a drawer and a date behind a button are learned and filled', {
     'title=Tea&owner=4&due=',
   ]);
 });
+
+test('fields that a pencil unlocks are learned, and only those given are unlocked', {
+  timeout: LEARNING_MS,
+}, async () => {
+  const locked = (label, value) => `<div><label for=${label}>${label}</label><div>
+    <input id=${label} name=${label} value=${value} readonly
+    ><button type=button title="Edit field" onclick="previousSibling.readOnly = false">✎</button></div></div>`;
+  site = await serveSite({
+    '/clients/7': `<!doctype html><meta charset=utf-8><h1>Ada</h1>
+      <form method=post>${locked('name', 'Ada')}${locked('city', 'Oslo')}<button>Save</button></form>`,
+    'POST /clients/7': (_request, response) => response.writeHead(303, { location: '/clients/7' }).end(),
+  });
+  const learned = await learner.learn({ url: site.url('/clients/7') });
+  expect(await learner.call(learned, 'update_client', { id: '7', city: 'Bern' })).toMatchObject({ success: true });
+  expect(site.writes().map(({ body }) => body)).toEqual(['name=Ada&city=Bern']);
+});

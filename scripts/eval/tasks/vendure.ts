@@ -49,7 +49,7 @@ export const vendureTasks: Task[] = [
       {
         tool: `${UPDATE}_((product_)?variant|product)`,
         needs: { price: '7.00', stock: 60 },
-        offers: { 'id|variant_id': 1, 'name|variant': 'Green Tea' },
+        offers: { product_id: 1, 'id|variant_id': 1, 'name|variant': 'Green Tea' },
       },
     ],
     (server) =>

@@ -6,6 +6,7 @@ import { CREATE, DELETE, EVERY_ROW, fresh, listsExactly, type Plan, QUERY, seede
 const POST = '(post|beitrag)';
 const POSTS = '(posts|beitrae?ge)';
 const COMMENT = '(comment|kommentar)';
+const PUBLISHED = ['Published', 'Veröffentlicht', '公開済み'];
 const ALL_POSTS = "wp_posts where post_type = 'post' and post_status in ('publish', 'draft')";
 
 async function hasOne(server: Server, from: string): Promise<boolean> {
@@ -67,7 +68,7 @@ export const wordpressTasks: Task[] = [
       return {
         ways: [
           { tool: `publish_${POST}`, offers },
-          { tool: `${UPDATE}_${POST}`, needs: { status: 'Published' }, offers },
+          ...PUBLISHED.map((status) => ({ tool: `${UPDATE}_${POST}`, needs: { status }, offers })),
         ],
         judge: () => hasOne(app, "wp_posts where ID = 5 and post_status = 'publish'"),
       };

@@ -67,7 +67,9 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
   if (handle.frame.sessionId) await click(run, handle, description);
   let entry = await page.beginEntry(handle.ref, text);
   if (entry === 'unfocused' || entry === 'readonly') {
-    await click(run, handle, description);
+    const unlocker = await page.unlocker(handle.ref);
+    await click(run, { ...handle, ref: unlocker ?? handle.ref }, description);
+    if (unlocker) await until(tab, async () => !(await page.unlocker(handle.ref)), READ_BACK_MS);
     entry = await page.beginEntry(handle.ref, text);
   }
   if (entry === 'unfocused' || entry === 'readonly') throw refusal(entry, description);

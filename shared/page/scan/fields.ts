@@ -5,6 +5,7 @@ import { groupOf, membersOf } from '../choices.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
 import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
 import { isFieldButton } from '../field-buttons.ts';
+import { unlockerOf } from '../locked-fields.ts';
 import { refOf } from '../registry.ts';
 import { valueOfField } from '../rows.ts';
 import {
@@ -84,7 +85,8 @@ export function distinctFields(elements: Element[]): Element[] {
         (element as HTMLInputElement).readOnly &&
         !element.matches(POPUP) &&
         !opensChoices(element) &&
-        !opensCalendar(element)
+        !opensCalendar(element) &&
+        !unlockerOf(element)
       ) &&
       !isPartOfWidget(element);
     return (
@@ -184,6 +186,7 @@ export function describeField(element: Element): InputField {
   const isDay = opensCalendar(element);
   const isText =
     isDay ||
+    (!element.matches(POPUP) && unlockerOf(element) !== undefined) ||
     ((isEditor || isTextEntry(element)) && !(element.matches(`${POPUP}, [readonly]`) && element.matches('input')));
   const kind = input.type === 'file' ? 'file' : isToggle ? 'toggle' : isText ? 'text' : 'choice';
   const partner = kind === 'choice' && !fixed ? hiddenPartner(element) : undefined;
