@@ -16,8 +16,8 @@ export interface Evaluation {
 /** Tools that no task used act on the records that learning saw, so those that spoil a record go last. */
 const EFFECT_ORDER: Effect[] = ['list', 'search', 'get', 'create', 'toggle', 'act', 'update', 'delete'];
 
-export async function evaluate(session: Session, wanted: Task[]): Promise<Evaluation> {
-  const learning = await learnAndApprove(session);
+export async function evaluate(session: Session, wanted: Task[], budgetSeconds?: number): Promise<Evaluation> {
+  const learning = await learnAndApprove(session, budgetSeconds);
   const { app, drafts } = learning.drafted;
   const ticked = drafts.filter((draft) => draft.ticked).map(({ recipe }) => recipe);
   const tickedTools = await session.listTools();

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isActive } from '../../extension/background/panel/api.ts';
+import { isActive, type PanelRequest } from '../../extension/background/panel/api.ts';
 import { appPaths } from '../../host/files/layout.ts';
 import { tracesPath } from '../../host/store/traces.ts';
 import type { ExplorationLog } from '../../shared/protocol/learning.ts';
@@ -23,13 +23,19 @@ export interface Learning extends Changes {
 }
 
 /** Clicks "Learn this app", then Approve, as a person would. Changes are counted up to the end of validation. */
-export async function learnAndApprove({ app, page, rote, store }: Session): Promise<Learning> {
+export async function learnAndApprove(session: Session, budgetSeconds?: number): Promise<Learning> {
+  const { app, page, rote, store } = session;
   const before = await app.snapshot(page);
   const popup = await rote.openPopup();
   await popup.waitForSelector('button.primary:enabled');
   const start = performance.now();
   const elapsed = (): number => (performance.now() - start) / 1000;
-  const panel = await pressInPopup(rote, popup, 'Learn this app');
+  const panel = await pressInPopup(rote, popup, budgetSeconds ? 'Open side panel' : 'Learn this app');
+  if (budgetSeconds) {
+    // The button has no budget to set, so its command is sent with one.
+    const request: PanelRequest = { to: 'panel', method: 'learn', args: [{ url: page.url(), budgetSeconds }] };
+    await panel.evaluate((message) => chrome.runtime.sendMessage(message), request);
+  }
   await jobWhen(panel, (job) => job.drafts.length > 0 || !isActive(job), PATIENCE_MS);
   const firstDraftSeconds = elapsed();
   const job = await jobWhen(panel, (latest) => !isActive(latest), PATIENCE_MS);

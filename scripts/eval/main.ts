@@ -19,6 +19,7 @@ const program: Command = new Command('npm run eval --')
   .description("Learns real apps with no help, calls the tools through MCP, and judges by the apps' own data.")
   .argument('[apps...]', `names, or their beginnings: ${REAL_APPS.map(({ name }) => name).join(', ')}`)
   .option('--details', 'print every draft, task and call')
+  .option('--busy', 'keep one core busy, and give learning twice its time')
   .option('--offline', 'draft again from the cached traces, with no browser, and show what changed')
   .addOption(new Option('--only <part>', 'run one part').choices(['learning', 'teaching']))
   .action(main);

@@ -1,3 +1,5 @@
+import { Worker } from 'node:worker_threads';
+import { LIMITS } from '../../shared/result/limits.ts';
 import { messageOf } from '../../shared/result/result.ts';
 import { COUNTED_APPS } from './apps/index.ts';
 import type { RealApp } from './apps/real-app.ts';
@@ -10,16 +12,19 @@ import { TEACHING_SCENARIOS } from './teaching/index.ts';
 
 export interface Options {
   details?: boolean;
+  /** One core is kept busy, and learning has twice its time. */
+  busy?: boolean;
   only?: 'learning' | 'teaching';
 }
 
 export async function evaluateApps(apps: RealApp[], options: Options): Promise<void> {
   const evaluations: Evaluation[] = [];
   const taught: string[] = [];
+  const hog = options.busy ? new Worker('for (;;);', { eval: true }) : undefined;
   for (const app of apps) {
     if (options.only !== 'teaching') {
       await run(app, 'Learning', async (session) => {
-        const evaluation = await evaluate(session, tasksOf(app));
+        const evaluation = await evaluate(session, tasksOf(app), hog && LIMITS.learningSeconds * 2);
         await keepRun(app.name, { tasks: evaluation.tasks, drafts: evaluation.learning.drafted.drafts });
         evaluations.push(evaluation);
         if (options.details) console.log(`${details(evaluation)}\n`);
@@ -35,6 +40,7 @@ export async function evaluateApps(apps: RealApp[], options: Options): Promise<v
       });
     }
   }
+  await hog?.terminate();
   if (evaluations.length > 0)
     console.log(
       table(
