@@ -7,7 +7,7 @@ test.each([
   ['電話番号', 'phone'],
   ['Заказы', 'zakazy'],
   ['Πελάτες', 'pelates'],
-  ['Größe', 'grosse'],
+  ['What is due?', ''],
 ])('%s is "%s"', (label, latin) => {
   expect(inLatin(label)).toBe(latin);
 });

@@ -74,8 +74,12 @@ export function knownInEnglish(label: string): string {
   return (label.match(KNOWN) ?? []).map((word) => ENGLISH.get(word)).join(' ');
 }
 
-/** A label in Latin letters, without its verbs: in English where its words are known, and otherwise by their sound. */
+/**
+ * A label of another script in Latin letters, without its verbs: in English where its words are known, and otherwise
+ * by their sound. It is empty for a label that needs none of this.
+ */
 export function inLatin(label: string): string {
+  if (!/[^\p{Script=Latin}\P{L}]/u.test(label)) return '';
   const parts = label.replace(KNOWN, (word) => ` ${ENGLISH.get(word)} `).split(/[^\p{L}\p{M}\p{N}]+/u);
   const spell = (part: string): string =>
     anyAscii(
