@@ -93,6 +93,10 @@ export const isMoreMenu: (text: string) => boolean = phraseTest(
 );
 /** Tabs that usually hold the app's records where the first tab does not. */
 const showsRecords = phraseTest('recent,all,latest,list,alle,tous,todos');
+/** A record's panel or tab in which people write about it. */
+const holdsRemarks = phraseTest(
+  'comments,notes,replies,discussion,kommentare,notizen,commentaires,comentarios,コメント',
+);
 /** Choices that sort a record into the person's work, as against its technical settings. */
 export const isFiling: (text: string) => boolean = phraseTest(
   'label,labels,tag,tags,status,state,priority,category,categories,assignee,assignees,milestone,project,type,stage',
@@ -171,6 +175,7 @@ export function priorityOf(control: Control, place: Stop, flow: Flow, onRecord: 
 
 function plainPriority(control: Control, onRecord: boolean, mayFilter: boolean): number {
   const wording = wordingOf(control);
+  if (onRecord && holdsRemarks(wording)) return PRIORITY.edit;
   if (control.kind === 'tab' && showsRecords(wording) && !onRecord) return PRIORITY.collection;
   if (mayFilter || shownState(wording)) return PRIORITY.filter;
   if (control.kind === 'tab') return PRIORITY.tab;
