@@ -83,3 +83,19 @@ test('a page with a clock is learned though it shows fewer controls than at firs
   expect(learned.log.probes.filter(({ found }) => found.includes('too long'))).toEqual([]);
   expect(draftNamed(learned, 'create_note').ticked).toBe(true);
 });
+
+test("rows whose ages tick are not taken for a search's results", async () => {
+  const site = await serveSite({
+    '/feed': `<!doctype html><aside><input type=search aria-label="Search projects"></aside><main><h1>Events</h1>
+      <ul>${NAMES.map((name) => `<li>${name} was changed <span></span>`).join('')}</ul></main>
+      <script>
+        let seconds = 0;
+        const tick = () => document.querySelectorAll('span').forEach((age) => (age.textContent = seconds++ + ' s ago'));
+        tick();
+        setInterval(tick, 400);
+      </script>`,
+  });
+  onTestFinished(() => site.close());
+  const { drafts } = await learn({ url: site.url('/feed') });
+  expect(drafts.map(({ recipe }) => recipe.name)).toEqual(['list_events']);
+});

@@ -42,6 +42,12 @@ function wordToSeek({ lists: [first], heading, namedLinks }: PageMap): string | 
   );
 }
 
+/** Which rows hold the word. Their texts tell only where all do, since a row's age changes with no search. */
+function matchesOf(rows: string[], word: string): string {
+  const holding = rows.map((row) => fold(row).includes(fold(word)));
+  return String(holding.every(Boolean) ? rows : holding);
+}
+
 /** Searches for real, for a word from the page, and notes where the results show. */
 export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Form, map: PageMap): Promise<string> {
   const { rehearser } = probe;
@@ -51,11 +57,11 @@ export async function trySearch(probe: Probe, place: Stop, start: Flow, form: Fo
   const query = wordToSeek(map);
   if (!field || !target || !query) return 'nothing: no word to search for';
   const [known] = map.lists;
-  const before = known && String(await rehearser.page.rowKeys(known.list));
+  const before = known ? await rehearser.page.rowKeys(known.list) : [];
   const isInAddress = (): boolean => tab.url.includes(encodeURIComponent(query));
   const results = async (): Promise<ScannedList | undefined> => {
     const keys = known ? await rehearser.page.rowKeys(known.list) : [];
-    const hasChanged = String(keys) !== before;
+    const hasChanged = matchesOf(keys, query) !== matchesOf(before, query);
     const holds = keys.some((key) => fold(key).includes(fold(query)));
     if (known && holds && (hasChanged || (isInAddress() && (known.count === 1 || !tab.url.includes('#')))))
       return known;
