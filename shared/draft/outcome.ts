@@ -1,9 +1,13 @@
+import { fold } from '../language/words.ts';
 import type { Change } from '../model/changes.ts';
 import { pathPattern } from '../model/identity.ts';
 import type { Plan } from '../model/plan.ts';
 import { isRowGone } from '../model/writes.ts';
+import { segmentsOf } from '../recipe/address.ts';
 import type { Check } from '../recipe/step.ts';
-import { reachesServer, rowOf } from '../trace/trace.ts';
+import { variablesOf } from '../recipe/url-template.ts';
+import { ID, isIdKey } from '../requests/keys.ts';
+import { type Exchange, reachesServer, rowOf } from '../trace/trace.ts';
 
 /** What must hold for a call to count as done: each write, and what the page showed of it. */
 export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
@@ -13,7 +17,15 @@ export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
     if (!reachesServer(write)) return { check: 'storage', ...carrying };
     // Turning a thing off often goes by another method.
     const isSwitch = plan.steps[step]?.step.do === 'set_checked' && write.method !== 'SOCKET' && write.kind === 'write';
-    return { check: 'request', method: isSwitch ? '*' : write.method, path: pathPattern(write, plan), ...carrying };
+    const [operation, record] = [steadyOperation(write, plan), recordNamedBy(write, plan)];
+    return {
+      check: 'request',
+      method: isSwitch ? '*' : write.method,
+      path: pathPattern(write, plan),
+      ...(operation && { operation }),
+      ...(record && { record }),
+      ...carrying,
+    };
   });
   if (checks.length === 0) return [];
   // Browser storage takes anything, so there the page must show the record too.
@@ -28,11 +40,34 @@ export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
   return [...known, { check: 'row', list: row.list, key: { param: row.param }, gone: true }];
 }
 
-/** A part of a write's path that differed between two passes may differ again. */
+/** A form's submission is the click's own doing, and a name with a number or a given value in it differs from call to call. */
+function steadyOperation({ operation, navigation, typed }: Exchange, plan: Plan): string | undefined {
+  if (!operation || navigation || /\d|</.test(operation.replace(/v\d/gi, ''))) return undefined;
+  const isChosen = plan.steps.some(({ step }) => step.do === 'select' && typeof step.value === 'object');
+  const isGiven = Object.values(plan.values).some((value) => fold(String(value)) === fold(operation));
+  // Where nothing is typed, a chosen option may be what names the operation, by a value that its label does not show.
+  return isGiven || (isChosen && typed.length === 0) ? undefined : operation;
+}
+
+function recordNamedBy({ url, sent }: Exchange, plan: Plan): string | undefined {
+  if (!URL.canParse(url)) return undefined;
+  const ids = Object.entries(sent).flatMap(([path, value]) =>
+    isIdKey(path.split('.').at(-1) ?? '') ? String(value) : [],
+  );
+  const named = [...segmentsOf(url), ...ids];
+  return variablesOf(plan.view).find(
+    (name) =>
+      plan.required.includes(name) && ID.test(String(plan.values[name])) && named.includes(String(plan.values[name])),
+  );
+}
+
+/** A write's operation, or a part of its path, that differed between two passes may differ again. */
 export function widened(checks: Check[], others: Check[]): Check[] {
-  return checks.map((check, index) => {
+  return checks.map((first, index) => {
     const other = others[index];
-    if (check.check !== 'request' || other?.check !== 'request' || check.method !== other.method) return check;
+    if (first.check !== 'request' || other?.check !== 'request' || first.method !== other.method) return first;
+    const { operation, ...unnamed } = first;
+    const check = operation === other.operation ? first : unnamed;
     const [own, theirs] = [check.path.split('/'), other.path.split('/')];
     const path = own.map((segment, at) => (segment === theirs[at] ? segment : '*'));
     const differing = path.filter((segment, at) => segment !== own[at]);

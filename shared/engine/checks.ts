@@ -1,13 +1,13 @@
 import type { Notice } from '../page/notices.ts';
-import { originOf } from '../recipe/app.ts';
 import type { Check } from '../recipe/step.ts';
-import type { OutgoingRequest } from '../requests/request-kind.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Write } from '../tab/traffic.ts';
 import { applies, inPage, type Run, textOf } from './context.ts';
 import { lookExactly } from './find.ts';
 import { noticesOn } from './messages.ts';
-import { carries, matchesPath, plainText } from './payload.ts';
+import { provingWrites } from './own-writes.ts';
+import { plainText } from './payload.ts';
+import { carriesAll } from './request-match.ts';
 import { placeOf } from './view.ts';
 
 /** The page just before the committing input. Only what differs from it can prove or disprove the write. */
@@ -23,8 +23,6 @@ export interface Baseline {
 
 /** `proves` is a change that the write brought about; `holds` was just as true before it. */
 export type Finding = 'fails' | 'holds' | 'proves';
-
-type RequestCheck = Extract<Check, { check: 'request' }>;
 
 export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline> {
   const { tab } = run;
@@ -65,9 +63,9 @@ async function countFor(run: Run, check: Check): Promise<number> {
   }
 }
 
-export async function examine(run: Run, check: Check, baseline: Baseline): Promise<Finding> {
+export async function examine(run: Run, check: Check, checks: Check[], baseline: Baseline): Promise<Finding> {
   if (check.check === 'request') {
-    const sent = carriersOf(run, check, run.log.writes.slice(baseline.writes));
+    const sent = provingWrites(run, checks, baseline).get(check) ?? [];
     return sent.length > 0 && sent.every((write) => isOver(run, write)) ? 'proves' : 'fails';
   }
   if (run.tab.loading) return 'fails';
@@ -99,77 +97,4 @@ async function isStored(run: Run, names?: string[]): Promise<boolean> {
     ? held.length > 0 && held.join('\n')
     : await inPage(run.tab.mainFrame).storageChange(run.runner.storageBefore ?? []);
   return typeof written === 'string' && carriesAll(run, plainText({ url: '', body: written }), names);
-}
-
-/** An app may send only what has changed. Where nothing has, the values given are all that tells the write from another. */
-function carriesAll({ args, form }: Run, payload: string, names: string[] = []): boolean {
-  const given = names.filter((name) => args[name] !== undefined);
-  const changed = given.filter((name) => !form.unchanged.has(name));
-  return (changed.length > 0 ? changed : given).every((name) => carries(payload, args[name]));
-}
-
-function matching<Sent extends OutgoingRequest>({ method, path }: RequestCheck, writes: Sent[]): Sent[] {
-  return writes.filter((write) => (method === '*' || write.method === method) && matchesPath(path, write.url));
-}
-
-/** Whether a request is the one that a tool writes by. A check that any method meets would take a mere read for it. */
-export function isExpected(run: Run, checks: Check[], request: OutgoingRequest): boolean {
-  return checks.some(
-    (check) =>
-      check.check === 'request' &&
-      check.method !== '*' &&
-      check.path !== '*' &&
-      matching(check, [request]).length > 0 &&
-      carriesAll(run, plainText(request), check.carries),
-  );
-}
-
-function carriersOf(run: Run, check: RequestCheck, writes: Write[]): Write[] {
-  // The browser does not show a body that holds a file or is very large.
-  return matching(check, writes).filter(
-    (write) => write.body === '' || carriesAll(run, plainText(write), check.carries),
-  );
-}
-
-/** The caller's texts that are long enough to be recognised in a request or on a page. */
-export function givenTexts({ args }: Run): string[] {
-  return Object.values(args).filter(
-    (value): value is string => typeof value === 'string' && /[\p{L}\p{N}]/u.test(value) && value.length > 2,
-  );
-}
-
-/** The requests whose answers decide the call, apart from whatever else the app sends meanwhile. */
-export function ownWrites(run: Run, checks: Check[], baseline: Baseline): Write[] {
-  const sent = run.log.writes.filter(({ state }) => state !== 'held');
-  const since = sent.filter((write) => run.log.writes.indexOf(write) >= baseline.writes);
-  const carried = (write: Write): string[] => givenTexts(run).filter((text) => carries(plainText(write), text));
-  const carrying = (writes: Write[]): Write[] => writes.filter((write) => carried(write).length > 0);
-  const requests = checks.filter((check) => check.check === 'request');
-  const own = new Set(
-    requests.flatMap((check) => {
-      const carriers = carriersOf(run, check, since);
-      // Some apps save each field as it is filled.
-      return [...carrying(matching(check, sent)), ...(carriers.length > 0 ? carriers : matching(check, since))];
-    }),
-  );
-  if (requests.length === 0) {
-    const isLocal = checks.some(({ check }) => check === 'storage');
-    const toApp = since.filter(({ url }) => url.startsWith(`${originOf(run.app)}/`));
-    for (const write of isLocal || carrying(since).length > 0 ? carrying(since) : toApp) own.add(write);
-  }
-  // An app sends a write again after renewing its login, and a later save holds all that an earlier one did.
-  const isRepeated = (write: Write): boolean =>
-    sent
-      .slice(sent.indexOf(write) + 1)
-      .some(
-        (later) =>
-          own.has(later) &&
-          later.method === write.method &&
-          later.url === write.url &&
-          (later.body === write.body ||
-            (carried(write).length > 0 &&
-              !since.includes(write) &&
-              carried(write).every((text) => carried(later).includes(text)))),
-      );
-  return sent.filter((write) => own.has(write) && !isRepeated(write));
 }

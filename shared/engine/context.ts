@@ -78,11 +78,14 @@ interface Entries {
   secrets: Set<string>;
   /** Parameters whose values their fields held already. */
   unchanged: Set<string>;
+  hasTyped?: boolean;
 }
 
 /** What has come of the steps so far. */
 export interface RunLog {
   writes: Write[];
+  /** What the app sent merely on loading, which is not the tool's doing. */
+  onLoad: Write[];
   repairs: Repair[];
   /** What read and download steps found. */
   output: Record<string, unknown>;
@@ -114,6 +117,8 @@ export interface Run extends Required<Omit<RunOptions, keyof Mode>> {
   form: Entries;
   log: RunLog;
   runner: Runner;
+  /** The tool's name and the label of its committing control, whose words its own write may share. */
+  purpose: string;
   /** The element last acted on. */
   touched?: Handle;
 }
@@ -130,8 +135,9 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     mode: { strict, rehearsal, inPlace, exactly },
     step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
     form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set() },
-    log: { writes: tab.traffic.collect(signal), repairs: [], output: {}, dialogs: [] },
+    log: { writes: tab.traffic.collect(signal), onLoad: [], repairs: [], output: {}, dialogs: [] },
     runner: {},
+    purpose: '',
   };
   // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
   tab.on(

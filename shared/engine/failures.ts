@@ -1,20 +1,41 @@
 import { clip } from '../result/limits.ts';
-import { RoteError } from '../result/result.ts';
+import { type FailureCategory, type FailureReason, RoteError } from '../result/result.ts';
 import type { NativeDialog } from '../tab/dialogs.ts';
 
 /** The app has plainly not made the change. After the committing input, any other failure leaves the outcome unknown. */
 export class Refusal extends RoteError {}
 
-export function asRefusal({ category, message, hint }: RoteError): Refusal {
-  return new Refusal(category, message, hint);
+export function asRefusal({ category, message, hint, details }: RoteError): Refusal {
+  return new Refusal(category, message, hint, details);
 }
 
-export function refused(text: string): Refusal {
-  return new Refusal(
-    'invalid_input',
-    `The app refused it: ${clip(text, 500)}`,
-    'Change the values as the app asks, and call again.',
-  );
+const HINTS: Record<Exclude<FailureReason, 'account_changed'>, string> = {
+  rejected: 'Change the values as the app asks, and call again.',
+  rate_limited: 'Wait a while, and call again.',
+  not_found: 'List the records to see which there are.',
+};
+
+/** `code` is an HTTP status, or the one in an answer's body. */
+export function reasonOf(text: string, code?: number): keyof typeof HINTS {
+  if (code === 429 || /too many (requests|attempts)|rate[ _-]?limit|throttl/i.test(text)) return 'rate_limited';
+  return code === 404 || code === 410 ? 'not_found' : 'rejected';
+}
+
+export function refused(text: string, code?: number): Refusal {
+  const reason = reasonOf(text, code);
+  return new Refusal('invalid_input', `The app refused it: ${clip(text, 500)}`, HINTS[reason], { reason });
+}
+
+export function notFound(problem: string, category: FailureCategory = 'invalid_input'): RoteError {
+  return new RoteError(category, problem, HINTS.not_found, { reason: 'not_found' });
+}
+
+/** What a page needed did not come, so what it shows is not the answer. */
+export function notLoaded(problem: string, code?: number): RoteError {
+  const reason = reasonOf(problem, code);
+  return reason === 'rate_limited'
+    ? new RoteError('state_error', problem, HINTS[reason], { reason })
+    : new RoteError('state_error', problem, 'Open it in the browser to see why.', code && code < 500 ? { reason } : {});
 }
 
 export function outcomeUnknown(problem: string): RoteError {

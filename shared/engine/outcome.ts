@@ -2,19 +2,23 @@ import { namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Recipe } from '../recipe/recipe.ts';
-import { type Check, picksRow } from '../recipe/step.ts';
+import { type Check, picksRow, type Step } from '../recipe/step.ts';
+import { targetsOf } from '../recipe/walk.ts';
 import { describeCheck } from '../recipe/wording.ts';
 import { clip } from '../result/limits.ts';
 import type { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import type { Write } from '../tab/traffic.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
-import { type Baseline, examine, type Finding, givenTexts, isOver, ownWrites } from './checks.ts';
-import { applies, inPage, type Run } from './context.ts';
+import { assertAccepted, objectionTo, partlyDone } from './acceptance.ts';
+import { type Baseline, examine, type Finding, isOver } from './checks.ts';
+import { inPage, type Run } from './context.ts';
 import { asRefusal, outcomeUnknown, refused, unexpectedDialog } from './failures.ts';
 import { hasMoved, newNotices, withoutStanding, wordingOf } from './messages.ts';
-import { confirmsSaving, refusalText, reportedError } from './payload.ts';
-import { isAtLogin, signInNeeded } from './view.ts';
+import { checksDue, ownWrites } from './own-writes.ts';
+import { confirmsSaving } from './payload.ts';
+import { givenTexts, isBlind } from './request-match.ts';
+import { isAtLogin } from './view.ts';
 
 /** An app validates before it sends, so a message that is still there after this long with nothing sent is its answer. */
 const REFUSAL_MS = 400;
@@ -30,17 +34,26 @@ interface Evidence {
   isShown: boolean;
 }
 
+/** Where a tool does not know its request, the page must show one of these: a text that was given, or its button gone. */
+export function signsOfChange(run: Run, { outcome }: Recipe, commit?: Step): Check[] {
+  if (!outcome.some(isBlind) || run.mode.rehearsal) return [];
+  return [
+    ...givenTexts(run).map((text): Check => ({ check: 'text', text: text.split('\n')[0] ?? text })),
+    ...(commit ? targetsOf(commit) : []).map((target): Check => ({ check: 'target', target, gone: true })),
+  ];
+}
+
 /** Proves that the write happened, and gives the app's own message about it. Anything less is a failure. */
 export async function checkOutcome(
   run: Run,
-  { outcome, steps }: Pick<Recipe, 'outcome' | 'steps'>,
+  { outcome, steps, signs }: Pick<Recipe, 'outcome' | 'steps'> & { signs: Check[] },
   baseline: Baseline,
 ): Promise<string | undefined> {
   const { tab } = run;
   const hasRequest = outcome.some((check) => check.check === 'request');
   // With the write held back, a server-fed page has nothing new to show.
-  const checks = outcome.filter(
-    (check) => applies(check, run.args) && !(run.mode.rehearsal && hasRequest && check.check !== 'request'),
+  const checks = checksDue(run, outcome).filter(
+    (check) => !(run.mode.rehearsal && hasRequest && check.check !== 'request'),
   );
   const own = (): Write[] => ownWrites(run, checks, baseline);
   const findings = await awaitFindings(run, checks, baseline);
@@ -56,26 +69,24 @@ export async function checkOutcome(
     // A row that was shown in hope is taken back when the server says no.
     for (const [index, check] of checks.entries()) {
       if (check.check !== 'row' || findings[index] === 'fails') continue;
-      const stands = async (): Promise<boolean> => (await examine(run, check, baseline)) !== 'fails';
+      const stands = async (): Promise<boolean> => (await examine(run, check, checks, baseline)) !== 'fails';
       if (!(await until(tab, stands, REFUSAL_MS))) findings[index] = 'fails';
     }
   }
   const [atLogin, notices] = await Promise.all([isAtLogin(run), newNotices(run, baseline)]);
   const writes = own();
   const bodies = await Promise.all(writes.map(async (write) => (await write.responseBody?.()) ?? ''));
-  const isTaken = ({ status = 0, redirectedTo }: Write): boolean => status >= 200 && status < 300 && !redirectedTo;
-  if (atLogin)
-    throw writes.some((write) => isTaken(write) && !write.navigation)
-      ? signInNeeded(run)
-      : asRefusal(signInNeeded(run));
-  for (const [index, write] of writes.entries())
-    assertAccepted(run, write, bodies[index] ?? '', notices, writes.slice(0, index).some(isTaken));
+  const doubt = await assertAccepted(run, writes, notices, atLogin);
   const failing = checks[findings.indexOf('fails')];
   if (failing || !isProven(run, findings, checks, baseline)) {
     const problem = failing
       ? `this did not hold: ${describeCheck(failing).replace('Check that ', '')}`
       : 'the app sent nothing, and its page shows no change';
-    throw (await objection(run, baseline, writes.length > 0)) ?? outcomeUnknown(`The steps ran, but ${problem}.`);
+    const failure = await objection(run, baseline, writes.length > 0);
+    const taken = checks.some(({ check }, index) => check === 'request' && findings[index] === 'proves');
+    if (taken && failing?.check === 'request')
+      throw partlyDone(failure?.message ?? `The steps ran, but ${problem}.`, writes);
+    throw failure ?? outcomeUnknown(`The steps ran, but ${problem}.`);
   }
   const isShown = checks.some(({ check }, index) => check !== 'request' && findings[index] === 'proves');
   const isConfirmed =
@@ -84,6 +95,9 @@ export async function checkOutcome(
   if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
   const isUnannounced = writes.length > 0 && !notices.some(({ tone }) => tone === 'success');
   const isUnattested = isUnannounced && !isShown;
+  if (doubt && isUnannounced) throw outcomeUnknown(`The app's answer is neither a yes nor a no: ${clip(doubt, 300)}`);
+  if (isUnattested && !isConfirmed && checks.some(isBlind) && !(await showsAny(run, signs, baseline)))
+    throw outcomeUnknown('This tool does not know the request that it writes by, and the page shows no change.');
   const gavePage = writes.every(({ navigation, redirectedTo }) => navigation && !redirectedTo);
   if (isUnattested && gavePage && writes.every(({ method }) => method === 'GET'))
     throw outcomeUnknown('The link led to a page that shows no change. That page may only ask for a confirmation.');
@@ -98,6 +112,11 @@ export async function checkOutcome(
     notices.find(({ tone }) => tone === 'success') ??
     notices.find(({ tone, announced }) => announced && tone === 'neutral')
   )?.text;
+}
+
+async function showsAny(run: Run, signs: Check[], baseline: Baseline): Promise<boolean> {
+  const findings = await Promise.all(signs.map((sign) => examine(run, sign, signs, baseline)));
+  return findings.includes('proves');
 }
 
 /** A stored record's editor is opened by its id. One that is handed a text just typed may be the form's second step. */
@@ -116,14 +135,14 @@ async function awaitFindings(run: Run, checks: Check[], baseline: Baseline): Pro
   let findings: Finding[] = checks.map(() => 'fails');
   const isDecided = async (): Promise<boolean> => {
     run.signal.throwIfAborted();
-    findings = await Promise.all(checks.map((check) => examine(run, check, baseline)));
+    findings = await Promise.all(checks.map((check) => examine(run, check, checks, baseline)));
     if (!findings.includes('fails') && isProven(run, findings, checks, baseline)) return true;
     if (tab.loading || tab.traffic.busy || Date.now() - started < REFUSAL_MS) return false;
     const writes = ownWrites(run, checks, baseline);
-    const bodies = await Promise.all(writes.map((write) => write.responseBody?.()));
+    const objections = await Promise.all(writes.map((write) => objectionTo(run, write)));
     return (
-      writes.some(({ status = 200, state }) => status >= 400 || state === 'failed') ||
-      bodies.some((body) => reportedError(body ?? '')) ||
+      writes.some(({ state }) => state === 'failed') ||
+      objections.some((each) => each && each.kind !== 'unclear') ||
       (await objection(run, baseline, writes.length > 0)) !== undefined ||
       isAtLogin(run)
     );
@@ -162,22 +181,6 @@ async function objection(run: Run, baseline: Baseline, wasSent: boolean): Promis
   return earlier.length > 0 && (await unlessGone(page.isAnyShown(earlier.map(({ ref }) => ref))))
     ? refused(wordingOf(earlier))
     : undefined;
-}
-
-function assertAccepted(run: Run, write: Write, body: string, notices: Notice[], isAfterAnother: boolean): void {
-  const { status = 200 } = write;
-  const name = `${write.method} ${URL.canParse(write.url) ? new URL(write.url).pathname : ''}`;
-  if (write.state === 'failed') throw outcomeUnknown(`${name} got no answer: ${write.error}.`);
-  if (!isOver(run, write)) throw outcomeUnknown(`${name} got no answer within ${run.stepMs / 1000} s.`);
-  const inBody = status >= 400 ? refusalText(body) : reportedError(body);
-  if (status < 400 && !inBody) return;
-  if (status === 401 && !isAfterAnother) throw asRefusal(signInNeeded(run));
-  const said = wordingOf(notices.filter(({ tone }) => tone === 'error')) || inBody;
-  // After a redirect the status is the next page's, and an earlier write may have made a part of the change.
-  if (status >= 500 || write.redirectedTo || isAfterAnother) {
-    throw outcomeUnknown(`${name} ended with status ${status}. ${clip(said ?? '', 300)}`.trim());
-  }
-  throw refused(said || `${name} answered with status ${status}.`);
 }
 
 /** The server said 200, which it also says when it sends a form back. */

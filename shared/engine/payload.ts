@@ -38,7 +38,7 @@ export function matchesPath(pattern: string, url: string): boolean {
 
 type Json = Record<string, unknown>;
 
-function parseObjects(body: string): Json[] {
+export function parseObjects(body: string): Json[] {
   try {
     // A socket library puts a packet number first.
     return [JSON.parse(body.replace(/^\d+(?=\[)/, ''))]
@@ -49,7 +49,7 @@ function parseObjects(body: string): Json[] {
   }
 }
 
-function wordingOf(value: unknown): string {
+export function wordingOf(value: unknown): string {
   if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : '';
   const { message, msg, detail } = value as Json;
   const own = [message, msg, detail].find((text) => typeof text === 'string');

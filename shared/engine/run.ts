@@ -1,16 +1,18 @@
 import type { Recipe, Repair } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
+import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
-import { type Baseline, isExpected, takeBaseline } from './checks.ts';
+import { type Baseline, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunLog, type RunOptions, startRun } from './context.ts';
 import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
 import { idFor } from './lookup.ts';
-import { checkOutcome } from './outcome.ts';
+import { checkOutcome, signsOfChange } from './outcome.ts';
+import { isExpected } from './own-writes.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
 import { withoutSecrets } from './secrets.ts';
 import { confirmForm } from './steps/confirm-form.ts';
@@ -122,8 +124,7 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   run.step.path = 'view';
   if (view.guard)
     await find({ ...run, mode: { ...run.mode, strict: false }, runner: {} }, view.guard, { slot: 'guard' });
-  // What an app sends merely on loading is not the tool's doing.
-  run.log.writes.length = 0;
+  run.log.onLoad = run.log.writes.splice(0);
   let isChecked = run.mode.inPlace === true || steps[0]?.do === 'open';
   run.runner.beforeAct = async (): Promise<void> => {
     if (!isChecked) await assertOnView(run, view.url);
@@ -155,7 +156,9 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
     commit && onCommit?.(),
   ]);
   const { fetches } = run.tab.traffic;
-  let [hasTyped, { outcome }] = [false, recipe];
+  let { outcome } = recipe;
+  const signs = signsOfChange(run, recipe, commit);
+  run.purpose = [recipe.name, ...(commit ? targetsOf(commit) : []).map(({ description }) => description)].join(' ');
   run.runner.beforeConfirming = async (): Promise<void> => {
     const { url, counts } = progress.baseline ?? (await takeBaseline(run, outcome));
     outcome = outcome.filter(({ check }) => check !== 'request');
@@ -166,13 +169,13 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   await performSteps(run, recipe.steps, async (step) => {
     run.runner.onProgress?.();
     progress.stepsBegun += 1;
-    hasTyped ||= step.do === 'fill';
+    run.form.hasTyped ||= step.do === 'fill';
     if (step === commit) await confirmForm(run, fetches);
     run.step.committing = step === commit;
     if (step !== commit) return;
     // It stays set: where this step has nothing to do, a later one makes the change.
     run.runner.beforeInput = async (): Promise<void> => {
-      progress.baseline ??= await takeBaseline(run, recipe.outcome);
+      progress.baseline ??= await takeBaseline(run, [...recipe.outcome, ...signs]);
       run.signal.throwIfAborted();
       progress.committed = true;
       run.tab.traffic.expect((request) => isExpected(run, recipe.outcome, request), run.signal);
@@ -180,10 +183,10 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   });
   run.runner.onProgress?.();
   // A toggle or a choice that was already as asked gives no input.
-  if (!progress.baseline && !hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
+  if (!progress.baseline && !run.form.hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
-  const message = await checkOutcome(run, { ...recipe, outcome }, baseline);
+  const message = await checkOutcome(run, { steps: recipe.steps, outcome, signs }, baseline);
   return success(run, message ? { message } : {});
 }
 
@@ -206,7 +209,7 @@ async function explain(run: Run, error: unknown, { committed }: Progress): Promi
       ? new RoteError('state_error', 'The call was cancelled.', 'Call again if it is still wanted.')
       : error,
   );
-  if (isInDoubt) failure = toFailure(outcomeUnknown(failure.error));
+  if (isInDoubt) failure = { ...failure, ...toFailure(outcomeUnknown(failure.error)) };
   else if (!lostContact && /^(selector_not_found|timeout|state_error)$/.test(failure.category)) {
     if (
       await within(

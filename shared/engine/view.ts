@@ -4,6 +4,7 @@ import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
 import { inPage, type Run } from './context.ts';
+import { notFound, notLoaded } from './failures.ts';
 
 export function signInNeeded({ app }: Pick<Run, 'app'>): RoteError {
   return new RoteError(
@@ -38,11 +39,10 @@ export async function openView(run: Run, template: string): Promise<void> {
   // Static hosts answer an app's deep links with the app itself and a 404, so only a named record makes that an error.
   const names = variablesOf(template).filter((name) => run.args[name] !== undefined);
   if (status >= 400 && (status !== 404 || names.length > 0 || !(await inPage(tab.mainFrame).hasFields()))) {
-    throw new RoteError(
-      status === 404 && names.length > 0 ? 'invalid_input' : 'state_error',
-      `${url} answered with status ${status}.`,
-      names.length > 0 ? `Check ${names.join(', ')}.` : 'Open it in the browser to see why.',
-    );
+    const problem = `${url} answered with status ${status}.`;
+    throw status === 404 && names.length > 0
+      ? notFound(`${problem} No record has that ${names.join(' and ')}.`)
+      : notLoaded(problem, status);
   }
   await assertOnView(run, template);
 }
@@ -83,10 +83,9 @@ export async function assertOnView(run: Run, template: string): Promise<void> {
   )
     return;
   const [notice] = await inPage(tab.mainFrame).readNotices([]);
-  throw new RoteError(
+  throw notFound(
+    `${url} led to ${tab.url}, so the record may not exist.${notice ? ` The app says: ${notice.text}` : ''}`,
     'state_error',
-    `${url} led to ${tab.url}.${notice ? ` The app says: ${notice.text}` : ''}`,
-    'The record may not exist.',
   );
 }
 

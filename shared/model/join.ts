@@ -1,8 +1,8 @@
 import { fold, segmentWords } from '../language/words.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
 import { resourceOf } from '../recipe/address.ts';
+import { leavesOf } from '../requests/bodies.ts';
 import { isRecord } from '../requests/words.ts';
-import { leavesOf } from '../trace/bodies.ts';
 import type { Exchange } from '../trace/trace.ts';
 import { asKind, CLUE_WEIGHTS, type Clue, NOUN, nounWords } from './nouns.ts';
 

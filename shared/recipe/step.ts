@@ -78,6 +78,10 @@ export const checkSchema = z.discriminatedUnion('check', [
     method: z.string(),
     /** The request's path, where `*` stands for any one segment. */
     path: z.string(),
+    /** Where one address serves many purposes: the GraphQL field, the procedure or the action that it must name. */
+    operation: z.string().min(1).optional(),
+    /** The parameter that holds the id of the record, which the request must name. */
+    record: identifierSchema.optional(),
     /** Parameters whose values the request must carry. */
     carries: z.array(identifierSchema).optional(),
   }),

@@ -18,7 +18,7 @@ export function describeTarget({ description, row }: Target): string {
 export function describeCheck(check: Check): string {
   switch (check.check) {
     case 'request':
-      return `Check that the app accepts ${check.method === '*' ? 'the change' : `${check.method} ${check.path}`}`;
+      return `Check that the app accepts ${check.method === '*' ? 'the change' : `${check.method} ${check.path}`}${check.operation ? ` (${check.operation})` : ''}`;
     case 'storage':
       return 'Check that the app saves the change in the browser';
     case 'text':

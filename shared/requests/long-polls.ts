@@ -19,6 +19,37 @@ export class LongPolls {
   }
 }
 
+/** Data may take this long too, but is not asked for again the moment that it has come. */
+const SHORTEST_POLL_MS = 800;
+const REOPENED_MS = 250;
+/** A page may fetch a slow list a part at a time. */
+const PART_KEY = /[?,](page|p|offset|skip|start|cursor|after)(,|$)/i;
+
+/** Tells the requests that a page need not be awaited for: by their name, or by being reopened as soon as they end. */
+export class PollWatch {
+  private readonly known = new Set<string>();
+  private readonly endedAt = new Map<string, number>();
+
+  isPoll({ url, body }: OutgoingRequest, now: number): boolean {
+    const key = keyOf(url);
+    const isReopened = now - (this.endedAt.get(key) ?? Number.NEGATIVE_INFINITY) < REOPENED_MS;
+    // Everything may be posted to one address, which must then say by its name that it waits.
+    const mayWait = wordsOf(key).some((word) => WAITING_WORD.test(word)) || !(body || PART_KEY.test(key));
+    if ((isReopened && mayWait) || /(^|[/?,_-])(long[-_]?poll(ing)?|comet)($|[/?,])|\/poll\?/i.test(key))
+      this.known.add(key);
+    return this.known.has(key);
+  }
+
+  noteAnswer(url: string, openMs: number, now: number): void {
+    if (openMs >= SHORTEST_POLL_MS) this.endedAt.set(keyOf(url), now);
+  }
+
+  /** What a page fetches after an input or a load may be its answer, however soon it follows another. */
+  forgetAnswers(): void {
+    this.endedAt.clear();
+  }
+}
+
 function keyOf(address: string): string {
   const { pathname, searchParams } = new URL(address);
   return `${pathname}?${[...searchParams.keys()]}`;

@@ -32,6 +32,13 @@ const ALSO_READING = wordSet('run exec execute submit send generate apply trigge
 const RENEWAL =
   /^(refresh|renew)( (access|auth|user|jwt))? (tokens?|session|jwt|auth)$|^(token|session|auth) (refresh|renew)$/;
 
+const ASIDE = /\b(heart ?beat|keep ?alive|ping|presence|auto ?sav(?:e|ing)|draft|(?:long ?)?poll|typing|tick)\b/;
+
+/** The word by which a name says that the page sends this by itself, beside what a person does. */
+export function asideIn(name: string): string | undefined {
+  return ASIDE.exec(wordsOf(name).join(' '))?.[1];
+}
+
 export function hasWritingWord(words: string[]): boolean {
   return words.some((word) => WRITING_WORDS.has(word));
 }

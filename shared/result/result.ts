@@ -11,6 +11,9 @@ export type FailureCategory =
   | 'browser_unavailable'
   | 'unknown';
 
+/** A failure's finer cause, in its `reason`. */
+export type FailureReason = 'not_found' | 'rate_limited' | 'rejected' | 'account_changed';
+
 export interface Success {
   success: true;
   [field: string]: unknown;

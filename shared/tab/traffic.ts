@@ -1,7 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
-import { LongPolls } from '../requests/long-polls.ts';
+import { LongPolls, PollWatch } from '../requests/long-polls.ts';
 import { classifyRequest, type OutgoingRequest } from '../requests/request-kind.ts';
 import { isWritingFrame } from '../requests/socket-frames.ts';
+import { FetchLog } from './fetch-log.ts';
 import type { Tab } from './tab.ts';
 import { within } from './waiting.ts';
 
@@ -23,7 +24,12 @@ export interface Write {
   /** For one that was held: the label of the control that was last given an input in its document. */
   cause?: string;
   status?: number;
+  /** Where the first redirect led. */
   redirectedTo?: string;
+  /** More redirects followed, so the answer is not that address's. */
+  isRedirectedOn?: boolean;
+  /** The browser does not show a body that holds a file or is very large. */
+  isBodyHidden?: boolean;
   /** The browser's reason, when it failed. */
   error?: string;
   responseBody?(): Promise<string | undefined>;
@@ -37,7 +43,6 @@ const LONG_POLL_MS = 4000;
 const UNREAD_BODY_MS = 400;
 /** Not every socket frame is answered. */
 const SOCKET_REPLY_MS = 500;
-const MOST_FAILED_FETCHES = 20;
 
 export class Traffic {
   /** The HTTP status of the main frame's document, when Rote saw it load. */
@@ -48,15 +53,16 @@ export class Traffic {
   fetches = 0;
   /** Whether the present document has fetched anything, or was there before Rote. */
   hasFetched = true;
-  /** The present document's fetches that were turned down or went wrong, and have not worked since. */
-  failedFetches: { url: string; status?: number }[] = [];
+  readonly fetched = new FetchLog();
+  /** Unlike the parked ones, these are sent. */
+  readonly polls = new PollWatch();
   /** A guarded tab neither sends nor awaits these. */
   parked = new LongPolls();
   private isExpected?: (request: OutgoingRequest) => boolean;
   private readonly collectors = new Set<Write[]>();
   private readonly open = new Map<
     string,
-    { url: string; isFetch: boolean; since: number; frameId?: string; loaderId: string }
+    { url: string; isFetch: boolean; isPoll: boolean; since: number; frameId?: string; loaderId: string }
   >();
   private readonly unanswered = new Map<string, Write>();
   private readonly sockets = new Map<string, string>();
@@ -92,7 +98,11 @@ export class Traffic {
     });
     // A replaced document's requests never report their end.
     tab.on('Page.frameNavigated', ({ frame }) => {
-      if (!frame.parentId) Object.assign(this, { hasFetched: false, failedFetches: [] });
+      if (!frame.parentId) {
+        this.hasFetched = false;
+        this.fetched.clear();
+        this.polls.forgetAnswers();
+      }
       for (const [id, request] of this.open) {
         const replaced = !frame.parentId || request.frameId === frame.id;
         if (replaced && request.loaderId !== frame.loaderId) this.open.delete(id);
@@ -102,14 +112,14 @@ export class Traffic {
 
   get busy(): boolean {
     const now = Date.now();
-    return [...this.open.values()].some(({ since }) => now - since < LONG_POLL_MS);
+    return [...this.open.values()].some(({ since, isPoll }) => !isPoll && now - since < LONG_POLL_MS);
   }
 
-  /** The addresses of the fetches that have been open for longer than data takes. */
+  /** The addresses of the open fetches that wait for news, or have taken longer than data takes. */
   get longPolls(): string[] {
     const now = Date.now();
-    return [...this.open.values()].flatMap(({ url, isFetch, since }) =>
-      isFetch && now - since >= LONG_POLL_MS ? url : [],
+    return [...this.open.values()].flatMap(({ url, isFetch, isPoll, since }) =>
+      isPoll || (isFetch && now - since >= LONG_POLL_MS) ? url : [],
     );
   }
 
@@ -144,22 +154,29 @@ export class Traffic {
     if (type === 'Document' && frameId === this.tab.mainFrame.id) this.wasRedirected = redirectResponse !== undefined;
     if (redirectResponse) {
       const write = this.unanswered.get(requestId);
-      if (write && !write.redirectedTo) write.redirectedTo = request.url;
+      if (write?.redirectedTo) write.isRedirectedOn = true;
+      else if (write) write.redirectedTo = request.url;
+      this.fetched.get(requestId)?.redirects.push(request.url);
       return;
     }
     // A worker's script has no loader, and ends in the worker's own session.
     const awaited = AWAITED_TYPES.has(type) && request.url.startsWith('http') && loaderId !== '';
     const isFetch = type === 'XHR' || type === 'Fetch';
     if (isFetch && this.parked.has(request)) return;
-    if (awaited) this.open.set(requestId, { url: request.url, isFetch, since: Date.now(), frameId, loaderId });
-    if (isFetch) this.fetches += 1;
+    const sent = { method: request.method, url: request.url, body: request.postData ?? '' };
+    const isPoll = awaited && isFetch && this.polls.isPoll(sent, Date.now());
+    if (awaited) this.open.set(requestId, { url: request.url, isFetch, isPoll, since: Date.now(), frameId, loaderId });
+    if (isFetch && !isPoll) {
+      this.fetches += 1;
+      this.fetched.add(requestId, { ...sent, serial: this.fetches, redirects: [] });
+    }
     this.hasFetched ||= isFetch;
     // The guard reports a guarded tab's writes itself.
     if (this.tab.guard) return;
-    const sent = { method: request.method, url: request.url, body: request.postData ?? '' };
     const presumed = classifyRequest(sent) !== 'write';
     if (presumed && !this.isExpected?.(sent)) return;
-    const write: Write = { ...sent, navigation: type === 'Document', state: 'sent', presumed };
+    const isBodyHidden = request.hasPostData && request.postData === undefined;
+    const write: Write = { ...sent, navigation: type === 'Document', state: 'sent', presumed, isBodyHidden };
     this.unanswered.set(requestId, write);
     this.report(write);
   }
@@ -167,7 +184,7 @@ export class Traffic {
   private responded({ requestId, response, type, frameId }: Protocol.Network.ResponseReceivedEvent): void {
     if (type === 'Document' && frameId === this.tab.mainFrame.id) this.documentStatus = response.status;
     if (response.mimeType === 'text/event-stream') this.open.delete(requestId);
-    this.noteFetch(requestId, response.status);
+    Object.assign(this.fetched.get(requestId) ?? {}, { status: response.status });
     const write = this.unanswered.get(requestId);
     if (write) write.status = response.status;
     // An answer whose body the page never reads is not reported as finished.
@@ -176,27 +193,29 @@ export class Traffic {
     this.tab.stir();
   }
 
-  /** At once, since the browser drops it if the page goes on to another. */
+  /** A write's is asked for at once, since the browser drops it if the page goes on to another. */
   private keepBody(requestId: string, sessionId?: string): void {
+    let body: Promise<string | undefined> | undefined;
+    const responseBody = (): Promise<string | undefined> => {
+      body ??= this.tab.send('Network.getResponseBody', { requestId }, sessionId).then(
+        (response) => (response.base64Encoded ? undefined : response.body),
+        () => undefined,
+      );
+      return body;
+    };
+    Object.assign(this.fetched.get(requestId) ?? {}, { responseBody });
     const write = this.unanswered.get(requestId);
     if (!write || this.collectors.size === 0 || (write.navigation && write.redirectedTo)) return;
-    const body = this.tab.send('Network.getResponseBody', { requestId }, sessionId).then(
-      (response) => (response.base64Encoded ? undefined : response.body),
-      () => undefined,
-    );
-    write.responseBody = (): Promise<string | undefined> => body;
-  }
-
-  /** A 404 is how some servers say that a search found nothing. */
-  private noteFetch(requestId: string, status?: number): void {
-    const { url, isFetch } = this.open.get(requestId) ?? {};
-    if (!url || !isFetch) return;
-    this.failedFetches = this.failedFetches.filter((failed) => failed.url !== url).slice(-MOST_FAILED_FETCHES);
-    if (status === undefined || (status >= 400 && status !== 404)) this.failedFetches.push({ url, status });
+    write.responseBody = responseBody;
+    void responseBody();
   }
 
   private ended(requestId: string, error?: string): void {
-    if (error && !/ABORTED|BLOCKED_BY_CLIENT/.test(error)) this.noteFetch(requestId);
+    const [request, fetched] = [this.open.get(requestId), this.fetched.get(requestId)];
+    if (fetched && error && !/ABORTED|BLOCKED_BY_CLIENT/.test(error)) fetched.isLost = true;
+    const isRead = !this.unanswered.has(requestId);
+    if (request && isRead && !error && (fetched?.status ?? 500) < 400)
+      this.polls.noteAnswer(request.url, Date.now() - request.since, Date.now());
     this.open.delete(requestId);
     const write = this.unanswered.get(requestId);
     this.unanswered.delete(requestId);

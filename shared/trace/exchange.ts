@@ -1,10 +1,10 @@
 import { carries, plainText } from '../engine/payload.ts';
 import { fold, segmentWords } from '../language/words.ts';
+import { leavesOf, readRequest } from '../requests/bodies.ts';
 import { type OutgoingRequest, operationWords } from '../requests/request-kind.ts';
 import { parseJson, unescaped } from '../requests/words.ts';
 import { clip } from '../result/limits.ts';
 import type { Write } from '../tab/traffic.ts';
-import { leavesOf, readRequest } from './bodies.ts';
 import type { Secrets } from './secrets.ts';
 import { type Exchange, reachesServer, type Trace, typedIn } from './trace.ts';
 

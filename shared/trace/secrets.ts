@@ -1,8 +1,8 @@
 import type { Kept } from '../page/scan/kept.ts';
 import { decodeSegment } from '../recipe/address.ts';
+import { leavesOf } from '../requests/bodies.ts';
 import { FORGERY_TOKEN } from '../requests/keys.ts';
 import { isLoginName } from '../requests/login-words.ts';
-import { leavesOf } from './bodies.ts';
 
 const SECRET_NAME =
   /passw|passcode|pwd|secret|sess(ion)?_?(id|key)?$|api_?key|cookie|card_?n[ou]|^(sig|signature|pin|otp|cv[cv]|csc)$/i;

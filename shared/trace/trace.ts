@@ -3,6 +3,7 @@ import type { Arguments } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List, Target } from '../recipe/target.ts';
 import { parameterOf, targetsOf } from '../recipe/walk.ts';
+import type { BodyFormat } from '../requests/bodies.ts';
 import { LIMITS } from '../result/limits.ts';
 
 /** A request and its answer, without secrets. */
@@ -14,7 +15,7 @@ export interface Exchange {
   kind: 'read' | 'write' | 'presumed';
   held?: boolean;
   navigation?: boolean;
-  format?: 'json' | 'form' | 'multipart' | 'graphql' | 'rpc';
+  format?: BodyFormat;
   /** The GraphQL field, the procedure or the action that it names. */
   operation?: string;
   /** By which it says what it does. */

@@ -53,6 +53,7 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       run.step.answers = leadingAnswers(given.slice(place + 1).map(([, later]) => later));
     }
     if (!PASSIVE.has(step.do)) {
+      run.tab.traffic.polls.forgetAnswers();
       run.step.atInput = {
         fetches: run.tab.traffic.fetches,
         documents: run.tab.documents,

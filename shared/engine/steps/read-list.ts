@@ -1,10 +1,11 @@
 import type { Row } from '../../page/rows.ts';
-import { originOf } from '../../recipe/app.ts';
 import type { List } from '../../recipe/target.ts';
 import { RoteError } from '../../result/result.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
+import { failureAmong } from '../answers.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
+import { notLoaded } from '../failures.ts';
 import { joinRows, showMoreRows } from '../paging.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 
@@ -91,17 +92,10 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
 
 async function assertEmpty(run: Run, frame: Frame, list: List, state: string): Promise<void> {
   const page = inPage(frame);
-  const failed = run.tab.traffic.failedFetches.find(({ url }) => url.startsWith(`${originOf(run.app)}/`));
-  if (failed?.status === 401) throw signInNeeded(run);
+  const failure = await failureAmong(run, run.tab.traffic.fetched.since(0));
+  if (failure) throw failure;
   const error = (await page.readNotices([])).find(({ tone, announced }) => tone === 'error' && announced);
-  if (failed || (error && state !== 'said')) {
-    const problem = failed ? `${new URL(failed.url).pathname} gave ${failed.status ?? 'no answer'}.` : '';
-    throw new RoteError(
-      'state_error',
-      `The list did not load. ${problem}${error ? ` The app says: ${error.text}` : ''}`.trim(),
-      'Open it in the browser to see why.',
-    );
-  }
+  if (error && state !== 'said') throw notLoaded(`The list did not load. The app says: ${error.text}`);
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }

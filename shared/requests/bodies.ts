@@ -1,13 +1,21 @@
 import { type DocumentNode, Kind, parse, valueFromASTUntyped } from 'graphql';
-import { OPERATION_KEY } from '../requests/keys.ts';
-import { isGraphQlDocument } from '../requests/operations.ts';
-import { fieldsOf, type OutgoingRequest } from '../requests/request-kind.ts';
-import { frameName } from '../requests/socket-frames.ts';
-import { isRecord, parseJson } from '../requests/words.ts';
-import type { Exchange } from './trace.ts';
+import { OPERATION_KEY } from './keys.ts';
+import { asideIn, isGraphQlDocument, plainlyWrites } from './operations.ts';
+import { fieldsOf, type OutgoingRequest } from './request-kind.ts';
+import { frameName } from './socket-frames.ts';
+import { isRecord, parseJson, wordsOf } from './words.ts';
 
 type Fields = Record<string, unknown>;
-type Message = Pick<Exchange, 'format' | 'operation'> & { fields: unknown };
+export type BodyFormat = 'json' | 'form' | 'multipart' | 'graphql' | 'rpc';
+
+interface Message {
+  format?: BodyFormat;
+  operation?: string;
+  fields: unknown;
+}
+
+/** These name an operation in some apps and a property of the record in others, so their value decides. */
+const SORT_KEY = /^(type|kind|event|mode|fn|func|function|call|procedure|verb)$/i;
 
 /** No app's record is nested deeper, and a hostile one must not exhaust the stack. */
 const MOST_DEPTH = 12;
@@ -32,9 +40,10 @@ export function readRequest({
   const fields = { ...query, ...fieldsOf(body, json) };
   // A file upload sends its GraphQL as one part.
   const calls = [json, fields, parseJson(String(fields.operations))].flat().filter(isRecord);
-  const named = Object.entries(fields).find(
-    ([key, value]) => OPERATION_KEY.test(key) && value && typeof value === 'string',
-  );
+  const texts = Object.entries(fields).filter(([, value]) => value && typeof value === 'string');
+  const named =
+    texts.find(([key]) => OPERATION_KEY.test(key)) ??
+    texts.find(([key, value]) => SORT_KEY.test(key) && namesOperation(String(value)));
   const { fields: sent, ...message } = graphQlIn(calls) ??
     procedureIn(calls) ?? {
       format:
@@ -43,6 +52,10 @@ export function readRequest({
       fields: Array.isArray(json) ? { ...query, ...json } : fields,
     };
   return { ...message, leaves: leavesOf(sent) };
+}
+
+function namesOperation(text: string): boolean {
+  return /^[\w.:/-]{1,40}$/.test(text) && (plainlyWrites(wordsOf(text)) || asideIn(text) !== undefined);
 }
 
 /** Of a batch, the first mutation. An operation is known by its field, since its own name is the client's to choose. */

@@ -1,0 +1,77 @@
+import { originOf } from '../recipe/app.ts';
+import { isLoginAddress } from '../requests/addresses.ts';
+import type { RoteError } from '../result/result.ts';
+import type { Fetched } from '../tab/fetch-log.ts';
+import type { Run } from './context.ts';
+import { type Envelope, envelopeOf, verdictOn } from './envelope.ts';
+import { notLoaded } from './failures.ts';
+import { refusalText, reportedError } from './payload.ts';
+import { signInNeeded } from './view.ts';
+
+/** What the server answered to one request. */
+export interface Answer {
+  url: string;
+  status: number;
+  redirectedTo?: string;
+  body: string;
+}
+
+/** What speaks against an answer being a yes. */
+export interface Objection {
+  kind: 'login' | 'refused' | 'unclear';
+  said: string;
+  /** The HTTP status, or the code in the body. */
+  code?: number;
+}
+
+/** Other answers that are looked at to learn what a good one is like. */
+const MOST_WITNESSES = 6;
+
+export async function objectionIn(run: Run, answer: Answer): Promise<Objection | undefined> {
+  const { status, body } = answer;
+  if (status === 401 || leadsToLogin(answer)) return { kind: 'login', said: '' };
+  if (status >= 400) return { kind: 'refused', said: refusalText(body), code: status };
+  const envelope = envelopeOf(body);
+  const code = typeof envelope?.code === 'number' ? envelope.code : undefined;
+  const kind = code === 401 ? 'login' : 'refused';
+  const reported = reportedError(body);
+  if (reported) return { kind, said: reported, code };
+  // A small record that is given back may be made of just a code and a message.
+  if (!envelope || Object.values(run.args).some((value) => String(value) === String(envelope.code))) return undefined;
+  const verdict = verdictOn(envelope, await goodCode(run, envelope));
+  const said = envelope.message || `${envelope.key} ${envelope.code}`;
+  return verdict === 'taken' ? undefined : { kind: verdict === 'refused' ? kind : verdict, said, code };
+}
+
+function leadsToLogin({ redirectedTo, body }: Answer): boolean {
+  if (redirectedTo && isLoginAddress(redirectedTo)) return true;
+  const asksForPassword = body.match(/<input\b[^>]{0,500}\btype=["']?password/gi)?.length === 1;
+  if (!asksForPassword || /(log|sign)[ _-]?(out|off)/i.test(body)) return false;
+  return redirectedTo !== undefined || /(<title>[^<]{0,200}|action=[^\s>]{0,200})(log|sign)[ _-]?in/i.test(body);
+}
+
+async function goodCode({ tab }: Run, { key }: Envelope): Promise<Envelope['code'] | undefined> {
+  const answered = tab.traffic.fetched.since(0).filter(({ status }) => status === 200);
+  for (const { responseBody } of answered.slice(0, MOST_WITNESSES)) {
+    const other = envelopeOf((await responseBody?.()) ?? '');
+    if (other?.key === key && other.hasData && verdictOn(other) === 'taken') return other.code;
+  }
+  return undefined;
+}
+
+/** The failure of the first of these fetches that went to the app and did not bring what it asked for. */
+export async function failureAmong(run: Run, fetches: Fetched[]): Promise<RoteError | undefined> {
+  for (const fetched of fetches.filter(({ url }) => url.startsWith(`${originOf(run.app)}/`))) {
+    const { url, status = 0, isLost, redirects } = fetched;
+    // A 404 is how some servers say that a search found nothing.
+    if (status === 404) continue;
+    const body = (await fetched.responseBody?.()) ?? '';
+    const objection = await objectionIn(run, { url, status, redirectedTo: redirects.at(-1), body });
+    if (objection?.kind === 'login') return signInNeeded(run);
+    if (!isLost && objection?.kind !== 'refused') continue;
+    const gave = isLost ? 'no answer' : (objection?.code ?? 'an error');
+    const says = objection?.said ? ` The app says: ${objection.said.slice(0, 300)}` : '';
+    return notLoaded(`The data did not load: ${new URL(url).pathname} gave ${gave}.${says}`, objection?.code);
+  }
+  return undefined;
+}

@@ -1,0 +1,57 @@
+import { namesFailure } from '../language/actions.ts';
+import { wordsOf } from '../requests/words.ts';
+import { parseObjects, wordingOf } from './payload.ts';
+
+/** An answer that wraps its data with a code of its own, as in `{"code": 0, "msg": "", "data": …}`. */
+export interface Envelope {
+  key: string;
+  code: number | string;
+  message: string;
+  hasData: boolean;
+}
+
+const CODE_KEY = /^(code|err_?(code|no)|error_?code|ret(_?code)?|(result|resp(onse)?|status)_?code|status|rc)$/i;
+const MESSAGE_KEY = /^((err(or)?|ret|status)_?)?(msg|message|reason|info|desc|description|detail)$/i;
+const DATA_KEY = /^(data|results?|payload|items|rows|list|records|body|content|obj)$/i;
+const TRACING_KEY = /time|trace|request|total|count|page|success|version|path/i;
+const GOOD_WORD = /\b(ok|success\w*|succeeded|done|created|saved|updated|deleted|removed|accepted|queued)\b|成功/;
+const BAD_WORD = /\b(limit\w*|throttled|denied|invalid|forbidden|unauthori[sz]ed|conflict|rejected|expired|busy)\b/;
+
+export function envelopeOf(body: string): Envelope | undefined {
+  const entries = Object.entries(parseObjects(body)[0] ?? {});
+  const codes = entries.filter(([key, value]) => CODE_KEY.test(key) && /^(number|string)$/.test(typeof value));
+  const [key, code] = codes.find(([, value]) => /^-?\d+$/.test(String(value))) ?? codes[0] ?? [];
+  const others = entries.filter(([other]) => !CODE_KEY.test(other) && !TRACING_KEY.test(other));
+  const wrapping = others.filter(([other]) => MESSAGE_KEY.test(other) || DATA_KEY.test(other));
+  // A record may have a code or a status too, beside its other fields.
+  if (!key || wrapping.length * 2 < others.length || others.some(([other]) => other === 'id')) return undefined;
+  return {
+    key,
+    code: /^-?\d+$/.test(String(code)) ? Number(code) : String(code),
+    message: wordingOf(others.find(([other]) => MESSAGE_KEY.test(other))?.[1]),
+    hasData: others.some(([other, value]) => DATA_KEY.test(other) && value && JSON.stringify(value).length > 2),
+  };
+}
+
+/**
+ * What an envelope says. Apps disagree on which code is good, so `good` has the say: the code of an answer that
+ * brought the page its data.
+ */
+export function verdictOn(
+  { code, message, hasData }: Envelope,
+  good?: Envelope['code'],
+): 'taken' | 'refused' | 'unclear' {
+  const says = (text: string, pattern: RegExp): boolean => pattern.test(wordsOf(text).join(' '));
+  const isBad = (text: string): boolean => namesFailure(wordsOf(text).join(' ')) || says(text, BAD_WORD);
+  if (code === good) return 'taken';
+  if (typeof code === 'string') {
+    if (isBad(code)) return 'refused';
+    return good === undefined || hasData || says(code, GOOD_WORD) ? 'taken' : isBad(message) ? 'refused' : 'unclear';
+  }
+  if (code >= 200 && code < 300) return 'taken';
+  if (code < 0 || (code >= 400 && code < 600) || (code !== 0 && isBad(message))) return 'refused';
+  if (says(message, GOOD_WORD) && !isBad(message)) return 'taken';
+  if (typeof good === 'number') return 'refused';
+  if (code === 0) return !hasData && isBad(message) ? 'refused' : 'taken';
+  return hasData ? 'taken' : 'unclear';
+}

@@ -1,0 +1,111 @@
+import { segmentsOf } from '../recipe/address.ts';
+import { originOf } from '../recipe/app.ts';
+import type { Check } from '../recipe/step.ts';
+import { readRequest } from '../requests/bodies.ts';
+import { ID } from '../requests/keys.ts';
+import { asideIn, hasWritingWord, plainlyWrites } from '../requests/operations.ts';
+import type { OutgoingRequest } from '../requests/request-kind.ts';
+import { wordsOf } from '../requests/words.ts';
+import type { Write } from '../tab/traffic.ts';
+import type { Run } from './context.ts';
+import { carries, matchesPath, plainText } from './payload.ts';
+
+export type RequestCheck = Extract<Check, { check: 'request' }>;
+type Sent = OutgoingRequest & Partial<Pick<Write, 'navigation' | 'isBodyHidden' | 'state'>>;
+
+/** What a request says of itself. */
+interface Nature {
+  operation?: string;
+  /** Its address, its operation and the names of its values, which stay the same each time that a timer sends it. */
+  shape: string;
+  /** The words by which it says that the page sends it unasked. */
+  asides: string[];
+  values: string[];
+}
+
+const natures = new WeakMap<Sent, Nature>();
+
+function natureOf(request: Sent): Nature {
+  const known = natures.get(request);
+  if (known) return known;
+  const { operation, leaves } = readRequest(request);
+  const segments = URL.canParse(request.url) ? segmentsOf(request.url) : [];
+  const flags = leaves.flatMap(([path, value]) =>
+    !path.includes('.') && /^(true|1)$/.test(String(value)) ? path : [],
+  );
+  const names = [operation ?? '', segments.findLast((segment) => !ID.test(segment)) ?? '', ...flags];
+  const nature = {
+    operation,
+    shape: JSON.stringify([request.method, segments, operation, flags, leaves.map(([path]) => path)]),
+    asides: names.flatMap((name) => asideIn(name) ?? []),
+    values: [...segments, ...leaves.map(([, value]) => String(value))],
+  };
+  natures.set(request, nature);
+  return nature;
+}
+
+/** It says nothing of the write but that there is one. */
+export function isBlind(check: Check): boolean {
+  return check.check === 'request' && check.path === '*';
+}
+
+/** The caller's texts that are long enough to be recognised in a request or on a page. */
+export function givenTexts({ args }: Run): string[] {
+  return Object.values(args).filter(
+    (value): value is string => typeof value === 'string' && /[\p{L}\p{N}]/u.test(value) && value.length > 2,
+  );
+}
+
+export function carriedTexts(run: Run, request: Sent): string[] {
+  const payload = plainText(request);
+  return givenTexts(run).filter((text) => carries(payload, text));
+}
+
+/** An app may send only what has changed. Where nothing has, the values given are all that tells the write from another. */
+export function carriesAll({ args, form }: Run, payload: string, names: string[] = []): boolean {
+  const given = names.filter((name) => args[name] !== undefined);
+  const changed = given.filter((name) => !form.unchanged.has(name));
+  return (changed.length > 0 ? changed : given).every((name) => carries(payload, args[name]));
+}
+
+export function holdsValues(run: Run, check: RequestCheck, request: Sent): boolean {
+  return isUnseen(request) || carriesAll(run, plainText(request), check.carries);
+}
+
+function isUnseen({ isBodyHidden, state, body }: Sent): boolean {
+  return isBodyHidden === true || (state === 'held' && body === '');
+}
+
+/** Whether a request is the check's operation on the caller's record. `earlier` is what the page sent before the commit. */
+export function isOfKind(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]): boolean {
+  if ((check.method !== '*' && request.method !== check.method) || !matchesPath(check.path, request.url)) return false;
+  if (isBlind(check) && !mayBeOwn(run, request)) return false;
+  if (isUnseen(request)) return true;
+  const id = String((check.record && run.args[check.record]) ?? '');
+  if (ID.test(id) && !natureOf(request).values.includes(id)) return false;
+  return request.navigation === true || !isAside(run, check, request, earlier);
+}
+
+function mayBeOwn(run: Run, request: Sent): boolean {
+  const isToApp = request.url.replace(/^ws/, 'http').startsWith(`${originOf(run.app)}/`);
+  return (
+    carriedTexts(run, request).length > 0 ||
+    (isToApp && (request.navigation === true || !run.form.hasTyped || isUnseen(request)))
+  );
+}
+
+function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]): boolean {
+  const { operation, shape, asides } = natureOf(request);
+  const words = wordsOf(operation ?? '');
+  const ownWords = wordsOf(`${run.purpose} ${check.path} ${check.operation ?? ''}`);
+  const isRepeat = earlier.some((other) => other !== request && natureOf(other).shape === shape);
+  // A record may itself be a draft, so that word counts only in an operation's name, or in a request that came before.
+  const isTelling = (word: string): boolean => word !== 'draft' || isRepeat || words.includes(word);
+  if (asides.some((word) => isTelling(word) && !ownWords.join(' ').includes(word))) return true;
+  // Turning a thing off often has another name.
+  if (check.operation) return operation !== check.operation && !(check.method === '*' && hasWritingWord(words));
+  if (plainlyWrites(words) || words.some((word) => ownWords.includes(word))) return false;
+  const isCarrier = carriedTexts(run, request).length > 0;
+  if (operation && !/^(post|patch)$/i.test(operation)) return isRepeat || !isCarrier;
+  return isRepeat && !isCarrier;
+}
