@@ -43,6 +43,10 @@ export interface Filled {
   handle: Handle;
   target: Target;
   text: string;
+  /** The text in the field's own format. */
+  typed: string;
+  /** It is read back only after it has been left, since the app may rewrite it then. */
+  isLeftFirst?: boolean;
   description: string;
   /** The tab's count of documents when it was typed. */
   documents: number;
@@ -64,6 +68,8 @@ interface PresentStep {
   path: string;
   /** It makes the change, whether or not it is marked so. */
   committing?: boolean;
+  /** The next step presses a key. */
+  isBeforeKey?: boolean;
   /** For the dialogs that it is about to raise. */
   answers: StepOf<'answer_dialog'>[];
   /** What the tab had started before the last input, and a digest of the rows that the next step reads. */
@@ -78,7 +84,12 @@ interface Entries {
   secrets: Set<string>;
   /** Parameters whose values their fields held already. */
   unchanged: Set<string>;
-  hasTyped?: boolean;
+  /** Every field that was typed into, read back or not. */
+  typedSoFar: Filled[];
+  /** Parameters that are numbers, though they are given as text. */
+  numeric: Set<string>;
+  /** The encoding in which the form is sent. */
+  charset?: string;
 }
 
 /** What has come of the steps so far. */
@@ -119,6 +130,8 @@ export interface Run extends Required<Omit<RunOptions, keyof Mode>> {
   runner: Runner;
   /** The tool's name and the label of its committing control, whose words its own write may share. */
   purpose: string;
+  /** The parameters by which the view's address names a record. */
+  record: string[];
   /** The element last acted on. */
   touched?: Handle;
 }
@@ -134,10 +147,11 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     stepMs,
     mode: { strict, rehearsal, inPlace, exactly },
     step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
-    form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set() },
+    form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set(), typedSoFar: [], numeric: new Set() },
     log: { writes: tab.traffic.collect(signal), onLoad: [], repairs: [], output: {}, dialogs: [] },
     runner: {},
     purpose: '',
+    record: [],
   };
   // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
   tab.on(

@@ -10,7 +10,7 @@ import { settle, until } from '../tab/waiting.ts';
 import { revealClosedRoots } from './closed-roots.ts';
 import { type Handle, inPage, type Run, textOf } from './context.ts';
 import { unexpectedDialog } from './failures.ts';
-import { showMoreRows } from './paging.ts';
+import { hasAdvanced, showMoreRows } from './paging.ts';
 import { aimOnce } from './pointer.ts';
 import { RowLeftBehind, rowId, surveyRows, twinRows } from './twins.ts';
 import { awaitReturn, isAtLogin, leftApp, signInNeeded } from './view.ts';
@@ -101,7 +101,7 @@ export async function lookExactly(run: Run, target: Target): Promise<Handle | un
 export async function find(run: Run, target: Target, options: FindOptions = {}): Promise<Handle> {
   let found = await search(run, target, options);
   const row = found.repaired?.row ?? target.row;
-  if (row && (await surveyRows(run, found.handle.frame, row.list, textOf(run, row.key)))) {
+  if (row && (await surveyRows(run, { ...found.handle, list: row.list }, textOf(run, row.key)))) {
     const again = await look(run, found.repaired ?? target, 'exact', options);
     if (!('handle' in again)) throw new RowLeftBehind();
     found = { ...found, handle: again.handle };
@@ -138,7 +138,7 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
       seen = await lookOnce('exact');
       if ('handle' in seen) return seen;
       pages += 1;
-      if (await showMoreRows(run, seen.frame, target.row.list, pages === 1, seen.through)) {
+      if (hasAdvanced(await showMoreRows(run, { ...seen, list: target.row.list }, pages === 1))) {
         deadline = Date.now() + run.stepMs;
         return undefined;
       }
@@ -197,6 +197,7 @@ function refusal(run: Run, target: Target, miss: Miss | undefined): RoteError {
         'selector_not_found',
         `No row is named "${key}". Rows here: ${seen}.`,
         'Give the exact text of a row, as the list tool returns it.',
+        { reason: 'not_found' },
       );
     case 'row_ambiguous':
       return twinRows(miss.count, key);

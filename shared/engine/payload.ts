@@ -1,12 +1,22 @@
 import { holdsDay, parseDay } from '../language/dates.ts';
 import { isCode, ungrouped } from '../language/masks.ts';
+import { holdsNumber, isPlainNumber } from '../language/numbers.ts';
 import { fold } from '../language/words.ts';
 import { unescaped } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
 
 /** A write's address and body with their URL and JSON escapes undone. */
-export function plainText({ url, body }: Pick<Write, 'url' | 'body'>): string {
-  return unescaped(`${url} ${body}`);
+export function plainText({ url, body }: Pick<Write, 'url' | 'body'>, charset: string = 'utf-8'): string {
+  const text = `${url} ${body}`;
+  // A script on such a page still sends UTF-8.
+  return /^utf-?8$/i.test(charset) ? unescaped(text) : `${unescaped(text)} ${decodedAs(text, charset)}`;
+}
+
+function decodedAs(text: string, charset: string): string {
+  const bytes = text.replace(/%([\da-f]{2})/gi, (_escape, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  return new TextDecoder(charset).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 
 const WORDS_COMPARED = 30;
@@ -16,6 +26,9 @@ export function carries(payload: string, value: unknown): boolean {
   const text = fold(payload);
   const day = parseDay(String(value));
   if (day && holdsDay(text, day)) return true;
+  if (isPlainNumber(String(value)) && holdsNumber(text, Number(value))) return true;
+  // The digits of 12.50 are also those of 1.250,00.
+  if (isPlainNumber(String(value)) && String(value).includes('.')) return text.includes(String(value));
   if (isCode(String(value)) && ungrouped(text).includes(ungrouped(String(value)))) return true;
   const words = fold(plainText({ url: '', body: String(value).slice(0, 2000) })).match(/[\p{L}\p{N}]+/gu) ?? [];
   const raw = fold(String(value).slice(0, 2000)).match(/[\p{L}\p{N}]+/gu) ?? [];

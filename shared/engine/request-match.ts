@@ -44,6 +44,16 @@ function natureOf(request: Sent): Nature {
   return nature;
 }
 
+/** Whether it says that the page sends it unasked, as a heartbeat does. */
+export function isUnasked(request: Sent): boolean {
+  return natureOf(request).asides.some((word) => word !== 'draft');
+}
+
+/** Whether a segment of its address or one of its values is just this. */
+export function namesValue(request: Sent, value: string): boolean {
+  return natureOf(request).values.includes(value);
+}
+
 /** It says nothing of the write but that there is one. */
 export function isBlind(check: Check): boolean {
   return check.check === 'request' && check.path === '*';
@@ -57,7 +67,7 @@ export function givenTexts({ args }: Run): string[] {
 }
 
 export function carriedTexts(run: Run, request: Sent): string[] {
-  const payload = plainText(request);
+  const payload = plainText(request, run.form.charset);
   return givenTexts(run).filter((text) => carries(payload, text));
 }
 
@@ -69,7 +79,7 @@ export function carriesAll({ args, form }: Run, payload: string, names: string[]
 }
 
 export function holdsValues(run: Run, check: RequestCheck, request: Sent): boolean {
-  return isUnseen(request) || carriesAll(run, plainText(request), check.carries);
+  return isUnseen(request) || carriesAll(run, plainText(request, run.form.charset), check.carries);
 }
 
 function isUnseen({ isBodyHidden, state, body }: Sent): boolean {
@@ -82,7 +92,7 @@ export function isOfKind(run: Run, check: RequestCheck, request: Sent, earlier: 
   if (isBlind(check) && !mayBeOwn(run, request)) return false;
   if (isUnseen(request)) return true;
   const id = String((check.record && run.args[check.record]) ?? '');
-  if (ID.test(id) && !natureOf(request).values.includes(id)) return false;
+  if (ID.test(id) && !namesValue(request, id)) return false;
   return request.navigation === true || !isAside(run, check, request, earlier);
 }
 
@@ -90,7 +100,7 @@ function mayBeOwn(run: Run, request: Sent): boolean {
   const isToApp = request.url.replace(/^ws/, 'http').startsWith(`${originOf(run.app)}/`);
   return (
     carriedTexts(run, request).length > 0 ||
-    (isToApp && (request.navigation === true || !run.form.hasTyped || isUnseen(request)))
+    (isToApp && (request.navigation === true || run.form.typedSoFar.length === 0 || isUnseen(request)))
   );
 }
 

@@ -1,11 +1,13 @@
 import type { Recipe, Repair } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
+import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
+import { assertUndisturbed, giveBack } from './borrow.ts';
 import { type Baseline, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunLog, type RunOptions, startRun } from './context.ts';
 import { outcomeUnknown, Refusal } from './failures.ts';
@@ -35,6 +37,8 @@ export interface RunReport {
   committed: boolean;
   /** A write failed before its first input, so whatever was sent is the page's own doing. */
   missedAtOnce?: boolean;
+  /** The person began to type in the tab, so the run stopped before its committing input. */
+  wasDisturbed?: boolean;
 }
 
 interface Progress {
@@ -54,7 +58,7 @@ export async function runRecipe(tab: Tab, options: RecipeRun): Promise<RunReport
   const { mayHaveStored, ...first } = await attempt(tab, options);
   const { result, writes, committed } = first;
   const mayRetry = !result.success && PASSING_FAILURES.has(result.category) && !committed && writes.length === 0;
-  if (!mayRetry || mayHaveStored || options.signal.aborted || tab.closed.aborted) return first;
+  if (!mayRetry || mayHaveStored || first.wasDisturbed || options.signal.aborted || tab.closed.aborted) return first;
   const { mayHaveStored: _, ...second } = await attempt(tab, options);
   return second;
 }
@@ -65,9 +69,12 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
   const run = startRun(tab, { ...options, signal }, options.recipe.risk !== 'safe');
   const progress: Progress = { committed: false, stepsBegun: 0 };
   run.runner.onProgress = startWatchdog(run, ended);
+  for (const [name, { format }] of Object.entries(options.recipe.parameters.properties))
+    if (format === 'numeric') run.form.numeric.add(name);
   const result = await abortable(perform(run, options, progress), signal).catch((error) =>
     explain(run, error, progress),
   );
+  const wasDisturbed = await giveBack(run, !result.success && !progress.committed);
   ended.abort();
   const passwords = Object.entries(options.recipe.parameters.properties).flatMap(([name, { format }]) =>
     format === 'password' ? String(run.args[name] ?? '') : [],
@@ -77,6 +84,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     repairs: result.success ? run.log.repairs : [],
     writes: run.log.writes,
     committed: progress.committed,
+    wasDisturbed,
     missedAtOnce:
       !result.success && result.category === 'selector_not_found' && progress.stepsBegun === 1 && !run.touched,
     // A write to the browser's own storage shows on no network.
@@ -122,6 +130,7 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   if (!run.mode.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
   run.step.path = 'view';
+  run.record = variablesOf(view.url).filter((name) => run.args[name] !== undefined);
   if (view.guard)
     await find({ ...run, mode: { ...run.mode, strict: false }, runner: {} }, view.guard, { slot: 'guard' });
   run.log.onLoad = run.log.writes.splice(0);
@@ -156,7 +165,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
     commit && onCommit?.(),
   ]);
   const { fetches } = run.tab.traffic;
-  let { outcome } = recipe;
+  let [hasTyped, { outcome }] = [false, recipe];
   const signs = signsOfChange(run, recipe, commit);
   run.purpose = [recipe.name, ...(commit ? targetsOf(commit) : []).map(({ description }) => description)].join(' ');
   run.runner.beforeConfirming = async (): Promise<void> => {
@@ -169,13 +178,14 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   await performSteps(run, recipe.steps, async (step) => {
     run.runner.onProgress?.();
     progress.stepsBegun += 1;
-    run.form.hasTyped ||= step.do === 'fill';
+    hasTyped ||= step.do === 'fill';
     if (step === commit) await confirmForm(run, fetches);
     run.step.committing = step === commit;
     if (step !== commit) return;
     // It stays set: where this step has nothing to do, a later one makes the change.
     run.runner.beforeInput = async (): Promise<void> => {
       progress.baseline ??= await takeBaseline(run, [...recipe.outcome, ...signs]);
+      if (!progress.committed) await assertUndisturbed(run);
       run.signal.throwIfAborted();
       progress.committed = true;
       run.tab.traffic.expect((request) => isExpected(run, recipe.outcome, request), run.signal);
@@ -183,7 +193,7 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   });
   run.runner.onProgress?.();
   // A toggle or a choice that was already as asked gives no input.
-  if (!progress.baseline && !run.form.hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
+  if (!progress.baseline && !hasTyped && run.log.writes.length === 0) return success(run, { changed: false });
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
   const message = await checkOutcome(run, { steps: recipe.steps, outcome, signs }, baseline);

@@ -3,13 +3,13 @@ import { tidy } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
 import type { List } from '../recipe/target.ts';
 import { RoteError } from '../result/result.ts';
-import type { Frame } from '../tab/frame.ts';
-import { inPage, type Run } from './context.ts';
-import { joinRows, showMoreRows } from './paging.ts';
+import type { Run } from './context.ts';
+import { gatherRows } from './gather.ts';
+import type { ShownList } from './paging.ts';
+import { isUnasked } from './request-match.ts';
 
-/** Further pages or screens that a write searches for a row of the same name. */
-const SURVEYED_PAGES = 25;
-const ALL_ROWS = 100_000;
+/** A write searches this many rows for one of the same name, and is refused in a longer list. */
+const SURVEYED_ROWS = 20_000;
 
 /** The search for a twin has paged past the row, so the run starts over. Nothing has been written. */
 export class RowLeftBehind extends Error {}
@@ -27,27 +27,32 @@ export function twinRows(count: number, key: string): RoteError {
 }
 
 /** Refuses a row that has a twin further on in its list. True if the search has moved the list. */
-export async function surveyRows(run: Run, frame: Frame, list: List, key: string): Promise<boolean> {
+export async function surveyRows(run: Run, shown: ShownList, key: string): Promise<boolean> {
+  const { list } = shown;
   const { uniqueRows } = run.runner;
   // After a write the run could not start over.
   const hasWritten =
-    run.log.writes.length > 0 ||
+    (run.touched !== undefined && run.log.writes.some((write) => !isUnasked(write))) ||
     (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
     (run.runner.beforeInput !== undefined && !run.step.committing);
   if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;
   uniqueRows.set(rowId(list, key), { exactCase: false });
-  const page = inPage(frame);
-  if (!(await page.mayHaveMoreRows(list))) return false;
-  let { rows } = await page.readRows(list, ALL_ROWS);
-  let pages = 0;
-  for (; pages < SURVEYED_PAGES && (await showMoreRows(run, frame, list)); pages += 1) {
-    rows = joinRows(rows, (await page.readRows(list, ALL_ROWS)).rows);
-  }
+  const { rows, hasMoved, problem } = await gatherRows(run, shown, { count: SURVEYED_ROWS });
   const named = namedBy(key, rows, (row) => String(row[list.key]));
   const count = countRecords(named);
   if (count > 1) throw twinRows(count, key);
+  if (problem || rows.length >= SURVEYED_ROWS) throw unsurveyed(key, problem);
   uniqueRows.set(rowId(list, key), { exactCase: named.some((row) => row[list.key] === tidy(key)) });
-  return pages > 0;
+  return hasMoved;
+}
+
+function unsurveyed(key: string, problem?: RoteError): RoteError {
+  return new RoteError(
+    problem?.category ?? 'state_error',
+    `Changed nothing: another row may be named "${key}" too. ${problem?.message ?? `The list has over ${SURVEYED_ROWS} rows.`}`,
+    problem?.hint ?? 'Use a tool that takes the id.',
+    problem?.details,
+  );
 }
 
 /** A pinned row shows on every page, under one address. */

@@ -34,6 +34,7 @@ export async function openView(run: Run, template: string): Promise<void> {
     // A sign-on often ends on the app's home page instead of the one asked for.
     if (!hasArrived(run, url)) await navigate(tab, url, run.stepMs);
   }
+  await reopenInOwnEncoding(run, url);
   const status = tab.traffic.documentStatus ?? 200;
   if (status === 401) throw signInNeeded(run);
   // Static hosts answer an app's deep links with the app itself and a 404, so only a named record makes that an error.
@@ -45,6 +46,14 @@ export async function openView(run: Run, template: string): Promise<void> {
       : notLoaded(problem, status);
   }
   await assertOnView(run, template);
+}
+
+/** Only the page itself tells that its app does not read a query as UTF-8. */
+async function reopenInOwnEncoding({ tab, stepMs }: Run, address: string): Promise<void> {
+  const url = new URL(address);
+  if (!/%[89a-f]/i.test(url.search) || (await inPage(tab.mainFrame).isUtf8())) return;
+  url.search = await inPage(tab.mainFrame).encodeQuery(url.search);
+  await navigate(tab, url.href, stepMs);
 }
 
 function isHome({ tab, app }: Run): boolean {

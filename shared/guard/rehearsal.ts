@@ -1,5 +1,6 @@
 import type { Driver } from '../driver/driver.ts';
 import { HeldBook } from '../requests/held-book.ts';
+import { keepTab } from '../tab/claim.ts';
 import { exchangeSession, findSession, holdsLogin, seedSession } from '../tab/session-login.ts';
 import { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
@@ -44,7 +45,7 @@ export async function openRehearsal(
     rehearsal.carriesLogin = session !== undefined && holdsLogin(session);
     // Scripts run in the order they were added, and the guard must find the login in place.
     if (session) await seedSession(tab, session);
-    await rehearsal.arm();
+    await Promise.all([rehearsal.arm(), keepTab(tab)]);
     return rehearsal;
   } catch (error) {
     await driver.closeTab(id);

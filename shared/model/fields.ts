@@ -1,5 +1,7 @@
 import { actionOf } from '../language/actions.ts';
+import { formatHinted } from '../language/day-formats.ts';
 import { inLatin } from '../language/latin.ts';
+import { markIn } from '../language/numbers.ts';
 import { phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
 import type { Parameter } from '../recipe/recipe.ts';
@@ -57,6 +59,7 @@ const FORMAT_BY_WORD: [string, (text: string) => boolean][] = [
 ];
 const FORMAT_NOTES: Record<string, string> = {
   date: 'YYYY-MM-DD',
+  numeric: 'a number such as 1250 or 12.5',
   'local-date-time': 'YYYY-MM-DDTHH:MM',
   'local-time': 'HH:MM',
   month: 'YYYY-MM',
@@ -158,9 +161,12 @@ export function parameterFor(field: InputField, offered: string[] = []): Paramet
           ...(minimum !== undefined && { minimum }),
           ...(maximum !== undefined && { maximum }),
         };
-      const holdsNumber = /^-?\d+$/.test(field.value) && !COMMON_NAMES.includes(shortName(label));
+      const holdsNumber =
+        (/^-?\d+$/.test(field.value) || [field.value, field.hint].some(markIn)) &&
+        !COMMON_NAMES.includes(shortName(label));
       const format =
         FORMAT_BY_TYPE[field.type] ??
+        (formatHinted(`${field.hint} ${field.label}`) && !/h+:m/i.test(field.hint) ? 'date' : undefined) ??
         (field.multiline
           ? undefined
           : FORMAT_BY_WORD.find(([, says]) =>

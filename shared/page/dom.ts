@@ -125,12 +125,18 @@ export function elementAt(x: number, y: number): Element | undefined {
 const SILENT_TAGS = new Set(['SCRIPT', 'STYLE', 'NOSCRIPT', 'TEMPLATE', 'TEXTAREA', 'SELECT', 'svg']);
 
 /** The text as written: what shows, shadow roots included, without CSS letter case. Blocks are parted by newlines. */
-export function linesOf(element: Element, skip?: (inner: Element) => boolean): string {
+export function linesOf(
+  element: Element,
+  skip?: (inner: Element) => boolean,
+  textFor?: (inner: Element) => string | undefined,
+): string {
   const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   let text = '';
   for (const node of slotted.length > 0 ? slotted : (shadowOf(element) ?? element).childNodes) {
     if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    if (!(node instanceof Element) || SILENT_TAGS.has(node.tagName) || skip?.(node)) continue;
+    if (!(node instanceof Element)) continue;
+    const own = textFor?.(node);
+    if ((own === undefined && SILENT_TAGS.has(node.tagName)) || skip?.(node)) continue;
     const { display, visibility } = getComputedStyle(node);
     if (display === 'none' || visibility === 'hidden') continue;
     const gap =
@@ -141,7 +147,7 @@ export function linesOf(element: Element, skip?: (inner: Element) => boolean): s
           : /^(inline|table-cell)/.test(display)
             ? ' '
             : '\n';
-    text += gap + linesOf(node, skip) + gap;
+    text += gap + (own ?? linesOf(node, skip, textFor)) + gap;
   }
   return text;
 }

@@ -49,6 +49,11 @@ export function isLoading(lines: string[] = linesBeside([])): boolean {
   return isSpinning || lines.some((text) => text.length < 25 && saysLoading(text));
 }
 
+export function showsLoading(box: Element): boolean {
+  const isSpinning = box.matches(SPINNERS) || queryVisible(box, SPINNERS).length > 0;
+  return isSpinning || (box.textContent.length < 200 && textOf(box).length < 25 && saysLoading(textOf(box)));
+}
+
 function hasHolder({ rows }: List): boolean {
   const [holder] = /^[\w.#-]+(?= )/.exec(rows) ?? [];
   return holder === undefined || queryAll(document, holder).length > 0;
@@ -60,4 +65,14 @@ function couldReplace({ list, rows }: FoundList, lost: List): boolean {
   const isWide = (first.parentElement ?? first).getBoundingClientRect().width > innerWidth * MAIN_WIDTH;
   const isAsRich = list.fields.length >= Math.min(2, lost.fields.length) && (rows.length > 1 || list.fields.length > 1);
   return isWide && isAsRich;
+}
+
+const SAYS_MISSING =
+  /^(error:? )?(404\b.{0,30}|(\p{L}+ ){0,3}(#?\d+ )?(was |could )?(not (be )?found|does not exist|doesn't exist|no longer exists)|no such \p{L}+|.{0,25}(nicht gefunden|existiert nicht|introuvable|no encontrad[oa]|não encontrad[oa]|не найден[аo]?|不存在|見つかりません))[.!。]?$/iu;
+
+/** The words by which a page says that its record does not exist. A record that shows may have such a title itself. */
+export function missingNotice(looksWhole: boolean): string | undefined {
+  const isBare = textOf(document.querySelector('main, [role=main]') ?? document.body).length < 120;
+  const lines = !looksWhole || isBare ? linesBeside([]) : queryVisible(document, '[role=alert]').map(textOf);
+  return lines.find((text) => SAYS_MISSING.test(text));
 }

@@ -8,8 +8,10 @@ import { holdersOf, otherTickedRows, paragraphsOf, type Row, readDetail, readRow
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { aim, scrollToMiddle, throughFrame } from './aim.ts';
+export { attachFile } from './attach.ts';
 export { firstBlock, hasNoBlocks, textAtCaret } from './blocks.ts';
 export { calendarOpener, compareDay, isReadOnly, openCalendar, setCalendarYear } from './calendar.ts';
+export { encodeQuery, isUtf8 } from './charset.ts';
 export {
   choiceKindOf,
   fixedOptions,
@@ -21,17 +23,18 @@ export {
 export { copiedText, pasteText } from './code-editor.ts';
 export { nextFrame } from './dom.ts';
 export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
-export { emptinessOf, isLoading } from './emptiness.ts';
+export { emptinessOf, isLoading, missingNotice } from './emptiness.ts';
 export {
   afterTimers,
-  attachFile,
   beginEntry,
   compareEntry,
   focus,
-  hasUnsavedTyping,
   inspectEntry,
   isHandedOver,
+  leaveEntry,
   leaveField,
+  respellEntry,
+  spellEntry,
   stateOf,
 } from './entry.ts';
 export { locate } from './locate.ts';
@@ -40,12 +43,14 @@ export { isLoginPage } from './login.ts';
 export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';
-export { findNextPage, mayHaveMoreRows, scrollRows } from './paging.ts';
+export { findNextPage, isLoadingBelow, mayHaveMoreRows, positionOf, saysThereIsMore, scrollRows } from './paging.ts';
+export { sealEntries, stopWatchingPerson, takeBack, watchPerson } from './person.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { confirmingButtons } from './question.ts';
 export { pickerButton, pickerSearch } from './record-picker.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { markStorage, storageChange } from './storage.ts';
+export { hasNamelessRows, readRows, readWholeRows } from './wide-rows.ts';
 
 export function isAnyShown(refs: number[]): boolean {
   return refs.map(elementOf).some((element) => element !== undefined && isVisible(element));
@@ -78,18 +83,6 @@ export function othersTicked(list: List, ref: number): string[] {
 
 export function pageText(): string {
   return paragraphsOf(document.body ?? document.documentElement);
-}
-
-/** The first `most` rows that show, and how many there are. */
-export function readRows(list: List, most: number): { rows: Row[]; count: number } {
-  const rows = shownRows(list);
-  return {
-    rows: rows
-      .slice(0, most)
-      .map((row) => readRow(row, list.fields))
-      .filter((row) => row[list.key] !== undefined),
-    count: rows.length,
-  };
 }
 
 export function readFields(fields: Field[], ref?: number): Row {

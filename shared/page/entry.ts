@@ -1,21 +1,24 @@
+import { parseDay } from '../language/dates.ts';
 import { showsMasked } from '../language/masks.ts';
+import { markIn } from '../language/numbers.ts';
 import { tidy } from '../language/words.ts';
+import { canSend, charsetOf } from './charset.ts';
 import { CODE_EDITORS, isInCodeEditor } from './code-editor.ts';
-import { activeElement, ancestorsOf, closest, contains, queryAll, queryVisible } from './dom.ts';
+import { activeElement, ancestorsOf, closest, contains, nextFrame, queryAll } from './dom.ts';
+import { respelled, showsValue, spelled, takesFormats, takesNumbers } from './field-format.ts';
 import { isLoginPage } from './login.ts';
+import { expectKey, expectTyping } from './person.ts';
 import { keepInTab } from './press.ts';
 import { elementOf } from './registry.ts';
-import { valueOfField } from './rows.ts';
-import { checkedState, EDITABLE, isBlockList, isSecret, isTextEntry } from './semantics.ts';
+import { CELLS, valueOfField } from './rows.ts';
+import { checkedState, DIALOGS, EDITABLE, isBlockList, isSecret, isTextEntry, PICKED_TYPES } from './semantics.ts';
 
-/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `blocks` go in one by one; `set` has its value. */
-export type Entry = 'keys' | 'editor' | 'code' | 'blocks' | 'set' | 'readonly' | 'unfocused';
-type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long' | 'wrong_format';
+/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `blocks` go in one by one; `set` has its value; `taken` is for a page in which the person has begun to type. */
+export type Entry = 'keys' | 'editor' | 'code' | 'blocks' | 'set' | 'readonly' | 'unfocused' | 'taken';
+type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long' | 'wrong_format' | 'unencodable';
 
 /** Typing follows the focus at once; if Rote is cut off before it, the person must get their keys back. */
 const TYPING_MS = 1000;
-/** These take no typed text in a fixed format: their picker's layout follows the person's locale. */
-const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const CARRIER = 'input[type=hidden][name]';
 
 function entryOf(ref: number): HTMLElement | undefined {
@@ -35,6 +38,7 @@ export function focus(ref: number): boolean {
     contains(closest(element, CODE_EDITORS) ?? element, activeElement() ?? document.documentElement);
   if (!hasFocus()) (entryOf(ref) ?? element)?.focus();
   if (element) keepInTab(element);
+  expectKey();
   return hasFocus();
 }
 
@@ -44,16 +48,41 @@ export function leaveField(ref: number): void {
   if (field?.closest('form')) field.blur();
 }
 
+/** The text in the field's own format. A day or a number `mayBeRewritten` by the app once the field is left. */
+export function spellEntry(ref: number, text: string, isNumeric: boolean): { typed: string; mayBeRewritten: boolean } {
+  const field = entryOf(ref);
+  if (!field || !takesFormats(field)) return { typed: text, mayBeRewritten: false };
+  const isNumber = /^-?\d[\d.,]*$/.test(text) && (isNumeric || takesNumbers(field) || /[.,]/.test(text));
+  return { typed: spelled(field, text, isNumeric), mayBeRewritten: isNumber || parseDay(text) !== undefined };
+}
+
+export function respellEntry(ref: number, text: string): string | undefined {
+  const field = entryOf(ref);
+  return field && takesFormats(field) ? respelled(field, text) : undefined;
+}
+
+/** Has the app rewrite a value as it does when a person moves on. An inline editor would save or close. */
+export async function leaveEntry(ref: number): Promise<void> {
+  const field = entryOf(ref);
+  if (!field || (!closest(field, `form, ${DIALOGS}`) && closest(field, `${CELLS}, li`))) return;
+  field.blur();
+  await nextFrame();
+}
+
 /** What stands against typing the text, found without touching the field. */
-export function inspectEntry(ref: number, text: string): { problem?: EntryProblem; secret?: boolean } {
+export function inspectEntry(
+  ref: number,
+  text: string,
+): { problem?: EntryProblem; secret?: boolean; charset?: string } {
   const field = entryOf(ref);
   if (!field) return { problem: elementOf(ref) ? 'not_a_field' : 'gone' };
-  return { problem: problemWith(field, text), secret: isSecret(field) };
+  return { problem: problemWith(field, text), secret: isSecret(field), charset: charsetOf(field) };
 }
 
 function problemWith(field: HTMLElement, text: string): EntryProblem | undefined {
   // An app may draw its login form long after the page has loaded, and "Email" is a field of both.
   if (window === top && isLoginPage()) return 'login';
+  if (!canSend(field, text)) return 'unencodable';
   const { maxLength = -1, type } = field as HTMLInputElement;
   if (maxLength >= 0 && type !== 'number' && text.replaceAll('\r\n', '\n').length > maxLength) return 'too_long';
   if (!(field instanceof HTMLInputElement)) return undefined;
@@ -67,6 +96,7 @@ function problemWith(field: HTMLElement, text: string): EntryProblem | undefined
 export function beginEntry(ref: number, text: string): Entry {
   const field = entryOf(ref);
   if (!field) return 'unfocused';
+  if (!expectTyping(text)) return 'taken';
   if (isBlockList(field)) return 'blocks';
   if ((field as HTMLInputElement).readOnly) return 'readonly';
   field.focus();
@@ -136,12 +166,15 @@ export function compareEntry(ref: number, text: string): string | boolean {
   return tidy(shown) === tidy(text) || shown;
 }
 
-function holds({ type, value }: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {
-  if (value === text.replace(/\r\n?/g, '\n')) return true;
+function holds(field: HTMLInputElement | HTMLTextAreaElement, text: string): boolean {
+  const { type, value } = field;
+  if (value === text.replace(/\r\n?/g, '\n') || (takesFormats(field) && showsValue(field, text))) return true;
   if (type === 'number' || type === 'range') return value !== '' && Number(value) === Number(text);
   if (/time/.test(type))
     return value.replace(/(:\d\d):00$/, '$1') === text.replace(' ', 'T').replace(/(:\d\d):00$/, '$1');
-  if (type === 'tel' || type === 'text') return showsMasked(value, text, type === 'tel');
+  // Phones offer their number pad for amounts too.
+  const isPhoneField = type === 'tel' && markIn(text) === undefined && markIn(value) === undefined;
+  if (type === 'tel' || type === 'text') return showsMasked(value, text, isPhoneField);
   return /^(color|email|url)$/.test(type) && value.toLowerCase() === text.trim().toLowerCase();
 }
 
@@ -149,49 +182,4 @@ export function stateOf(ref: number): boolean | undefined {
   const element = elementOf(ref);
   const inner = element && queryAll(element, 'input[type=checkbox], [aria-checked]')[0];
   return element && (checkedState(element) ?? (inner && checkedState(inner)));
-}
-
-/** Whether anything on the page holds typing that its markup did not come with. */
-export function hasUnsavedTyping(): boolean {
-  return queryVisible(document, `input, textarea, ${EDITABLE}`).some((field) => {
-    if (!isTextEntry(field) || (field as HTMLInputElement).readOnly) return false;
-    if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type))
-      return field.value !== field.defaultValue && field.type !== 'range' && field.type !== 'color';
-    // Frameworks copy typing into the default value, so any text may be the person's.
-    return (
-      (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
-        ? field.value
-        : field.textContent
-      ).trim() !== ''
-    );
-  });
-}
-
-export interface Upload {
-  name: string;
-  mimeType: string;
-  content: string;
-  encoding: 'text' | 'base64';
-}
-
-/** Builds the file in the page, since an extension's debugger may not name files on disk. Gives the name read back. */
-export function attachFile(ref: number, { name, mimeType, content, encoding }: Upload): string | undefined {
-  const element = elementOf(ref);
-  const input = element && ((element as HTMLLabelElement).control ?? fileInputAt(element));
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
-  const bytes = encoding === 'text' ? content : Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-  const transfer = new DataTransfer();
-  transfer.items.add(new File([bytes], name, { type: mimeType }));
-  input.files = transfer.files;
-  const attached = input.files[0]?.name;
-  announceChange(input);
-  return attached;
-}
-
-/** The element itself, or the one file input that a drop zone or a "Browse" button stands for. */
-function fileInputAt(element: Element): Element | undefined {
-  if (element.matches('input[type=file]')) return element;
-  const near = [element, ...ancestorsOf(element).slice(0, 2)].map((box) => queryAll(box, 'input[type=file]'));
-  const inputs = near.find(({ length }) => length > 0);
-  return inputs?.length === 1 ? inputs[0] : undefined;
 }

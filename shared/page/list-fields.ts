@@ -2,9 +2,10 @@ import { actionOf } from '../language/actions.ts';
 import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
-import { CHECKBOXES, cellsOf, declaredAddress, headersOf, idLinkOf, readField } from './rows.ts';
+import { CHECKBOXES, cellsOf, columnOf, declaredAddress, headersOf, idLinkOf, readField } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
+import { cellAt, gridOf } from './table-grid.ts';
 
 /** A table says what its columns are. A card's further parts are mostly ornament. */
 const MOST_COLUMNS = 40;
@@ -40,7 +41,7 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   const [first] = rows;
   if (!first) return undefined;
   const isTable = cellsOf(first).length > 1;
-  const texts = (isTable ? columnsOf(first, rows) : partsOf(rows)).filter(({ field }) =>
+  const texts = (isTable ? columnsOf(fullestOf(rows), rows) : partsOf(rows)).filter(({ field }) =>
     rows.some((row) => readField(row, field)),
   );
   const ranked = texts
@@ -66,20 +67,25 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   return { fields, key: key.field.name };
 }
 
-function columnsOf(row: Element, rows: Element[]): Candidate[] {
-  const cells = cellsOf(row);
+/** A row under a merged cell lacks that column. */
+function fullestOf(rows: Element[]): Element {
+  return rows.reduce((best, row) => (gridOf(row) && cellsOf(row).length > cellsOf(best).length ? row : best));
+}
+
+export function columnsOf(row: Element, rows: Element[]): Candidate[] {
+  const [cells, grid] = [cellsOf(row), gridOf(row)];
   const headers = headersOf(row).length === cells.length ? headersOf(row) : [];
   return cells.flatMap((cell, index): Candidate[] => {
     const label = headers[index] || undefined;
     const onlyButtons =
       (cell.querySelector(BUTTONS) || (!label && headers.length > 0 && cell.querySelector('a'))) &&
       textHolders(cell).every((holder) => holder.closest(ACTIONS));
-    const column = rows.flatMap((each) => cellsOf(each)[index] ?? []);
+    const place = columnOf(row, cell);
+    const column = rows.flatMap((each) => (grid ? cellAt(grid, each, place) : cellsOf(each)[index]) ?? []);
     const part = partBesideActions(column);
     const holdsValues =
       label !== undefined && (part !== undefined || namesRecord(label) || !column.every(readsAsCommand));
     if ((onlyButtons && index > 0 && !holdsValues) || /^actions?$/i.test(label ?? '')) return [];
-    const place = [...row.children].findIndex((child) => child.contains(cell));
     const selector = `:scope > :nth-child(${place + 1})${cell.parentElement === row ? '' : ' > :first-child'}`;
     // Text that only a screen reader gets is the box's label.
     if (textHolders(cell).length === 0 && cell.querySelector(label ? CHECKBOXES : `${CHECKBOXES}, ${BUTTONS}`))

@@ -1,14 +1,15 @@
 import { actionOf, namesAction } from '../language/actions.ts';
 import { phraseTest, wordsOf } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
-import { ancestorsOf, isEnabled, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
+import { ancestorsOf, isEnabled, isVisible, ownTextOf, queryAll, queryVisible, textOf } from './dom.ts';
+import { showsLoading } from './emptiness.ts';
 import { roughLabelOf } from './marks.ts';
 import { refOf } from './registry.ts';
-import { rowsOf } from './rows.ts';
+import { readRow, rowsOf } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
 
-const PAGER =
-  '[class*=pagina i]:not([class*=paginated i]), [class*=pager i], [aria-label*=pagina i], [class*=paging i]';
+const PAGER = `[class*=pagina i]:not([class*=paginated i]), [class*=pager i], [aria-label*=pagina i], [class*=paging i],
+  [class~=pages i]:not(body, main), :is(nav, [role=navigation])[aria-label*=page i]`;
 const asksForMore = phraseTest(
   'load more,show more,view more,more results,mehr laden,mehr anzeigen,voir plus,charger plus,cargar más,ver más,加载更多,もっと見る',
 );
@@ -18,16 +19,13 @@ export function findNextPage(list: List): number | undefined {
   const rows = new Set<Element>(rowsOf(list));
   const [first] = rows;
   const seen = new Set<Element>();
-  const controls: HTMLElement[] = [];
   for (const scope of first ? ancestorsOf(first) : []) {
     const further = queryAll(scope, `a[href], ${BUTTONS}`).filter((control) => !seen.has(control));
     for (const control of further) seen.add(control);
-    const outside = further.filter(
-      (control) =>
-        mayTurnPage(control) && isVisible(control) && ![control, ...ancestorsOf(control)].some((box) => rows.has(box)),
-    );
-    controls.push(...outside);
-    const next = outside.find(isNext) ?? nextNumber(scope, controls);
+    const outside = further.filter((control) => mayTurnPage(control) && isBeside(control, rows));
+    const next =
+      outside.find(isNext) ??
+      nextNumber(further.filter((control) => /^\s*\d+\s*$/.test(control.textContent) && isBeside(control, rows)));
     if (next) return isEnabled(next) && !next.closest('.disabled') ? refOf(next) : undefined;
   }
   return undefined;
@@ -66,16 +64,45 @@ function isNext(control: HTMLElement): boolean {
   return saysNext || asksForMore(label) || (control.closest(PAGER) !== null && /^[›>→]$/.test(label));
 }
 
-function nextNumber(scope: Element, controls: HTMLElement[]): HTMLElement | undefined {
-  if (!controls.some((control) => control.closest(PAGER))) return undefined;
-  const numbers = queryVisible(scope, `:is(${PAGER}) *`).filter((element) => /^\d+$/.test(textOf(element)));
-  const current =
-    numbers.find((element) => element.matches('[aria-current], .active, .current, .selected')) ??
-    numbers.find((element) => !element.closest('a, button') && !element.querySelector('a, button'));
-  return (
-    current &&
-    controls.find((control) => control.closest(PAGER) && textOf(control) === String(Number(textOf(current)) + 1))
-  );
+function isBeside(control: Element, rows: Set<Element>): boolean {
+  return isVisible(control) && ![control, ...ancestorsOf(control)].some((box) => rows.has(box));
+}
+
+const CURRENT = '[aria-current]:not([aria-current=false]), .active, .current, .selected, [disabled], strong, b';
+
+/** Among controls that show only a number, that of the page after the present one. */
+function nextNumber(controls: HTMLElement[]): HTMLElement | undefined {
+  const boxOf = (control: Element): Element | undefined =>
+    control.parentElement?.closest(PAGER) ?? (control.closest('li') ?? control).parentElement ?? undefined;
+  for (const box of new Set(controls.flatMap((control) => boxOf(control) ?? []))) {
+    const own = controls.filter((control) => box.contains(control) && isPageNumber(control, box));
+    const current = own.length > 0 ? currentNumber(box, own) : undefined;
+    const next = current === undefined ? undefined : own.find((control) => Number(textOf(control)) === current + 1);
+    if (next) return next;
+  }
+  return undefined;
+}
+
+/** Outside a box that calls itself a pager, numbers may be a calendar's days or a page's sizes. */
+function isPageNumber(control: HTMLElement, box: Element): boolean {
+  if (box.matches(PAGER)) return true;
+  const { href = '' } = control as HTMLAnchorElement;
+  if (new RegExp(`([?&](\\w*page\\w*|p|pg|seite)=|/(page|p|seite)[/-]?)${textOf(control)}\\b`, 'i').test(href))
+    return true;
+  const numbers = (textOf(box).match(/\d+/g) ?? []).map(Number);
+  return !box.closest('table, [role=grid]') && numbers.length < 15 && /[?&](offset|start|skip)=/.test(href);
+}
+
+function currentNumber(box: Element, controls: HTMLElement[]): number | undefined {
+  const numbers = queryVisible(box, '*').filter((element) => /^\d+$/.test(textOf(element)));
+  const marked =
+    numbers.find((element) => element.matches(CURRENT)) ??
+    numbers.find((element) => !element.closest('a[href], button') && !element.querySelector('a[href], button')) ??
+    controls.find((control) => (control as HTMLAnchorElement).href === location.href);
+  if (marked) return Number(textOf(marked));
+  // Where all are links alike, an address with no page in it shows the first. Bare text stands for the present page.
+  const bare = /(?:^|\s)(\d+)(?:\s|$)/.exec(ownTextOf(box))?.[1];
+  return bare ? Number(bare) : controls.every((control) => control.matches('a[href]:not([href^="#"])')) ? 1 : undefined;
 }
 
 /** A list whose last row ends this far above the bottom of its box has drawn or asked for all that it will. */
@@ -126,4 +153,83 @@ export function mayHaveMoreRows(list: List): boolean {
   const box = scrollerOf(last);
   const scrolls = overhangOf(last, box) > -SPARE_PIXELS;
   return scrolls || findNextPage(list) !== undefined;
+}
+
+/** How far down the content of its box each row is. */
+export function placesOf(rows: Element[]): number[] {
+  const box = rows[0] && scrollerOf(rows[0]);
+  const top = box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0;
+  return rows.map((row) => Math.round(row.getBoundingClientRect().top - top + (box?.scrollTop ?? 0)));
+}
+
+/** What changes when a list moves on, even to rows that read the same. */
+export interface Position {
+  count: number;
+  /** The first row's values, and the last one's. */
+  first: string;
+  last: string;
+  lastPlace: number;
+  rowHeight: number;
+  /** The address, and what the pager says of the present page. */
+  page: string;
+}
+
+export function positionOf(list: List): Position {
+  const rows = shownRows(list);
+  const ends = [rows[0], rows.at(-1)].flatMap((row) => row ?? []);
+  const [first = '', last = ''] = ends.map((row) => JSON.stringify(readRow(row, list.fields)));
+  const marks = queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`).map(textOf);
+  return {
+    count: rows.length,
+    first,
+    last,
+    lastPlace: placesOf(ends).at(-1) ?? 0,
+    rowHeight: ends.at(-1)?.getBoundingClientRect().height ?? 0,
+    page: JSON.stringify([location.href, marks, tallyOf(rows)?.shown]),
+  };
+}
+
+const OF = '(?:of|von|de|sur|di|van|av|z|из|/)';
+const COUNT = String.raw`(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|\d+)`;
+const TALLY = new RegExp(
+  String.raw`(?:\d\s*(?:[-–—]|to|bis|à)\s*|(?:page|seite|página|pagina|showing)\s+)${COUNT}\s+(?:\p{L}+\s+)?${OF}\s+${COUNT}(?![\d/])`,
+  'iu',
+);
+/** A list's count stands within this many boxes of its rows. */
+const TALLY_DEPTH = 5;
+
+/** What the page says beside the rows, as in "21–40 of 100" or "Page 2 of 5". */
+function tallyOf(rows: Element[]): { shown: number; all: number } | undefined {
+  const [first] = rows;
+  const boxes = first
+    ? [first.parentElement ?? first, ...ancestorsOf(first.parentElement ?? first)].slice(0, TALLY_DEPTH)
+    : [];
+  for (const box of boxes) {
+    const beside = [box.previousElementSibling, box.nextElementSibling, box.nextElementSibling?.nextElementSibling];
+    const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? textOf(each) : []));
+    const [, shown, all] = texts.map((text) => TALLY.exec(text)).find(Boolean) ?? [];
+    if (shown && all) return { shown: Number(shown.replace(/\D/g, '')), all: Number(all.replace(/\D/g, '')) };
+  }
+  return undefined;
+}
+
+/** Whether the page itself counts more rows than were read, or more pages than were turned. */
+export function saysThereIsMore(list: List, read: number): boolean {
+  const rows = shownRows(list);
+  const tally = tallyOf(rows);
+  const last = rows.at(-1);
+  const [place, size] = last?.ariaRowIndex
+    ? [last.ariaRowIndex, last.closest('[aria-rowcount]')?.ariaRowCount]
+    : [last?.ariaPosInSet, last?.ariaSetSize];
+  return (
+    (tally !== undefined && tally.shown < tally.all && read !== tally.all) ||
+    (read + 2 < Number(size) && Number(place) < Number(size))
+  );
+}
+
+/** Whether something just under the last row says that more are coming. */
+export function isLoadingBelow(list: List): boolean {
+  const last = shownRows(list).at(-1);
+  const below = last ? [last, ...ancestorsOf(last).slice(0, 3)].flatMap((box) => box.nextElementSibling ?? []) : [];
+  return below.some((box) => isVisible(box) && showsLoading(box));
 }

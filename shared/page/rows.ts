@@ -18,6 +18,7 @@ import {
 import { fieldsIn } from './field-buttons.ts';
 import { refOf } from './registry.ts';
 import { APPENDER, BUTTONS, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
+import { cellAt, gridOf } from './table-grid.ts';
 
 export type FieldValue = string | boolean | string[] | { frame: number };
 export type Row = Record<string, FieldValue>;
@@ -34,11 +35,19 @@ export function cellsOf(row: Element): Element[] {
   );
 }
 
+/** Where a cell stands among its row's children, or in the grid of a table with merged cells. */
+export function columnOf(row: Element, cell: Element): number {
+  const line: Element[] = gridOf(row)?.lines.get(row) ?? [...row.children];
+  return line.findIndex((each) => each.contains(cell));
+}
+
 const HEADER_ROWS = 'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has([role=columnheader])';
 const headersByParent = new WeakMap<Element, string[]>();
 
 /** The column headers over a table row. Reading thousands of rows asks for them once. */
 export function headersOf(row: Element): string[] {
+  const grid = gridOf(row);
+  if (grid && grid.headers.length > 0) return cellsOf(row).map((cell) => grid.headers[columnOf(row, cell)] ?? '');
   const parent = row.parentElement ?? row;
   const known = headersByParent.get(parent);
   if (known) return known;
@@ -101,7 +110,10 @@ export function rowsOf(list: Pick<List, 'rows'>): HTMLElement[] {
   return queryVisible(document, list.rows).filter((row) => !isFiller(row));
 }
 
-export function holdersOf(scope: Element, { label, selector, read }: Field): Element[] {
+export function holdersOf(scope: Element, field: Field): Element[] {
+  const { label, selector, read } = field;
+  const merged = holdersInGrid(scope, field);
+  if (merged) return merged;
   const cells = label ? cellsOf(scope) : [];
   if (label && cells.length > 0 && headersOf(scope).length === cells.length) {
     const cell = cells[headersOf(scope).findIndex((header) => fold(header) === fold(label))];
@@ -112,6 +124,21 @@ export function holdersOf(scope: Element, { label, selector, read }: Field): Ele
   if (labelled) return [labelled];
   if (!selector) return label ? [] : [scope];
   return queryAll(scope, selector).filter((element) => read === 'href' || read === 'value' || surfaceOf(element));
+}
+
+function holdersInGrid(row: Element, field: Field): Element[] | undefined {
+  const grid = gridOf(row);
+  if (!grid) return undefined;
+  const { label, selector = '' } = field;
+  const [, place, rest] = /^(?::scope > )?(?:t[dh])?:nth-(?:child|of-type)\((\d+)\)(.*)$/.exec(selector) ?? [];
+  if (label && grid.headers.length > 0) {
+    const columns = grid.headers.flatMap((header, column) => (fold(header) === fold(label) ? column : []));
+    const cell = cellAt(grid, row, columns.find((column) => column === Number(place) - 1) ?? columns[0] ?? -1);
+    return cell ? [cell] : [];
+  }
+  if (!place) return undefined;
+  const cell = cellAt(grid, row, Number(place) - 1);
+  return cell && rest ? holdersOf(cell, { ...field, label: undefined, selector: `:scope${rest}` }) : cell ? [cell] : [];
 }
 
 function valueAfter(scope: Element, label: string): Element | undefined {
@@ -166,8 +193,17 @@ function partOf(href: string | undefined, part: Field['part']): string | undefin
   return typeof part === 'string' ? (queryOf(href).get(part) ?? undefined) : segmentsOf(href)[part];
 }
 
-/** A cell may say what it holds by an icon or an input alone. */
+const VALUE_FIELDS =
+  'input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit]), select, textarea';
+
+/** A cell may say what it holds by an icon alone, or by a field beside its text. */
 function shownIn(holder: Element): string {
+  if (holder.matches(CELLS) && holder.childElementCount > 0 && holder.querySelector(VALUE_FIELDS)) {
+    const shown = tidy(
+      linesOf(holder, undefined, (inner) => (inner.matches(VALUE_FIELDS) ? valueOfField(inner) : undefined)),
+    );
+    if (shown) return shown;
+  }
   const text = textOf(holder);
   if (text) return text;
   const inner = holder.matches('input')

@@ -191,3 +191,6 @@ function holdsContent(box: Element): boolean {
     width > innerWidth * 0.6 && height > Math.max(TALLEST_BAR, Math.min(innerHeight, document.body.offsetHeight) * 0.7)
   );
 }
+
+/** These take no typed text in a fixed format: their picker's layout follows the person's locale. */
+export const PICKED_TYPES: RegExp = /^(date|time|datetime-local|month|week|color|range)$/;

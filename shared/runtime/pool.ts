@@ -1,5 +1,6 @@
 import type { Driver } from '../driver/driver.ts';
 import { KeptRehearsals } from '../guard/kept-rehearsals.ts';
+import { keepTab } from '../tab/claim.ts';
 import { Queues } from '../tab/queues.ts';
 import { Tab } from '../tab/tab.ts';
 
@@ -76,6 +77,7 @@ export class TabPool {
       const run = (id: string): Promise<Result> => {
         this.ownTabs.set(key, id);
         return this.withTab(id, async (tab) => {
+          await keepTab(tab);
           started = true;
           try {
             return await work(tab);

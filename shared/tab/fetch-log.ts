@@ -5,6 +5,7 @@ export interface Fetched extends OutgoingRequest {
   /** The tab's count of fetches once it had started. */
   serial: number;
   status?: number;
+  isOver?: boolean;
   /** It ended with no answer, and not because the page gave it up. */
   isLost?: boolean;
   redirects: string[];
@@ -29,6 +30,11 @@ export class FetchLog {
 
   clear(): void {
     this.byId.clear();
+  }
+
+  /** Those that started after the given count and have yet to be answered. */
+  pendingSince(serial: number): Fetched[] {
+    return [...this.byId.values()].filter((each) => each.serial > serial && !each.isOver && !each.status);
   }
 
   /** Those that started after the given count and have ended. Of a request that was made again, the last time counts. */

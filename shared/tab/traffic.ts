@@ -212,7 +212,10 @@ export class Traffic {
 
   private ended(requestId: string, error?: string): void {
     const [request, fetched] = [this.open.get(requestId), this.fetched.get(requestId)];
-    if (fetched && error && !/ABORTED|BLOCKED_BY_CLIENT/.test(error)) fetched.isLost = true;
+    Object.assign(fetched ?? {}, {
+      isOver: true,
+      isLost: error !== undefined && !/ABORTED|BLOCKED_BY_CLIENT/.test(error),
+    });
     const isRead = !this.unanswered.has(requestId);
     if (request && isRead && !error && (fetched?.status ?? 500) < 400)
       this.polls.noteAnswer(request.url, Date.now() - request.since, Date.now());

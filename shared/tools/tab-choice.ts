@@ -1,9 +1,11 @@
 import { canBorrow } from '../engine/borrow.ts';
+import { isUnasked } from '../engine/request-match.ts';
 import type { RunReport } from '../engine/run.ts';
 import { originOf } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 import { HeldBook } from '../requests/held-book.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { whileClaimed } from '../tab/claim.ts';
 import { findSession, holdsLogin, withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { within } from '../tab/waiting.ts';
@@ -38,7 +40,13 @@ export class TabChoice {
     };
     const borrowed = aside ? undefined : await this.inPersonsTab(request, noting);
     // The person's page may be out of date, or in another state.
-    if (borrowed && !borrowed.missedAtOnce && !failedUntouched(borrowed, 'selector_not_found')) return borrowed;
+    if (
+      borrowed &&
+      !borrowed.missedAtOnce &&
+      !failedUntouched(borrowed, 'selector_not_found') &&
+      !(borrowed.wasDisturbed && borrowed.writes.every(isUnasked))
+    )
+      return borrowed;
     return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, atWidth(recipe, noting));
   }
 
@@ -77,15 +85,16 @@ export class TabChoice {
 
     let state: 'asking' | 'running' | 'given up' = 'asking';
     const patience = tabs.isBusy(id) ? TURN_MS : ANSWER_MS;
+    const borrow = async (tab: Tab): Promise<RunReport | undefined> => {
+      if (!(await canBorrow(tab, request)) || state === 'given up') return undefined;
+      state = 'running';
+      // A page that missed another tab's change would show old data, and save it over the new.
+      const isCurrent = (this.lastWriters.get(app.name) ?? id) === id;
+      if (!isCurrent) this.lastWriters.set(app.name, id);
+      return runIn(tab, isCurrent);
+    };
     const attempt = tabs
-      .withTab(id, async (tab) => {
-        if (!(await canBorrow(tab, request)) || state === 'given up') return undefined;
-        state = 'running';
-        // A page that missed another tab's change would show old data, and save it over the new.
-        const isCurrent = (this.lastWriters.get(app.name) ?? id) === id;
-        if (!isCurrent) this.lastWriters.set(app.name, id);
-        return runIn(tab, isCurrent);
-      })
+      .withTab(id, async (tab) => (tab.dialogs.open ? undefined : whileClaimed(tab, () => borrow(tab))))
       // Rote's own tab may well work where this one cannot be attached.
       .catch((error: unknown) => (state === 'running' ? Promise.reject(error) : undefined))
       .finally(() => this.unanswering.delete(id));

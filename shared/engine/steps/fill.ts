@@ -9,6 +9,7 @@ import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { insertText, pressKey, selectAll } from '../../tab/input.ts';
 import { until } from '../../tab/waiting.ts';
+import { PersonTyping } from '../borrow.ts';
 import { type Filled, type Handle, inPage, type Run, textOf } from '../context.ts';
 import { lookExactly } from '../find.ts';
 import { aimAt, click, ElementGone } from '../pointer.ts';
@@ -23,10 +24,13 @@ const REFUSALS = {
   unfocused: ['state_error', 'does not take the focus'],
   single_line: ['invalid_input', 'takes one line, and the value has several'],
   too_long: ['invalid_input', 'takes fewer characters than the value has'],
+  unencodable: ['invalid_input', "cannot send some of the value's characters in this app's encoding"],
   wrong_format: ['invalid_input', 'does not take a value of this form'],
 } as const;
 /** A controlled field shows its value within a render or two. */
 const READ_BACK_MS = 500;
+/** Other spellings that a field is offered after it has misread the first. */
+const MOST_TRIES = 3;
 /** A rich editor may copy its text into the form only once the typing has paused. Sent sooner, the form has the old text. */
 const HAND_OVER_MS = 700;
 
@@ -41,11 +45,26 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
       (await pickDay(run, step, handle, day, description))
     )
       return;
-    const field = { handle, text, description, target: step.target, documents: run.tab.documents };
     const parameter = parameterOf(step.value);
+    const isNumeric =
+      parameter !== undefined && (typeof run.args[parameter] === 'number' || run.form.numeric.has(parameter));
+    const { typed, mayBeRewritten } = /^-?\d/.test(text)
+      ? await inPage(handle.frame).spellEntry(handle.ref, text, isNumeric)
+      : { typed: text, mayBeRewritten: false };
+    const field: Filled = {
+      handle,
+      text,
+      typed,
+      description,
+      target: step.target,
+      documents: run.tab.documents,
+      // Leaving a field that saves itself would be the write.
+      isLeftFirst: mayBeRewritten && !run.step.committing,
+    };
+    run.form.typedSoFar.push(field);
     if (parameter && (await inPage(handle.frame).compareEntry(handle.ref, text)) === true)
       run.form.unchanged.add(parameter);
-    const entry = await typeInto(run, handle, text, description);
+    const entry = await typeInto(run, handle, typed, description);
     run.touched = handle;
     if (entry === 'code') return readBackCode(run, field);
     await readBack(run, field);
@@ -57,7 +76,8 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
 export async function typeInto(run: Run, handle: Handle, text: string, description: string): Promise<Entry> {
   const { tab } = run;
   const page = inPage(handle.frame);
-  const { problem, secret } = await page.inspectEntry(handle.ref, text);
+  const { problem, secret, charset } = await page.inspectEntry(handle.ref, text);
+  run.form.charset = charset;
   if (secret) run.form.secrets.add(text);
   if (problem === 'gone') throw new ElementGone(`${description} left the page.`);
   if (problem === 'login') throw signInNeeded(run);
@@ -72,6 +92,7 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
     if (unlocker) await until(tab, async () => !(await page.unlocker(handle.ref)), READ_BACK_MS);
     entry = await page.beginEntry(handle.ref, text);
   }
+  if (entry === 'taken') throw new PersonTyping();
   if (entry === 'unfocused' || entry === 'readonly') throw refusal(entry, description);
   if (entry === 'blocks') await fillBlocks(run, handle, text, description);
   if (entry === 'set' || entry === 'blocks') return entry;
@@ -126,14 +147,28 @@ async function readBack(run: Run, field: Filled): Promise<void> {
     shown = await differenceIn(run, field);
     return shown === undefined;
   };
-  const tried: string[] = [];
-  while (!(await until(run.tab, holdsText, READ_BACK_MS))) {
+  const tried = [field.typed];
+  for (let tries = 0; ; tries += 1) {
+    if (field.isLeftFirst) await unlessGone(inPage(field.handle.frame).leaveEntry(field.handle.ref));
+    if (await until(run.tab, holdsText, READ_BACK_MS)) break;
+    const respelled = await inPage(field.handle.frame).respellEntry(field.handle.ref, field.text);
     // A mask shows its country code only once it has taken some keys.
-    const keys = isCode(field.text) ? keysForMask(field.text, shown ?? '') : '';
-    if (!keys || tried.includes(keys)) throw mismatch(field, shown ?? '');
-    tried.push(keys);
-    await typeIntoMask(run, field, keys);
+    const keys = parseDay(field.text)
+      ? respelled?.replace(/\D/g, '')
+      : isCode(field.text) && keysForMask(field.text, shown ?? '');
+    const isNew = (text?: string): text is string => Boolean(text) && !tried.includes(text as string);
+    if (run.step.committing && run.log.writes.length > run.step.atInput.writes) throw mismatch(field, shown ?? '');
+    if (tries < MOST_TRIES && isNew(respelled)) {
+      tried.push(respelled);
+      field.typed = respelled;
+      await typeInto(run, field.handle, respelled, field.description);
+    } else if (tries < MOST_TRIES && keys && isNew(`keys ${keys}`)) {
+      tried.push(`keys ${keys}`);
+      await typeIntoMask(run, field, keys);
+    } else throw mismatch(field, shown ?? '');
   }
+  // A key that follows is meant for the field.
+  if (field.isLeftFirst && run.step.isBeforeKey) await inPage(field.handle.frame).focus(field.handle.ref);
 }
 
 /** A mask may take only one key at a time. */
@@ -167,14 +202,16 @@ export async function confirmFills(run: Run): Promise<void> {
   for (const [index, field] of filled.entries()) {
     const shown = differences[index];
     if (shown === undefined || (await wasTaken(field, shown))) continue;
-    await typeInto(run, field.handle, field.text, field.description);
+    await typeInto(run, field.handle, field.typed, field.description);
     await readBack(run, field);
   }
 }
 
 /** The app has tidied the text's case or punctuation, or an "Add" button has moved it out of the field. */
 async function wasTaken({ handle, text, clickedSince }: Filled, shown: string): Promise<boolean> {
-  const bare = (value: string): string => wordsOf(value.replace(/[.,]0+$/, '')).join('');
-  if (shown !== '') return bare(text) !== '' && bare(shown) === bare(text);
+  // Between digits, a mark is part of the value.
+  const bare = (value: string): string =>
+    [wordsOf(value).join(''), ...(value.match(/(^-)?\d+([.,/:-]\d+)*/g) ?? [])].join();
+  if (shown !== '') return wordsOf(text).length > 0 && bare(shown) === bare(text);
   return clickedSince === true && (await inPage(handle.frame).countText(text)) > 0;
 }

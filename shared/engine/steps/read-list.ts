@@ -6,7 +6,9 @@ import { settle, until } from '../../tab/waiting.ts';
 import { failureAmong } from '../answers.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { notLoaded } from '../failures.ts';
-import { joinRows, showMoreRows } from '../paging.ts';
+import { gatherRows } from '../gather.ts';
+import { mayBringRows } from '../paging.ts';
+import { isUnasked } from '../request-match.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 
 export const DEFAULT_ROWS = 50;
@@ -14,32 +16,20 @@ export const DEFAULT_ROWS = 50;
 export const LATE_ROWS_MS = 700;
 /** A large app starts in stages, with pauses in which it neither fetches nor draws. */
 const STARTING_MS = 3000;
+const SAMPLE_ROWS = 10;
 
 /** Reads the rows that `limit` and `offset` ask for, or as many of them as fit in `room` characters. */
 export async function readList(run: Run, frame: Frame, learned: List, room: number, through?: Handle[]): Promise<void> {
-  const page = inPage(frame);
   const offset = Math.max(0, Number(run.args.offset ?? 0));
   const end = offset + Math.max(1, Number(run.args.limit ?? DEFAULT_ROWS));
-  let list = learned;
-  let shown = await page.readRows(list, end + 1);
-  if (shown.rows.length === 0) {
-    list = await awaitRows(run, frame, learned);
-    shown = await page.readRows(list, end + 1);
-  }
-  let { rows } = shown;
-  let unread = shown.count - Math.min(shown.count, end + 1);
-  let isWhole = false;
-  const isFull = (): boolean => rows.length > end || fitting(rows.slice(offset), room).length < rows.length - offset;
-  while (!isFull() && !isWhole) {
-    isWhole = rows.length === 0 || !(await showMoreRows(run, frame, list, false, through));
-    if (isWhole) break;
-    const most = end + 1 + rows.length;
-    shown = await page.readRows(list, most);
-    const joined = joinRows(rows, shown.rows);
-    isWhole = joined.length === rows.length;
-    rows = joined;
-    unread = shown.count - Math.min(shown.count, most);
-  }
+  const list = await awaitList(run, frame, learned);
+  const isEnough = (rows: Row[]): boolean => fitting(rows.slice(offset), room).length < rows.length - offset;
+  const { rows, unread, isWhole, problem } = await gatherRows(
+    run,
+    { frame, list, through },
+    { count: end + 1, isEnough },
+  );
+  if (problem && rows.length <= offset) throw problem;
   const asked = rows.slice(offset, end);
   const items = fitting(asked, room);
   const total = rows.length + unread;
@@ -48,15 +38,17 @@ export async function readList(run: Run, frame: Frame, learned: List, room: numb
     run.log.output,
     { items, total },
     next < total && { next_offset: next },
-    !isWhole && (await page.mayHaveMoreRows(list)) && { total_is_minimum: true },
+    !isWhole && { total_is_minimum: true },
+    problem && { cut: `Rows may be missing. ${problem.message}` },
     items.length < asked.length && { cut: `Only ${items.length} rows fit in one result.` },
   );
 }
 
 /** With no row in sight, tells an empty list from one that is late, failed to load or was redesigned. */
-async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
+export async function awaitList(run: Run, frame: Frame, learned: List): Promise<List> {
   const { tab } = run;
   const page = inPage(frame);
+  if ((await page.readRows(learned, SAMPLE_ROWS)).rows.length > 0) return learned;
   const started = Date.now();
   let state = 'loading';
   let lastBusy = started;
@@ -67,6 +59,8 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
     else state = await page.emptinessOf(learned);
     // Until its data comes, a page that is drawn by script often says that there is none.
     const isFinal = state === 'said' && !run.touched && !tab.traffic.hasFetched && !(await page.isDrawnByScript());
+    const isAsked = tab.traffic.fetched.pendingSince(0).some((fetched) => mayBringRows(run, fetched));
+    if (isAsked && state !== 'listed') state = 'loading';
     if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
     // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
     const pauseMs = /^(unbuilt|redesigned)$/.test(state)
@@ -92,14 +86,17 @@ async function awaitRows(run: Run, frame: Frame, learned: List): Promise<List> {
 
 async function assertEmpty(run: Run, frame: Frame, list: List, state: string): Promise<void> {
   const page = inPage(frame);
-  const failure = await failureAmong(run, run.tab.traffic.fetched.since(0));
+  const failure = await failureAmong(
+    run,
+    run.tab.traffic.fetched.since(0).filter((fetched) => !isUnasked(fetched)),
+  );
   if (failure) throw failure;
   const error = (await page.readNotices([])).find(({ tone, announced }) => tone === 'error' && announced);
   if (error && state !== 'said') throw notLoaded(`The list did not load. The app says: ${error.text}`);
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }
-  if (state === 'redesigned' || (state !== 'said' && (await page.readRows(list, 1)).count > 1)) {
+  if (state === 'redesigned' || (await page.hasNamelessRows(list, state === 'said'))) {
     throw new RoteError(
       'selector_not_found',
       `The page shows rows, but none with the "${list.key}" that this tool reads.`,

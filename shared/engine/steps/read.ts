@@ -1,12 +1,17 @@
 import type { Row } from '../../page/rows.ts';
 import type { StepOf } from '../../recipe/step.ts';
-import type { Field } from '../../recipe/target.ts';
+import type { Field, List } from '../../recipe/target.ts';
 import { clip, LIMITS } from '../../result/limits.ts';
 import { RoteError } from '../../result/result.ts';
+import type { Fetched } from '../../tab/fetch-log.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
+import { failureAmong } from '../answers.ts';
 import { inPage, type Run } from '../context.ts';
+import { assertExists } from '../existence.ts';
+import { notLoaded } from '../failures.ts';
 import { find, frameBehind } from '../find.ts';
+import { carriedTexts, isUnasked } from '../request-match.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 import { LATE_ROWS_MS, readList } from './read-list.ts';
 
@@ -61,6 +66,31 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
   await awaitReturn(run);
   await run.runner.beforeAct?.();
+  await assertAnswered(run, list);
+}
+
+/** Where the request for what was asked has failed, the page still shows what it showed before. */
+async function assertAnswered(run: Run, list?: List): Promise<void> {
+  const { tab, touched, step } = run;
+  const { fetched, documentStatus = 200 } = tab.traffic;
+  if (!touched) return;
+  if (tab.documents > step.atInput.documents && documentStatus >= 400 && documentStatus !== 404)
+    throw documentStatus === 401
+      ? signInNeeded(run)
+      : notLoaded(`The page answered with status ${documentStatus}.`, documentStatus);
+  const isAnswer = (each: Fetched): boolean => carriedTexts(run, each).length > 0 && !isUnasked(each);
+  const isAsBefore = async (): Promise<boolean> =>
+    list !== undefined && (await unlessGone(inPage(tab.mainFrame).rowsDigest(list))) === step.atInput.rows;
+  if (fetched.pendingSince(0).some(isAnswer) && (await isAsBefore())) {
+    if (!(await until(tab, () => !fetched.pendingSince(0).some(isAnswer), run.stepMs)))
+      throw new RoteError('timeout', `The app did not answer within ${run.stepMs / 1000} s.`, 'Call again.');
+    await settle(tab, run.stepMs);
+  }
+  const carrying = fetched.since(0).filter(isAnswer);
+  const suspects =
+    carrying.length > 0 ? carrying : fetched.since(step.atInput.fetches).filter((each) => !isUnasked(each));
+  const failure = await failureAmong(run, suspects);
+  if (failure && (await isAsBefore())) throw failure;
 }
 
 async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number): Promise<Row> {
@@ -72,7 +102,9 @@ async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number)
     if (run.tab.traffic.busy) idleSince = Date.now();
     const count = Object.keys(found).length;
     // A heading is often drawn before the record under it.
-    if (await page.lacksForm(fields, ref)) return false;
+    const isDrawn = !(await page.lacksForm(fields, ref));
+    if (!run.tab.traffic.busy) await assertExists(run, isDrawn && count * 2 > fields.length);
+    if (!isDrawn) return false;
     if (count * 2 > fields.length) return found;
     return count > 0 && Date.now() - idleSince > LATE_ROWS_MS && !(await page.isLoading()) && found;
   };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinRows } from './paging.ts';
+import { joinRows } from './gather.ts';
 
 test('windows over a list, overlapping or not, join to the list', () => {
   const window = fc.record({ back: fc.nat(12), ahead: fc.integer({ min: 1, max: 9 }) });

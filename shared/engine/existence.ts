@@ -1,0 +1,40 @@
+import { isRecord, parseJson } from '../requests/words.ts';
+import type { Fetched } from '../tab/fetch-log.ts';
+import { failureAmong } from './answers.ts';
+import { inPage, type Run } from './context.ts';
+import { notFound } from './failures.ts';
+import { isUnasked, namesValue } from './request-match.ts';
+
+/**
+ * Throws where the page of a record shows none, though its frame and some stray text are there. A page that
+ * `looksWhole` is doubted only on the word of its heading, or where no answer about the record has brought anything.
+ */
+export async function assertExists(run: Run, looksWhole: boolean): Promise<void> {
+  if (run.record.length === 0) return;
+  const missing = `No record has the ${run.record.map((name) => `${name} "${run.args[name]}"`).join(' and the ')}.`;
+  const said = await inPage(run.tab.mainFrame).missingNotice(looksWhole);
+  if (said) throw notFound(`${missing} The app says: ${said}`);
+  const id = String(run.args[run.record.at(-1) ?? '']);
+  const about = run.tab.traffic.fetched.since(0).filter((each) => namesValue(each, id) && !isUnasked(each));
+  const [empty, failures] = await Promise.all([
+    Promise.all(about.map(bringsNothing)),
+    Promise.all(about.map((each) => failureAmong(run, [each]))),
+  ]);
+  if (about.length === 0 || about.some((_each, index) => !empty[index] && !failures[index])) return;
+  // A server may have drawn the record itself, and the page only asked for what hangs on it.
+  if (looksWhole && !(await inPage(run.tab.mainFrame).isDrawnByScript())) return;
+  const failure = failures.find((each, index) => each && !empty[index]);
+  const asksForIt = ({ url, body }: Fetched): boolean => body !== '' || url.endsWith(id);
+  if (!looksWhole || about.some(asksForIt)) throw failure ?? notFound(missing);
+}
+
+async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean> {
+  if (status === 404 || status === 410) return true;
+  const isNothing = (value: unknown): boolean =>
+    value === null || (isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(isNothing));
+  const answer = parseJson((await responseBody?.()) ?? '');
+  return (
+    isNothing(answer) ||
+    (isRecord(answer) && !('errors' in answer) && !('code' in answer) && [answer.data, answer.result].some(isNothing))
+  );
+}
