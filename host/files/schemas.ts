@@ -69,7 +69,12 @@ export const stateOutlineSchema = stateSchema.extend({
         name: recipeSchema.shape.name,
         description: z.string(),
         risk: recipeSchema.shape.risk,
-        parameters: z.looseObject({ type: z.literal('object') }),
+        intent: z.looseObject({ effect: z.string() }),
+        parameters: z.looseObject({
+          type: z.literal('object'),
+          properties: z.record(z.string(), z.looseObject({})),
+          required: z.array(z.string()).optional(),
+        }),
       }),
     }),
   ),
@@ -159,3 +164,6 @@ export const heldRequestSchema = z.object({
 /** `requests.json`. */
 export const requestsSchema = z.object({ origins: z.record(z.string(), z.array(heldRequestSchema)) });
 export type HeldByOrigin = z.infer<typeof requestsSchema>['origins'];
+
+/** `accounts.json`. */
+export const accountsSchema = z.object({ origins: z.record(z.string(), z.array(z.record(z.string(), z.string()))) });

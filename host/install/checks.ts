@@ -1,9 +1,12 @@
+import { access, constants } from 'node:fs/promises';
 import { BROWSER, type BrowserStatus, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
 import { RoteError, toFailure } from '../../shared/result/result.ts';
 import type { Link } from '../bridge/links.ts';
 import type { Browsers } from '../browser/browsers.ts';
 import { checkVersion } from '../browser/linked-browser.ts';
+import { unlessMissing } from '../files/json-file.ts';
 import type { Store } from '../store/store.ts';
+import { asStoreError } from '../store/unwritable.ts';
 
 const ANSWER_MS = 20_000;
 
@@ -36,6 +39,9 @@ export async function check(link: string, probe: () => Promise<string>, ms: numb
 export function checkStore(store: Store): Promise<Check> {
   return check('store', async () => {
     const { apps, unreadable } = await store.listApps();
+    await unlessMissing(access(store.home, constants.W_OK)).catch((error) =>
+      Promise.reject(asStoreError(store.home, error)),
+    );
     if (unreadable.length === 0) return `${apps.length} ${apps.length === 1 ? 'app' : 'apps'} in ${store.home}`;
     const problems = unreadable.map(({ name, error }) => `${name}: ${error}`).join(' ');
     throw new RoteError(

@@ -1,8 +1,9 @@
 import { mkdirSync, watch } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { RoteError } from '../../shared/result/result.ts';
+import { asStoreError } from './unwritable.ts';
 
 const TOPICS = ['apps', 'calls', 'settings'] as const;
 /** `calls` means that only an app's recent calls, repairs or confidence changed. */
@@ -24,16 +25,17 @@ export class Changes {
   make<Result>(topic: Topic, work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(async () => {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      // The lock would be tried for half a minute, whatever stands in its way.
+      await access(this.home, constants.W_OK);
       const release = await this.acquire();
       try {
         return await work();
       } finally {
-        await writeFile(join(this.folder, topic), new Date().toISOString());
-        await release();
+        await writeFile(join(this.folder, topic), new Date().toISOString()).finally(release);
       }
     });
     this.queue = result.catch(() => undefined);
-    return result;
+    return result.catch((error: unknown) => Promise.reject(asStoreError(this.home, error)));
   }
 
   /** Resolves once this process's changes so far are on disk. */

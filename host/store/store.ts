@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import type { Account } from '../../shared/protocol/account.ts';
 import type { Policy } from '../../shared/protocol/authority.ts';
 import type { HeldRequest, Verdict } from '../../shared/protocol/held.ts';
 import type { Checkpoint } from '../../shared/protocol/learning.ts';
@@ -12,6 +13,7 @@ import { conform } from '../files/json-file.ts';
 import { appNames, appPaths, unknownApp } from '../files/layout.ts';
 import { type ApprovedTool, type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
+import { readAccounts, writeAccounts } from './accounts.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { type CallStore, openCalls } from './calls.ts';
@@ -106,6 +108,10 @@ export function openStore(folder: string): Store {
       changes.make('calls', () => saveCheckpoint(home, checkpoint)),
     regenerate: (name: string, force: boolean): Promise<StoredApp> => update(name, (state) => state, force),
     findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
+
+    accounts: (origin: string): Promise<Account[]> => readAccounts(home, origin),
+    setAccounts: (origin: string, accounts: Account[]): Promise<void> =>
+      changes.make('calls', () => writeAccounts(home, origin, accounts)),
 
     heldByOrigin: (): Promise<HeldByOrigin> => readHeld(home),
     noteHeld: (origin: string, found: HeldRequest[]): Promise<void> =>
@@ -208,7 +214,9 @@ export function openStore(folder: string): Store {
         // A checkpoint holds traces too.
         if (removing) await clearCheckpoints(home, removing);
         const origin = removing && originOf(removing);
-        if (origin && (await appsOn(origin)).length === 0) await changeHeld(home, origin, () => []);
+        if (!origin || (await appsOn(origin)).length > 0) return;
+        await changeHeld(home, origin, () => []);
+        await writeAccounts(home, origin, []);
       }),
   };
 }

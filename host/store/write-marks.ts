@@ -2,6 +2,7 @@ import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hashData } from '../../shared/recipe/hash.ts';
 import { unlessMissing } from '../files/json-file.ts';
+import { asStoreError } from './unwritable.ts';
 
 export interface WriteMarks {
   markWrite(app: string, key: string): Promise<void>;
@@ -15,8 +16,12 @@ export function openWriteMarks(home: string): WriteMarks {
   const pathOf = (app: string, key: string): string => join(folder, hashData([app, key]));
   return {
     async markWrite(app: string, key: string): Promise<void> {
-      await mkdir(folder, { recursive: true, mode: 0o700 });
-      await writeFile(pathOf(app, key), '');
+      try {
+        await mkdir(folder, { recursive: true, mode: 0o700 });
+        await writeFile(pathOf(app, key), '');
+      } catch (error) {
+        throw asStoreError(home, error);
+      }
     },
     clearWrite: (app: string, key: string): Promise<void> => rm(pathOf(app, key), { force: true }),
     unsettledWrite: async (app: string, key: string): Promise<number | undefined> =>

@@ -28,7 +28,7 @@ export interface Wanted {
 export async function gatherRows(run: Run, source: ShownList, { count, isEnough }: Wanted): Promise<Gathered> {
   const page = inPage(source.frame);
   let most = count;
-  let shown = await page.readWholeRows(source.list, most);
+  let [shown, stated] = await Promise.all([page.readWholeRows(source.list, most), page.statedTotal(source.list)]);
   let [rows, hasMoved, hasShifted] = [shown.rows, false, false];
   const result = (isWhole: boolean, problem?: RoteError): Gathered => {
     problem ??= hasShifted ? notLoaded('The list changed while its pages were read.') : undefined;
@@ -52,7 +52,9 @@ export async function gatherRows(run: Run, source: ShownList, { count, isEnough 
       if (seenPages.has(mark) && !hasAlike(shown.rows)) return result(true);
       const turned = withPage(rows, before.rows, shown.rows);
       rows = turned.rows;
-      hasShifted ||= turned.hasShifted;
+      // A row that leaves an earlier page pulls another onto it, unseen.
+      hasShifted ||=
+        turned.hasShifted || ((await page.statedTotal(source.list)) ?? Number.POSITIVE_INFINITY) < (stated ?? 0);
     }
   }
   const isAll = !(await page.mayHaveMoreRows(source.list)) && !(await page.saysThereIsMore(source.list, rows.length));

@@ -1,9 +1,11 @@
+import type { Account } from '../protocol/account.ts';
 import type { Recipe, Repair } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
+import { unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
@@ -26,6 +28,8 @@ export interface RecipeRun extends RunOptions {
   recipe: Recipe;
   /** Awaited just before the first step that may write. */
   onCommit?: () => Promise<void>;
+  /** Is told who is signed in before a write's first input, and may throw. */
+  checkAccount?: (shown: Account) => void;
 }
 
 export interface RunReport {
@@ -155,8 +159,13 @@ async function performRead(run: Run, recipe: Recipe): Promise<Success> {
   return success(run, held.length > 0 ? { held_back: held } : {});
 }
 
-async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress: Progress): Promise<Success> {
+async function performWrite(
+  run: Run,
+  { recipe, onCommit, checkAccount }: RecipeRun,
+  progress: Progress,
+): Promise<Success> {
   await reachView(run, recipe);
+  if (checkAccount) watchAccount(run, checkAccount, progress);
   const active = recipe.steps.filter((step) => applies(step, run.args) && !PASSIVE.has(step.do));
   const commit = active.find((step) => step.commits) ?? active.at(-1);
   const watchesStorage = !run.mode.rehearsal && recipe.outcome.some(({ check }) => check === 'storage');
@@ -198,6 +207,19 @@ async function performWrite(run: Run, { recipe, onCommit }: RecipeRun, progress:
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
   const message = await checkOutcome(run, { steps: recipe.steps, outcome, signs }, baseline);
   return success(run, message ? { message } : {});
+}
+
+/** A page may draw its header after its form, so it is looked at before each act until it has said who is signed in. */
+function watchAccount(run: Run, check: (shown: Account) => void, progress: Progress): void {
+  const { beforeAct } = run.runner;
+  let isSeen = false;
+  run.runner.beforeAct = async (): Promise<void> => {
+    await beforeAct?.();
+    if (isSeen || progress.committed) return;
+    const shown = (await unlessGone(inPage(run.tab.mainFrame).shownAccount())) ?? {};
+    isSeen = Object.keys(shown).length > 0;
+    if (isSeen) check(shown);
+  };
 }
 
 function success(run: Run, more: Record<string, unknown> = {}): Success {

@@ -7,6 +7,7 @@ import { elementOf, refOf } from './registry.ts';
 import { holdersOf, otherTickedRows, paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
+export { shownAccount } from './account.ts';
 export { aim, scrollToMiddle, throughFrame } from './aim.ts';
 export { attachFile } from './attach.ts';
 export { firstBlock, hasNoBlocks, textAtCaret } from './blocks.ts';
@@ -43,7 +44,15 @@ export { isLoginPage } from './login.ts';
 export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';
-export { findNextPage, isLoadingBelow, mayHaveMoreRows, positionOf, saysThereIsMore, scrollRows } from './paging.ts';
+export {
+  findNextPage,
+  isLoadingBelow,
+  mayHaveMoreRows,
+  positionOf,
+  saysThereIsMore,
+  scrollRows,
+  statedTotal,
+} from './paging.ts';
 export { sealEntries, stopWatchingPerson, takeBack, watchPerson } from './person.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { confirmingButtons } from './question.ts';

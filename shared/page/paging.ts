@@ -138,12 +138,16 @@ export async function scrollRows(list: List, toStart = false): Promise<boolean> 
   if (toStart) box.scrollTo({ top: 0, behavior: 'instant' });
   else if (overhangOf(last, box) > -SPARE_PIXELS) last.scrollIntoView({ block: 'start', behavior: 'instant' });
   if (Math.abs(box.scrollTop - before) < 1) return false;
-  // The page hears of the scroll with its next frame, and its observers in the one after.
-  await new Promise((resolve) => {
+  await afterScroll();
+  return true;
+}
+
+/** The page hears of a scroll with its next frame, and its observers in the one after. */
+export function afterScroll(): Promise<unknown> {
+  return new Promise((resolve) => {
     requestAnimationFrame(() => requestAnimationFrame(resolve));
     setTimeout(resolve, FRAMES_MS);
   });
-  return true;
 }
 
 /** Whether a pager or scrolling may bring more rows. */
@@ -211,6 +215,11 @@ function tallyOf(rows: Element[]): { shown: number; all: number } | undefined {
     if (shown && all) return { shown: Number(shown.replace(/\D/g, '')), all: Number(all.replace(/\D/g, '')) };
   }
   return undefined;
+}
+
+/** How many rows or pages the page says that the list has. */
+export function statedTotal(list: List): number | undefined {
+  return tallyOf(shownRows(list))?.all;
 }
 
 /** Whether the page itself counts more rows than were read, or more pages than were turned. */

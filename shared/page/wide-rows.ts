@@ -2,7 +2,7 @@ import { fold, unusedName } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { ancestorsOf, nextFrame, textOf } from './dom.ts';
 import { columnsOf } from './list-fields.ts';
-import { placesOf, shownRows } from './paging.ts';
+import { afterScroll, placesOf, shownRows } from './paging.ts';
 import { cellsOf, headersOf, type Row, readRow } from './rows.ts';
 
 /** Reads rows with the columns that a list's fields do not name, or that its grid draws only as it scrolls sideways. */
@@ -99,8 +99,9 @@ async function scrollSideways(box: Element, left: number): Promise<boolean> {
   const before = box.scrollLeft;
   box.scrollTo({ left, behavior: 'instant' });
   if (Math.abs(box.scrollLeft - before) < 1) return false;
-  // The grid hears of the scroll with the next frame, and draws in the one after.
-  for (let frame = 0; frame < 3; frame += 1) await nextFrame();
+  await afterScroll();
+  // A grid may put its drawing off by another frame.
+  await nextFrame();
   return true;
 }
 

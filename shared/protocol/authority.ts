@@ -1,5 +1,6 @@
 import type { Repair } from '../recipe/recipe.ts';
 import type { FailureCategory } from '../result/result.ts';
+import type { Account } from './account.ts';
 import type { Question } from './call.ts';
 import type { HeldRequest } from './held.ts';
 
@@ -34,6 +35,9 @@ export interface Authority {
   heldRequests(origin: string): Promise<HeldRequest[]>;
   /** Adds what the guard has found. It never marks a request as a read. */
   noteHeld(origin: string, entries: HeldRequest[]): Promise<void>;
+  /** The account that the origin was learned with, and any that the person has accepted since. */
+  accounts(origin: string): Promise<Account[]>;
+  setAccounts(origin: string, accounts: Account[]): Promise<void>;
   recordCall(app: string, record: CallRecord): Promise<void>;
   /** Notes that the call with this key is about to write. The note outlives any process. */
   markWrite(app: string, key: string): Promise<void>;

@@ -29,6 +29,7 @@ import { setWidth } from '../tab/width.ts';
 import { Secrets } from '../trace/secrets.ts';
 import { type Place, reachesServer } from '../trace/trace.ts';
 import { Wiretap } from '../trace/wiretap.ts';
+import { AccountNotes } from './account-notes.ts';
 import { awaitReady, awaitSaving, PATIENCE } from './patience.ts';
 import { Router } from './router.ts';
 import { Tripwire } from './tripwire.ts';
@@ -54,6 +55,7 @@ class Crew {
   readonly secrets = new Secrets();
   readonly router = new Router();
   readonly longPolls = new LongPolls();
+  readonly account: AccountNotes;
   /** How many controls each page shows once it has drawn itself. */
   readonly controlCounts = new Map<string, number>();
   app: App;
@@ -64,6 +66,7 @@ class Crew {
     readonly book: HeldBook,
   ) {
     this.app = visit.app ?? appAt(visit.url);
+    this.account = new AccountNotes(runtime.authority, new URL(visit.url).origin);
     this.tripwire = new Tripwire(book, () => this.open(false));
   }
 

@@ -223,7 +223,8 @@ export class Traffic {
     const write = this.unanswered.get(requestId);
     this.unanswered.delete(requestId);
     // Chrome reports an answer whose body the page never reads as aborted.
-    if (write) Object.assign(write, write.status ? { state: 'answered' } : { state: 'failed', error });
+    const isAnswered = write?.status && (!error || /ABORTED/.test(error) || write.status >= 400);
+    if (write) Object.assign(write, isAnswered ? { state: 'answered' } : { state: 'failed', error });
     this.tab.stir();
   }
 }

@@ -316,6 +316,7 @@ export class Lesson {
   private async takeVerdicts(): Promise<void> {
     const { tab, crew, rehearsal } = this.rehearser;
     if (!tab.guard || !tab.url.startsWith('http')) return;
+    await crew.account.lookIfUnknown(tab);
     if (crew.book.update(await this.runtime.authority.heldRequests(originOf(tab)))) await rehearsal.reset();
   }
 

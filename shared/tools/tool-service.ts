@@ -1,5 +1,5 @@
 import { checkArguments } from '../engine/arguments.ts';
-import { type RunReport, runRecipe } from '../engine/run.ts';
+import { type RecipeRun, type RunReport, runRecipe } from '../engine/run.ts';
 import type { Call } from '../protocol/call.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Repair } from '../recipe/recipe.ts';
@@ -12,6 +12,7 @@ import { withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { navigate, settle } from '../tab/waiting.ts';
 import { authorize, confirmGrant } from '../trust/authorize.ts';
+import { asKnownAccount } from './account-check.ts';
 import { TabChoice } from './tab-choice.ts';
 import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
 
@@ -43,7 +44,7 @@ export function createToolService(runtime: Runtime): ToolService {
     const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };
     const authorizedAt = Date.now();
 
-    const perform = async (onCommit?: () => Promise<void>): Promise<ToolResult> => {
+    const perform = async (hooks: Pick<RecipeRun, 'onCommit' | 'checkAccount'> = {}): Promise<ToolResult> => {
       const report = await choice.run(request, aside, async (tab, inPlace) => {
         if (Date.now() - authorizedAt > UNQUEUED_MS) await confirmGrant(runtime, given, call);
         if (call.signal.aborted) {
@@ -54,7 +55,7 @@ export function createToolService(runtime: Runtime): ToolService {
           );
         }
         if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
-        const ran = await runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, onCommit });
+        const ran = await runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, ...hooks });
         if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageRead(request, ran, tab.url));
         return ran;
       });
@@ -65,7 +66,12 @@ export function createToolService(runtime: Runtime): ToolService {
     const key = writeKey(request);
     // A parameter of the app's own that is named `repeat` says nothing about calling twice.
     const repeat = given.args.repeat === true && !('repeat' in args);
-    return identical.run(key, () => writeOnce(authority, { app: app.name, key, repeat, signal: call.signal }, perform));
+    const once = { app: app.name, key, repeat, signal: call.signal };
+    return identical.run(key, () =>
+      asKnownAccount(runtime, request, call, (checkAccount) =>
+        writeOnce(authority, once, (onCommit) => perform({ onCommit, checkAccount })),
+      ),
+    );
   }
 
   /** Steps that tried to write under the guard are not repeated without it. */

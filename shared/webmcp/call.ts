@@ -83,8 +83,10 @@ export async function invoke(runtime: Runtime, { target, args, timeoutMs }: Invo
       if (error instanceof DocumentGone && landing?.hasStarted()) return { state: 'navigating' };
       throw error;
     });
-    const answer =
-      outcome.state === 'navigating' && landing ? await abortable(landing.answer(), signal) : toAnswer(tool, outcome);
+    const isLeaving =
+      outcome.state === 'navigating' ||
+      (outcome.state === 'submitted' && landing && (await abortable(landing.leavesAfterAll(), signal)));
+    const answer = isLeaving && landing ? await abortable(landing.answer(), signal) : toAnswer(tool, outcome);
     return dialogs.length > 0 ? { ...answer, dialogs } : answer;
   } catch (error) {
     if (signal.aborted) void cancel(frame, id);

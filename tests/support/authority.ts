@@ -1,4 +1,5 @@
 import { withFindings } from '../../host/store/requests.ts';
+import type { Account } from '../../shared/protocol/account.ts';
 import type { Authority, CallRecord, Grant, Policy } from '../../shared/protocol/authority.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../shared/protocol/held.ts';
@@ -12,6 +13,7 @@ export class MemoryAuthority implements Authority {
   readonly origins: string[] = [];
   readonly calls: CallRecord[] = [];
   held: HeldRequest[] = [];
+  known: Account[] = [];
   readonly marks = new Map<string, number>();
 
   approve(app: App, recipe: Recipe, policy: Policy = 'allow') {
@@ -24,6 +26,10 @@ export class MemoryAuthority implements Authority {
   heldRequests = async () => this.held;
   noteHeld = async (_origin: string, found: HeldRequest[]) => {
     this.held = withFindings(this.held, found);
+  };
+  accounts = async () => this.known;
+  setAccounts = async (_origin: string, accounts: Account[]) => {
+    this.known = accounts;
   };
   recordCall = async (_app: string, record: CallRecord) => void this.calls.push(record);
   markWrite = async (_app: string, key: string) => void this.marks.set(key, Date.now());

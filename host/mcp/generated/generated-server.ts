@@ -97,12 +97,14 @@ export class GeneratedServer {
   }
 
   private createAuthority(): Authority {
-    const { markWrite, clearWrite, unsettledWrite } = this.store;
+    const { markWrite, clearWrite, unsettledWrite, accounts, setAccounts } = this.store;
     const origins = [originOf(this.app)];
     return {
       markWrite,
       clearWrite,
       unsettledWrite,
+      accounts,
+      setAccounts,
       allowedOrigins: async (): Promise<string[]> => origins,
       allowOrigin: async (origin: string): Promise<void> => void origins.push(origin),
       heldRequests: (origin: string): Promise<HeldRequest[]> => this.heldRequests(origin),

@@ -52,6 +52,7 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   if (isElsewhere && meet(exploration, `view ${landedKey}`) > 0) return 'a view already seen';
   const map = withoutFormRows(planned, await mapOf(probe, planned));
   if (map.isLogin) return 'a login page';
+  await crew.account.look(tab);
   if (map.lists.length > 0) crew.longPolls.note(tab.traffic.longPolls);
   const url = isRedirected ? tab.url : planned.url;
   const writes = ownWrites(traceOf(rehearser, 'explored', planned).opened, backgroundOf(traces)).some(reachesServer);

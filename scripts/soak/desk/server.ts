@@ -1,0 +1,141 @@
+import type { ServerResponse } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Site, type SiteRequest, serveSite } from '../../../tests/support/site.ts';
+import { detail, form, framed, LOGIN, scripted, table } from './pages.ts';
+import { Records } from './records.ts';
+
+export const FAULTS = [
+  'expired',
+  '429',
+  '500',
+  '500 after',
+  'error in 200',
+  'dropped',
+  'dropped after',
+  'slow',
+  'mute',
+  'failing asides',
+  'move',
+  'insert',
+  'remove',
+  'person',
+] as const;
+
+export interface Fault {
+  kind: (typeof FAULTS)[number];
+  /** It strikes at this request of the call, from 0, or at its write. */
+  at: number | 'write';
+  slowMs: number;
+  hasStruck?: boolean;
+}
+
+type Handled = string | object | undefined;
+
+/** An app of records that misbehaves as it is told to: drawn by its server, or by a script. */
+export class Desk {
+  readonly records = new Records();
+  site!: Site;
+  private fault?: Fault;
+  private requests = 0;
+  private flash = '';
+  private readonly open = new Set<Promise<unknown>>();
+
+  constructor(readonly isScripted: boolean) {}
+
+  async start(): Promise<this> {
+    this.site = await serveSite({
+      '/login': LOGIN,
+      '/favicon.ico': '',
+      '*': (request: SiteRequest, response: ServerResponse): Promise<Handled> => {
+        const work = this.handle(request, response).finally(() => this.open.delete(work));
+        this.open.add(work);
+        return work;
+      },
+    });
+    return this;
+  }
+
+  /** Sets what the next call meets, once the last one's requests are done with. */
+  async expect(fault?: Fault): Promise<void> {
+    await Promise.allSettled(this.open);
+    Object.assign(this, { fault, requests: 0, flash: '' });
+    this.site.requests.length = 0;
+  }
+
+  private async handle(request: SiteRequest, response: ServerResponse): Promise<Handled> {
+    const { fault } = this;
+    const values =
+      request.path === '/api'
+        ? JSON.parse(request.body || '{}')
+        : Object.fromEntries([...request.query, ...new URLSearchParams(request.body)]);
+    const action: string = values.action ?? request.path.slice(1);
+    const redirect = (location: string): undefined => void response.writeHead(303, { location }).end();
+    if (fault?.kind === 'expired' && fault.hasStruck) return redirect('/login');
+    if (/^(heartbeat|autosave)$/.test(action)) {
+      if (fault?.kind !== 'failing asides') return { code: 0, msg: '', data: null };
+      fault.hasStruck = true;
+      return { code: 503, msg: 'Busy', data: null };
+    }
+    const serve = (): Handled =>
+      request.path === '/api' ? this.answer(action, values) : this.render(action, values, redirect);
+    const isWrite = /^(add|create|delete)$/.test(action);
+    const isDue = fault && !fault.hasStruck && (fault.at === 'write' ? isWrite : fault.at === this.requests);
+    this.requests += 1;
+    if (
+      fault &&
+      /^(move|insert|remove)$/.test(fault.kind) &&
+      !fault.hasStruck &&
+      Number(values.page) === 2 &&
+      !isWrite
+    ) {
+      fault.hasStruck = true;
+      this.records.shift(fault.kind as 'move');
+    }
+    if (!isDue || /^(mute|failing asides|move|insert|remove|person)$/.test(fault.kind)) return serve();
+    fault.hasStruck = true;
+    if (fault.kind === 'expired') return redirect('/login');
+    if (fault.kind === 'slow') return delay(fault.slowMs).then(serve);
+    if (fault.kind === 'error in 200') {
+      if (request.path === '/api') return { code: 4031, msg: 'Kontingent erschöpft', data: null };
+      return framed(`<p class=error>Kontingent erschöpft</p>${isWrite ? form(values.name) : ''}`);
+    }
+    if (fault.kind.endsWith('after') && isWrite) this.answer(action, values);
+    // Chrome sends a request again if its connection ends before any byte of an answer.
+    if (fault.kind.startsWith('dropped'))
+      return void response.socket?.end('HTTP/1.1 200 OK\r\ncontent-length: 5\r\ncontent-length: 6\r\n\r\n');
+    return void response
+      .writeHead(Number.parseInt(fault.kind, 10), { 'content-type': 'text/html' })
+      .end('<h1>Later</h1>');
+  }
+
+  private answer(action: string, values: Record<string, string>): { code: number; msg: string; data: object | null } {
+    const { records } = this;
+    const good = (data: object | null): ReturnType<Desk['answer']> => ({ code: 0, msg: '', data });
+    if (action === 'list') return good({ html: table(records.page(Number(values.page))) });
+    if (action === 'delete')
+      return records.delete(Number(values.id)) ? good(null) : { code: 404, msg: 'Gone', data: null };
+    if (action !== 'get') return good({ id: records.add(values.name ?? '', values.amount ?? '').id });
+    const record = records.all.find(({ id }) => id === Number(values.id));
+    return good(record ? { html: detail(record) } : null);
+  }
+
+  private render(action: string, values: Record<string, string>, redirect: (location: string) => undefined): Handled {
+    const { records, fault } = this;
+    if (this.isScripted) {
+      if (fault?.kind === 'mute') fault.hasStruck = true;
+      return scripted(fault?.kind === 'mute');
+    }
+    if (action === 'person') {
+      const record = records.all.find(({ id }) => id === Number(values.id));
+      return framed(record ? detail(record) : '<h1>Person not found</h1>');
+    }
+    if (action !== '') {
+      const { code, msg } = this.answer(action, values);
+      this.flash = code === 0 ? '<p class=success role=status>Saved</p>' : `<p class=error>${msg}</p>`;
+      return redirect(`/?page=${values.page ?? 1}`);
+    }
+    const { flash } = this;
+    this.flash = '';
+    return framed(flash + form() + table(records.page(Number(values.page ?? 1))));
+  }
+}
