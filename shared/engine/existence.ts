@@ -23,7 +23,7 @@ export async function assertExists(run: Run, looksWhole: boolean): Promise<void>
   if (about.length === 0 || about.some((_each, index) => !empty[index] && !failures[index])) return;
   // A server may have drawn the record itself, and the page only asked for what hangs on it.
   if (looksWhole && !(await inPage(run.tab.mainFrame).isDrawnByScript())) return;
-  const failure = failures.find((each, index) => each && !empty[index]);
+  const failure = failures.find((each) => each && each.details.reason !== 'not_found');
   const asksForIt = ({ url, body }: Fetched): boolean => body !== '' || url.endsWith(id);
   if (!looksWhole || about.some(asksForIt)) throw failure ?? notFound(missing);
 }
@@ -33,8 +33,5 @@ async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean
   const isNothing = (value: unknown): boolean =>
     value === null || (isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(isNothing));
   const answer = parseJson((await responseBody?.()) ?? '');
-  return (
-    isNothing(answer) ||
-    (isRecord(answer) && !('errors' in answer) && !('code' in answer) && [answer.data, answer.result].some(isNothing))
-  );
+  return isNothing(answer) || (isRecord(answer) && [answer.data, answer.result].some(isNothing));
 }

@@ -94,6 +94,13 @@ export function pageText(): string {
   return paragraphsOf(document.body ?? document.documentElement);
 }
 
+/** Whether any of the fields shows outside the page's frame, which is there with or without a record. */
+export function showsInContent(fields: Field[], ref?: number): boolean {
+  const scope = (ref && elementOf(ref)) || document.body;
+  const holders = fields.flatMap((field) => (readDetail(scope, [field])[field.name] ? holdersOf(scope, field) : []));
+  return holders.some((holder) => !closest(holder, 'footer, nav, [role=contentinfo], [role=navigation]'));
+}
+
 export function readFields(fields: Field[], ref?: number): Row {
   return readDetail((ref && elementOf(ref)) || document.body, fields);
 }

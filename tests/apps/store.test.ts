@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { hashText, readManifest } from '../../host/generate/manifest.ts';
+import { checkStore } from '../../host/install/checks.ts';
 import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { exportApp, importApp } from '../../host/lifecycle/transfer.ts';
 import { openStore, type Store } from '../../host/store/store.ts';
@@ -152,6 +153,26 @@ test('a corrupt app and one in a newer format are named, and stop no other', asy
   expect((await store.listTools()).map((tool) => tool.app.name)).toEqual(['sound']);
   await store.removeApp('notes');
   expect(existsSync(pathOf(''))).toBe(false);
+});
+
+test.each([
+  ['has no intent', (recipe) => Reflect.deleteProperty(recipe, 'intent')],
+  ['has a word for a property', (recipe) => Object.assign(recipe.parameters.properties, { title: 'string' })],
+])('an app with a tool that %s is named, and hides no other', async (_name, damage) => {
+  for (const name of ['notes', 'sound']) await saveApproved(store, { ...app, name }, [listNotes], 'separate');
+  const state = JSON.parse(read('state.json'));
+  damage(state.tools[0].recipe);
+  writeFileSync(pathOf('state.json'), JSON.stringify(state));
+  expect((await store.listTools()).map((tool) => tool.app.name)).toEqual(['sound']);
+  expect(JSON.stringify(await checkStore(store))).toContain('notes: ');
+});
+
+test('a store that cannot be written says which path, and why', async () => {
+  writeFileSync(join(home.path, 'file'), '');
+  const blocked = openStore(join(home.path, 'file', 'rote'));
+  const refusal = { category: 'state_error', message: expect.stringMatching(/cannot write to .*file.*a file stands/) };
+  await expect(blocked.allowOrigin('https://notes.test')).rejects.toMatchObject(refusal);
+  await expect(blocked.markWrite('notes', 'key')).rejects.toMatchObject(refusal);
 });
 
 test('a hand edit stays while there is nothing new to write, and is copied aside and told of when there is', async () => {

@@ -31,7 +31,7 @@ async function setUp() {
   onTestFinished(() => tabs.close().then(site.close));
   const start = (stepMs?: number) => {
     const service = createToolService({ driver: rig.driver, tabs, authority, browser: 'sandbox' });
-    return (args: Arguments) => service.runTool({ app, recipe, args, stepMs }, agentCall());
+    return (args: Arguments, call = agentCall()) => service.runTool({ app, recipe, args, stepMs }, call);
   };
   return {
     site,
@@ -98,4 +98,19 @@ test('does not repeat a write of unknown outcome unless told to, even after a re
   expect(await restarted({ title: 'Tea', repeat: true })).toMatchObject({ success: true });
   expect(saved().map(({ title }) => title)).toEqual(['Tea', 'Other', 'Tea']);
   expect(authority.marks.size).toBe(0);
+});
+
+test.each([
+  ['a line', (name) => `<p>Signed in as <b>${name}</b></p>`],
+  ['a meta tag', (name) => `<meta name=user-login content=${name}>`],
+  ['a menu', (name) => `<nav><div class=user-menu><button>${name}</button><a hidden>Profile</a></div></nav>`],
+])('asks before it writes as another account, which %s names', async (_where, header) => {
+  const { site, call, saved } = await setUp();
+  site.routes['/'] = FORM + header('ada');
+  expect(await call({ title: 'First' })).toMatchObject({ success: true });
+  site.routes['/'] = FORM + header('bob');
+  expect(await call({ title: 'Second' })).toMatchObject({ category: 'not_approved', reason: 'account_changed' });
+  expect(await call({ title: 'Third' }, agentCall({ ask: async () => true }))).toMatchObject({ success: true });
+  expect(await call({ title: 'Fourth' })).toMatchObject({ success: true });
+  expect(saved().map(({ title }) => title)).toEqual(['First', 'Third', 'Fourth']);
 });

@@ -123,6 +123,12 @@ test.each([
   });
 });
 
+test('an error in place of the list is no empty list', async () => {
+  const steps = await learnList(rowsPage(PAGES[0]));
+  bench.serve('<p class=error>Varattu</p>');
+  expect(await bench.read(steps)).toMatchObject({ success: false, error: expect.stringContaining('Varattu') });
+});
+
 describe('columns', () => {
   const DELETE = '<td><button onclick="save(this.closest(\'tr\').id)">Delete</button>';
   const merged = (head: string) => `<table>${head}<tbody>
@@ -205,6 +211,7 @@ describe('a record that does not exist', () => {
 
   test.each([
     ['an answer of null', () => ({ data: { order: null } })],
+    ['a good code with no data', () => ({ code: 0, msg: '', data: null })],
     ['a 404', (response) => response.writeHead(404).end('{}')],
   ])('is told by %s', async (_name, missing) => {
     bench.site.routes['/order'] = ({ query }, response) =>

@@ -192,6 +192,22 @@ test('a remote browser wins over the modes, and is left as it was found', async 
   }
 });
 
+test('servers on one remote browser share no tab, neither the person’s nor their own', async () => {
+  const { browser, close } = await launchBrowser({ userDataDir: join(home.path, 'shared'), pipe: false });
+  closers.push(close);
+  await (await browser.newPage()).goto(ledger.site.url());
+  const servers = await Promise.all([1, 2, 3].map(() => serve({ BROWSER_WS_ENDPOINT: browser.wsEndpoint() })));
+  const texts = servers.map((_mcp, server) => [1, 2, 3, 4].map((turn) => `shared-${server}-${turn}`));
+  await Promise.all(
+    servers.map(async (mcp, server) => {
+      for (const text of texts[server])
+        expect(await mcp.call('ledger__add_entry', { text })).toMatchObject({ success: true });
+    }),
+  );
+  const stored = ledger.entries.map(({ text }) => text).filter((text) => text.includes('shared'));
+  expect(stored.sort()).toEqual(texts.flat());
+});
+
 test.each(['CHROME_CDP_URL', 'BROWSER_WS_ENDPOINT'])(
   '%s with no browser behind it is named, without its key',
   async (name) => {

@@ -136,6 +136,20 @@ it.each([
   });
 });
 
+it.each([
+  ['submits it itself', 'this.submit()'],
+  ['submits it a moment later', 'setTimeout(() => this.submit(), 50)'],
+  ['fetches its destination', "fetch(this.action, { method: 'POST' }).then((answer) => answer.text())"],
+])('gives the refusal where a handler stops the form and %s', async (_how, handler) => {
+  site.routes['/taken'] = (_request, response) =>
+    response.writeHead(409, { 'content-type': 'text/html' }).end('Seat taken');
+  expect(await go(formPage(`action="/taken" onsubmit="event.preventDefault(); ${handler}"`))).toMatchObject({
+    success: false,
+    error: expect.stringContaining('409: Seat taken'),
+    reason: 'rejected',
+  });
+});
+
 it('passes on a rejected respondWith', async () => {
   const url = formPage(`onsubmit="event.preventDefault(); event.respondWith(Promise.reject(new Error('Sold out')))"`);
   expect(await go(url)).toMatchObject({ success: false, error: 'Sold out' });

@@ -91,7 +91,9 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
     run.tab.traffic.fetched.since(0).filter((fetched) => !isUnasked(fetched)),
   );
   if (failure) throw failure;
-  const error = (await page.readNotices([])).find(({ tone, announced }) => tone === 'error' && announced);
+  const error = (await page.readNotices([])).find(
+    ({ tone, announced }) => tone === 'error' && (announced || state === 'unbuilt'),
+  );
   if (error && state !== 'said') throw notLoaded(`The list did not load. The app says: ${error.text}`);
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');

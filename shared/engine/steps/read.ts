@@ -106,7 +106,13 @@ async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number)
     if (!run.tab.traffic.busy) await assertExists(run, isDrawn && count * 2 > fields.length);
     if (!isDrawn) return false;
     if (count * 2 > fields.length) return found;
-    return count > 0 && Date.now() - idleSince > LATE_ROWS_MS && !(await page.isLoading()) && found;
+    return (
+      count > 0 &&
+      Date.now() - idleSince > LATE_ROWS_MS &&
+      !(await page.isLoading()) &&
+      (await page.showsInContent(fields, ref)) &&
+      found
+    );
   };
   const item = await until(run.tab, look, run.stepMs);
   if (!item) {
