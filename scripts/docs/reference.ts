@@ -5,9 +5,16 @@ import { LongResults } from '../../host/mcp/long-results.ts';
 import { INSTRUCTIONS, ROTE_TOOLSETS } from '../../host/mcp/rote-server.ts';
 import { HOST_PERMISSIONS, PERMISSIONS } from '../../manifest.config.ts';
 import { LIMITS } from '../../shared/result/limits.ts';
-import type { FailureCategory } from '../../shared/result/result.ts';
+import type { FailureCategory, FailureReason } from '../../shared/result/result.ts';
 
 const GENERATED = '<!-- Written by `npm run docs` from the definitions in the code. Change those, not this page. -->';
+
+const REASONS: Record<FailureReason, string> = {
+  not_found: 'No such record exists',
+  rate_limited: 'The app asks to wait',
+  rejected: 'The app said no',
+  account_changed: 'Someone else is signed in than when the app was learned',
+};
 
 const CATEGORIES: Record<FailureCategory, string> = {
   selector_not_found: 'The element that a step needs is not on the page',
@@ -69,6 +76,11 @@ function toolSections(): string[] {
     table(
       ['Category', 'Meaning'],
       Object.entries(CATEGORIES).map(([name, meaning]) => [code(name), meaning]),
+    ),
+    'A failure may also have a `reason`.',
+    table(
+      ['Reason', 'Meaning'],
+      Object.entries(REASONS).map(([name, meaning]) => [code(name), meaning]),
     ),
     `Arguments may take ${LIMITS.argumentBytes / 2 ** 20} MB. A result over ${LIMITS.resultCharacters.toLocaleString('en')} characters is cut, keeps its shape and gains a \`cut\` note; from then on \`read_result\` is listed too.`,
     '## Learned tools',

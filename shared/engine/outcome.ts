@@ -96,7 +96,11 @@ export async function checkOutcome(
   const isUnannounced = writes.length > 0 && !notices.some(({ tone }) => tone === 'success');
   const isUnattested = isUnannounced && !isShown;
   if (doubt && isUnannounced) throw outcomeUnknown(`The app's answer is neither a yes nor a no: ${clip(doubt, 300)}`);
-  if (isUnattested && !isConfirmed && checks.some(isBlind) && !(await showsAny(run, signs, baseline)))
+  // A form that the click itself sent, and that the server answered with a redirect, is no stranger's request.
+  const isSubmitted = writes.some(
+    ({ navigation, method, redirectedTo }) => navigation && method !== 'GET' && redirectedTo,
+  );
+  if (isUnattested && !isConfirmed && !isSubmitted && checks.some(isBlind) && !(await showsAny(run, signs, baseline)))
     throw outcomeUnknown('This tool does not know the request that it writes by, and the page shows no change.');
   const gavePage = writes.every(({ navigation, redirectedTo }) => navigation && !redirectedTo);
   if (isUnattested && gavePage && writes.every(({ method }) => method === 'GET'))

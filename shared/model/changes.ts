@@ -2,7 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import { fold, phraseTest } from '../language/words.ts';
 import { segmentsOf } from '../recipe/address.ts';
 import { MARKER } from '../recipe/marker.ts';
-import { readingOf } from '../requests/operations.ts';
+import { asideIn, readingOf } from '../requests/operations.ts';
 import { isSearchField } from '../risk/search.ts';
 import { isVerb, shownState } from '../risk/words.ts';
 import {
@@ -93,7 +93,10 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
     sent.map(({ write }) => write),
     background,
   );
-  const wanted = own.some(reachesServer) ? own.filter(reachesServer) : own;
+  const served = own.filter(reachesServer);
+  // An autosave holds all that was typed too, and is the change only where nothing else is.
+  const asked = served.filter(({ words, operation = '' }) => !asideIn(`${operation} ${words.join(' ')}`));
+  const wanted = [asked, served].find(({ length }) => length > 0) ?? own;
   const names = [...Object.values(values), place.record].map((value) => fold(String(value)));
   const pages = [place.url, steps[last]?.after?.movedTo].map((page) => page?.replace(/[?#].*/, ''));
   const weight = ({ write: { typed, navigation, url } }: Change): number =>

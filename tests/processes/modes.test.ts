@@ -204,7 +204,7 @@ test('servers on one remote browser share no tab, neither the person’s nor the
         expect(await mcp.call('ledger__add_entry', { text })).toMatchObject({ success: true });
     }),
   );
-  const stored = ledger.entries.map(({ text }) => text).filter((text) => text.includes('shared'));
+  const stored = ledger.entries.map(({ text }) => text).filter((text) => text.includes('shared-'));
   expect(stored.sort()).toEqual(texts.flat());
 });
 

@@ -48,7 +48,7 @@ export const vendureTasks: Task[] = [
     [
       {
         tool: `${UPDATE}_((product_)?variant|product)`,
-        needs: { price: '7.00', stock: 60 },
+        needs: { price: '7.00', 'stock_on_hand|stock': 60 },
         offers: { product_id: 1, 'id|variant_id': 1, 'name|variant': 'Green Tea' },
       },
     ],
