@@ -30,21 +30,17 @@ export async function canBorrow(
   return !idle.includes(false) && !(await unlessGone(inPage(tab.mainFrame).showsDialog()));
 }
 
-function isBorrowed({ mode }: Run): boolean {
-  return mode.inPlace === true && mode.strict && !mode.rehearsal;
-}
-
 async function isDisturbed({ tab }: Run): Promise<boolean> {
   return (await Promise.all(tab.frames().map((frame) => unlessGone(inPage(frame).sealEntries())))).includes(false);
 }
 
 export async function assertUndisturbed(run: Run): Promise<void> {
-  if (isBorrowed(run) && (await isDisturbed(run))) throw new PersonTyping();
+  if (run.mode.isBorrowed && (await isDisturbed(run))) throw new PersonTyping();
 }
 
 /** Ends the loan of a tab. Where the person's typing has stopped the run, it says so and takes Rote's own out again. */
 export async function giveBack(run: Run, hasStopped: boolean): Promise<boolean> {
-  if (!isBorrowed(run) || run.tab.closed.aborted) return false;
+  if (!run.mode.isBorrowed || run.tab.closed.aborted) return false;
   const end = async (): Promise<boolean> => {
     const wasDisturbed = hasStopped && (await isDisturbed(run));
     const typed = wasDisturbed ? run.form.typedSoFar : [];

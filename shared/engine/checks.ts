@@ -7,7 +7,7 @@ import { lookExactly } from './find.ts';
 import { noticesOn } from './messages.ts';
 import { provingWrites } from './own-writes.ts';
 import { plainText } from './payload.ts';
-import { carriesAll } from './request-match.ts';
+import { carriesAll, isBlind } from './request-match.ts';
 import { placeOf } from './view.ts';
 
 /** The page just before the committing input. Only what differs from it can prove or disprove the write. */
@@ -19,6 +19,8 @@ export interface Baseline {
   dialogs: number;
   /** How often each check's text, row or target showed. */
   counts: Map<Check, number>;
+  /** A digest of the page's lists, where a check is blind. */
+  lists?: string;
 }
 
 /** `proves` is a change that the write brought about; `holds` was just as true before it. */
@@ -26,8 +28,9 @@ export type Finding = 'fails' | 'holds' | 'proves';
 
 export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline> {
   const { tab } = run;
-  const [notices, counts] = await Promise.all([
+  const [notices, lists, counts] = await Promise.all([
     noticesOn(run),
+    checks.some(isBlind) ? unlessGone(inPage(tab.mainFrame).listsDigest()) : undefined,
     Promise.all(
       checks
         .filter((check) => applies(check, run.args))
@@ -39,6 +42,7 @@ export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline>
   return {
     url,
     notices,
+    lists,
     counts: new Map(counts),
     documents,
     writes: run.log.writes.length,

@@ -20,11 +20,13 @@ export interface Mode {
   rehearsal?: boolean;
   /** The tab is already on the view, so it is not loaded again. */
   inPlace?: boolean;
+  /** The tab is the person's, and stays so when its page is loaded again. */
+  isBorrowed?: boolean;
   /** No look-alike stands in for a target that is gone. */
   exactly?: boolean;
 }
 
-export interface RunOptions extends Omit<Mode, 'strict'> {
+export interface RunOptions extends Omit<Mode, 'strict' | 'isBorrowed'> {
   app: App;
   args: Arguments;
   signal: AbortSignal;
@@ -145,7 +147,7 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     args,
     signal,
     stepMs,
-    mode: { strict, rehearsal, inPlace, exactly },
+    mode: { strict, rehearsal, inPlace, exactly, isBorrowed: inPlace && strict && !rehearsal },
     step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
     form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set(), typedSoFar: [], numeric: new Set() },
     log: { writes: tab.traffic.collect(signal), onLoad: [], repairs: [], output: {}, dialogs: [] },

@@ -38,8 +38,13 @@ export async function gatherRows(run: Run, source: ShownList, { count, isEnough 
   while (rows.length > 0 && rows.length < count && !isEnough?.(rows)) {
     const advance = await showMoreRows(run, source).catch(asProblem);
     if (advance instanceof RoteError) return result(false, advance);
-    if (!hasAdvanced(advance))
-      return result(advance === 'ended' && !(await page.saysThereIsMore(source.list, rows.length)));
+    if (!hasAdvanced(advance)) {
+      const isShort = await page.saysThereIsMore(source.list, rows.length);
+      return result(
+        advance === 'ended',
+        isShort ? notLoaded('The page counts more rows than Rote could reach.') : undefined,
+      );
+    }
     hasMoved = true;
     const before = shown;
     most = count + rows.length;

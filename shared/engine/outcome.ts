@@ -34,7 +34,7 @@ interface Evidence {
   isShown: boolean;
 }
 
-/** Where a tool does not know its request, the page must show one of these: a text that was given, or its button gone. */
+/** Where a tool does not know its request, these are signs that it worked: a text that was given, and its button gone. */
 export function signsOfChange(run: Run, { outcome }: Recipe, commit?: Step): Check[] {
   if (!outcome.some(isBlind) || run.mode.rehearsal) return [];
   return [
@@ -120,7 +120,12 @@ export async function checkOutcome(
 
 async function showsAny(run: Run, signs: Check[], baseline: Baseline): Promise<boolean> {
   const findings = await Promise.all(signs.map((sign) => examine(run, sign, signs, baseline)));
-  return findings.includes('proves');
+  if (findings.includes('proves')) return true;
+  return (
+    !hasMoved(run, baseline) &&
+    baseline.lists !== undefined &&
+    baseline.lists !== (await inPage(run.tab.mainFrame).listsDigest())
+  );
 }
 
 /** A stored record's editor is opened by its id. One that is handed a text just typed may be the form's second step. */

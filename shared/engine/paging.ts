@@ -1,4 +1,4 @@
-import type { Position } from '../page/paging.ts';
+import type { Position } from '../page/list-position.ts';
 import type { List } from '../recipe/target.ts';
 import { RoteError } from '../result/result.ts';
 import type { Fetched } from '../tab/fetch-log.ts';
@@ -41,8 +41,7 @@ export async function showMoreRows(run: Run, shown: ShownList, fromStart = false
   const before = { ...(await page.positionOf(list)), fetches: tab.traffic.fetches, documents: tab.documents };
   if (fromStart && (await page.scrollRows(list, true)) && (await awaitMove(run, shown, before, 0))) return 'scrolled';
   const hasScrolled = await page.scrollRows(list);
-  const mayBeEndless =
-    (await page.findNextPage(list)) === undefined && (tab.traffic.hasFetched || (await page.isDrawnByScript()));
+  const mayBeEndless = await page.mayBeEndless(list);
   // A short list asks for its next part as soon as it shows.
   const parts = [...tab.traffic.fetched.since(0), ...tab.traffic.fetched.pendingSince(0)].filter(asksForPart);
   const owed = mayBeEndless ? parts.sort((one, other) => one.serial - other.serial).at(-1) : undefined;

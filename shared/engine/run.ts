@@ -133,6 +133,7 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   if (view.lookup && !run.mode.inPlace) run.args = { ...run.args, [view.lookup.param]: await idFor(run, view.lookup) };
   if (!run.mode.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
+  if (run.mode.isBorrowed && !run.mode.inPlace) await inPage(run.tab.mainFrame).watchPerson();
   run.step.path = 'view';
   run.record = variablesOf(view.url).filter((name) => run.args[name] !== undefined);
   if (view.guard)

@@ -3,7 +3,7 @@ import { tidy } from '../language/words.ts';
 import type { Row } from '../page/rows.ts';
 import type { List } from '../recipe/target.ts';
 import { RoteError } from '../result/result.ts';
-import type { Run } from './context.ts';
+import { inPage, type Run } from './context.ts';
 import { gatherRows } from './gather.ts';
 import type { ShownList } from './paging.ts';
 import { isUnasked } from './request-match.ts';
@@ -11,7 +11,7 @@ import { isUnasked } from './request-match.ts';
 /** A write searches this many rows for one of the same name, and is refused in a longer list. */
 const SURVEYED_ROWS = 20_000;
 
-/** The search for a twin has paged past the row, so the run starts over. Nothing has been written. */
+/** The list is past the row or a possible twin, so the run starts over. Nothing has been written. */
 export class RowLeftBehind extends Error {}
 
 export function rowId(list: List, key: string): string {
@@ -36,6 +36,8 @@ export async function surveyRows(run: Run, shown: ShownList, key: string): Promi
     (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
     (run.runner.beforeInput !== undefined && !run.step.committing);
   if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;
+  // The person may have turned past a twin.
+  if (run.mode.inPlace && (await inPage(shown.frame).isPastStart(list))) throw new RowLeftBehind();
   uniqueRows.set(rowId(list, key), { exactCase: false });
   const { rows, hasMoved, problem } = await gatherRows(run, shown, { count: SURVEYED_ROWS });
   const named = namedBy(key, rows, (row) => String(row[list.key]));

@@ -1,10 +1,11 @@
 import { fold } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { closest, isVisible, linesOf, queryVisible, textOf } from './dom.ts';
+import { findLists } from './lists.ts';
 import { findDismissal } from './overlays.ts';
-import { shownRows } from './paging.ts';
 import { elementOf, refOf } from './registry.ts';
 import { holdersOf, otherTickedRows, paragraphsOf, type Row, readDetail, readRow, rowsNamed } from './rows.ts';
+import { shownRows } from './scrolling.ts';
 import { DIALOGS, EDITABLE, HEADINGS } from './semantics.ts';
 
 export { shownAccount } from './account.ts';
@@ -38,28 +39,32 @@ export {
   spellEntry,
   stateOf,
 } from './entry.ts';
+export {
+  isLoadingBelow,
+  isPastStart,
+  mayBeEndless,
+  mayHaveMoreRows,
+  positionOf,
+  saysThereIsMore,
+  statedTotal,
+} from './list-position.ts';
 export { locate } from './locate.ts';
 export { unlocker } from './locked-fields.ts';
 export { isLoginPage } from './login.ts';
 export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';
-export {
-  findNextPage,
-  isLoadingBelow,
-  mayHaveMoreRows,
-  positionOf,
-  saysThereIsMore,
-  scrollRows,
-  statedTotal,
-} from './paging.ts';
+export { findNextPage } from './paging.ts';
 export { sealEntries, stopWatchingPerson, takeBack, watchPerson } from './person.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { confirmingButtons } from './question.ts';
 export { pickerButton, pickerSearch } from './record-picker.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
+export { scrollRows } from './scrolling.ts';
 export { markStorage, storageChange } from './storage.ts';
 export { hasNamelessRows, readRows, readWholeRows } from './wide-rows.ts';
+
+const DIGESTED_ROWS = 50;
 
 export function isAnyShown(refs: number[]): boolean {
   return refs.map(elementOf).some((element) => element !== undefined && isVisible(element));
@@ -122,6 +127,12 @@ export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
 export function rowsDigest(list: List): string {
   const rows = shownRows(list);
   return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list.fields))]);
+}
+
+/** What the page's lists show, without the numbers that a clock would change. */
+export function listsDigest(): string {
+  const lookOf = (row: Element): string => `${row.getAttribute('class')} ${textOf(row).replace(/\d+/g, '')}`;
+  return JSON.stringify(findLists().map(({ rows }) => [rows.length, ...rows.slice(0, DIGESTED_ROWS).map(lookOf)]));
 }
 
 export function hasFields(): boolean {

@@ -2,13 +2,12 @@ import { actionOf, namesAction } from '../language/actions.ts';
 import { phraseTest, wordsOf } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { ancestorsOf, isEnabled, isVisible, ownTextOf, queryAll, queryVisible, textOf } from './dom.ts';
-import { showsLoading } from './emptiness.ts';
 import { roughLabelOf } from './marks.ts';
 import { refOf } from './registry.ts';
-import { readRow, rowsOf } from './rows.ts';
+import { rowsOf } from './rows.ts';
 import { BUTTONS, nameOf, tooltipOf } from './semantics.ts';
 
-const PAGER = `[class*=pagina i]:not([class*=paginated i]), [class*=pager i], [aria-label*=pagina i], [class*=paging i],
+export const PAGER: string = `[class*=pagina i]:not([class*=paginated i]), [class*=pager i], [aria-label*=pagina i], [class*=paging i],
   [class~=pages i]:not(body, main), :is(nav, [role=navigation])[aria-label*=page i]`;
 const asksForMore = phraseTest(
   'load more,show more,view more,more results,mehr laden,mehr anzeigen,voir plus,charger plus,cargar más,ver más,加载更多,もっと見る',
@@ -68,7 +67,7 @@ function isBeside(control: Element, rows: Set<Element>): boolean {
   return isVisible(control) && ![control, ...ancestorsOf(control)].some((box) => rows.has(box));
 }
 
-const CURRENT = '[aria-current]:not([aria-current=false]), .active, .current, .selected, [disabled], strong, b';
+export const CURRENT = '[aria-current]:not([aria-current=false]), .active, .current, .selected, [disabled], strong, b';
 
 /** Among controls that show only a number, that of the page after the present one. */
 function nextNumber(controls: HTMLElement[]): HTMLElement | undefined {
@@ -103,142 +102,4 @@ function currentNumber(box: Element, controls: HTMLElement[]): number | undefine
   // Where all are links alike, an address with no page in it shows the first. Bare text stands for the present page.
   const bare = /(?:^|\s)(\d+)(?:\s|$)/.exec(ownTextOf(box))?.[1];
   return bare ? Number(bare) : controls.every((control) => control.matches('a[href]:not([href^="#"])')) ? 1 : undefined;
-}
-
-/** A list whose last row ends this far above the bottom of its box has drawn or asked for all that it will. */
-const SPARE_PIXELS = 60;
-/** An off-screen cross-site frame gets no animation frames. */
-const FRAMES_MS = 1000;
-
-function scrollerOf(row: Element): Element {
-  const scrolls = (box: Element): boolean =>
-    box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(box).overflowY);
-  return ancestorsOf(row).find(scrolls) ?? document.scrollingElement ?? document.documentElement;
-}
-
-/** How far the last row's end is below the part of its box that shows. */
-function overhangOf(last: Element, box: Element): number {
-  const bottom = box === document.scrollingElement ? innerHeight : box.getBoundingClientRect().bottom;
-  return last.getBoundingClientRect().bottom - bottom;
-}
-
-/** The rows from top to bottom. A virtual list reuses its elements in any order. */
-export function shownRows(list: List): HTMLElement[] {
-  const rows = rowsOf(list);
-  if (!rows[0] || getComputedStyle(rows[0]).position !== 'absolute') return rows;
-  return rows.sort((first, second) => first.getBoundingClientRect().top - second.getBoundingClientRect().top);
-}
-
-/** Scrolls so that a virtual or endless list draws further rows. False when it is at its end. */
-export async function scrollRows(list: List, toStart = false): Promise<boolean> {
-  const last = shownRows(list).at(-1);
-  if (!last) return false;
-  const box = scrollerOf(last);
-  const before = box.scrollTop;
-  if (toStart) box.scrollTo({ top: 0, behavior: 'instant' });
-  else if (overhangOf(last, box) > -SPARE_PIXELS) last.scrollIntoView({ block: 'start', behavior: 'instant' });
-  if (Math.abs(box.scrollTop - before) < 1) return false;
-  await afterScroll();
-  return true;
-}
-
-/** The page hears of a scroll with its next frame, and its observers in the one after. */
-export function afterScroll(): Promise<unknown> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    setTimeout(resolve, FRAMES_MS);
-  });
-}
-
-/** Whether a pager or scrolling may bring more rows. */
-export function mayHaveMoreRows(list: List): boolean {
-  const last = shownRows(list).at(-1);
-  if (!last) return false;
-  const box = scrollerOf(last);
-  const scrolls = overhangOf(last, box) > -SPARE_PIXELS;
-  return scrolls || findNextPage(list) !== undefined;
-}
-
-/** How far down the content of its box each row is. */
-export function placesOf(rows: Element[]): number[] {
-  const box = rows[0] && scrollerOf(rows[0]);
-  const top = box && box !== document.scrollingElement ? box.getBoundingClientRect().top : 0;
-  return rows.map((row) => Math.round(row.getBoundingClientRect().top - top + (box?.scrollTop ?? 0)));
-}
-
-/** What changes when a list moves on, even to rows that read the same. */
-export interface Position {
-  count: number;
-  /** The first row's values, and the last one's. */
-  first: string;
-  last: string;
-  lastPlace: number;
-  rowHeight: number;
-  /** The address, and what the pager says of the present page. */
-  page: string;
-}
-
-export function positionOf(list: List): Position {
-  const rows = shownRows(list);
-  const ends = [rows[0], rows.at(-1)].flatMap((row) => row ?? []);
-  const [first = '', last = ''] = ends.map((row) => JSON.stringify(readRow(row, list.fields)));
-  const marks = queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`).map(textOf);
-  return {
-    count: rows.length,
-    first,
-    last,
-    lastPlace: placesOf(ends).at(-1) ?? 0,
-    rowHeight: ends.at(-1)?.getBoundingClientRect().height ?? 0,
-    page: JSON.stringify([location.href, marks, tallyOf(rows)?.shown]),
-  };
-}
-
-const OF = '(?:of|von|de|sur|di|van|av|z|из|/)';
-const COUNT = String.raw`(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|\d+)`;
-const TALLY = new RegExp(
-  String.raw`(?:\d\s*(?:[-–—]|to|bis|à)\s*|(?:page|seite|página|pagina|showing)\s+)${COUNT}\s+(?:\p{L}+\s+)?${OF}\s+${COUNT}(?![\d/])`,
-  'iu',
-);
-/** A list's count stands within this many boxes of its rows. */
-const TALLY_DEPTH = 5;
-
-/** What the page says beside the rows, as in "21–40 of 100" or "Page 2 of 5". */
-function tallyOf(rows: Element[]): { shown: number; all: number } | undefined {
-  const [first] = rows;
-  const boxes = first
-    ? [first.parentElement ?? first, ...ancestorsOf(first.parentElement ?? first)].slice(0, TALLY_DEPTH)
-    : [];
-  for (const box of boxes) {
-    const beside = [box.previousElementSibling, box.nextElementSibling, box.nextElementSibling?.nextElementSibling];
-    const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? textOf(each) : []));
-    const [, shown, all] = texts.map((text) => TALLY.exec(text)).find(Boolean) ?? [];
-    if (shown && all) return { shown: Number(shown.replace(/\D/g, '')), all: Number(all.replace(/\D/g, '')) };
-  }
-  return undefined;
-}
-
-/** How many rows or pages the page says that the list has. */
-export function statedTotal(list: List): number | undefined {
-  return tallyOf(shownRows(list))?.all;
-}
-
-/** Whether the page itself counts more rows than were read, or more pages than were turned. */
-export function saysThereIsMore(list: List, read: number): boolean {
-  const rows = shownRows(list);
-  const tally = tallyOf(rows);
-  const last = rows.at(-1);
-  const [place, size] = last?.ariaRowIndex
-    ? [last.ariaRowIndex, last.closest('[aria-rowcount]')?.ariaRowCount]
-    : [last?.ariaPosInSet, last?.ariaSetSize];
-  return (
-    (tally !== undefined && tally.shown < tally.all && read !== tally.all) ||
-    (read + 2 < Number(size) && Number(place) < Number(size))
-  );
-}
-
-/** Whether something just under the last row says that more are coming. */
-export function isLoadingBelow(list: List): boolean {
-  const last = shownRows(list).at(-1);
-  const below = last ? [last, ...ancestorsOf(last).slice(0, 3)].flatMap((box) => box.nextElementSibling ?? []) : [];
-  return below.some((box) => isVisible(box) && showsLoading(box));
 }

@@ -2,8 +2,8 @@ import { fold, unusedName } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { ancestorsOf, nextFrame, textOf } from './dom.ts';
 import { columnsOf } from './list-fields.ts';
-import { afterScroll, placesOf, shownRows } from './paging.ts';
 import { cellsOf, headersOf, type Row, readRow } from './rows.ts';
+import { afterScroll, placesOf, shownRows } from './scrolling.ts';
 
 /** Reads rows with the columns that a list's fields do not name, or that its grid draws only as it scrolls sideways. */
 

@@ -116,6 +116,15 @@ describe('a tool that does not know its request', () => {
     expect(await bench.write(STEPS, NOTE, { outcome: BLIND, ...SHORT })).toMatchObject({ category: 'outcome_unknown' });
   });
 
+  test('is proven by a list that changes', async () => {
+    const rows = '<ul><li class=new>Walnut desk<li class=new>Oak chair<li class=new>Pine shelf</ul>';
+    serve(
+      `await save(1); for (const row of out.querySelectorAll('li')) row.className = 'read'`,
+      `out.innerHTML = '${rows}'`,
+    );
+    expect(await bench.write([commit(css('button'))], {}, { outcome: BLIND })).toMatchObject({ success: true });
+  });
+
   test('is proven by a change that shows', async () => {
     serve('await save(field.value); out.textContent = field.value');
     expect(await bench.write(STEPS, NOTE, { outcome: BLIND })).toMatchObject({ success: true });

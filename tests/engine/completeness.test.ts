@@ -123,6 +123,20 @@ test.each([
   });
 });
 
+test('a twin is found on a page that the person has turned past', async () => {
+  const pages = [
+    ['Item 1', 'Item 2', 'Item 3'],
+    ['Item 2', 'Item 4', 'Item 5'],
+  ].map(rowsPage);
+  await bench.visit(`<div id=box>${pages[0]}</div><button id=back disabled>Previous</button><button id=next>Next</button><script>
+    next.onclick = () => { box.innerHTML = ${JSON.stringify(pages[1])}; next.disabled = true; back.disabled = false }</script>`);
+  const steps = [commit(await bench.rowTarget('li button'))];
+  await bench.evaluate('next.click()');
+  expect(await bench.write(steps, { title: 'Item 2' }, { inPlace: true })).toMatchObject({
+    category: 'ambiguous_target',
+  });
+});
+
 test('an error in place of the list is no empty list', async () => {
   const steps = await learnList(rowsPage(PAGES[0]));
   bench.serve('<p class=error>Varattu</p>');

@@ -44,7 +44,7 @@ test('an app on one address is learned with its operation, its formats and its a
   expect(authority.known.map(Object.values)).toEqual([['ada']]);
 
   const given = { amount: '12.50', due: '2027-03-04' };
-  expect(await call(learned, 'create_expense', { name: 'Tea', ...given })).toMatchObject({ success: true });
-  expect(await call(learned, 'create_expense', { name: 'Yacht', ...given })).toMatchObject({ reason: 'rejected' });
+  expect(await call(learned, 'create_expense', { title: 'Tea', ...given })).toMatchObject({ success: true });
+  expect(await call(learned, 'create_expense', { title: 'Yacht', ...given })).toMatchObject({ reason: 'rejected' });
   expect(expenses.slice(NAMES.length)).toEqual([{ title: 'Tea', amount: '12,50', due: '04.03.2027' }]);
 });
