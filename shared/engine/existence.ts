@@ -28,6 +28,12 @@ export async function assertExists(run: Run, looksWhole: boolean): Promise<void>
   if (!looksWhole || about.some(asksForIt)) throw failure ?? notFound(missing);
 }
 
+/** Whether a request for the record is still open, however slow. */
+export function isRecordComing({ tab, args, record }: Run): boolean {
+  const ids = record.slice(-1).map((name) => String(args[name]));
+  return tab.traffic.fetched.pendingSince(0).some((each) => ids.some((id) => namesValue(each, id)));
+}
+
 async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean> {
   if (status === 404 || status === 410) return true;
   const isNothing = (value: unknown): boolean =>

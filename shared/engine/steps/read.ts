@@ -8,7 +8,7 @@ import { type Frame, unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { failureAmong } from '../answers.ts';
 import { inPage, type Run } from '../context.ts';
-import { assertExists } from '../existence.ts';
+import { assertExists, isRecordComing } from '../existence.ts';
 import { notLoaded } from '../failures.ts';
 import { find, frameBehind } from '../find.ts';
 import { carriedTexts, isUnasked } from '../request-match.ts';
@@ -99,18 +99,22 @@ async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number)
   const look = async (): Promise<Row | false> => {
     const [found, atLogin] = await Promise.all([page.readFields(fields, ref), isAtLogin(run)]);
     if (atLogin) throw signInNeeded(run);
-    if (run.tab.traffic.busy) idleSince = Date.now();
+    const isBusy = run.tab.traffic.busy || isRecordComing(run);
+    if (isBusy) idleSince = Date.now();
     const count = Object.keys(found).length;
     // A heading is often drawn before the record under it.
     const isDrawn = !(await page.lacksForm(fields, ref));
-    if (!run.tab.traffic.busy) await assertExists(run, isDrawn && count * 2 > fields.length);
+    if (!isBusy) await assertExists(run, isDrawn && count * 2 > fields.length);
     if (!isDrawn) return false;
     if (count * 2 > fields.length) return found;
     return (
       count > 0 &&
       Date.now() - idleSince > LATE_ROWS_MS &&
       !(await page.isLoading()) &&
-      (await page.showsInContent(fields, ref)) &&
+      (await page.showsInContent(
+        fields.filter(({ name }) => name in found),
+        ref,
+      )) &&
       found
     );
   };
