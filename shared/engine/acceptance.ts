@@ -53,7 +53,8 @@ function failureOf(
   const name = nameOfWrite(write);
   if (objection?.kind === 'login' || (isAtLogin && navigation)) {
     // A login may end between a write that was taken and the page that follows it.
-    const isDirect = !redirectedTo || isLoginAddress(redirectedTo) || (!isRedirectedOn && status < 400);
+    // An app's own page may ask for a password too, and only one that shows can be told from a login.
+    const isDirect = !redirectedTo || isLoginAddress(redirectedTo) || (navigation && !isRedirectedOn && status < 400);
     return isDirect ? asRefusal(signInNeeded(run)) : signInNeeded(run);
   }
   if (write.state === 'failed') return outcomeUnknown(`${name} got no answer: ${write.error}.`);

@@ -1,11 +1,13 @@
 import { originOf } from '../recipe/app.ts';
 import { isLoginAddress } from '../requests/addresses.ts';
+import { wordsOf } from '../requests/words.ts';
 import type { RoteError } from '../result/result.ts';
 import type { Fetched } from '../tab/fetch-log.ts';
 import type { Run } from './context.ts';
 import { type Envelope, envelopeOf, verdictOn } from './envelope.ts';
 import { notLoaded } from './failures.ts';
 import { refusalText, reportedError } from './payload.ts';
+import { mayBringRows } from './request-match.ts';
 import { signInNeeded } from './view.ts';
 
 /** What the server answered to one request. */
@@ -36,11 +38,16 @@ export async function objectionIn(run: Run, answer: Answer): Promise<Objection |
   const kind = code === 401 ? 'login' : 'refused';
   const reported = reportedError(body);
   if (reported) return { kind, said: reported, code };
-  // A small record that is given back may be made of just a code and a message.
-  if (!envelope || Object.values(run.args).some((value) => String(value) === String(envelope.code))) return undefined;
+  if (!envelope || isOwnWord(run, String(envelope.code))) return undefined;
   const verdict = verdictOn(envelope, await goodCode(run, envelope));
   const said = envelope.message || `${envelope.key} ${envelope.code}`;
   return verdict === 'taken' ? undefined : { kind: verdict === 'refused' ? kind : verdict, said, code };
+}
+
+/** A small record that is given back may be little more than its code, or the state that the tool is there to set. */
+function isOwnWord({ args, purpose }: Run, code: string): boolean {
+  const isState = wordsOf(purpose).some((word) => word.length > 3 && code.toLowerCase().startsWith(word));
+  return isState || Object.values(args).some((value) => String(value) === code);
 }
 
 function leadsToLogin({ redirectedTo, body }: Answer): boolean {
@@ -61,7 +68,10 @@ async function goodCode({ tab }: Run, { key }: Envelope): Promise<Envelope['code
 
 /** The failure of the first of these fetches that went to the app and did not bring what it asked for. */
 export async function failureAmong(run: Run, fetches: Fetched[]): Promise<RoteError | undefined> {
-  for (const fetched of fetches.filter(({ url }) => url.startsWith(`${originOf(run.app)}/`))) {
+  // An app's API may be at another origin, and is then known by what it is asked.
+  const isToApp = (fetched: Fetched): boolean =>
+    fetched.url.startsWith(`${originOf(run.app)}/`) || mayBringRows(run, fetched);
+  for (const fetched of fetches.filter(isToApp)) {
     const { url, status = 0, isLost, redirects } = fetched;
     // A 404 is how some servers say that a search found nothing.
     if (status === 404) continue;

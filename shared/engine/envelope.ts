@@ -1,4 +1,4 @@
-import { namesFailure } from '../language/actions.ts';
+import { namesFailure, namesSuccess } from '../language/actions.ts';
 import { wordsOf } from '../requests/words.ts';
 import { parseObjects, wordingOf } from './payload.ts';
 
@@ -14,8 +14,9 @@ const CODE_KEY = /^(code|err_?(code|no)|error_?code|ret(_?code)?|(result|resp(on
 const MESSAGE_KEY = /^((err(or)?|ret|status)_?)?(msg|message|reason|info|desc|description|detail)$/i;
 const DATA_KEY = /^(data|results?|payload|items|rows|list|records|body|content|obj)$/i;
 const TRACING_KEY = /time|trace|request|total|count|page|success|version|path/i;
-const GOOD_WORD = /\b(ok|success\w*|succeeded|done|created|saved|updated|deleted|removed|accepted|queued)\b|成功/;
-const BAD_WORD = /\b(limit\w*|throttled|denied|invalid|forbidden|unauthori[sz]ed|conflict|rejected|expired|busy)\b/;
+const GOOD_WORD = /\b(ok|done|succeeded|accepted|queued)\b/;
+const BAD_WORD = /\b(limited|exceeded|throttled|unauthori[sz]ed|conflict|rejected|expired|busy)\b/;
+const NEGATION = /\b(not|no|nothing|never|nicht|kein\w*|pas)\b|[未不]/;
 
 export function envelopeOf(body: string): Envelope | undefined {
   const entries = Object.entries(parseObjects(body)[0] ?? {});
@@ -41,17 +42,25 @@ export function verdictOn(
   { code, message, hasData }: Envelope,
   good?: Envelope['code'],
 ): 'taken' | 'refused' | 'unclear' {
-  const says = (text: string, pattern: RegExp): boolean => pattern.test(wordsOf(text).join(' '));
-  const isBad = (text: string): boolean => namesFailure(wordsOf(text).join(' ')) || says(text, BAD_WORD);
   if (code === good) return 'taken';
+  const tone = toneOf(message);
   if (typeof code === 'string') {
-    if (isBad(code)) return 'refused';
-    return good === undefined || hasData || says(code, GOOD_WORD) ? 'taken' : isBad(message) ? 'refused' : 'unclear';
+    if (toneOf(code) === 'bad') return 'refused';
+    if (good === undefined || hasData || toneOf(code) === 'good') return 'taken';
+    return tone === 'bad' ? 'refused' : 'unclear';
   }
   if (code >= 200 && code < 300) return 'taken';
-  if (code < 0 || (code >= 400 && code < 600) || (code !== 0 && isBad(message))) return 'refused';
-  if (says(message, GOOD_WORD) && !isBad(message)) return 'taken';
-  if (typeof good === 'number') return 'refused';
-  if (code === 0) return !hasData && isBad(message) ? 'refused' : 'taken';
-  return hasData ? 'taken' : 'unclear';
+  if (code < 0 || (code >= 400 && code < 600)) return 'refused';
+  if (typeof good === 'number') return tone === 'good' ? 'unclear' : 'refused';
+  if (code === 0) return !hasData && tone === 'bad' ? 'refused' : 'taken';
+  if (tone === 'bad') return 'refused';
+  return hasData || tone === 'good' ? 'taken' : 'unclear';
+}
+
+function toneOf(text: string): 'good' | 'bad' | undefined {
+  const words = wordsOf(text).join(' ');
+  const isPraise = namesSuccess(words) || GOOD_WORD.test(words);
+  if (isPraise && NEGATION.test(words)) return 'bad';
+  const isBlame = namesFailure(words) || BAD_WORD.test(words);
+  return isPraise === isBlame ? undefined : isPraise ? 'good' : 'bad';
 }

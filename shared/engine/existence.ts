@@ -5,6 +5,8 @@ import { inPage, type Run } from './context.ts';
 import { notFound } from './failures.ts';
 import { isUnasked, namesValue } from './request-match.ts';
 
+const WRAPPING_KEY = /^(data|result|jsonrpc|errors?|extensions|meta|success|ok|status|\w*(code|msg|message))$/i;
+
 /**
  * Throws where the page of a record shows none, though its frame and some stray text are there. A page that
  * `looksWhole` is doubted only on the word of its heading, or where no answer about the record has brought anything.
@@ -39,5 +41,9 @@ async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean
   const isNothing = (value: unknown): boolean =>
     value === null || (isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(isNothing));
   const answer = parseJson((await responseBody?.()) ?? '');
-  return isNothing(answer) || (isRecord(answer) && [answer.data, answer.result].some(isNothing));
+  // A record may have an empty field of such a name.
+  const isWrapper =
+    isRecord(answer) &&
+    Object.keys(answer).every((key) => WRAPPING_KEY.test(key) || (key === 'id' && 'jsonrpc' in answer));
+  return isNothing(answer) || (isWrapper && [answer.data, answer.result].some(isNothing));
 }

@@ -34,17 +34,18 @@ export async function gatherRows(run: Run, source: ShownList, { count, isEnough 
     problem ??= hasShifted ? notLoaded('The list changed while its pages were read.') : undefined;
     return { rows, unread: Math.max(0, shown.count - most), isWhole: isWhole && !problem, hasMoved, problem };
   };
+  const atEnd = async (isSeen: boolean): Promise<Gathered> => {
+    const more = await page.saysThereIsMore(source.list, rows.length);
+    return result(
+      isSeen && !more,
+      more === 'surely' ? notLoaded('The page counts more rows than Rote could reach.') : undefined,
+    );
+  };
   const seenPages = new Set<string>();
   while (rows.length > 0 && rows.length < count && !isEnough?.(rows)) {
     const advance = await showMoreRows(run, source).catch(asProblem);
     if (advance instanceof RoteError) return result(false, advance);
-    if (!hasAdvanced(advance)) {
-      const isShort = await page.saysThereIsMore(source.list, rows.length);
-      return result(
-        advance === 'ended',
-        isShort ? notLoaded('The page counts more rows than Rote could reach.') : undefined,
-      );
-    }
+    if (!hasAdvanced(advance)) return atEnd(advance === 'ended');
     hasMoved = true;
     const before = shown;
     most = count + rows.length;
@@ -54,7 +55,7 @@ export async function gatherRows(run: Run, source: ShownList, { count, isEnough 
       // Some pagers go on past the last page, and show it or the first one again.
       const mark = JSON.stringify(shown.rows);
       seenPages.add(JSON.stringify(before.rows));
-      if (seenPages.has(mark) && !hasAlike(shown.rows)) return result(true);
+      if (seenPages.has(mark) && !hasAlike(shown.rows)) return atEnd(true);
       const turned = withPage(rows, before.rows, shown.rows);
       rows = turned.rows;
       // A row that leaves an earlier page pulls another onto it, unseen.

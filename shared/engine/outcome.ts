@@ -95,7 +95,7 @@ export async function checkOutcome(
   if (!isConfirmed) await assertNoComplaint(run, { baseline, writes, notices, isShown });
   const isUnannounced = writes.length > 0 && !notices.some(({ tone }) => tone === 'success');
   const isUnattested = isUnannounced && !isShown;
-  if (doubt && isUnannounced) throw outcomeUnknown(`The app's answer is neither a yes nor a no: ${clip(doubt, 300)}`);
+  if (doubt && isUnattested) throw outcomeUnknown(`The app's answer is neither a yes nor a no: ${clip(doubt, 300)}`);
   // A form that the click itself sent, and that the server answered with a redirect, is no stranger's request.
   const isSubmitted = writes.some(
     ({ navigation, method, redirectedTo }) => navigation && method !== 'GET' && redirectedTo,

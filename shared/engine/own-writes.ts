@@ -8,7 +8,8 @@ import { carriedTexts, holdsValues, isBlind, isOfKind, type RequestCheck } from 
 
 /** Tells the requests by which a tool writes from whatever else the app sends meanwhile. */
 
-const LOOKUP_PATH = /(check|valid|exist|avail|unique|lookup|suggest)[^/]*(\/\*)?\/?$/i;
+/** As whole words at the end of a path: `checkout` and `checklists` are writes. */
+const LOOKUP_PATH = /(^|[/_-])(check|validate|exists|available|unique|lookup|suggest)([_-]\w+)?(\.\w+)?\/?$/i;
 const ANY_WRITE: RequestCheck = { check: 'request', method: '*', path: '*' };
 
 function requestsAmong(checks: Check[]): RequestCheck[] {
@@ -21,7 +22,7 @@ function requestsAmong(checks: Check[]): RequestCheck[] {
  */
 export function checksDue(run: Run, outcome: Check[]): Check[] {
   const isLookup = ({ method, path }: RequestCheck): boolean =>
-    LOOKUP_PATH.test(path) ||
+    (method === 'POST' && LOOKUP_PATH.test(path) && !/check[_-](in|out)/i.test(path)) ||
     (method === 'GET' && classifyRequest({ method, url: originOf(run.app) + path, body: '' }) === 'read');
   const isIdle = ({ carries = [] }: RequestCheck): boolean =>
     carries.length > 0 && carries.every((name) => run.args[name] === undefined || run.form.unchanged.has(name));

@@ -8,12 +8,12 @@ import { failureAmong } from './answers.ts';
 import { type Handle, inPage, type Run, withoutCommit } from './context.ts';
 import { notLoaded } from './failures.ts';
 import { click } from './pointer.ts';
-import { carriedTexts, isUnasked } from './request-match.ts';
+import { asksForPart, isUnasked } from './request-match.ts';
 import { isAtLogin, signInNeeded } from './view.ts';
 
 /**
  * How a list moved on. A `turned` page has other rows in place of the last ones; a `scrolled` or extended list may still
- * show some of those. It is `stuck` where it offers more and nothing comes of asking.
+ * show some of those. It is `stuck` where its pager does nothing, as some do on their last page.
  */
 export type Advance = 'turned' | 'scrolled' | 'ended' | 'stuck';
 
@@ -25,7 +25,6 @@ export interface ShownList {
 
 /** An endless list may wait this long after a scroll before it asks for more. */
 const SCROLL_DEBOUNCE_MS = 350;
-const ASKS_FOR_PART = /[?&"](page|p|offset|skip|start|cursor|after|before)"?[=:]/i;
 
 export function hasAdvanced(advance: Advance): boolean {
   return advance === 'turned' || advance === 'scrolled';
@@ -38,6 +37,7 @@ export async function showMoreRows(run: Run, shown: ShownList, fromStart = false
   const page = inPage(frame);
   run.signal.throwIfAborted();
   run.runner.onProgress?.();
+  tab.traffic.polls.forgetAnswers();
   const before = { ...(await page.positionOf(list)), fetches: tab.traffic.fetches, documents: tab.documents };
   if (fromStart && (await page.scrollRows(list, true)) && (await awaitMove(run, shown, before, 0))) return 'scrolled';
   const hasScrolled = await page.scrollRows(list);
@@ -47,10 +47,12 @@ export async function showMoreRows(run: Run, shown: ShownList, fromStart = false
   const owed = mayBeEndless ? parts.sort((one, other) => one.serial - other.serial).at(-1) : undefined;
   if (hasScrolled || owed) {
     const patienceMs = hasScrolled && mayBeEndless ? SCROLL_DEBOUNCE_MS : 0;
-    if (await awaitMove(run, shown, before, patienceMs, owed && owed.serial - 1)) return 'scrolled';
+    if (await awaitMove(run, shown, before, patienceMs, owed)) return 'scrolled';
   }
   const ref = await page.findNextPage(list);
-  if (ref === undefined) return hasScrolled && mayBeEndless && (await page.isLoadingBelow(list)) ? 'stuck' : 'ended';
+  if (ref === undefined && hasScrolled && mayBeEndless && (await page.isLoadingBelow(list)))
+    throw new RoteError('timeout', 'The list keeps loading further rows.', 'Call again.');
+  if (ref === undefined) return 'ended';
   if (frame.parentId && through.length === 0) return 'stuck';
   await tab.guard?.assume({ stance: 'viewing', control: 'the next page' });
   const atClick = { ...before, fetches: tab.traffic.fetches };
@@ -60,29 +62,21 @@ export async function showMoreRows(run: Run, shown: ShownList, fromStart = false
   return tab.traffic.fetches > atClick.fetches || tab.documents > before.documents ? 'ended' : 'stuck';
 }
 
-/** Whether a fetch asks for a part of a list, or for what the caller gave. However long it takes, it is no long poll. */
-export function mayBringRows(run: Run, fetched: Fetched): boolean {
-  return asksForPart(fetched) || (carriedTexts(run, fetched).length > 0 && !isUnasked(fetched));
-}
-
-function asksForPart(fetched: Fetched): boolean {
-  return ASKS_FOR_PART.test(`${fetched.url} ${fetched.body}`) && !isUnasked(fetched);
-}
-
 /** Waits for other rows: for `patienceMs` while nothing happens, and for a step's time while they are on their way. */
 async function awaitMove(
   run: Run,
   { frame, list }: ShownList,
   before: Position & { fetches: number; documents: number },
   patienceMs: number,
-  owedSince: number = before.fetches,
+  owed?: Fetched,
 ): Promise<Position | undefined> {
   const { tab } = run;
   const page = inPage(frame);
   const started = Date.now();
-  const asked = (fetches: Fetched[]): Fetched[] => fetches.filter((fetched) => !isUnasked(fetched));
+  const asked = (fetches: Fetched[]): Fetched[] =>
+    fetches.filter((fetched) => fetched === owed || (fetched.serial > before.fetches && !isUnasked(fetched)));
   const hasAnswer = (): boolean => asked(tab.traffic.fetched.since(before.fetches)).length > 0;
-  const isComing = (): boolean => tab.loading || asked(tab.traffic.fetched.pendingSince(owedSince)).length > 0;
+  const isComing = (): boolean => tab.loading || asked(tab.traffic.fetched.pendingSince(0)).length > 0;
   const hasOtherRows = ({ count, first, last, lastPlace }: Position): boolean =>
     count !== before.count ||
     first !== before.first ||
@@ -112,7 +106,7 @@ async function awaitMove(
   // A pager may offer one page more than there are.
   if (status >= 400 && (status !== 404 || (await page.emptinessOf(list)) !== 'said'))
     throw notLoaded(`The next page answered with status ${status}.`, status);
-  const failure = await failureAmong(run, asked(tab.traffic.fetched.since(owedSince)));
+  const failure = await failureAmong(run, asked(tab.traffic.fetched.since(0)));
   if (failure) throw failure;
   if (now.count > 0) return now.page === before.page ? undefined : now;
   const error = (await page.readNotices([])).find(({ tone }) => tone === 'error');

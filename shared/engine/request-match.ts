@@ -30,7 +30,8 @@ function natureOf(request: Sent): Nature {
   if (known) return known;
   const { operation, leaves } = readRequest(request);
   const segments = URL.canParse(request.url) ? segmentsOf(request.url) : [];
-  const flags = leaves.flatMap(([path, value]) =>
+  // What replaces a record holds its settings, which may have such names.
+  const flags = (/^(PUT|PATCH)$/.test(request.method) ? [] : leaves).flatMap(([path, value]) =>
     !path.includes('.') && /^(true|1)$/.test(String(value)) ? path : [],
   );
   const names = [operation ?? '', segments.findLast((segment) => !ID.test(segment)) ?? '', ...flags];
@@ -107,7 +108,7 @@ function mayBeOwn(run: Run, request: Sent): boolean {
 function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]): boolean {
   const { operation, shape, asides } = natureOf(request);
   const words = wordsOf(operation ?? '');
-  const ownWords = wordsOf(`${run.purpose} ${check.path} ${check.operation ?? ''}`);
+  const ownWords = wordsOf(`${run.purpose} ${Object.keys(run.args).join(' ')} ${check.path} ${check.operation ?? ''}`);
   const isRepeat = earlier.some((other) => other !== request && natureOf(other).shape === shape);
   // A record may itself be a draft, so that word counts only in an operation's name, or in a request that came before.
   const isTelling = (word: string): boolean => word !== 'draft' || isRepeat || words.includes(word);
@@ -118,4 +119,15 @@ function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]):
   const isCarrier = carriedTexts(run, request).length > 0;
   if (operation && !/^(post|patch)$/i.test(operation)) return isRepeat || !isCarrier;
   return isRepeat && !isCarrier;
+}
+
+const ASKS_FOR_PART = /[?&"](page(_?(no|num|number|index|token))?|p|offset|skip|start|cursor|after|before)"?[=:]/i;
+
+/** Whether a fetch asks for a part of a list, or for what the caller gave. However long it takes, it is no long poll. */
+export function mayBringRows(run: Run, fetched: Sent): boolean {
+  return asksForPart(fetched) || (carriedTexts(run, fetched).length > 0 && !isUnasked(fetched));
+}
+
+export function asksForPart(fetched: Sent): boolean {
+  return ASKS_FOR_PART.test(`${fetched.url} ${fetched.body}`) && !isUnasked(fetched);
 }

@@ -62,9 +62,9 @@ export function respellEntry(ref: number, text: string): string | undefined {
 }
 
 /** Has the app rewrite a value as it does when a person moves on. An inline editor would save or close. */
-export async function leaveEntry(ref: number): Promise<void> {
+export async function leaveEntry(ref: number, isBeforeKey?: boolean): Promise<void> {
   const field = entryOf(ref);
-  if (!field || (!closest(field, `form, ${DIALOGS}`) && closest(field, `${CELLS}, li`))) return;
+  if (!field || (!closest(field, `form, ${DIALOGS}`) && (isBeforeKey || closest(field, `${CELLS}, li, dd`)))) return;
   field.blur();
   await nextFrame();
 }

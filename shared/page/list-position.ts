@@ -46,7 +46,7 @@ const TALLY = new RegExp(
 const TALLY_DEPTH = 5;
 
 /** What the page says beside the rows, as in "21–40 of 100" or "Page 2 of 5". */
-function tallyOf(rows: Element[]): { shown: number; all: number } | undefined {
+function tallyOf(rows: Element[]): { shown: number; all: number; isRange: boolean } | undefined {
   const [first] = rows;
   const boxes = first
     ? [first.parentElement ?? first, ...ancestorsOf(first.parentElement ?? first)].slice(0, TALLY_DEPTH)
@@ -54,8 +54,13 @@ function tallyOf(rows: Element[]): { shown: number; all: number } | undefined {
   for (const box of boxes) {
     const beside = [box.previousElementSibling, box.nextElementSibling, box.nextElementSibling?.nextElementSibling];
     const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? textOf(each) : []));
-    const [, shown, all] = texts.map((text) => TALLY.exec(text)).find(Boolean) ?? [];
-    if (shown && all) return { shown: Number(shown.replace(/\D/g, '')), all: Number(all.replace(/\D/g, '')) };
+    const [words = '', shown, all] = texts.map((text) => TALLY.exec(text)).find(Boolean) ?? [];
+    if (shown && all)
+      return {
+        isRange: !/^showing/i.test(words),
+        shown: Number(shown.replace(/\D/g, '')),
+        all: Number(all.replace(/\D/g, '')),
+      };
   }
   return undefined;
 }
@@ -65,18 +70,17 @@ export function statedTotal(list: List): number | undefined {
   return tallyOf(shownRows(list))?.all;
 }
 
-/** Whether the page itself counts more rows than were read, or more pages than were turned. */
-export function saysThereIsMore(list: List, read: number): boolean {
+/** Whether the page counts more rows than were read, or more pages. "Showing 3 of 120" may only tell of a filter. */
+export function saysThereIsMore(list: List, read: number): 'surely' | 'perhaps' | undefined {
   const rows = shownRows(list);
   const tally = tallyOf(rows);
+  if (tally && tally.shown < tally.all && read !== tally.all) return tally.isRange ? 'surely' : 'perhaps';
   const last = rows.at(-1);
   const [place, size] = last?.ariaRowIndex
     ? [last.ariaRowIndex, last.closest('[aria-rowcount]')?.ariaRowCount]
     : [last?.ariaPosInSet, last?.ariaSetSize];
-  return (
-    (tally !== undefined && tally.shown < tally.all && read !== tally.all) ||
-    (read + 2 < Number(size) && Number(place) < Number(size))
-  );
+  // A grid counts its header and its sums too.
+  return read + 2 < Number(size) && Number(place) < Number(size) ? 'perhaps' : undefined;
 }
 
 /** Whether something just under the last row says that more are coming. */

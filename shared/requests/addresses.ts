@@ -116,7 +116,7 @@ function holdsPair(address: string, key: string, value: string): boolean {
 /** By the end of its path alone, since an app's pages about accounts lie under such names too. */
 export function isLoginAddress(address: string): boolean {
   const { pathname, hash } = new URL(address);
-  return /([/_-](log_?in|sign[-_]?in|sso|authorize)|sessions?\/new)(\.\w+)?\/?$/i.test(
+  return /([/_-](log_?in|sign[-_]?in|authorize|anmeld\w+|connexion|acceso|accedi)|sessions?\/new)(\.\w+)?\/?$/i.test(
     pathname + hash.replace(/\?.*/, ''),
   );
 }

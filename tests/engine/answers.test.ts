@@ -152,6 +152,12 @@ describe('several checks', () => {
     });
   });
 
+  test('a write whose name only starts like a lookup is proven too', async () => {
+    serve('save(field.value)');
+    const outcome = [CARRIED, { ...TAGGED, path: '/checkout' }];
+    expect(await bench.write(STEPS, NOTE, { outcome, ...SHORT })).toMatchObject({ success: false });
+  });
+
   test('one request does not prove two writes', async () => {
     serve('save(field.value)');
     const result = await bench.write(STEPS, NOTE, { outcome: [CARRIED, ...SAVED], ...SHORT });

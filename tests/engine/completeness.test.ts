@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import type { Step } from '../../shared/recipe/step.ts';
 import { Bench, commit, css, fill, SHORT } from './harness.ts';
@@ -14,7 +15,7 @@ async function learnList(html: Parameters<Bench['visit']>[0], selector = 'li'): 
 }
 
 /** A list that a script draws from `/rows`, by a Next button or as it is scrolled. */
-function fetchedList(by: 'button' | 'scroll', answer: (page: number, response: { statusCode: number }) => unknown) {
+function fetchedList(by: 'button' | 'scroll', answer: (page: number, response: ServerResponse) => unknown) {
   bench.site.routes['/rows'] = ({ query }, response) => answer(pageOf(query), response);
   return `<ul id=notes></ul>${by === 'button' ? '<button id=next onclick=load()>Next</button>' : ''}<script>
     let page = 0, timer;
@@ -83,6 +84,16 @@ describe('a list whose end was not seen says so', () => {
       page === 1 ? { code: 429, msg: 'Slow down', data: null } : { data: PAGES[page] },
     );
     expect(await bench.read(await learnList(html))).toMatchObject({ total: 4, total_is_minimum: true });
+  });
+
+  test('where an API at another origin refuses a page', async () => {
+    const html = fetchedList('button', (page, response) => {
+      response.setHeader('access-control-allow-origin', '*');
+      response.statusCode = page === 1 ? 429 : 200;
+      return page === 1 ? {} : { data: PAGES[page] };
+    });
+    const steps = await learnList(html.replace("'/rows", `'${bench.site.crossOrigin}/rows`));
+    expect(await bench.read(steps)).toMatchObject({ total: 4, total_is_minimum: true });
   });
 
   test('where a page never comes', async () => {

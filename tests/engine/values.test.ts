@@ -56,6 +56,14 @@ describe('a value is written as its field wants it', () => {
   });
 });
 
+test('an inline editor that saves on being left is not left before its Enter', async () => {
+  bench.serve('<div><input onblur="save(value)" onkeydown="event.key === `Enter` && this.blur()"></div>');
+  expect(await bench.write([STEPS[0], { do: 'press', key: 'Enter' }], { value: '12.5' })).toMatchObject({
+    success: true,
+  });
+  expect(bench.saved()).toEqual(['12.5']);
+});
+
 describe('an app in Latin-1', () => {
   function serveLatin() {
     bench.site.routes['/view'] = (_request, response) =>

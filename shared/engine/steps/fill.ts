@@ -149,7 +149,8 @@ async function readBack(run: Run, field: Filled): Promise<void> {
   };
   const tried = [field.typed];
   for (let tries = 0; ; tries += 1) {
-    if (field.isLeftFirst) await unlessGone(inPage(field.handle.frame).leaveEntry(field.handle.ref));
+    if (field.isLeftFirst)
+      await unlessGone(inPage(field.handle.frame).leaveEntry(field.handle.ref, run.step.isBeforeKey));
     if (await until(run.tab, holdsText, READ_BACK_MS)) break;
     const respelled = await inPage(field.handle.frame).respellEntry(field.handle.ref, field.text);
     // A mask shows its country code only once it has taken some keys.

@@ -7,8 +7,7 @@ import { failureAmong } from '../answers.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { notLoaded } from '../failures.ts';
 import { gatherRows } from '../gather.ts';
-import { mayBringRows } from '../paging.ts';
-import { isUnasked } from '../request-match.ts';
+import { isUnasked, mayBringRows } from '../request-match.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 
 export const DEFAULT_ROWS = 50;
