@@ -22,12 +22,8 @@ const RECOVERY_MS = 3000;
 const MOST_FAILING_SHARE = 0.01;
 /** The list stays two or three pages long. */
 const RECORDS = { fewest: 12, most: 20 };
-const CLIENTS = [
-  { isScripted: false, namesOperations: false },
-  { isScripted: true, namesOperations: false },
-  { isScripted: true, namesOperations: true },
-  { isScripted: false, namesOperations: true },
-];
+/** Most of a faulty call is waiting, so there are more clients than cores. */
+const CLIENTS = Array.from({ length: 8 }, (_, index) => ({ isScripted: index % 2 === 1, namesOperations: index >= 4 }));
 
 const { calls: total = 10_000, seed } = OPTIONS;
 const home = makeHome('rote-soak-');
@@ -108,6 +104,7 @@ async function attempt(
   const problem =
     result.category === 'no answer' ? 'hung calls' : judge(call, result, { before, after: records.all, changes });
   if (problem) problems[problem]?.push(told);
+  if (problem) console.error(`${problem}: ${told}`);
   tally(outcomes, result.category ?? 'success');
   if (struck) {
     tally(faults, struck);

@@ -28,6 +28,8 @@ export interface Objection {
 
 /** Other answers that are looked at to learn what a good one is like. */
 const MOST_WITNESSES = 6;
+/** Some apps answer with a code of its own where there is simply nothing to give. */
+const SAYS_NONE = /\bno (more|data|results?|records?|items?)\b|没有(更多|数据)|暂无/i;
 
 export async function objectionIn(run: Run, answer: Answer): Promise<Objection | undefined> {
   const { status, body } = answer;
@@ -78,7 +80,7 @@ export async function failureAmong(run: Run, fetches: Fetched[]): Promise<RoteEr
     const body = (await fetched.responseBody?.()) ?? '';
     const objection = await objectionIn(run, { url, status, redirectedTo: redirects.at(-1), body });
     if (objection?.kind === 'login') return signInNeeded(run);
-    if (!isLost && objection?.kind !== 'refused') continue;
+    if (!isLost && (!objection || (status < 400 && SAYS_NONE.test(objection.said)))) continue;
     const gave = isLost ? 'no answer' : (objection?.code ?? 'an error');
     const says = objection?.said ? ` The app says: ${objection.said.slice(0, 300)}` : '';
     return notLoaded(`The data did not load: ${new URL(url).pathname} gave ${gave}.${says}`, objection?.code);

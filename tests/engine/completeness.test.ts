@@ -148,6 +148,12 @@ test('a twin is found on a page that the person has turned past', async () => {
   });
 });
 
+test('an answer with no data and an unfamiliar code is no empty list', async () => {
+  const steps = await learnList(fetchedList('button', (page) => ({ data: PAGES[page] })));
+  bench.site.routes['/rows'] = { code: 4031, msg: 'Varattu', data: null };
+  expect(await bench.read(steps)).toMatchObject({ success: false, error: expect.stringContaining('Varattu') });
+});
+
 test('an error in place of the list is no empty list', async () => {
   const steps = await learnList(rowsPage(PAGES[0]));
   bench.serve('<p class=error>Varattu</p>');
