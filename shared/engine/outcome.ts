@@ -212,7 +212,12 @@ async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown 
       givenTexts(run).length > 0 &&
       !(await isStillTyped());
     const isClear = !isShown && !isPraised && !wasEmptied && (alert || complaints.some(({ tone }) => tone === 'error'));
-    throw isClear ? refused(said) : outcomeUnknown(`The app took the request, but says: ${clip(said, 500)}`);
+    // The page after a write that was taken may itself fail, and then shows its error and nothing else.
+    const mayBeNextPages =
+      !alert && !isFormAnswer && hasMoved(run, baseline) && (await inPage(run.tab.mainFrame).isBare());
+    throw isClear && !mayBeNextPages
+      ? refused(said)
+      : outcomeUnknown(`The app took the request, but says: ${clip(said, 500)}`);
   }
   if (!isFormAnswer || isShown || isPraised || !(await isStillTyped())) return;
   // An edit form shows saved values too, and then shows them again when it is loaded afresh.

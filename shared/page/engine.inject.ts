@@ -135,6 +135,12 @@ export function listsDigest(): string {
   return JSON.stringify(findLists().map(({ rows }) => [rows.length, ...rows.slice(0, DIGESTED_ROWS).map(lookOf)]));
 }
 
+/** Whether the page's main part has nothing to fill in or to press, and no list. */
+export function isBare(): boolean {
+  const main = document.querySelector('main, [role=main]') ?? document.body;
+  return queryVisible(main, 'input, select, textarea, button, tr').length === 0;
+}
+
 export function hasFields(): boolean {
   return document.querySelector('input, button, script[src]') !== null;
 }

@@ -81,6 +81,13 @@ describe('no false success', () => {
     expect(await bench.write(STEPS, NOTE)).toMatchObject({ category, error: expect.stringContaining('Quota reached') });
   });
 
+  test('a redirect to a page that fails by itself says nothing of the write', async () => {
+    const pages = [FORM, '<p class=error>Database busy</p>', FORM];
+    bench.serve(() => pages.shift());
+    redirectTo('/view');
+    expect(await bench.write(STEPS, NOTE)).toMatchObject({ category: 'outcome_unknown' });
+  });
+
   test('the same flash error twice in an open tab', async () => {
     const flashes = ['<div class="flash error">Quota reached</div>'];
     const [flash] = flashes;
