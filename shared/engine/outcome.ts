@@ -199,9 +199,10 @@ async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown 
   const isFormAnswer = writes.some(({ navigation, redirectedTo }) => navigation && !redirectedTo);
   const isStillTyped = (): Promise<boolean> => inPage(run.tab.mainFrame).isAnyTyped(givenTexts(run));
   let complaints = notices.filter(({ tone }) => tone === 'error' || (tone === 'warning' && !isShown && !isPraised));
-  if (complaints.length > 0 && !isFormAnswer && hasMoved(run, baseline)) {
-    complaints = await withoutStanding(run, complaints, baseline);
-  }
+  const isOnNextPage = complaints.length > 0 && !isFormAnswer && hasMoved(run, baseline);
+  // The page after a write that was taken may itself fail, and then shows its error and nothing else.
+  const isNextPagesOwn = isOnNextPage && (await inPage(run.tab.mainFrame).isBare());
+  if (isOnNextPage) complaints = await withoutStanding(run, complaints, baseline);
   if (alert || complaints.length > 0) {
     const said = alert?.message ?? wordingOf(complaints);
     // A form that is emptied after saving may at once complain of its empty fields.
@@ -212,10 +213,7 @@ async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown 
       givenTexts(run).length > 0 &&
       !(await isStillTyped());
     const isClear = !isShown && !isPraised && !wasEmptied && (alert || complaints.some(({ tone }) => tone === 'error'));
-    // The page after a write that was taken may itself fail, and then shows its error and nothing else.
-    const mayBeNextPages =
-      !alert && !isFormAnswer && hasMoved(run, baseline) && (await inPage(run.tab.mainFrame).isBare());
-    throw isClear && !mayBeNextPages
+    throw isClear && (alert || !isNextPagesOwn)
       ? refused(said)
       : outcomeUnknown(`The app took the request, but says: ${clip(said, 500)}`);
   }
