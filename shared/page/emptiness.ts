@@ -32,7 +32,7 @@ export function emptinessOf(list: List): Emptiness {
 
 /** The page's short texts, apart from its controls, its side matter and the rows of these lists. */
 function linesBeside(lists: FoundList[]): string[] {
-  return textHolders(document.body)
+  return textHolders(document.body ?? document.documentElement)
     .filter(
       (holder) =>
         !closest(holder, `${ASIDE}, a, button, label`) &&
