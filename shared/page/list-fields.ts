@@ -97,7 +97,7 @@ export function columnsOf(row: Element, rows: Element[]): Candidate[] {
         element: piece,
         heading: line === 0 ? label : undefined,
         field: {
-          name: (line === 0 && label && name) || nameFor(piece, cell),
+          name: (line === 0 && label && name) || nameFor(piece, piece.parentElement as Element),
           selector: `${selector} > ${kindOf(piece)}`,
           read: 'text',
         },
@@ -122,7 +122,9 @@ function kindOf(piece: Element): string {
 }
 
 /** Where each cell of a column stacks several values, such as a name over an address, those of the first cell. */
-function piecesOf(cells: Element[]): Element[] {
+function piecesOf(column: Element[]): Element[] {
+  // The row under the pointer may show one value in place of another.
+  const cells = column.filter((cell) => column.length === 1 || !cell.parentElement?.matches(':hover'));
   const stacks = cells.map((cell) => [...cell.children].filter((child) => isVisible(child) && textOf(child)));
   const [first = []] = stacks;
   const kinds = first.map(kindOf);
