@@ -18,7 +18,7 @@ import {
 import { registerCommand } from '../generate/register-command.ts';
 import { Decisions } from './decisions.ts';
 import { changeOf, currentPending, keptTools, toolWithId } from './drafts.ts';
-import { readHeld } from './requests.ts';
+import { heldFile } from './requests.ts';
 
 /** Well under any limit on open files. */
 const READ_AT_ONCE = 32;
@@ -95,7 +95,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
   const { mode, drafts } = pending;
   const decisions = (await Decisions.read(home, state, pending).catch(note)) ?? new Decisions();
   const log = await readStored(join(paths.exploration, 'log.json'), logSchema).catch(note);
-  const held = await readHeld(home).catch(note);
+  const held = await heldFile.read(home).catch(note);
   const staying = new Set([...keptTools(state, mode), ...drafts.filter(({ ticked }) => ticked)].map(idOf));
   const removes = state.tools.filter((tool) => !staying.has(idOf(tool))).map(({ recipe }) => recipe.name);
   const canRegister = state.tools.length > 0 && state.validation?.passing !== false;

@@ -1,34 +1,14 @@
-import { join } from 'node:path';
 import type { HeldRequest, Verdict } from '../../shared/protocol/held.ts';
 import { clip } from '../../shared/result/limits.ts';
 import { RoteError } from '../../shared/result/result.ts';
-import { cachedByFile, readStored, writeStored } from '../files/json-file.ts';
-import { type HeldByOrigin, requestsSchema } from '../files/schemas.ts';
+import { FileByOrigin } from '../files/by-origin.ts';
+import { requestsSchema } from '../files/schemas.ts';
 
 /** For each origin. Beyond it, the oldest requests that have no verdict are forgotten. */
 const MOST_UNJUDGED = 200;
 
-const readCached = cachedByFile((path) => readStored(path, requestsSchema));
-
-function pathIn(home: string): string {
-  return join(home, 'requests.json');
-}
-
-/** The requests that the guard has held, by origin: a site is taught before it has an app. */
-export async function readHeld(home: string): Promise<HeldByOrigin> {
-  return (await readCached(pathIn(home)))?.origins ?? {};
-}
-
-export async function changeHeld(
-  home: string,
-  origin: string,
-  change: (entries: HeldRequest[]) => HeldRequest[],
-): Promise<void> {
-  const { [origin]: before = [], ...others } = await readHeld(home);
-  const entries = change(before);
-  if (before.length + entries.length === 0) return;
-  await writeStored(pathIn(home), { origins: entries.length > 0 ? { ...others, [origin]: entries } : others });
-}
+/** The requests that the guard has held. */
+export const heldFile: FileByOrigin<HeldRequest> = new FileByOrigin('requests.json', requestsSchema);
 
 /** What the guard finds never marks a read. It overrules the person only with a change that it saw. */
 export function withFindings(entries: HeldRequest[], found: HeldRequest[]): HeldRequest[] {

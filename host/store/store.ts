@@ -9,11 +9,11 @@ import type { Approval, Library, StoredApp, ValidationReport } from '../../share
 import { type App, isInApp, originOf } from '../../shared/recipe/app.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { messageOf } from '../../shared/result/result.ts';
+import { FileByOrigin } from '../files/by-origin.ts';
 import { conform } from '../files/json-file.ts';
 import { appNames, appPaths, unknownApp } from '../files/layout.ts';
-import { type ApprovedTool, type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
+import { type ApprovedTool, accountsSchema, type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
-import { readAccounts, writeAccounts } from './accounts.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { type CallStore, openCalls } from './calls.ts';
@@ -23,9 +23,11 @@ import { clearCheckpoints, findCheckpoint, saveCheckpoint } from './checkpoints.
 import { Decisions } from './decisions.ts';
 import { type DraftStore, openDrafts } from './draft-store.ts';
 import { currentPending } from './drafts.ts';
-import { changeHeld, readHeld, withFindings, withVerdict } from './requests.ts';
+import { heldFile, withFindings, withVerdict } from './requests.ts';
 import { openSettings } from './settings.ts';
 import { openWriteMarks, type WriteMarks } from './write-marks.ts';
+
+const accountsFile: FileByOrigin<Account> = new FileByOrigin('accounts.json', accountsSchema);
 
 /** What an MCP client is told of a tool. `getTool` has the whole recipe. */
 export interface ListedTool {
@@ -53,7 +55,7 @@ export function openStore(folder: string): Store {
   const home = resolve(folder);
   const changes = new Changes(home);
   const getApp = async (name: string): Promise<StoredApp> => toStoredApp(home, await readState(home, name));
-  const heldRequests = async (origin: string): Promise<HeldRequest[]> => (await readHeld(home))[origin] ?? [];
+  const heldRequests = async (origin: string): Promise<HeldRequest[]> => (await heldFile.read(home))[origin] ?? [];
   const appsOn = async (origin: string): Promise<App[]> =>
     (await readOutlines(home)).map(({ app }) => app).filter((app) => originOf(app) === origin);
 
@@ -109,17 +111,17 @@ export function openStore(folder: string): Store {
     regenerate: (name: string, force: boolean): Promise<StoredApp> => update(name, (state) => state, force),
     findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
 
-    accounts: (origin: string): Promise<Account[]> => readAccounts(home, origin),
+    accounts: async (origin: string): Promise<Account[]> => (await accountsFile.read(home))[origin] ?? [],
     setAccounts: (origin: string, accounts: Account[]): Promise<void> =>
-      changes.make('calls', () => writeAccounts(home, origin, accounts)),
+      changes.make('calls', () => accountsFile.change(home, origin, () => accounts)),
 
-    heldByOrigin: (): Promise<HeldByOrigin> => readHeld(home),
+    heldByOrigin: (): Promise<HeldByOrigin> => heldFile.read(home),
     noteHeld: (origin: string, found: HeldRequest[]): Promise<void> =>
-      changes.make('calls', () => changeHeld(home, origin, (entries) => withFindings(entries, found))),
+      changes.make('calls', () => heldFile.change(home, origin, (entries) => withFindings(entries, found))),
 
     judgeRequest: (origin: string, request: string, verdict: Verdict): Promise<void> =>
       changes.make('apps', async () => {
-        await changeHeld(home, origin, (entries) => withVerdict(entries, request, verdict));
+        await heldFile.change(home, origin, (entries) => withVerdict(entries, request, verdict));
         // A copy of a generated server takes the verdicts along.
         for (const { name } of await appsOn(origin)) await publish(await readState(home, name));
       }),
@@ -215,8 +217,8 @@ export function openStore(folder: string): Store {
         if (removing) await clearCheckpoints(home, removing);
         const origin = removing && originOf(removing);
         if (!origin || (await appsOn(origin)).length > 0) return;
-        await changeHeld(home, origin, () => []);
-        await writeAccounts(home, origin, []);
+        await heldFile.change(home, origin, () => []);
+        await accountsFile.change(home, origin, () => []);
       }),
   };
 }

@@ -1,8 +1,17 @@
-/** Who a page says is signed in: a name or an id, by the place where the page says it, the surest first. */
+/** Who a page says is signed in: a name or an id, by the place where the page says it. */
 export type Account = Record<string, string>;
 
 /** A place that only may hold the name. It counts once learning has seen it stay the same from page to page. */
 export const GUESSED = 'beside logout';
+
+/** The places that follow what a page declares in its markup, the least sure last. */
+const SHOWN_PLACES = ['greeting', 'menu', GUESSED];
+
+/** An object that has passed through the extension has its keys sorted, so their order says nothing. */
+function placesOf(account: Account): string[] {
+  const rank = (place: string): number => SHOWN_PLACES.findIndex((start) => place.startsWith(start));
+  return Object.keys(account).sort((one, other) => rank(one) - rank(other));
+}
 
 export function withoutGuesses(account: Account): Account {
   return Object.fromEntries(Object.entries(account).filter(([place]) => !place.startsWith(GUESSED)));
@@ -10,11 +19,11 @@ export function withoutGuesses(account: Account): Account {
 
 /** The surest place that both have decides, since a less sure one may be a caption. With none in common, nothing is known. */
 export function isOtherAccount(shown: Account, known: Account): boolean {
-  const place = Object.keys(shown).find((each) => Object.hasOwn(known, each));
+  const place = placesOf(shown).find((each) => Object.hasOwn(known, each));
   return place !== undefined && shown[place] !== known[place];
 }
 
 export function nameOfAccount(account: Account): string {
-  const names = Object.values(account);
+  const names = placesOf(account).flatMap((place) => account[place] ?? []);
   return names.find((name) => /\p{L}/u.test(name)) ?? `account ${names[0]}`;
 }

@@ -1,7 +1,6 @@
-import { inPage } from '../engine/context.ts';
+import { accountIn } from '../engine/view.ts';
 import { type Account, withoutGuesses } from '../protocol/account.ts';
 import type { Authority } from '../protocol/authority.ts';
-import { unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 
 /** Stores who is signed in while an app is learned. A place whose text differs from page to page names no account. */
@@ -15,7 +14,7 @@ export class AccountNotes {
   ) {}
 
   async look(tab: Tab): Promise<void> {
-    for (const [place, name] of Object.entries(await shownIn(tab)))
+    for (const [place, name] of Object.entries(await accountIn(tab)))
       this.texts.set(place, (this.texts.get(place) ?? new Set<string>()).add(name));
     const steady = [...this.texts].flatMap(([place, [name, other]]) => (other === undefined ? [[place, name]] : []));
     const account: Account = Object.fromEntries(steady);
@@ -26,12 +25,8 @@ export class AccountNotes {
 
   /** For a lesson, which sees too few pages to try a guess, and adds one tool to those that are there. */
   async lookIfUnknown(tab: Tab): Promise<void> {
-    const account = withoutGuesses(await shownIn(tab));
-    if (Object.keys(account).length > 0 && (await this.authority.accounts(this.origin)).length === 0)
-      await this.authority.setAccounts(this.origin, [account]);
+    if ((await this.authority.accounts(this.origin)).length > 0) return;
+    const account = withoutGuesses(await accountIn(tab));
+    if (Object.keys(account).length > 0) await this.authority.setAccounts(this.origin, [account]);
   }
-}
-
-async function shownIn(tab: Tab): Promise<Account> {
-  return (await unlessGone(inPage(tab.mainFrame).shownAccount())) ?? {};
 }

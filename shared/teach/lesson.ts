@@ -158,7 +158,7 @@ export class Lesson {
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
     if (isSwitching) await this.exchangeTab(live, carried, call);
     return this.withRun(call, async (run) => {
-      await this.takeVerdicts();
+      await this.catchUp();
       const { tab, writes } = this.rehearser;
       const [before, { documents }, from, count] = [await this.outline(), tab, writes.length, this.acts.length];
       const failure = await this.performAll(run, steps, sighted, call).catch(toFailure);
@@ -312,8 +312,8 @@ export class Lesson {
     );
   }
 
-  /** The person may have marked a request as a read since the last call. */
-  private async takeVerdicts(): Promise<void> {
+  /** The person may have signed in, or marked a request as a read, since the last call. */
+  private async catchUp(): Promise<void> {
     const { tab, crew, rehearsal } = this.rehearser;
     if (!tab.guard || !tab.url.startsWith('http')) return;
     await crew.account.lookIfUnknown(tab);
