@@ -1,7 +1,7 @@
 import type { Notice } from '../page/notices.ts';
 import { isLoginAddress } from '../requests/addresses.ts';
 import { clip } from '../result/limits.ts';
-import { RoteError } from '../result/result.ts';
+import type { RoteError } from '../result/result.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
 import { type Objection, objectionIn } from './answers.ts';
 import { isOver } from './checks.ts';
@@ -11,19 +11,18 @@ import { wordingOf } from './messages.ts';
 import { signInNeeded } from './view.ts';
 
 export async function objectionTo(run: Run, write: Write): Promise<Objection | undefined> {
-  const { url, status = 200, redirectedTo, navigation } = write;
+  const { status = 200, redirectedTo, navigation } = write;
   const body = (await write.responseBody?.()) ?? '';
   // A page is judged where it shows.
   return navigation && /^\s*</.test(body)
-    ? objectionIn(run, { url, status, body: '' })
-    : objectionIn(run, { url, status, redirectedTo: navigation ? undefined : redirectedTo, body });
+    ? objectionIn(run, { status, body: '' })
+    : objectionIn(run, { status, redirectedTo: navigation ? undefined : redirectedTo, body });
 }
 
 /** The failure of a tool of which some writes were taken. */
 export function partlyDone(problem: string, taken: Write[]): RoteError {
   const names = taken.slice(0, 10).map(nameOfWrite);
-  const { category, message, hint } = outcomeUnknown(`${problem} The app did take ${names.join(', ')}.`);
-  return new RoteError(category, message, hint, { went_through: names });
+  return outcomeUnknown(`${problem} The app did take ${names.join(', ')}.`, { went_through: names });
 }
 
 /** Throws unless the server took each write. Gives what it said, where that is neither a yes nor a no. */

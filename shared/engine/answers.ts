@@ -1,6 +1,7 @@
 import { originOf } from '../recipe/app.ts';
 import { isLoginAddress } from '../requests/addresses.ts';
 import { wordsOf } from '../requests/words.ts';
+import { clip } from '../result/limits.ts';
 import type { RoteError } from '../result/result.ts';
 import type { Fetched } from '../tab/fetch-log.ts';
 import type { Run } from './context.ts';
@@ -12,7 +13,6 @@ import { signInNeeded } from './view.ts';
 
 /** What the server answered to one request. */
 export interface Answer {
-  url: string;
   status: number;
   redirectedTo?: string;
   body: string;
@@ -74,15 +74,15 @@ export async function failureAmong(run: Run, fetches: Fetched[]): Promise<RoteEr
   const isToApp = (fetched: Fetched): boolean =>
     fetched.url.startsWith(`${originOf(run.app)}/`) || mayBringRows(run, fetched);
   for (const fetched of fetches.filter(isToApp)) {
-    const { url, status = 0, isLost, redirects } = fetched;
+    const { url, status = 0, isLost, redirectedTo } = fetched;
     // A 404 is how some servers say that a search found nothing.
     if (status === 404) continue;
     const body = (await fetched.responseBody?.()) ?? '';
-    const objection = await objectionIn(run, { url, status, redirectedTo: redirects.at(-1), body });
+    const objection = await objectionIn(run, { status, redirectedTo, body });
     if (objection?.kind === 'login') return signInNeeded(run);
     if (!isLost && (!objection || (status < 400 && SAYS_NONE.test(objection.said)))) continue;
     const gave = isLost ? 'no answer' : (objection?.code ?? 'an error');
-    const says = objection?.said ? ` The app says: ${objection.said.slice(0, 300)}` : '';
+    const says = objection?.said ? ` The app says: ${clip(objection.said, 300)}` : '';
     return notLoaded(`The data did not load: ${new URL(url).pathname} gave ${gave}.${says}`, objection?.code);
   }
   return undefined;

@@ -17,7 +17,9 @@ export async function assertExists(run: Run, looksWhole: boolean): Promise<void>
   const said = await inPage(run.tab.mainFrame).missingNotice(looksWhole);
   if (said) throw notFound(`${missing} The app says: ${said}`);
   const id = String(run.args[run.record.at(-1) ?? '']);
-  const about = run.tab.traffic.fetched.since(0).filter((each) => namesValue(each, id) && !isUnasked(each));
+  const about = run.tab.traffic.fetched
+    .since(0)
+    .filter((each) => namesValue(each, id) && !isUnasked(each, run.purpose));
   const [empty, failures] = await Promise.all([
     Promise.all(about.map(bringsNothing)),
     Promise.all(about.map((each) => failureAmong(run, [each]))),
@@ -33,7 +35,7 @@ export async function assertExists(run: Run, looksWhole: boolean): Promise<void>
 /** Whether a request for the record is still open, however slow. */
 export function isRecordComing({ tab, args, record }: Run): boolean {
   const ids = record.slice(-1).map((name) => String(args[name]));
-  return tab.traffic.fetched.pendingSince(0).some((each) => ids.some((id) => namesValue(each, id)));
+  return tab.traffic.fetched.pending().some((each) => ids.some((id) => namesValue(each, id)));
 }
 
 async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean> {

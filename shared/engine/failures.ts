@@ -38,11 +38,12 @@ export function notLoaded(problem: string, code?: number): RoteError {
     : new RoteError('state_error', problem, 'Open it in the browser to see why.', code && code < 500 ? { reason } : {});
 }
 
-export function outcomeUnknown(problem: string): RoteError {
+export function outcomeUnknown(problem: string, details?: RoteError['details']): RoteError {
   return new RoteError(
     'outcome_unknown',
     problem,
     'The change may have been made. Look in the app before calling again; an identical call needs repeat: true.',
+    details,
   );
 }
 

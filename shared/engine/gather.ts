@@ -100,7 +100,7 @@ export function joinRows(before: Row[], after: Row[], likely: number = after.len
  * Adds a turned page. A row that is pinned stands in the same place on each. Any other that comes again shows that the
  * list has shifted, so that one may have been missed.
  */
-export function withPage(all: Row[], previous: Row[], next: Row[]): { rows: Row[]; hasShifted: boolean } {
+function withPage(all: Row[], previous: Row[], next: Row[]): { rows: Row[]; hasShifted: boolean } {
   const textOf = (row?: Row): string => JSON.stringify(row);
   const identityOf = (row?: Row): unknown => row?.id ?? row?.url;
   const hasIdentities = new Set(previous.map(identityOf)).size === previous.length && previous.every(identityOf);

@@ -43,7 +43,9 @@ export async function showMoreRows(run: Run, shown: ShownList, fromStart = false
   const hasScrolled = await page.scrollRows(list);
   const mayBeEndless = await page.mayBeEndless(list);
   // A short list asks for its next part as soon as it shows.
-  const parts = [...tab.traffic.fetched.since(0), ...tab.traffic.fetched.pendingSince(0)].filter(asksForPart);
+  const parts = [...tab.traffic.fetched.since(0), ...tab.traffic.fetched.pending()].filter((each) =>
+    asksForPart(run, each),
+  );
   const owed = mayBeEndless ? parts.sort((one, other) => one.serial - other.serial).at(-1) : undefined;
   if (hasScrolled || owed) {
     const patienceMs = hasScrolled && mayBeEndless ? SCROLL_DEBOUNCE_MS : 0;
@@ -74,9 +76,11 @@ async function awaitMove(
   const page = inPage(frame);
   const started = Date.now();
   const asked = (fetches: Fetched[]): Fetched[] =>
-    fetches.filter((fetched) => fetched === owed || (fetched.serial > before.fetches && !isUnasked(fetched)));
+    fetches.filter(
+      (fetched) => fetched === owed || (fetched.serial > before.fetches && !isUnasked(fetched, run.purpose)),
+    );
   const hasAnswer = (): boolean => asked(tab.traffic.fetched.since(before.fetches)).length > 0;
-  const isComing = (): boolean => tab.loading || asked(tab.traffic.fetched.pendingSince(0)).length > 0;
+  const isComing = (): boolean => tab.loading || asked(tab.traffic.fetched.pending()).length > 0;
   const hasOtherRows = ({ count, first, last, lastPlace }: Position): boolean =>
     count !== before.count ||
     first !== before.first ||

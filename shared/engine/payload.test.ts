@@ -50,3 +50,7 @@ test('a star stands for exactly one segment', () => {
   expect(matchesPath('/notes/*/edit', 'https://app.example/notes/7/edit/?a=1')).toBe(true);
   expect(matchesPath('/notes/*', 'https://app.example/notes/7/delete')).toBe(false);
 });
+
+test.each(['112.50', '12.507', '1.250,00'])('the amount 12.50 is not in %s', (sent) => {
+  expect(carries(`price=${sent}`, '12.50')).toBe(false);
+});

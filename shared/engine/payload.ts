@@ -28,7 +28,7 @@ export function carries(payload: string, value: unknown): boolean {
   if (day && holdsDay(text, day)) return true;
   if (isPlainNumber(String(value)) && holdsNumber(text, Number(value))) return true;
   // The digits of 12.50 are also those of 1.250,00.
-  if (isPlainNumber(String(value)) && String(value).includes('.')) return text.includes(String(value));
+  if (isPlainNumber(String(value)) && String(value).includes('.')) return false;
   if (isCode(String(value)) && ungrouped(text).includes(ungrouped(String(value)))) return true;
   const words = fold(plainText({ url: '', body: String(value).slice(0, 2000) })).match(/[\p{L}\p{N}]+/gu) ?? [];
   const raw = fold(String(value).slice(0, 2000)).match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -3,6 +3,7 @@ import { originOf } from '../recipe/app.ts';
 import type { Check } from '../recipe/step.ts';
 import { readRequest } from '../requests/bodies.ts';
 import { ID } from '../requests/keys.ts';
+import { namesPart } from '../requests/long-polls.ts';
 import { asideIn, hasWritingWord, plainlyWrites } from '../requests/operations.ts';
 import type { OutgoingRequest } from '../requests/request-kind.ts';
 import { wordsOf } from '../requests/words.ts';
@@ -45,9 +46,13 @@ function natureOf(request: Sent): Nature {
   return nature;
 }
 
-/** Whether it says that the page sends it unasked, as a heartbeat does. */
-export function isUnasked(request: Sent): boolean {
-  return natureOf(request).asides.some((word) => word !== 'draft');
+/** Whether it says that the page sends it unasked, as a heartbeat does. To `list_pings`, a ping is a record. */
+export function isUnasked(request: Sent, purpose: string): boolean {
+  return natureOf(request).asides.some((word) => word !== 'draft' && !isAbout(purpose, word));
+}
+
+function isAbout(purpose: string, word: string): boolean {
+  return new RegExp(`\\b${word}s?\\b`).test(wordsOf(purpose).join(' '));
 }
 
 /** Whether a segment of its address or one of its values is just this. */
@@ -108,11 +113,12 @@ function mayBeOwn(run: Run, request: Sent): boolean {
 function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]): boolean {
   const { operation, shape, asides } = natureOf(request);
   const words = wordsOf(operation ?? '');
-  const ownWords = wordsOf(`${run.purpose} ${Object.keys(run.args).join(' ')} ${check.path} ${check.operation ?? ''}`);
+  const own = `${run.purpose} ${Object.keys(run.args).join(' ')} ${check.path} ${check.operation ?? ''}`;
+  const ownWords = wordsOf(own);
   const isRepeat = earlier.some((other) => other !== request && natureOf(other).shape === shape);
   // A record may itself be a draft, so that word counts only in an operation's name, or in a request that came before.
   const isTelling = (word: string): boolean => word !== 'draft' || isRepeat || words.includes(word);
-  if (asides.some((word) => isTelling(word) && !ownWords.join(' ').includes(word))) return true;
+  if (asides.some((word) => isTelling(word) && !isAbout(own, word))) return true;
   // Turning a thing off often has another name.
   if (check.operation) return operation !== check.operation && !(check.method === '*' && hasWritingWord(words));
   if (plainlyWrites(words) || words.some((word) => ownWords.includes(word))) return false;
@@ -121,13 +127,15 @@ function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]):
   return isRepeat && !isCarrier;
 }
 
-const ASKS_FOR_PART = /[?&"](page(_?(no|num|number|index|token))?|p|offset|skip|start|cursor|after|before)"?[=:]/i;
-
 /** Whether a fetch asks for a part of a list, or for what the caller gave. However long it takes, it is no long poll. */
 export function mayBringRows(run: Run, fetched: Sent): boolean {
-  return asksForPart(fetched) || (carriedTexts(run, fetched).length > 0 && !isUnasked(fetched));
+  return asksForPart(run, fetched) || asksForGiven(run, fetched);
 }
 
-export function asksForPart(fetched: Sent): boolean {
-  return ASKS_FOR_PART.test(`${fetched.url} ${fetched.body}`) && !isUnasked(fetched);
+export function asksForPart({ purpose }: Run, fetched: Sent): boolean {
+  return namesPart(fetched) && !isUnasked(fetched, purpose);
+}
+
+export function asksForGiven(run: Run, fetched: Sent): boolean {
+  return carriedTexts(run, fetched).length > 0 && !isUnasked(fetched, run.purpose);
 }

@@ -5,7 +5,6 @@ import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
-import { unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
@@ -22,7 +21,7 @@ import { withoutSecrets } from './secrets.ts';
 import { confirmForm } from './steps/confirm-form.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
 import { RowLeftBehind } from './twins.ts';
-import { assertOnView, isAtLogin, openView, signInNeeded } from './view.ts';
+import { accountIn, assertOnView, isAtLogin, openView, signInNeeded } from './view.ts';
 
 export interface RecipeRun extends RunOptions {
   recipe: Recipe;
@@ -72,6 +71,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
   const signal = AbortSignal.any([options.signal, ended.signal]);
   const run = startRun(tab, { ...options, signal }, options.recipe.risk !== 'safe');
   const progress: Progress = { committed: false, stepsBegun: 0 };
+  run.purpose = options.recipe.name;
   run.runner.onProgress = startWatchdog(run, ended);
   for (const [name, { format }] of Object.entries(options.recipe.parameters.properties))
     if (format === 'numeric') run.form.numeric.add(name);
@@ -217,7 +217,7 @@ function watchAccount(run: Run, check: (shown: Account) => void, progress: Progr
   run.runner.beforeAct = async (): Promise<void> => {
     await beforeAct?.();
     if (isSeen || progress.committed) return;
-    const shown = (await unlessGone(inPage(run.tab.mainFrame).shownAccount())) ?? {};
+    const shown = await accountIn(run.tab);
     isSeen = Object.keys(shown).length > 0;
     if (isSeen) check(shown);
   };

@@ -32,7 +32,7 @@ export async function surveyRows(run: Run, shown: ShownList, key: string): Promi
   const { uniqueRows } = run.runner;
   // After a write the run could not start over.
   const hasWritten =
-    (run.touched !== undefined && run.log.writes.some((write) => !isUnasked(write))) ||
+    (run.touched !== undefined && run.log.writes.some((write) => !isUnasked(write, run.purpose))) ||
     (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
     (run.runner.beforeInput !== undefined && !run.step.committing);
   if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;

@@ -1,7 +1,9 @@
+import type { Account } from '../protocol/account.ts';
 import { originOf } from '../recipe/app.ts';
 import { expandUrl, isSameView, variablesOf } from '../recipe/url-template.ts';
 import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
+import type { Tab } from '../tab/tab.ts';
 import { navigate, settle, until } from '../tab/waiting.ts';
 import { inPage, type Run } from './context.ts';
 import { notFound, notLoaded } from './failures.ts';
@@ -127,4 +129,8 @@ async function awaitSignOn(run: Run): Promise<void> {
     run.stepMs,
   );
   if (rest !== 'home') throw signInNeeded(run);
+}
+
+export async function accountIn(tab: Tab): Promise<Account> {
+  return (await unlessGone(inPage(tab.mainFrame).shownAccount())) ?? {};
 }

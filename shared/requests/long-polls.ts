@@ -22,8 +22,12 @@ export class LongPolls {
 /** Data may take this long too, but is not asked for again the moment that it has come. */
 const SHORTEST_POLL_MS = 800;
 const REOPENED_MS = 250;
-/** A page may fetch a slow list a part at a time. */
-const PART_KEY = /[?,](page|p|offset|skip|start|cursor|after)(,|$)/i;
+const PART_KEY = /[?&"](page(_?(no|num|number|index|token))?|p|offset|skip|start|cursor|after|before)"?[=:]/i;
+
+/** A page may fetch a slow list a part at a time, which is no poll. */
+export function namesPart({ url, body }: Pick<OutgoingRequest, 'url' | 'body'>): boolean {
+  return PART_KEY.test(`${url} ${body}`);
+}
 
 /** Tells the requests that a page need not be awaited for: by their name, or by being reopened as soon as they end. */
 export class PollWatch {
@@ -34,7 +38,7 @@ export class PollWatch {
     const key = keyOf(url);
     const isReopened = now - (this.endedAt.get(key) ?? Number.NEGATIVE_INFINITY) < REOPENED_MS;
     // Everything may be posted to one address, which must then say by its name that it waits.
-    const mayWait = wordsOf(key).some((word) => WAITING_WORD.test(word)) || !(body || PART_KEY.test(key));
+    const mayWait = wordsOf(key).some((word) => WAITING_WORD.test(word)) || !(body || namesPart({ url, body }));
     if ((isReopened && mayWait) || /(^|[/?,_-])(long[-_]?poll(ing)?|comet)($|[/?,])|\/poll\?/i.test(key))
       this.known.add(key);
     return this.known.has(key);

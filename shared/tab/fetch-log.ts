@@ -8,7 +8,8 @@ export interface Fetched extends OutgoingRequest {
   isOver?: boolean;
   /** It ended with no answer, and not because the page gave it up. */
   isLost?: boolean;
-  redirects: string[];
+  /** Where its last redirect led. */
+  redirectedTo?: string;
   /** Asks the browser for the answer's text. Absent until all of it has come. */
   responseBody?(): Promise<string | undefined>;
 }
@@ -32,9 +33,9 @@ export class FetchLog {
     this.byId.clear();
   }
 
-  /** Those that started after the given count and have yet to be answered. */
-  pendingSince(serial: number): Fetched[] {
-    return [...this.byId.values()].filter((each) => each.serial > serial && !each.isOver && !each.status);
+  /** Those that have yet to be answered. */
+  pending(): Fetched[] {
+    return [...this.byId.values()].filter((each) => !each.isOver && !each.status);
   }
 
   /** Those that started after the given count and have ended. Of a request that was made again, the last time counts. */

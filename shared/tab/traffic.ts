@@ -156,7 +156,8 @@ export class Traffic {
       const write = this.unanswered.get(requestId);
       if (write?.redirectedTo) write.isRedirectedOn = true;
       else if (write) write.redirectedTo = request.url;
-      this.fetched.get(requestId)?.redirects.push(request.url);
+      const fetched = this.fetched.get(requestId);
+      if (fetched) fetched.redirectedTo = request.url;
       return;
     }
     // A worker's script has no loader, and ends in the worker's own session.
@@ -168,7 +169,7 @@ export class Traffic {
     if (awaited) this.open.set(requestId, { url: request.url, isFetch, isPoll, since: Date.now(), frameId, loaderId });
     if (isFetch && !isPoll) {
       this.fetches += 1;
-      this.fetched.add(requestId, { ...sent, serial: this.fetches, redirects: [] });
+      this.fetched.add(requestId, { ...sent, serial: this.fetches });
     }
     this.hasFetched ||= isFetch;
     // The guard reports a guarded tab's writes itself.

@@ -44,7 +44,7 @@ export class TabChoice {
       borrowed &&
       !borrowed.missedAtOnce &&
       !failedUntouched(borrowed, 'selector_not_found') &&
-      !(borrowed.wasDisturbed && borrowed.writes.every(isUnasked))
+      !(borrowed.wasDisturbed && borrowed.writes.every((write) => isUnasked(write, recipe.name)))
     )
       return borrowed;
     return this.inOwnTab(request, aside ? `${app.name} aside` : app.name, atWidth(recipe, noting));

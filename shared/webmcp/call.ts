@@ -64,7 +64,7 @@ export async function invoke(runtime: Runtime, { target, args, timeoutMs }: Invo
     ({ type, message }) => dialogs.length < MAX_DIALOGS && dialogs.push(`${type}: ${clip(message, 200)}`),
     over.signal,
   );
-  const landing = tool.form ? watchSubmission(runtime, frame.tab, over.signal) : undefined;
+  const landing = tool.form ? watchSubmission(runtime, frame.tab, tool.name, over.signal) : undefined;
 
   const run = async (): Promise<Outcome> => {
     const remote = frame.use(caller);

@@ -25,7 +25,7 @@ export interface Submission {
 }
 
 /** Follows the navigation that a form is about to start, in its own frame or another, until the signal ends. */
-export function watchSubmission(runtime: Runtime, tab: Tab, signal: AbortSignal): Submission {
+export function watchSubmission(runtime: Runtime, tab: Tab, toolName: string, signal: AbortSignal): Submission {
   const writes = tab.traffic.collect(signal);
   let target: string | undefined;
   let end: 'arrived' | 'stayed' | 'unreachable' | undefined;
@@ -72,7 +72,9 @@ export function watchSubmission(runtime: Runtime, tab: Tab, signal: AbortSignal)
     async leavesAfterAll(): Promise<boolean> {
       await until(tab, () => target !== undefined || writes.length > 0, HANDLER_MS);
       if (target === undefined) await settle(tab);
-      const refused = writes.find((write) => !write.navigation && (write.status ?? 0) >= 400 && !isUnasked(write));
+      const refused = writes.find(
+        (write) => !write.navigation && (write.status ?? 0) >= 400 && !isUnasked(write, toolName),
+      );
       if (target !== undefined || !refused) return target !== undefined;
       const said = refusalText((await refused.responseBody?.()) ?? '');
       throw refusal(refused.status ?? 0, (await isOriginAllowed(runtime, new URL(refused.url).origin)) ? said : '');

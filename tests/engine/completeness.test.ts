@@ -1,18 +1,13 @@
 import type { ServerResponse } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import type { Step } from '../../shared/recipe/step.ts';
 import { Bench, commit, css, fill, SHORT } from './harness.ts';
-import { pagedList, rowsPage, table, virtualList } from './pages.ts';
+import { names, pagedList, rowsPage, table, virtualList } from './pages.ts';
 
 const bench = new Bench();
-const names = (from: number, count: number) => Array.from({ length: count }, (_, index) => `Item ${from + index}`);
 const PAGES = [names(1, 4), names(5, 4), names(9, 2)];
 const pageOf = (query: URLSearchParams) => Number(query.get('page') ?? 0);
 
-async function learnList(html: Parameters<Bench['visit']>[0], selector = 'li'): Promise<Step[]> {
-  await bench.visit(html);
-  return [{ do: 'read', list: await bench.list(selector) }];
-}
+const learnList = (html: Parameters<Bench['visit']>[0], selector = 'li') => bench.listSteps(html, selector);
 
 /** A list that a script draws from `/rows`, by a Next button or as it is scrolled. */
 function fetchedList(by: 'button' | 'scroll', answer: (page: number, response: ServerResponse) => unknown) {
@@ -154,6 +149,14 @@ test('an answer with no data and an unfamiliar code is no empty list', async () 
   expect(await bench.read(steps)).toMatchObject({ success: false, error: expect.stringContaining('Varattu') });
 });
 
+test('records that are called pings, and fail to load, are no empty list', async () => {
+  bench.site.routes['/ping'] = { data: PAGES[0] };
+  const html = fetchedList('button', () => undefined).replace("'/rows?page=' + page++", "'/ping'");
+  const recipe = { ...bench.recipe(await learnList(`<p>No results</p>${html}`), []), name: 'list_pings' };
+  bench.site.routes['/ping'] = (_request, response) => response.writeHead(500).end();
+  expect((await bench.run(recipe)).result).toMatchObject({ error: expect.stringContaining('/ping gave 500') });
+});
+
 test('an error in place of the list is no empty list', async () => {
   const steps = await learnList(rowsPage(PAGES[0]));
   bench.serve('<p class=error>Varattu</p>');
@@ -184,6 +187,18 @@ describe('columns', () => {
     const steps = await learnList(table(names(1, 3)), 'td');
     bench.serve(`<style>tr > :first-child { display: none }</style><p>No filters</p>${table(names(1, count))}`);
     expect(await bench.read(steps, {}, SHORT)).not.toMatchObject({ total: 0 });
+  });
+
+  test('those stacked in a cell stay apart while the row under the pointer swaps one for another', async () => {
+    const row = (name: string) =>
+      `<tr><td><b class=sender>Ada</b> <i class=date>May</i><i class=size>2 kB</i><div class=subject>${name}</div><td>x`;
+    await bench.visit(`<style>.size, tr:hover .date { display: none } tr:hover .size { display: inline }</style>
+      <table width=100%>${names(1, 3).map(row).join('')}</table>`);
+    const resting = await bench.list('td');
+    await bench.tab.send('Input.dispatchMouseEvent', { type: 'mouseMoved', x: 200, y: 30 });
+    expect(await bench.evaluate('document.querySelector("tr:hover .size").checkVisibility()')).toBe(true);
+    expect(await bench.list('td')).toEqual(resting);
+    expect(resting.fields.map(({ name }) => name)).toEqual(expect.arrayContaining(['subject', 'sender', 'date']));
   });
 
   const HEADS = ['Name', ...'BCDEFGHIJK'.split('').map((letter) => `Part ${letter}`)];

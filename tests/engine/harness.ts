@@ -134,6 +134,12 @@ export class Bench {
     return (await until(this.tab, () => this.tab.mainFrame.use(this.learn).rowTarget(selector, param), 5000)) as Target;
   }
 
+  /** The steps that read the list around `selector` on this page. */
+  async listSteps(html: Parameters<Bench['serve']>[0], selector: string): Promise<Step[]> {
+    await this.visit(html);
+    return [{ do: 'read', list: await this.list(selector) }];
+  }
+
   async list(selector: string) {
     return (await until(this.tab, () => this.tab.mainFrame.use(this.learn).list(selector), 5000)) as List;
   }

@@ -29,3 +29,6 @@ export function virtualList(titles: string[]) {
 export function table(names: string[], note = 'x') {
   return `<table width=100%><thead><tr><th>Name<th>Note<tbody>${names.map((name) => `<tr><td>${name}<td>${note}`).join('')}</table>`;
 }
+
+export const names = (from: number, count: number) =>
+  Array.from({ length: count }, (_, index) => `Item ${from + index}`);

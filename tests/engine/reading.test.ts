@@ -1,18 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { applyRepairs } from '../../shared/recipe/repairs.ts';
-import type { Step } from '../../shared/recipe/step.ts';
 import { Bench, click, css, fill, SHORT } from './harness.ts';
-import { pagedList, table, virtualList } from './pages.ts';
+import { names, pagedList, table, virtualList } from './pages.ts';
 
 const bench = new Bench();
-const names = (from: number, count: number) => Array.from({ length: count }, (_, index) => `Item ${from + index}`);
 const column = (result: Record<string, unknown>) =>
   (result.items as Record<string, string>[]).map(({ name, title }) => name ?? title);
 
-async function learnList(html: Parameters<Bench['visit']>[0], selector = 'td'): Promise<Step[]> {
-  await bench.visit(html);
-  return [{ do: 'read', list: await bench.list(selector) }];
-}
+const learnList = (html: Parameters<Bench['visit']>[0], selector = 'td') => bench.listSteps(html, selector);
 
 test('follows a pager as far as limit and offset ask', async () => {
   const steps = await learnList(pagedList([names(1, 5), names(6, 5), names(11, 2)]), 'li');

@@ -108,3 +108,17 @@ test('learning that a release left unfinished is resumed, and gives its drafts',
   expect(namesOf(await openStore(home.path).getApp('unfinished'))).toEqual(expect.arrayContaining(namesOf(checkpoint)));
   expect(notes.site.writes()).toEqual([]);
 });
+
+test("released tools get today's checks: no success for a login page, a missing record or an ignored delete", async () => {
+  const client = await connect();
+  expect(await client.call('notes__get_note', { id: '99' })).toMatchObject({ success: false, reason: 'not_found' });
+  notes.ignoresDeletes = true;
+  expect(await client.call('notes__delete_note', { title: 'Water the ferns' })).toMatchObject({ success: false });
+  notes.site.routes['/login'] =
+    '<form action=/session><input name=user><input type=password><button>Go</button></form>';
+  notes.site.routes['POST /notes'] = (_request, response) => response.writeHead(303, { location: '/login' }).end();
+  expect(await client.call('notes__create_note', { title: 'Oil the gate' })).toMatchObject({
+    category: 'auth_required',
+  });
+  expect(notes.titles()).toEqual(['Water the ferns', 'Return the drill']);
+});

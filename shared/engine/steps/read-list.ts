@@ -58,7 +58,7 @@ export async function awaitList(run: Run, frame: Frame, learned: List): Promise<
     else state = await page.emptinessOf(learned);
     // Until its data comes, a page that is drawn by script often says that there is none.
     const isFinal = state === 'said' && !run.touched && !tab.traffic.hasFetched && !(await page.isDrawnByScript());
-    const isAsked = tab.traffic.fetched.pendingSince(0).some((fetched) => mayBringRows(run, fetched));
+    const isAsked = tab.traffic.fetched.pending().some((fetched) => mayBringRows(run, fetched));
     if (isAsked && state !== 'listed') state = 'loading';
     if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
     // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
@@ -87,7 +87,7 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
   const page = inPage(frame);
   const failure = await failureAmong(
     run,
-    run.tab.traffic.fetched.since(0).filter((fetched) => !isUnasked(fetched)),
+    run.tab.traffic.fetched.since(0).filter((fetched) => !isUnasked(fetched, run.purpose)),
   );
   if (failure) throw failure;
   const error = (await page.readNotices([])).find(

@@ -11,7 +11,7 @@ import { inPage, type Run } from '../context.ts';
 import { assertExists, isRecordComing } from '../existence.ts';
 import { notLoaded } from '../failures.ts';
 import { find, frameBehind } from '../find.ts';
-import { carriedTexts, isUnasked } from '../request-match.ts';
+import { asksForGiven, isUnasked } from '../request-match.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 import { LATE_ROWS_MS, readList } from './read-list.ts';
 
@@ -78,17 +78,19 @@ async function assertAnswered(run: Run, list?: List): Promise<void> {
     throw documentStatus === 401
       ? signInNeeded(run)
       : notLoaded(`The page answered with status ${documentStatus}.`, documentStatus);
-  const isAnswer = (each: Fetched): boolean => carriedTexts(run, each).length > 0 && !isUnasked(each);
+  const isAnswer = (each: Fetched): boolean => asksForGiven(run, each);
   const isAsBefore = async (): Promise<boolean> =>
     list !== undefined && (await unlessGone(inPage(tab.mainFrame).rowsDigest(list))) === step.atInput.rows;
-  if (fetched.pendingSince(0).some(isAnswer) && (await isAsBefore())) {
-    if (!(await until(tab, () => !fetched.pendingSince(0).some(isAnswer), run.stepMs)))
+  if (fetched.pending().some(isAnswer) && (await isAsBefore())) {
+    if (!(await until(tab, () => !fetched.pending().some(isAnswer), run.stepMs)))
       throw new RoteError('timeout', `The app did not answer within ${run.stepMs / 1000} s.`, 'Call again.');
     await settle(tab, run.stepMs);
   }
   const carrying = fetched.since(0).filter(isAnswer);
   const suspects =
-    carrying.length > 0 ? carrying : fetched.since(step.atInput.fetches).filter((each) => !isUnasked(each));
+    carrying.length > 0
+      ? carrying
+      : fetched.since(step.atInput.fetches).filter((each) => !isUnasked(each, run.purpose));
   const failure = await failureAmong(run, suspects);
   if (failure && (await isAsBefore())) throw failure;
 }
