@@ -65,3 +65,9 @@ function failureOf(
     return outcomeUnknown(`${name} ended with status ${status}. ${clip(said, 300)}`.trim());
   return refused(said || `${name} answered with status ${status}.`, objection.code);
 }
+
+/** Whether the server answered with a form and no redirect. A script may put that answer into the page it was sent from. */
+export async function bringsForm({ redirectedTo, responseBody }: Write): Promise<boolean> {
+  const body = redirectedTo ? '' : ((await responseBody?.()) ?? '');
+  return /^\s*</.test(body) && /<form\b/i.test(body);
+}

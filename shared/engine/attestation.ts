@@ -5,6 +5,7 @@ import { type Check, picksRow, type Step } from '../recipe/step.ts';
 import { clip } from '../result/limits.ts';
 import type { Write } from '../tab/traffic.ts';
 import { navigate } from '../tab/waiting.ts';
+import { bringsForm } from './acceptance.ts';
 import { type Baseline, examine } from './checks.ts';
 import { inPage, type Run } from './context.ts';
 import { outcomeUnknown, refused } from './failures.ts';
@@ -40,6 +41,8 @@ export async function assertAttested(run: Run, { steps, checks, signs }: Attempt
   // Such a page may stand at the list's own address, where the row then seems gone.
   if (gavePage && (steps.some(picksRow) || (!isShown && writes.every(({ method }) => method === 'GET'))))
     throw outcomeUnknown('The action led to a page that announces no change. It may only ask for a confirmation.');
+  if (await showsNextStep(run, evidence))
+    throw outcomeUnknown('The app answered with a further form, and nothing shows that the change is made yet.');
   if (isShown) return;
   if (doubt) throw outcomeUnknown(`The app's answer is neither a yes nor a no: ${clip(doubt, 300)}`);
   if (!isConfirmed && !writes.some(isTakenForm) && checks.some(isBlind) && !(await showsAny(run, signs, baseline)))
@@ -52,6 +55,13 @@ async function confirmSaving(run: Run, writes: Write[]): Promise<boolean> {
   const confirms = async ({ status, responseBody }: Write): Promise<boolean> =>
     status === 201 || confirmsSaving((await responseBody?.()) ?? '', givenTexts(run));
   return writes.length > 0 && (await Promise.all(writes.map(confirms))).every(Boolean);
+}
+
+/** A question or a second step may show what was typed, and take the list off the page. */
+async function showsNextStep(run: Run, { writes, baseline }: Evidence): Promise<boolean> {
+  const last = writes.at(-1);
+  if (!last || !(await bringsForm(last))) return false;
+  return (await inPage(run.tab.mainFrame).waitingForms()).some((form) => !baseline.forms.includes(form));
 }
 
 /** A form that the click itself sent, and that the server answered with a redirect, is no stranger's request. */

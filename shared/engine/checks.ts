@@ -19,6 +19,8 @@ export interface Baseline {
   dialogs: number;
   /** How often each check's text, row or target showed. */
   counts: Map<Check, number>;
+  /** The forms that waited for an answer. */
+  forms: string[];
   /** A digest of the page's lists, where a check is blind. */
   lists?: string;
 }
@@ -28,8 +30,9 @@ export type Finding = 'fails' | 'holds' | 'proves';
 
 export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline> {
   const { tab } = run;
-  const [notices, lists, counts] = await Promise.all([
+  const [notices, forms = [], lists, counts] = await Promise.all([
     noticesOn(run),
+    unlessGone(inPage(tab.mainFrame).waitingForms()),
     checks.some(isBlind) ? unlessGone(inPage(tab.mainFrame).listsDigest()) : undefined,
     Promise.all(
       checks
@@ -42,6 +45,7 @@ export async function takeBaseline(run: Run, checks: Check[]): Promise<Baseline>
   return {
     url,
     notices,
+    forms,
     lists,
     counts: new Map(counts),
     documents,

@@ -35,7 +35,12 @@ function natureOf(request: Sent): Nature {
   const flags = (/^(PUT|PATCH)$/.test(request.method) ? [] : leaves).flatMap(([path, value]) =>
     !path.includes('.') && /^(true|1)$/.test(String(value)) ? path : [],
   );
-  const names = [operation ?? '', segments.findLast((segment) => !ID.test(segment)) ?? '', ...flags];
+  // `ping_retries=1` is a setting, where `is_autosave=1` is not.
+  const isLabel = (flag: string): boolean =>
+    wordsOf(flag)
+      .join(' ')
+      .endsWith(asideIn(flag) ?? '');
+  const names = [operation ?? '', segments.findLast((segment) => !ID.test(segment)) ?? '', ...flags.filter(isLabel)];
   const nature = {
     operation,
     shape: JSON.stringify([request.method, segments, operation, flags, leaves.map(([path]) => path)]),

@@ -102,10 +102,12 @@ function withRests(plan: Plan): Plan {
 }
 
 /** A server may answer a button or a link with a page that asks first, which no rehearsal gets to see. */
-function withConfirmation(plan: Plan, { effect }: Deed, { navigation }: Exchange): Plan {
+function withConfirmation(plan: Plan, { effect }: Deed, { navigation, format }: Exchange): Plan {
   const { steps } = plan;
-  const { label, untried } = steps.at(-1) ?? {};
-  const isUnseen = navigation || (untried && untried.posts === undefined);
+  const { label, untried, control } = steps.at(-1) ?? {};
+  // A script may send a form in the browser's place, and show the answer.
+  const getsPage = navigation || (format === 'form' && control?.submits);
+  const isUnseen = getsPage || (untried && untried.posts === undefined);
   const mayAsk = /^(delete|act)$/.test(effect) && !steps.some((each) => inputOf(each) || each.asked !== undefined);
   const confirming: TraceStep = { step: { do: 'confirm', action: asShown(plan, label ?? '') }, exchanges: [] };
   return label && isUnseen && mayAsk ? { ...plan, steps: [...steps, confirming] } : plan;

@@ -57,7 +57,7 @@ export { readNotices, validationMessages, watchValidation } from './notices.ts';
 export { findNextPage } from './paging.ts';
 export { sealEntries, stopWatchingPerson, takeBack, watchPerson } from './person.ts';
 export { isPointedAt, pressMissed, watchPress } from './press.ts';
-export { confirmingButtons } from './question.ts';
+export { confirmingButtons, waitingForms } from './question.ts';
 export { pickerButton, pickerSearch } from './record-picker.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
 export { scrollRows } from './scrolling.ts';

@@ -1,9 +1,9 @@
 import { namesFailure, namesSuccess } from '../language/actions.ts';
-import { fold, phraseTest } from '../language/words.ts';
+import { fold, phraseTest, tidy } from '../language/words.ts';
 import { clip } from '../result/limits.ts';
-import { activeElement, closest, isVisible, queryAll, textHolders, textOf } from './dom.ts';
+import { activeElement, closest, isVisible, ownTextOf, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
-import { CONTROLS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';
+import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';
 
 export interface Notice {
   ref: number;
@@ -26,6 +26,9 @@ const ERROR_CLASS = /error|invalid|fail/i;
 const IN_ERROR = /(has|with|is)[-_]?(errors?|danger|invalid)\b/i;
 const RED_CLASS = /danger|negative|destructive|text-red/i;
 const SUCCESS_CLASS = /success|positive/i;
+const LONGEST_NOTICE = 600;
+/** A way to close it, and an OK. */
+const MOST_DISMISSALS = 2;
 const denies = phraseTest("not,wasn't,weren't,isn't,hasn't,nicht,pas,não,non,niet,nie,не,no se,未");
 
 /** What the app is telling the person. `echoes` are the caller's own values, whose words say nothing of the outcome. */
@@ -43,19 +46,37 @@ export function readNotices(echoes: string[]): Notice[] {
     .slice(0, 60)
     .flatMap((box): Notice[] => {
       const text = textOf(box);
-      if (!text || text.length > 600) return [];
-      const ownWords = echoes.reduce((rest, echo) => rest.replaceAll(fold(echo), ' '), fold(text));
+      if (!text || text.length > LONGEST_NOTICE) return [];
+      const ownWords = without(echoes, text);
       if (!/\p{L}/u.test(ownWords)) return [];
       const ofField = described.includes(box);
       const tone = ofField ? 'error' : toneOf(box, ownWords);
       const [announced, inForm] = [box.matches(ANNOUNCERS), closest(box, 'form') !== undefined];
       return [{ ref: refOf(box), text: clip(text, 240), tone, announced, inForm, ofField }];
     });
+  notices.push(...queryVisible(document, DIALOGS).flatMap((dialog) => complaintIn(dialog, echoes) ?? []));
   const rank = { error: 0, success: 1, warning: 2, neutral: 3 };
   const ranked = notices.sort(
     (first, second) => rank[first.tone] - rank[second.tone] || second.text.length - first.text.length,
   );
   return ranked.filter(({ text }, index) => !ranked.slice(0, index).some((other) => other.text.includes(text)));
+}
+
+function without(echoes: string[], text: string): string {
+  return echoes.reduce((rest, echo) => rest.replaceAll(fold(echo), ' '), fold(text));
+}
+
+/** A dialog that can only be dismissed is a message. Its text may be a record's, so only its first line makes it an error. */
+function complaintIn(dialog: Element, echoes: string[]): Notice | undefined {
+  if (dialog.querySelector(`${FIELDS}, table, dl`) || queryVisible(dialog, BUTTONS).length > MOST_DISMISSALS)
+    return undefined;
+  const lines = textHolders(dialog).flatMap((holder) => (closest(holder, CONTROLS) ? [] : ownTextOf(holder)));
+  const text = tidy(lines.join(' '));
+  const words = without(echoes, text);
+  if (text.length > LONGEST_NOTICE || !namesFailure(words) || /[?？]/.test(text)) return undefined;
+  const tone = namesFailure(without(echoes, lines[0] ?? '')) && !namesSuccess(words) ? 'error' : 'warning';
+  if (tone === 'warning' && namesSuccess(words)) return undefined;
+  return { ref: refOf(dialog), text: clip(text, 240), tone, announced: true, inForm: false, ofField: false };
 }
 
 /** What stands with an invalid field: named by it, or after it in a wrapper that is marked as in error. */

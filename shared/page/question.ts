@@ -10,6 +10,7 @@ const QUESTION = {
   /** How far above a question the box with its answers is sought. */
   reach: 6,
 };
+const SUBMITS = '[type=submit], button:not([type])';
 const asksFirst = phraseTest(
   'sure,really,do you want,do you wish,confirm,continue,sicher,wirklich,bestätigen,sûr,vraiment,confirmer,seguro,realmente,certeza,sicuro,zeker,na pewno,уверены,确定,确认,よろしい,本当に',
 );
@@ -55,4 +56,16 @@ function saysYes(control: Element, action: string): boolean {
   return (
     (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !closest(control, 'nav')
   );
+}
+
+/** The forms that wait for an answer, with a way on and a way back. Each is given by the names of its fields. */
+export function waitingForms(): string[] {
+  const isWayBack = (control: Element): boolean => actionsIn(nameOf(control)).includes('cancel');
+  const isWaiting = (form: Element): boolean => {
+    const controls = queryVisible(form, `${BUTTONS}, a[href]`);
+    return controls.some(isWayBack) && controls.some((each) => each.matches(SUBMITS) && !isWayBack(each));
+  };
+  return queryAll(document, 'form')
+    .filter(isWaiting)
+    .map((form) => String(queryAll(form, '[name]').map((field) => field.getAttribute('name'))));
 }

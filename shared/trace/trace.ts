@@ -82,7 +82,7 @@ export interface TraceStep {
   step: Step;
   /** The wording of the control that it activates. A row's own name has none. */
   label?: string;
-  control?: Pick<Control, 'kind' | 'hint' | 'checked' | 'standing'>;
+  control?: Pick<Control, 'kind' | 'hint' | 'checked' | 'standing'> & { submits?: boolean };
   field?: InputField;
   /** The options that a script-built dropdown offered. */
   offered?: string[];

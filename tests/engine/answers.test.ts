@@ -87,6 +87,11 @@ describe('one address for everything', () => {
     expect(await bench.write(STEPS, NOTE, { outcome: [CARRIED] })).toMatchObject({ success: true });
   });
 
+  test('a setting that is named like a heartbeat does not make the write one', async () => {
+    serve('save({ title: field.value, ping_retries: 1 })');
+    expect(await bench.write(STEPS, NOTE, { outcome: [CARRIED] })).toMatchObject({ success: true });
+  });
+
   test('another operation with the same values proves nothing', async () => {
     const outcome = [{ ...CARRIED, operation: 'createNote' }];
     const mutation = (field: string) => `save({ query: 'mutation { ${field}(title: "New note") { id } }' })`;
@@ -175,4 +180,35 @@ test('a long poll that is reopened does not keep the page from coming to rest', 
   expect(await bench.write([click(css('input')), ...STEPS], NOTE)).toMatchObject({ success: true });
   expect(polls).toBe(2);
   expect(bench.tab.traffic.busy).toBe(false);
+});
+
+describe('a form that a script sends, and whose answer it puts into the page', () => {
+  const form = (fields: string) =>
+    `<form onsubmit="go(); return false">${fields}<button>Save</button> <a href=/>Cancel</a></form>`;
+  const NAMED = form('<input name=title id=field>');
+  const box = (text: string) => `${NAMED}<div role=dialog>${text}<button type=button>OK</button></div>`;
+  const write = (answer: string) => {
+    bench.serve(`<div id=out>${NAMED}</div><script>
+      async function go() { out.innerHTML = await (await save(field.value)).text() }</script>`);
+    bench.site.routes['/save'] = answer;
+    return bench.write(STEPS, NOTE);
+  };
+
+  test.each([
+    ['the form again', NAMED, { success: true }],
+    ['a message that praises', box('<h2>Saved</h2><p>0 errors</p>'), { success: true }],
+    [
+      'a message box that is headed as a failure',
+      box('<b>Action failed</b><p>Varattu</p>'),
+      { error: 'The app refused it: Action failed Varattu' },
+    ],
+    [
+      'a message box that may be about a failure',
+      box('<b>Note</b><p>This could not be checked</p>'),
+      { category: 'outcome_unknown' },
+    ],
+    ['a second step', form('<p>New note</p><input name=colour>'), { category: 'outcome_unknown' }],
+  ])('%s', async (_name, answer, expected) => {
+    expect(await write(answer)).toMatchObject(expected);
+  });
 });

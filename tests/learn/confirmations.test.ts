@@ -43,6 +43,18 @@ test.each([
     },
   ],
   [
+    'a form that a script sends, and whose question it puts into the page',
+    {
+      below: `<select name=action><option value="">Choose<option value=delete>Delete</select><button>Go</button><script>
+        onsubmit = (event) => {
+          event.preventDefault();
+          fetch('/hosts.php', { method: 'POST', body: new URLSearchParams(new FormData(event.target)) })
+            .then((answer) => answer.text()).then((html) => (document.body.innerHTML = html));
+        }</script>`,
+      answer: askFirst(),
+    },
+  ],
+  [
     'a button for the ticked rows',
     {
       below: '<button name=action value=delete>Remove selected</button>',

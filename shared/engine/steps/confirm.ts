@@ -1,6 +1,7 @@
 import type { StepOf } from '../../recipe/step.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { settle, until } from '../../tab/waiting.ts';
+import { bringsForm } from '../acceptance.ts';
 import { inPage, type Run } from '../context.ts';
 import { outcomeUnknown } from '../failures.ts';
 import { click } from '../pointer.ts';
@@ -11,12 +12,15 @@ const REACTION_MS = 500;
 /** Says yes to a question that a rehearsal could not see, since only the server's real answer brings it. */
 export async function confirm(run: Run, { action }: StepOf<'confirm'>): Promise<void> {
   const { tab } = run;
-  const { documents, fetches } = run.step.atInput;
+  const { documents, fetches, writes } = run.step.atInput;
   if (run.mode.rehearsal) return;
   await until(tab, () => tab.loading || tab.documents > documents || tab.traffic.fetches > fetches, REACTION_MS);
   await settle(tab, run.stepMs);
   // An app that redirects has acted, and the page that follows may be another record's.
-  const isNewPage = tab.documents > documents && !tab.traffic.wasRedirected;
+  const isNewPage =
+    tab.documents > documents
+      ? !tab.traffic.wasRedirected
+      : (await Promise.all(run.log.writes.slice(writes).map(bringsForm))).includes(true) && (await hasLostControl(run));
   const frame = tab.mainFrame;
   const answers = await unlessGone(inPage(frame).confirmingButtons(action, isNewPage));
   if (!answers) return;
@@ -25,4 +29,9 @@ export async function confirm(run: Run, { action }: StepOf<'confirm'>): Promise<
     throw outcomeUnknown(`The app asks whether to go on with "${action}", and no one button says yes.`);
   await run.runner.beforeConfirming?.();
   await click(run, { frame, ref, through: [] }, 'the button that confirms');
+}
+
+/** An answer that only redraws a part of the page leaves the page's other questions where they were. */
+async function hasLostControl({ touched }: Run): Promise<boolean> {
+  return touched !== undefined && (await unlessGone(inPage(touched.frame).isAnyShown([touched.ref]))) === false;
 }

@@ -136,6 +136,7 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
     hint: control.hint,
     checked: control.checked,
     standing: control.standing,
+    submits: control.submits,
   };
   const list = flow.row ? undefined : (watched ?? place.listing?.list);
   const countPicked = async (): Promise<number> => (list && (await unlessGone(rehearser.page.pickedCount(list)))) || 0;
