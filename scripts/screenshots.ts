@@ -33,7 +33,7 @@ try {
   await capture(popup, 'popup');
 
   const panel = await pressInPopup(rote, popup, 'Learn this app');
-  await jobWhen(panel, (job) => job.drafts.length >= 3, PATIENCE_MS);
+  await jobWhen(panel, (job) => job.drafts.length > 0, PATIENCE_MS);
   await capture(panel, 'learning');
 
   const { app } = await jobWhen(panel, (job) => !isActive(job), PATIENCE_MS);
