@@ -76,3 +76,33 @@ test('the panel says what was not found, and keeps learning where the time ran o
   expect(await shows(panel, 'list_orders')).toContain('list_notes');
   expect(opened('/team')).toBe(1);
 });
+
+test('the panel asks before a tool writes as another account than it was learned with', {
+  timeout: LEARNING_MS,
+}, async () => {
+  const { site, url, changes } = await serveList({
+    top: '<form method=post action=/tasks><label>Title <input name=title></label><button>Add task</button></form>',
+  });
+  const list = site.routes['GET /tasks'];
+  const signIn = (name) => {
+    site.routes['GET /tasks'] = `${list}<meta name=user-login content=${name}><nav class=user-menu>My account</nav>`;
+  };
+  signIn('ada');
+  const rote = await launchExtension();
+  onTestFinished(() => rote.close());
+  const page = await rote.openPage(url);
+  const panel = await pressInPopup(rote, await rote.openPopup(), 'Learn this app');
+  const { app } = await jobWhen(panel, (job) => !isActive(job), LEARNING_MS);
+  await approve(panel, LEARNING_MS);
+  signIn('bob');
+  await page.reload();
+  const mcp = await rote.connect();
+  const answered = async (answer) => {
+    const result = mcp.call(`${app}__create_task`, { title: 'Oil the gate' });
+    expect(await shows(panel, 'as "bob" from now on')).toContain('learned as "ada"');
+    await press(panel, answer, '[role=alert]');
+    return result;
+  };
+  expect([await answered('No'), changes]).toMatchObject([{ reason: 'account_changed' }, []]);
+  expect([await answered('Yes'), changes]).toMatchObject([{ success: true }, ['POST /tasks?']]);
+});
