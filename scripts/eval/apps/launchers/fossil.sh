@@ -16,6 +16,8 @@ serve_app() {
   {
     fossil init --admin-user demo --project-name Storefront "$repository"
     fossil user password demo demo-password-1 -R "$repository"
+    # Its background worker would outlive the server.
+    fossil settings backoffice-disable on -R "$repository"
     ticket 'Cart loses items' Code_Defect Open 'Adding a third item empties the cart.'
     ticket 'Export orders as CSV' Feature_Request Open 'Accounting needs a monthly file.'
     ticket 'Search ignores accents' Code_Defect Open 'Creme finds nothing.'
