@@ -2,7 +2,16 @@ import { actionOf } from '../language/actions.ts';
 import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
-import { CHECKBOXES, cellsOf, columnOf, declaredAddress, headersOf, idLinkOf, readField } from './rows.ts';
+import {
+  CHECKBOXES,
+  cellsOf,
+  columnOf,
+  declaredAddress,
+  headersOf,
+  idLinkOf,
+  readField,
+  withoutRange,
+} from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
 import { cellAt, gridOf } from './table-grid.ts';
@@ -76,7 +85,7 @@ export function columnsOf(row: Element, rows: Element[]): Candidate[] {
   const [cells, grid] = [cellsOf(row), gridOf(row)];
   const headers = headersOf(row).length === cells.length ? headersOf(row) : [];
   return cells.flatMap((cell, index): Candidate[] => {
-    const label = headers[index] || undefined;
+    const label = withoutRange(headers[index] ?? '') || undefined;
     const onlyButtons =
       (cell.querySelector(BUTTONS) || (!label && headers.length > 0 && cell.querySelector('a'))) &&
       textHolders(cell).every((holder) => holder.closest(ACTIONS));

@@ -110,13 +110,22 @@ export function rowsOf(list: Pick<List, 'rows'>): HTMLElement[] {
   return queryVisible(document, list.rows).filter((row) => !isFiller(row));
 }
 
+/** A heading may end in which rows show, as in "Title 1-20 of 57", and that changes with the list. */
+export function withoutRange(heading: string): string {
+  return heading.replace(/(?<=\S)\s+\d+\s?[-–]\s?\d+ (\p{L}{1,4}|\/) \d[\d,.]*$/u, '');
+}
+
+export function isSameHeading(one: string, other: string): boolean {
+  return fold(withoutRange(one)) === fold(withoutRange(other));
+}
+
 export function holdersOf(scope: Element, field: Field): Element[] {
   const { label, selector, read } = field;
   const merged = holdersInGrid(scope, field);
   if (merged) return merged;
   const cells = label ? cellsOf(scope) : [];
   if (label && cells.length > 0 && headersOf(scope).length === cells.length) {
-    const cell = cells[headersOf(scope).findIndex((header) => fold(header) === fold(label))];
+    const cell = cells[headersOf(scope).findIndex((header) => isSameHeading(header, label))];
     // The column is gone, and its position now belongs to another.
     return cell ? [cell] : [];
   }
@@ -132,7 +141,7 @@ function holdersInGrid(row: Element, field: Field): Element[] | undefined {
   const { label, selector = '' } = field;
   const [, place, rest] = /^(?::scope > )?(?:t[dh])?:nth-(?:child|of-type)\((\d+)\)(.*)$/.exec(selector) ?? [];
   if (label && grid.headers.length > 0) {
-    const columns = grid.headers.flatMap((header, column) => (fold(header) === fold(label) ? column : []));
+    const columns = grid.headers.flatMap((header, column) => (isSameHeading(header, label) ? column : []));
     const cell = cellAt(grid, row, columns.find((column) => column === Number(place) - 1) ?? columns[0] ?? -1);
     return cell ? [cell] : [];
   }

@@ -1,8 +1,8 @@
-import { fold, unusedName } from '../language/words.ts';
+import { unusedName } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { ancestorsOf, nextFrame, textOf } from './dom.ts';
 import { columnsOf } from './list-fields.ts';
-import { cellsOf, headersOf, type Row, readRow } from './rows.ts';
+import { cellsOf, headersOf, isSameHeading, type Row, readRow } from './rows.ts';
 import { afterScroll, placesOf, shownRows } from './scrolling.ts';
 
 /** Reads rows with the columns that a list's fields do not name, or that its grid draws only as it scrolls sideways. */
@@ -76,7 +76,7 @@ function furtherColumns(list: List, known: Field[]): Field[] {
     const { label, selector } = field;
     const all = [...known, ...further];
     const isKnown = (other: Field): boolean =>
-      other.label ? fold(other.label) === fold(label ?? '') : other.read === 'text' && other.selector === selector;
+      other.label ? isSameHeading(other.label, label ?? '') : other.read === 'text' && other.selector === selector;
     if (!label || all.some(isKnown)) continue;
     const name = unusedName(field.name || 'column', (each) => all.some((other) => other.name === each));
     further.push({ name, label, read: 'text' });

@@ -201,6 +201,14 @@ describe('columns', () => {
     expect(resting.fields.map(({ name }) => name)).toEqual(expect.arrayContaining(['subject', 'sender', 'date']));
   });
 
+  test('one whose heading counts the rows is named and found without that count', async () => {
+    const counted = (count: number) =>
+      table(names(1, count)).replace('Name', `Name <small>1-${count} of ${count}</small>`);
+    const steps = await learnList(counted(3), 'td');
+    bench.serve(counted(4));
+    expect((await bench.read(steps)).items).toMatchObject(names(1, 4).map((name) => ({ name })));
+  });
+
   const HEADS = ['Name', ...'BCDEFGHIJK'.split('').map((letter) => `Part ${letter}`)];
 
   test('those past the eight of an older tool are read too', async () => {
