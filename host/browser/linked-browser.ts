@@ -11,6 +11,7 @@ import type { BrowserHandle } from './handle.ts';
 
 /** These only read or rehearse. Any other method may have changed something before contact was lost. */
 const HARMLESS = new Set<string>([
+  'confirmBatch',
   'learn',
   'discoverTools',
   'snapshot',

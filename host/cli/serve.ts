@@ -8,6 +8,7 @@ interface ServeOptions {
   port: number;
   logLevel: LogLevel;
   apps?: string[];
+  compact?: boolean;
 }
 
 export function serveCommand(program: Command): void {
@@ -24,10 +25,11 @@ export function serveCommand(program: Command): void {
         .split(/[\s,]+/)
         .filter(Boolean),
     )
+    .option('--compact', 'leave learned tools out of the tool list; find_tools finds them, and run_tools calls them')
     .action(serve);
 }
 
-function serve({ transport, host, port, logLevel, apps }: ServeOptions): Promise<void> {
+function serve({ transport, host, port, logLevel, apps, compact }: ServeOptions): Promise<void> {
   return withContext(async ({ store, browsers, signal }) => {
     const log = createLog(logLevel);
     // A client does not restart a server that has died, so one stray rejection must not end it.
@@ -38,7 +40,8 @@ function serve({ transport, host, port, logLevel, apps }: ServeOptions): Promise
         .catch(() => log('warn', `--apps names "${app}", which is not a learned app. See \`rote list\`.`));
     }
     const { createRoteServer } = await import('../mcp/rote-server.ts');
-    const createServer = (): ReturnType<typeof createRoteServer> => createRoteServer({ store, browsers, apps }, log);
+    const createServer = (): ReturnType<typeof createRoteServer> =>
+      createRoteServer({ store, browsers, apps, isCompact: compact }, log);
     if (transport === 'stdio') {
       const { serveStdio } = await import('../mcp/stdio.ts');
       return serveStdio(createServer(), signal);

@@ -8,6 +8,8 @@ export interface RoteContext {
   browsers: Browsers;
   /** From `--apps`: the only apps to offer. */
   apps?: string[];
+  /** From `--compact`: learned tools can be called, but are not listed. */
+  isCompact?: boolean;
 }
 
 export function learnSetting({ store, browsers }: RoteContext): LearnSetting {

@@ -3,31 +3,19 @@ import { RoteError, type ToolResult } from '../../shared/result/result.ts';
 import type { RoteContext } from '../lifecycle/context.ts';
 import type { ListedTool } from '../store/store.ts';
 import type { ToolContext, ToolDefinition, ToolSource } from './definition.ts';
+import { prepareCall, runCall } from './learned-call.ts';
 import { recipeFacts } from './recipe-facts.ts';
 import { mayBeShortened, mcpToolName } from './tool-name.ts';
 
 /** Each approved tool, as `<app>__<tool>`. */
 export const learnedTools: ToolSource = {
   async list(context: RoteContext): Promise<ToolDefinition[]> {
-    return (await context.store.listTools()).filter(({ app }) => isOffered(app.name, context)).map(toDefinition);
+    return context.isCompact ? [] : (await offeredTools(context)).map(toDefinition);
   },
 
   async find(name: string, context: RoteContext): Promise<ToolDefinition | undefined> {
-    const shortened = mayBeShortened(name) && (await this.list(context)).find((tool) => tool.name === name);
-    if (shortened) return shortened;
-    const [, app, tool] = /^([a-z0-9-]+)__(.+)$/.exec(name) ?? [];
-    if (!app || !tool || !isOffered(app, context)) return undefined;
-    try {
-      return toDefinition(await context.store.getTool(app, tool));
-    } catch (error) {
-      const stored = await context.store.getApp(app).catch(() => undefined);
-      if (!stored?.drafts.some(({ recipe }) => recipe.name === tool)) throw error;
-      throw new RoteError(
-        'not_approved',
-        `${tool} is a draft, and the person has not approved it.`,
-        `Ask them to approve it in Rote's side panel, or with \`rote approve ${app}\`.`,
-      );
-    }
+    const found = await findLearned(name, context);
+    return found && toDefinition(found);
   },
 
   watch(changed: () => void, { store }: RoteContext, signal: AbortSignal): void {
@@ -49,24 +37,38 @@ export function checkOffered(app: string, context: RoteContext): void {
   );
 }
 
-function toDefinition({ app, recipe: outline }: ListedTool): ToolDefinition {
+export async function offeredTools(context: RoteContext): Promise<ListedTool[]> {
+  return (await context.store.listTools()).filter(({ app }) => isOffered(app.name, context));
+}
+
+export function nameOfListed({ app, recipe }: ListedTool): string {
+  return mcpToolName(app.name, recipe.name);
+}
+
+/** Throws where the name is that of an app which has no such tool, or only a draft of it. */
+export async function findLearned(name: string, context: RoteContext): Promise<ListedTool | undefined> {
+  const shortened = mayBeShortened(name) && (await offeredTools(context)).find((tool) => nameOfListed(tool) === name);
+  if (shortened) return shortened;
+  const [, app, tool] = /^([a-z0-9-]+)__(.+)$/.exec(name) ?? [];
+  if (!app || !tool || !isOffered(app, context)) return undefined;
+  try {
+    return await context.store.getTool(app, tool);
+  } catch (error) {
+    const stored = await context.store.getApp(app).catch(() => undefined);
+    if (!stored?.drafts.some(({ recipe }) => recipe.name === tool)) throw error;
+    throw new RoteError(
+      'not_approved',
+      `${tool} is a draft, and the person has not approved it.`,
+      `Ask them to approve it in Rote's side panel, or with \`rote approve ${app}\`.`,
+    );
+  }
+}
+
+function toDefinition(listed: ListedTool): ToolDefinition {
   return {
-    ...recipeFacts(outline),
-    name: mcpToolName(app.name, outline.name),
-    async run(args: Record<string, unknown>, { store, browsers, call }: ToolContext): Promise<ToolResult> {
-      const tool = await store.getTool(app.name, outline.name);
-      if (tool.policy === 'off') {
-        throw new RoteError(
-          'not_approved',
-          `The person has turned ${outline.name} off.`,
-          "They can turn it on in Rote's side panel.",
-        );
-      }
-      // Wrong arguments are refused here as well, so that no browser is started for them.
-      const { checkArguments } = await import('../../shared/engine/arguments.ts');
-      checkArguments(tool.recipe, args);
-      const { service } = await browsers.forApp(tool);
-      return service.runTool({ app: tool.app, recipe: tool.recipe, args }, call);
-    },
+    ...recipeFacts(listed.recipe),
+    name: nameOfListed(listed),
+    run: async (args: Record<string, unknown>, context: ToolContext): Promise<ToolResult> =>
+      runCall(await prepareCall(listed, args, context), context),
   };
 }

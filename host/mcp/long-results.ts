@@ -37,7 +37,13 @@ export class LongResults {
     const { success, category, error, hint, untrusted, ...details } = result;
     const verdict = shortenFields({ success, error, category, hint, untrusted }, LIMITS.resultCharacters / 4);
     const room = LIMITS.resultCharacters - size(verdict) - size({ cut });
-    return JSON.stringify({ ...verdict, ...shortenFields(details, room), cut });
+    const { results, ...others } = details;
+    const isBatch = Array.isArray(results) && Object.keys(others).length === 0;
+    return JSON.stringify({
+      ...verdict,
+      ...(isBatch ? { results: shortenEach(results, room) } : shortenFields(details, room)),
+      cut,
+    });
   }
 
   private keep(whole: string): string {
@@ -98,6 +104,21 @@ function shortenList(list: unknown[], room: number): unknown[] {
   });
   if (fitting !== 0) return list.slice(0, fitting);
   return room < 4 ? [] : [shorten(list[0], room - 2)];
+}
+
+/** Each result of a batch keeps its place and its verdict, and says if it was cut. */
+function shortenEach(results: ToolResult[], room: number): object[] {
+  const short: object[] = [...results];
+  let left = room - size({ results: [] }) - results.length;
+  const bySize = [...results.entries()].sort(([, first], [, second]) => size(first) - size(second));
+  for (const [done, [place, result]] of bySize.entries()) {
+    const share = left / (results.length - done);
+    const { success, category, not_run, ...details } = result;
+    const verdict = { success, category, not_run, cut: 'Shortened, as the whole result says' };
+    if (size(result) > share) short[place] = { ...shortenFields(details, share - size(verdict)), ...verdict };
+    left -= size(short[place]);
+  }
+  return short;
 }
 
 /** Small fields stay whole, and the large ones share what is left. */

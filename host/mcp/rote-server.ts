@@ -3,24 +3,29 @@ import { VERSION } from '../../shared/bridge/messages.ts';
 import type { RoteContext } from '../lifecycle/context.ts';
 import type { Log } from '../log.ts';
 import type { Toolset } from './definition.ts';
+import { findToolsTool } from './find-tools.ts';
 import { healthCheck } from './health-check.ts';
 import { learnAppTool } from './learn-app.ts';
 import { learnedTools } from './learned-tools.ts';
 import { listApps } from './list-apps.ts';
+import { runToolsTool } from './run-tools.ts';
 import { createMcpServer } from './server.ts';
 import { teachToolset } from './teach/index.ts';
 import { validateAppTool } from './validate-app.ts';
 import { webMcpToolset } from './webmcp/index.ts';
 
 export const ROTE_TOOLSETS: Toolset[] = [
-  { tools: [listApps, healthCheck, learnAppTool, validateAppTool], sources: [learnedTools] },
+  {
+    tools: [listApps, findToolsTool, runToolsTool, healthCheck, learnAppTool, validateAppTool],
+    sources: [learnedTools],
+  },
   teachToolset,
   webMcpToolset,
 ];
 
 /** Clients cut instructions at 2 kB. */
 export const INSTRUCTIONS = `Rote works in web apps, in the person's own browser. To do something on a site, take the first of these that fits:
-1. A learned tool, named <app>__<tool>. It does the whole job in one call and checks its own outcome. list_apps(url) tells which app serves a URL.
+1. A learned tool, named <app>__<tool>. It does the whole job in one call and checks its own outcome. find_tools finds one, run_tools calls one or many, listed or not, and list_apps(url) tells which app serves a URL.
 2. A tool that the site declares through WebMCP: discover_tools(url), then call_tool.
 3. Teaching. learn_app(url) explores an app without changing its data and drafts tools. For one that it missed, use page_snapshot and page_act, then propose_tool.
 A draft is not callable until the person approves it: in the form that review_drafts shows them, in Rote's side panel or with \`rote approve APP\`. You cannot approve for them.
@@ -34,6 +39,7 @@ export function createRoteServer(context: RoteContext, log: Log): Server {
     instructions: INSTRUCTIONS,
     context,
     toolsets: ROTE_TOOLSETS,
+    listsReadResult: true,
     log,
   });
 }

@@ -86,6 +86,19 @@ test('a result at the limit is whole, and one far over is cut and can be read to
   expect(run).toHaveBeenCalledTimes(2);
 });
 
+test('a long batch keeps a verdict for each call, and says which results were cut', () => {
+  const read = { success: true, items: Array.from({ length: 500 }, (_, id) => ({ id })), total: 500 };
+  const failed = { success: false, category: 'timeout', error: 'x'.repeat(900), hint: 'Wait.' };
+  const results = [...Array(48).fill(read), { success: true }, failed];
+  const text = new LongResults().fit({ ...failed, results });
+  expect(text.length).toBeLessThanOrEqual(LIMITS.resultCharacters);
+  expect(JSON.parse(text).results).toMatchObject([
+    ...Array(48).fill({ success: true, total: 500, cut: expect.any(String) }),
+    { success: true },
+    { success: false, category: 'timeout' },
+  ]);
+});
+
 test('a failure of any shape and size stays within the limit, and stays a failure', () => {
   const long = fc
     .tuple(fc.string({ unit: 'grapheme', minLength: 1 }), fc.nat(4000))

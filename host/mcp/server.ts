@@ -27,12 +27,14 @@ export interface ServerOptions<Context> {
   instructions?: string;
   context: Context;
   toolsets: Toolset<Context>[];
+  /** Lists `read_result` before any result has been cut, for a client that ignores changes of the list. */
+  listsReadResult?: boolean;
   log?: Log;
 }
 
 /** A server for one client. Everything that all tools have in common is applied here, once. */
 export function createMcpServer<Context>(options: ServerOptions<Context>): Server {
-  const { name, version, instructions, context, toolsets, log } = options;
+  const { name, version, instructions, context, toolsets, listsReadResult, log } = options;
   const fixed = toolsets.flatMap(({ tools }) => tools ?? []);
   const sources = toolsets.flatMap(({ sources }) => sources ?? []);
   const prompts = toolsets.flatMap(({ prompts }) => prompts ?? []);
@@ -51,7 +53,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
 
   async function listTools(): Promise<Tool[]> {
     const changing = (await Promise.all(sources.map(listSource))).flat();
-    return [...fixed, ...changing, ...(longResults.any ? [longResults.tool] : [])].map(describeTool);
+    return [...fixed, ...changing, ...(listsReadResult || longResults.any ? [longResults.tool] : [])].map(describeTool);
   }
 
   /** Sources also report changes that leave the list as it is, such as a recorded call. */
@@ -93,7 +95,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     const result = await runTool(params.name, params.arguments ?? {}, extra).catch(toFailure);
     const ending = result.success ? 'succeeded' : `failed (${result.category})`;
     log?.('debug', `${clip(params.name, 80)} ${ending} in ${Math.round(performance.now() - started)} ms`);
-    const wasListed = longResults.any;
+    const wasListed = listsReadResult || longResults.any;
     const text = longResults.fit(result);
     if (longResults.any && !wasListed) await announceChanges();
     return { content: [{ type: 'text', text }], ...(!result.success && { isError: true }) };

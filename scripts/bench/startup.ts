@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { countTokens } from 'gpt-tokenizer';
 import { installLedger, LEDGER_RECIPES } from '../../tests/support/ledger.ts';
 import { connectMcp, makeHome } from '../../tests/support/mcp.ts';
 import { listProcesses } from '../../tests/support/processes.ts';
@@ -12,7 +13,7 @@ const RUNS = 9;
 const IDLE_MS = 1000;
 /** With this variable, Node parses every certificate before it runs any program. */
 const NO_EXTRA_CERTIFICATES = { NODE_EXTRA_CA_CERTS: undefined };
-const TARGETS = { milliseconds: 400, megabytes: 100 };
+const TARGETS = { milliseconds: 400, megabytes: 100, compactTokens: 3000 };
 
 const recipes = Array.from({ length: TOOLS_PER_APP / LEDGER_RECIPES.length }, (_, copy) =>
   LEDGER_RECIPES.map((recipe) => ({ ...recipe, id: `${recipe.id}_${copy}`, name: `${recipe.name}_${copy}` })),
@@ -38,6 +39,14 @@ try {
   console.log(`${APPS} apps of ${TOOLS_PER_APP} tools, medians of ${RUNS} starts. ${machine()}`);
   holdTo(`tools/list within ${TARGETS.milliseconds} ms`, `${time.toFixed(0)} ms`, time <= TARGETS.milliseconds);
   holdTo(`idle under ${TARGETS.megabytes} MB resident`, `${size.toFixed(0)} MB`, size < TARGETS.megabytes);
+  const compact = await connectMcp({ home: home.path, args: ['--compact'] });
+  const tokens = countTokens(JSON.stringify(await compact.client.listTools()));
+  await compact.close();
+  holdTo(
+    `tools/list with --compact under ${TARGETS.compactTokens} tokens`,
+    `${tokens}`,
+    tokens < TARGETS.compactTokens,
+  );
 } finally {
   home.remove();
 }

@@ -1,13 +1,14 @@
 import { Command, Option } from 'commander';
 import { messageOf } from '../../shared/result/result.ts';
 import { chooseApps, REAL_APPS } from './apps/index.ts';
-import { redraft } from './offline.ts';
+import { redraft, scoreFinding } from './offline.ts';
 import type { Options } from './online.ts';
 
 async function main(names: string[], { offline, ...options }: Options & { offline?: boolean }): Promise<void> {
   const apps = chooseApps(names);
   if (offline) {
     for (const { name } of apps) console.log((await redraft(name)).join('\n'));
+    console.log((await scoreFinding(apps.map(({ name }) => name))).join('\n'));
     return;
   }
   await (await import('../build/build.ts')).buildAll();

@@ -2,6 +2,7 @@ import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { unlessMissing } from '../../host/files/json-file.ts';
+import { fittingTools } from '../../host/mcp/tool-search.ts';
 import { draftsOf, proposalsOf, type Replays } from '../../shared/draft/drafts.ts';
 import { modelOf } from '../../shared/model/model.ts';
 import type { App } from '../../shared/recipe/app.ts';
@@ -14,6 +15,8 @@ import { signatureOf } from './report.ts';
 
 /** What is captured from real apps stays out of the repository. */
 const CACHE = envPaths('rote-eval', { suffix: '' }).cache;
+
+const FIRST_FOUND = 3;
 
 /** An app's tasks, and its drafts as the last run made them. */
 interface LastRun {
@@ -50,6 +53,35 @@ export async function redraft(name: string): Promise<string[]> {
     ...differences(last.drafts, drafts),
     ...now.filter((task) => !before.includes(task)).map((task) => `  + task: ${task}`),
     ...before.filter((task) => !now.includes(task)).map((task) => `  - task: ${task}`),
+  ];
+}
+
+/** With the drafts of all these apps stored, seeks each task by its name and its app's, as `find_tools` would. */
+export async function scoreFinding(names: string[]): Promise<string[]> {
+  const runs = await Promise.all(
+    names.map(async (name) => ({
+      app: (await read<{ app: App }>(`${name}.traces.json`))?.app,
+      last: await read<LastRun>(`${name}.run.json`),
+      name: name.replace(/-.*/, ''),
+    })),
+  );
+  const cached = runs.flatMap(({ app, last, name }) => (app && last ? { ...last, app: { ...app, name } } : []));
+  const tools = cached.flatMap(({ app, drafts }) =>
+    drafts.map(({ recipe }) => ({ app, recipe, policy: 'allow' as const })),
+  );
+  const tried = cached.flatMap((run) =>
+    run.tasks.map((task) => {
+      const query = `${task.name} in ${run.app.name}`;
+      const best = fittingTools(query, tools).slice(0, FIRST_FOUND);
+      const own = run.drafts.filter(({ recipe }) => best.some((tool) => tool.recipe === recipe));
+      const fits = (drafts: Draft[]): boolean => fitting({ ...run, tasks: [task] }, drafts).length > 0;
+      return { query, hasTool: fits(run.drafts), isFound: fits(own) };
+    }),
+  );
+  const [found, withTool] = [tried.filter(({ isFound }) => isFound), tried.filter(({ hasTool }) => hasTool)];
+  return [
+    `Among ${tools.length} tools, find_tools has a fitting one in its first ${FIRST_FOUND} for ${found.length} of ${tried.length} tasks, of which ${withTool.length} have one`,
+    ...withTool.filter(({ isFound }) => !isFound).map(({ query }) => `  missed: ${query}`),
   ];
 }
 

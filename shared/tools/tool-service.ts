@@ -21,11 +21,15 @@ export interface RunToolRequest extends ToolRequest {
   aside?: boolean;
   /** The caller's deadline for a step. It wins over the runtime's. */
   stepMs?: number;
+  /** It was among the calls of a `confirmBatch` that resolved. */
+  isConfirmed?: boolean;
 }
 
 export interface ToolService {
   /** Runs an approved tool. Failures are results, not rejections. */
   runTool(request: RunToolRequest, call: Call): Promise<ToolResult>;
+  /** Puts one question about several calls, and rejects unless the person says yes. */
+  confirmBatch(request: { calls: ToolRequest[] }, call: Call): Promise<void>;
 }
 
 /** A call that got its tab sooner than this has not waited behind another. */
@@ -38,9 +42,9 @@ export function createToolService(runtime: Runtime): ToolService {
   const identical = new Queues<string>();
 
   async function run(given: RunToolRequest, call: Call, found: Repair[]): Promise<ToolResult> {
-    const { app, aside = false, stepMs = runtime.stepMs } = given;
+    const { app, isConfirmed, aside = false, stepMs = runtime.stepMs } = given;
     const args = checkArguments(given.recipe, given.args);
-    const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args }, call);
+    const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args, isConfirmed }, call);
     const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };
     const authorizedAt = Date.now();
 
@@ -86,6 +90,10 @@ export function createToolService(runtime: Runtime): ToolService {
   }
 
   return {
+    async confirmBatch({ calls }: { calls: ToolRequest[] }, call: Call): Promise<void> {
+      await authorize(runtime, { kind: 'batch', calls }, call);
+    },
+
     async runTool(request: RunToolRequest, call: Call): Promise<ToolResult> {
       const started = new Date();
       const repairs: Repair[] = [];

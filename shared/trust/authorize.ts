@@ -9,8 +9,10 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { askPerson, quoted, showArguments } from './ask.ts';
 
 export type Action =
-  /** Run a tool for real. */
-  | { kind: 'tool'; app: App; recipe: Recipe; args: Arguments }
+  /** Run a tool for real. One that `isConfirmed` was in a `batch` to which the person has said yes. */
+  | { kind: 'tool'; app: App; recipe: Recipe; args: Arguments; isConfirmed?: boolean }
+  /** Run several tools that would each ask. */
+  | { kind: 'batch'; calls: { app: App; recipe: Recipe; args: Arguments }[] }
   /** Open or read pages of an origin. Replaying a draft in rehearsal is `teach`. */
   | { kind: 'learn' | 'teach' | 'browse'; url: string }
   /** Activate a dangerous control, in rehearsal or for real. */
@@ -34,6 +36,13 @@ export async function authorize(trust: Trust, action: ToolAction, call: Call): P
 export async function authorize(trust: Trust, action: Action, call: Call): Promise<Grant | undefined>;
 export async function authorize(trust: Trust, action: Action, call: Call): Promise<Grant | undefined> {
   if (action.kind === 'tool') return authorizeTool(trust, action, call);
+  if (action.kind === 'batch') {
+    const shown = action.calls.map(({ app, recipe, args }, index) =>
+      `${index + 1}. ${recipe.name} on ${originOf(app)}\n${showArguments(args)}`.trim(),
+    );
+    await requireYes(trust, { text: `Run these ${shown.length} calls?`, detail: shown.join('\n\n') }, call);
+    return undefined;
+  }
   const { origin } = parseWebUrl(action.url);
   if (action.kind === 'script' && !action.enabled) {
     throw new RoteError('not_approved', 'Scripts are turned off.', 'Start the server with ROTE_ALLOW_SCRIPTS=1.');
@@ -67,7 +76,7 @@ async function authorizeTool(trust: Trust, action: ToolAction, call: Call): Prom
     requireGrant(trust, action),
     !isAgent || isOriginAllowed(trust, origin),
   ]);
-  const asks = grant.policy === 'ask' && isAgent;
+  const asks = grant.policy === 'ask' && isAgent && !action.isConfirmed;
   if (isAllowed && !asks) return grant;
   await whileGranted(trust, action, call, async (waiting) => {
     if (!isAllowed) await requireOrigin(trust, origin, waiting);
