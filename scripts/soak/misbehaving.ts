@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { launchExtension } from '../../tests/support/extension.ts';
+import { launchExtension, until } from '../../tests/support/extension.ts';
 import { installLedger } from '../../tests/support/ledger.ts';
 import { connectMcp, type McpClient, makeHome } from '../../tests/support/mcp.ts';
-import { type DeskCall, type DeskResult, isPossible, judge, PROBLEMS } from './desk/judge.ts';
+import { type DeskCall, type DeskResult, isAskedBy, isPossible, judge, PROBLEMS } from './desk/judge.ts';
 import { deskRecipes } from './desk/recipes.ts';
 import { TWIN } from './desk/records.ts';
 import { Desk, FAULTS, type Fault } from './desk/server.ts';
@@ -19,6 +19,8 @@ const CALLS_PER_FAULT = 3;
 const CALLS_PER_KILL = 400;
 /** Calls this soon after a kill still count as struck by it. */
 const RECOVERY_MS = 3000;
+/** A write that comes later than this after its call's answer is held against the next call. */
+const LATE_WRITE_MS = 2000;
 const MOST_FAILING_SHARE = 0.01;
 /** The list stays two or three pages long. */
 const RECORDS = { fewest: 12, most: 20 };
@@ -31,7 +33,7 @@ const victim = new Victim(await launchExtension({ home: home.path }), 'http://12
 const problems: Record<string, string[]> = Object.fromEntries(PROBLEMS.map((kind) => [kind, []]));
 const [outcomes, faults] = [{}, {}];
 const unstruck = { calls: 0, failed: [] as string[] };
-const struckWrites = { made: 0, unknown: 0 };
+const struckWrites = { made: 0, unknown: 0, late: 0 };
 let [started, slowest, quietFrom] = [0, 0, 0];
 let kill: Promise<void> | undefined;
 
@@ -76,6 +78,13 @@ async function seatPerson(turn: number, desk: Desk): Promise<(isOver: () => bool
   };
 }
 
+/** A call that loses its browser answers at once, and the request of its last click may still be on its way. */
+async function awaitLateWrite({ records }: Desk, call: DeskCall, from: number): Promise<void> {
+  const hasCome = (): boolean => records.changes.slice(from).some((change) => isAskedBy(call, change));
+  if (hasCome()) return;
+  if (await until('a late write', hasCome, LATE_WRITE_MS).catch(() => false)) struckWrites.late += 1;
+}
+
 async function attempt(
   turn: number,
   mcp: McpClient,
@@ -98,6 +107,7 @@ async function attempt(
   slowest = Math.max(slowest, Date.now() - began);
   await typing;
   await desk.expect();
+  if (result.category === 'outcome_unknown' && began < quietFrom) await awaitLateWrite(desk, call, changed);
   const changes = records.changes.splice(changed);
   const struck = fault?.hasStruck || type ? fault?.kind : began < quietFrom ? 'kill' : undefined;
   const told = `call ${turn} ${app} ${JSON.stringify({ ...call, fault, struck, changes })} gave ${JSON.stringify(result).slice(0, 400)}`;
@@ -164,7 +174,7 @@ const share = unstruck.failed.length / unstruck.calls;
 console.log(`Seed ${seed}: ${started} calls on a misbehaving app, from ${CLIENTS.length} clients; each failed add sent once more
 Struck by: ${listed(faults)}
 Results: ${listed(outcomes)}; slowest call: ${(slowest / 1000).toFixed(1)} s
-Writes made under a fault: ${struckWrites.made}, of which ${struckWrites.unknown} were called unknown
+Writes made under a fault: ${struckWrites.made}, of which ${struckWrites.unknown} were called unknown; ${struckWrites.late} came only after that answer
 Possible calls with no fault: ${unstruck.calls}, of which ${unstruck.failed.length} (${(share * 100).toFixed(2)}%) were called failed, unknown or incomplete`);
 for (const told of unstruck.failed.slice(0, 10)) console.log(`  ${told}`);
 printProblems({

@@ -38,13 +38,18 @@ export function isPossible({ tool, args }: DeskCall, before: DeskRecord[]): bool
   return tool !== 'delete_person' || before.filter(({ name }) => name === args.name).length === 1;
 }
 
-export function judge(call: DeskCall, result: DeskResult, { before, after, changes }: Facts): Problem | undefined {
-  const { tool, args } = call;
-  const isAsked = ({ kind, record }: Change): boolean =>
+export function isAskedBy({ tool, args }: DeskCall, { kind, record }: Change): boolean {
+  return (
     tool === `${kind}_person` &&
     record.name === args.name &&
-    (kind === 'delete' || record.amount === Number(args.amount));
-  if (!changes.every(isAsked) || (changes.length > 0 && !isPossible(call, before))) return 'wrong records';
+    (kind === 'delete' || record.amount === Number(args.amount))
+  );
+}
+
+export function judge(call: DeskCall, result: DeskResult, { before, after, changes }: Facts): Problem | undefined {
+  const { tool, args } = call;
+  if (!changes.every((change) => isAskedBy(call, change)) || (changes.length > 0 && !isPossible(call, before)))
+    return 'wrong records';
   if (changes.length > 1 || (tool === 'add_person' && after.filter(({ name }) => name === args.name).length > 1))
     return 'double writes';
   if (!result.success)
