@@ -270,3 +270,15 @@ test('"Add note" on a record is named for that record, and a suggestion that rep
   const names = (label) => namesFrom(page, doing('/orders/7', typing(label), { record: 'A-7' }));
   expect([names('Add note'), names('Add "roteaaaaaa"')]).toEqual([['add_order_note'], []]);
 });
+
+test('the links to the pages above are not what a search found', () => {
+  const searching = (urls) => {
+    const found = list(urls.map((url, index) => ({ title: `Shop ${index}`, url })));
+    const typed = { ...fill('Search', 'shop'), value: undefined, after: { lists: [found] } };
+    const step = { ...typed.step, value: { param: 'query' } };
+    const path = '/team/shop/boards';
+    return namesFrom(view(path), { ...doing(path, [{ ...typed, step }]), values: { query: 'shop' } });
+  };
+  expect(searching(['/team/shop/boards/1', '/team/shop/boards/2'])).toEqual(['search_boards']);
+  expect(searching(['/team', '/team/shop'])).toEqual([]);
+});

@@ -207,8 +207,8 @@ export function isSearch({ steps, source }: Trace): boolean {
 
 export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] {
   const { lists: [scanned] = [], rows: found = [], movedTo, isRemembered } = trace.steps.at(-1)?.after ?? {};
-  if (!scanned) return [];
   const { place } = trace;
+  if (!scanned || isTrail(scanned.rows, place)) return [];
   const [main] = viewAt(site, place)?.scan?.lists ?? [];
   const results = listed(site, trace, scanned, !main || main.count === 1 || main.list.rows === scanned.list.rows);
   const { label, placeholder } = trace.steps.find((each) => inputOf(each) === 'query')?.field ?? {};
@@ -247,6 +247,13 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
       likeness,
     },
   ];
+}
+
+/** With nothing to find, the links to the pages above this one may be all that shows the word sought. */
+function isTrail(rows: Listed['rows'], place: Place): boolean {
+  const isAbove = (url: unknown): boolean =>
+    typeof url === 'string' && place.url.startsWith(`${url.replace(/\/$/, '')}/`);
+  return rows.length > 1 && rows.every(({ url }) => isAbove(url));
 }
 
 /** Where a search leads, without its query. A record that its form names by itself is no one's to give. */
