@@ -52,7 +52,7 @@ function names(text: string, action: string): boolean {
 function saysYes(control: Element, action: string): boolean {
   const label = nameOf(control);
   const assents = /^(save|next)$/.test(actionOf(label) ?? '');
-  const refuses = /^no\b|\b(not|don.t)\b/i.test(label) || actionsIn(label).includes('cancel');
+  const refuses = /^no\b|\b(not|don.t|undo)\b/i.test(label) || actionsIn(label).includes('cancel');
   return (
     (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !closest(control, 'nav')
   );

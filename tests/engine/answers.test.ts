@@ -212,3 +212,11 @@ describe('a form that a script sends, and whose answer it puts into the page', (
     expect(await write(answer)).toMatchObject(expected);
   });
 });
+
+test('an offer to undo is no question to say yes to', async () => {
+  bench.serve(
+    `<button onclick=go()>Move</button><div id=out></div><script>async function go() { await save('move'); out.innerHTML = '<div role=dialog><p>Undo the move?<p><button onclick="save(0)">Undo move</button></div>' }</script>`,
+  );
+  await bench.write([commit(css('button')), { do: 'confirm', action: 'Move' }]);
+  expect(bench.saved()).toEqual(['move']);
+});
