@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import pluralize from 'pluralize';
-import { actionOf } from '../../shared/language/actions.ts';
+import { type Action, actionOf } from '../../shared/language/actions.ts';
 import { segmentWords, wordsOf } from '../../shared/language/words.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import type { ListedTool } from '../store/store.ts';
@@ -15,6 +15,8 @@ interface Entry {
 
 const BOOST = { name: 3, app: 2 };
 const FILLERS = new Set('a an the in on of to for my me it its and or with from by at is that this'.split(' '));
+/** The other actions each stand for verbs that differ, as `run` does for install and restart. */
+const PLAIN_ACTIONS: Action[] = ['create', 'edit', 'delete', 'search', 'logout'];
 /** Verbs as tools are named, with what people say for them. `actionOf` knows more, in other languages too. */
 const VERBS: Record<string, string[]> = {
   get: ['read', 'open', 'view', 'show', 'fetch', 'detail'],
@@ -26,16 +28,12 @@ const VERBS: Record<string, string[]> = {
 
 function termsOf(word: string): string[] {
   if (FILLERS.has(word)) return [];
-  const own = [
-    pluralize.singular(word),
-    ...(actionOf(word)
-      ?.match(/^(create|edit|delete|search|logout)$/)
-      ?.slice(1) ?? []),
-  ];
+  const own = [pluralize.singular(word), ...PLAIN_ACTIONS.filter((action) => action === actionOf(word))];
   const verbs = Object.keys(VERBS).filter((verb) => own.some((term) => VERBS[verb]?.includes(term)));
   return [...new Set([...own, ...verbs])];
 }
 
+/** Best first. `fields` holds, for each word that fits, the fields that it was found in. */
 function ranked<Item>(
   query: string,
   items: Item[],
