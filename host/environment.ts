@@ -16,6 +16,8 @@ export interface Environment {
   /** Rote's persistent profile. */
   profileDirectory: string;
   stepMs?: number;
+  /** From `ROTE_DIRECT=0`. */
+  byPage?: boolean;
 }
 
 type Variables = Record<string, string | undefined>;
@@ -36,6 +38,7 @@ export function readEnvironment(variables: Variables = process.env): Environment
     chromeArguments: read(variables, 'CHROME_ARGS')?.split(/\s+(?=--)/) ?? [],
     profileDirectory: readPath(variables, 'CHROME_USER_DATA_DIR') ?? join(home, 'profile'),
     stepMs: readMilliseconds(variables, 'ROTE_STEP_MS'),
+    ...(isOff(variables, 'ROTE_DIRECT') && { byPage: true }),
   };
 }
 
@@ -69,6 +72,12 @@ function readChoice<const Choice extends string>(
   const choice = choices.find((known) => known === typed.toLowerCase());
   if (choice) return choice;
   throw new RoteError('invalid_input', `${name} is "${typed}".`, `Set it to ${choices.join(' or ')}.`);
+}
+
+function isOff(variables: Variables, name: string): boolean {
+  const typed = read(variables, name) ?? '1';
+  if (/^(1|true|on|yes|0|false|off|no)$/i.test(typed)) return /^(0|false|off|no)$/i.test(typed);
+  throw new RoteError('invalid_input', `${name} is "${typed}".`, 'Set it to 1 or 0.');
 }
 
 function readAddress(variables: Variables, name: string, scheme: string): string | undefined {

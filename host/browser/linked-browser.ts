@@ -13,6 +13,7 @@ import type { BrowserHandle } from './handle.ts';
 const HARMLESS = new Set<string>([
   'confirmBatch',
   'learn',
+  'findRoutes',
   'discoverTools',
   'snapshot',
   'performedAt',
@@ -30,7 +31,10 @@ export function linkedBrowser({ endpoint, peer }: Link, { authority, environment
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
     try {
       // The other side does not share this process's environment.
-      const sent = method === 'runTool' ? { stepMs: environment.stepMs, ...(request as object) } : request;
+      const sent =
+        method === 'runTool'
+          ? { stepMs: environment.stepMs, byPage: environment.byPage, ...(request as object) }
+          : request;
       return await peer.request(SERVICE + method, sent, call as Call);
     } catch (error) {
       if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);

@@ -99,15 +99,12 @@ class Batch {
   private async perform(entry: LearnedCall): Promise<ToolResult> {
     const { store } = this.context;
     const isConfirmed = this.asked.includes(entry);
-    if (!isWrite(entry)) return runCall(entry, this.context, isConfirmed);
+    if (!isWrite(entry)) return runCall(entry, this.context, { isConfirmed });
     const mark: [string, string] = [entry.tool.app.name, writeKey(entry.request)];
     // The same call twice in one batch is meant.
     if (this.made.delete(mark.join())) await store.clearWrite(...mark);
-    const result = await runCall(entry, this.context, isConfirmed);
-    if (result.success) {
-      this.made.set(mark.join(), mark);
-      await store.markWrite(...mark).catch(() => undefined);
-    }
+    const result = await runCall(entry, this.context, { isConfirmed, keepsMark: true });
+    if (result.success) this.made.set(mark.join(), mark);
     return result;
   }
 

@@ -1,5 +1,6 @@
 import type { Arguments } from '../../shared/recipe/recipe.ts';
 import { RoteError, type ToolResult } from '../../shared/result/result.ts';
+import type { RunToolRequest } from '../../shared/tools/tool-service.ts';
 import type { ToolRequest } from '../../shared/tools/write-ledger.ts';
 import type { RoteContext } from '../lifecycle/context.ts';
 import type { ListedTool, Store } from '../store/store.ts';
@@ -31,8 +32,8 @@ export async function prepareCall(listed: ListedTool, given: Arguments, { store 
 export async function runCall(
   { tool, given, request }: LearnedCall,
   { browsers, call }: ToolContext,
-  isConfirmed?: boolean,
+  inBatch?: Pick<RunToolRequest, 'isConfirmed' | 'keepsMark'>,
 ): Promise<ToolResult> {
   const { service } = await browsers.forApp(tool);
-  return service.runTool({ ...request, args: given, isConfirmed }, call);
+  return service.runTool({ ...request, args: given, ...inBatch }, call);
 }

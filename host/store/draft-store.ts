@@ -1,3 +1,4 @@
+import type { FoundRoute } from '../../shared/protocol/authority.ts';
 import type { Evidence, Learned, LearnMode } from '../../shared/protocol/learning.ts';
 import type { DraftEdit, Library, StoredApp } from '../../shared/protocol/library.ts';
 import { type App, appSchema } from '../../shared/recipe/app.ts';
@@ -20,10 +21,11 @@ import { clearCheckpoints, saveCheckpoint } from './checkpoints.ts';
 import { Decisions } from './decisions.ts';
 import { admit, checkNameIsFree, currentPending, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
 import { mergeLearned } from './merge.ts';
+import { withRoutes } from './routes.ts';
 import { addTraces } from './traces.ts';
 
 export interface DraftStore
-  extends Pick<Library, 'saveLearned' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'> {
+  extends Pick<Library, 'saveLearned' | 'offerRoutes' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'> {
   /** Stores imported drafts: as the next version of the app at their address, or as a new app. */
   saveImported(app: App, drafts: Draft[], options: { separate: boolean }): Promise<StoredApp>;
 }
@@ -125,6 +127,10 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
         if (traces.length > 0) await addTraces(home, stored.app, { traces }, () => true);
         return stored;
       }),
+
+    async offerRoutes(app: string, routes: FoundRoute[]): Promise<void> {
+      await update(app, ({ drafts, mode }, _decisions, state) => withRoutes(drafts, keptTools(state, mode), routes));
+    },
 
     editDraft: (app: string, id: string, { ticked, policy, ...wording }: DraftEdit): Promise<StoredApp> =>
       update(app, (pending, decisions, state) => {

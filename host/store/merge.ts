@@ -5,6 +5,7 @@ import { freeIdentifier } from '../../shared/recipe/target.ts';
 import type { Pending, State, StoredDraft } from '../files/schemas.ts';
 import type { Decisions } from './decisions.ts';
 import { admit, keptTools, toolWithId } from './drafts.ts';
+import { withKnownRoute } from './routes.ts';
 
 /** The drafts after a round of learning. What the person decided about an operation holds for it again. */
 export function mergeLearned(
@@ -23,9 +24,9 @@ export function mergeLearned(
   );
   // What a person or an agent taught cannot be found again by exploring.
   const staying = earlier.drafts.filter(
-    ({ recipe: { id }, source }) =>
+    ({ recipe: { id, direct }, source }) =>
       !wanted.some(({ recipe }) => recipe.id === id) &&
-      (source !== 'explored' || (mode !== 'fresh' && !toolWithId(state, id))),
+      (source !== 'explored' || (mode !== 'fresh' && (!toolWithId(state, id) || (direct && mode === earlier.mode)))),
   );
   const merged = new Map<Draft, StoredDraft>();
   // A name stays with the operation that has it already.
@@ -35,7 +36,8 @@ export function mergeLearned(
     // A tool that the person approved stays chosen, unless it has become dangerous.
     const ticked = draft.ticked || (mode === 'fresh' && tool?.risk === draft.recipe.risk);
     const decided = decisions.applyTo({ ...draft, ticked }, draft.source === 'imported' ? undefined : tool);
-    merged.set(draft, admit(decided, [...keptTools(state, mode), ...staying, ...merged.values()]));
+    const routed = draft.source === 'imported' ? decided : withKnownRoute(decided, [...earlier.drafts, ...state.tools]);
+    merged.set(draft, admit(routed, [...keptTools(state, mode), ...staying, ...merged.values()]));
   }
   return [...wanted.map((draft) => merged.get(draft) as StoredDraft), ...staying];
 }

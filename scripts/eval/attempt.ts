@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { isAsShown } from '../../shared/proving/same-rows.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
 import { messageOf, type Success, type ToolResult } from '../../shared/result/result.ts';
@@ -14,6 +15,9 @@ export interface Attempt {
   verdict: 'done' | 'failed' | 'false success' | 'no tool' | 'unchecked';
   call?: Choice;
   detail?: string;
+  isDirect?: boolean;
+  /** For a direct read: whether the page then gave the same. */
+  isAsPage?: boolean;
   /** How a task's tool was sought. */
   ways?: Way[];
 }
@@ -71,7 +75,7 @@ export async function attemptTool(session: Session, recipe: Recipe, renamed: Map
 
 /** Makes one call, and holds its result against the app's data. */
 export async function attempt(
-  { callTool }: Session,
+  { callTool, callByPage }: Session,
   name: string,
   call: Choice,
   judge: (result: Success) => boolean | Promise<boolean>,
@@ -79,7 +83,9 @@ export async function attempt(
   const result: ToolResult = await callTool(call.tool, call.args);
   if (!result.success) return { name, call, verdict: 'failed', detail: `${result.category}: ${result.error}` };
   const agrees = await until('the data', () => judge(result), SAVING_MS).catch(() => false);
-  return agrees
-    ? { name, call, verdict: 'done' }
-    : { name, call, verdict: 'false success', detail: JSON.stringify(result) };
+  const isDirect = result.via === 'direct';
+  const byPage = isDirect && (result.items || result.item) ? await callByPage(call.tool, call.args) : undefined;
+  const isAsPage = byPage && isAsShown([byPage.items, byPage.item], [result.items, result.item]);
+  const detail = !agrees ? JSON.stringify(result) : isAsPage === false ? JSON.stringify([byPage, result]) : undefined;
+  return { name, call, verdict: agrees ? 'done' : 'false success', detail, isDirect, isAsPage };
 }

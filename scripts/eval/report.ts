@@ -13,6 +13,10 @@ const COLUMNS: Record<string, (evaluations: Evaluation[]) => string | number> = 
   'False successes': (all) => all.flatMap(falseSuccesses).length,
   'Changes by learning': (all) =>
     all.flatMap(({ learning }) => [...learning.changes, ...(learning.signedIn ? [] : ['signed out'])]).length,
+  'Reads that go direct': (all) => share(all.flatMap((each) => workingToolsGoDirect(each, true))),
+  'Writes that go direct': (all) => share(all.flatMap((each) => workingToolsGoDirect(each, false))),
+  'Direct reads like the page': (all) =>
+    share(all.flatMap(({ tasks, otherTools }) => [...tasks, ...otherTools].flatMap(({ isAsPage }) => isAsPage ?? []))),
   'First draft': (all) => seconds(all.map(({ learning }) => learning.firstDraftSeconds)),
   Learning: (all) => seconds(all.map(({ learning }) => learning.seconds)),
 };
@@ -57,7 +61,7 @@ export function signatureOf({ ticked, recipe: { name, parameters, risk } }: Draf
 export function details({ app, learning, tasks, otherTools }: Evaluation): string {
   const drafts = learning.drafted.drafts.map((draft) => {
     const { proof, evidence } = draft.recipe.confidence;
-    return `${signatureOf(draft)}, ${proof}${proof === 'unproven' ? `: ${evidence.at(-1)}` : ''}`;
+    return `${signatureOf(draft)}, ${draft.recipe.direct ? 'direct, ' : ''}${proof}${proof === 'unproven' ? `: ${evidence.at(-1)}` : ''}`;
   });
   const parts = {
     Probes: learning.probes.map(({ ms, view, action, found }) => `${ms} ms ${view} ${action}: ${found}`),
@@ -72,8 +76,8 @@ export function details({ app, learning, tasks, otherTools }: Evaluation): strin
     .join('\n');
 }
 
-export function describeAttempt({ name, verdict, call, detail }: Attempt): string {
-  return [verdict.padEnd(13), name, call && `${call.tool} ${JSON.stringify(call.args)}`, detail]
+export function describeAttempt({ name, verdict, call, detail, isDirect }: Attempt): string {
+  return [verdict.padEnd(13), name, call && `${call.tool} ${JSON.stringify(call.args)}`, isDirect && '(direct)', detail]
     .filter(Boolean)
     .join('  ');
 }
@@ -90,6 +94,14 @@ function tickedToolsWork({ learning, tasks, otherTools }: Evaluation): boolean[]
     .filter(({ ticked }) => ticked)
     .map(({ recipe }) => [...tasks, ...otherTools].filter(({ call }) => call?.tool === recipe.name))
     .map((calls) => calls.length > 0 && calls.every(isDone));
+}
+
+/** For each reading or writing tool that has done what it should, whether it did so by its direct route. */
+function workingToolsGoDirect({ learning, tasks, otherTools }: Evaluation, reads: boolean): boolean[] {
+  return learning.drafted.drafts
+    .filter(({ recipe }) => !recipe.view.local && (recipe.risk === 'safe') === reads)
+    .map(({ recipe }) => [...tasks, ...otherTools].filter((each) => each.call?.tool === recipe.name && isDone(each)))
+    .flatMap((calls) => (calls.length > 0 ? calls.some(({ isDirect }) => isDirect) : []));
 }
 
 function falseSuccesses({ tasks, otherTools }: Evaluation): Attempt[] {

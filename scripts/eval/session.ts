@@ -17,6 +17,8 @@ export interface Session extends Scene {
   listTools(): Promise<ListedTool[]>;
   /** Calls a learned tool by its name without the app's prefix. */
   callTool(name: string, args: Arguments): Promise<ToolResult>;
+  /** The same, on a server with `ROTE_DIRECT=0`. */
+  callByPage(name: string, args: Arguments): Promise<ToolResult>;
 }
 
 export async function withSession<Value>(realApp: RealApp, use: (session: Session) => Promise<Value>): Promise<Value> {
@@ -44,7 +46,11 @@ export async function withSession<Value>(realApp: RealApp, use: (session: Sessio
       return mcp.call(fullNames.get(name) ?? name, args);
     }
 
-    return await use({ app, page, rote, mcp, store: openStore(rote.home), listTools, callTool });
+    const byPage = await rote.connect({ env: { ROTE_DIRECT: '0' } });
+    const callByPage = (name: string, args: Arguments): Promise<ToolResult> =>
+      byPage.call(fullNames.get(name) ?? name, args);
+
+    return await use({ app, page, rote, mcp, store: openStore(rote.home), listTools, callTool, callByPage });
   } finally {
     await rote?.close();
     await app.stop();

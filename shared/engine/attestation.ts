@@ -4,7 +4,6 @@ import { queryOf, segmentsOf } from '../recipe/address.ts';
 import { type Check, picksRow, type Step } from '../recipe/step.ts';
 import { clip } from '../result/limits.ts';
 import type { Write } from '../tab/traffic.ts';
-import { navigate } from '../tab/waiting.ts';
 import { bringsForm } from './acceptance.ts';
 import { type Baseline, examine } from './checks.ts';
 import { inPage, type Run } from './context.ts';
@@ -12,6 +11,7 @@ import { outcomeUnknown, refused } from './failures.ts';
 import { hasMoved, withoutStanding, wordingOf } from './messages.ts';
 import { confirmsSaving } from './payload.ts';
 import { givenTexts, isBlind } from './request-match.ts';
+import { loadAfresh } from './view.ts';
 
 /** What the tool did and looked for. */
 interface Attempt {
@@ -115,7 +115,7 @@ async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown 
   }
   if (!isFormAnswer || isShown || isPraised || !(await isStillTyped())) return;
   // An edit form shows saved values too, and then shows them again when it is loaded afresh.
-  await navigate(run.tab, run.tab.url, run.stepMs);
+  await loadAfresh(run, run.tab.url);
   if (await isStillTyped()) return;
   throw outcomeUnknown(`The app sent the form back unsaved.${notices[0] ? ` It says: ${notices[0].text}` : ''}`);
 }

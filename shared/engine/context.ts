@@ -20,7 +20,7 @@ export interface Mode {
   rehearsal?: boolean;
   /** The tab is already on the view, so it is not loaded again. */
   inPlace?: boolean;
-  /** The tab is the person's, and stays so when its page is loaded again. */
+  /** The tab is the person's, so its page is never loaded again. */
   isBorrowed?: boolean;
   /** No look-alike stands in for a target that is gone. */
   exactly?: boolean;
@@ -114,6 +114,8 @@ interface Runner {
   beforeConfirming?: () => Promise<void>;
   /** A step calls it once it has found what it will act on or read. */
   beforeAct?: () => Promise<void>;
+  /** Takes the place of a navigation, where pages are fetched and shown inert. */
+  load?: (url: string) => Promise<unknown>;
   /** A long step calls it to show that the page still answers. */
   onProgress?: () => void;
   /** For a write: the rows whose names are known to be unique in all pages of their list. */

@@ -1,9 +1,9 @@
 import type { Notice } from '../page/notices.ts';
 import { unlessGone } from '../tab/frame.ts';
-import { navigate, settle } from '../tab/waiting.ts';
+import { settle } from '../tab/waiting.ts';
 import type { Baseline } from './checks.ts';
 import { inPage, type Run } from './context.ts';
-import { placeOf } from './view.ts';
+import { loadAfresh, placeOf } from './view.ts';
 
 /** An address that carries the message would show it again on every load. */
 const ADDRESS_WITH_MESSAGE = /err|fail|invalid|denied|warn|msg|message|flash|alert|notice/i;
@@ -35,7 +35,7 @@ export async function withoutStanding(run: Run, notices: Notice[], baseline: Bas
   const isSamePlace = placeOf(tab.url) === placeOf(baseline.url);
   const { pathname, search } = new URL(tab.url);
   if (!isSamePlace && (ADDRESS_WITH_MESSAGE.test(search) || /error|fail|denied/i.test(pathname))) return notices;
-  await navigate(tab, isSamePlace ? baseline.url : tab.url, run.stepMs);
+  await loadAfresh(run, isSamePlace ? baseline.url : tab.url);
   await settle(tab, run.stepMs);
   const standing = await noticesOn(run);
   return notices.filter(({ text }) => !standing.some((other) => other.text === text));

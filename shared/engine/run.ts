@@ -15,8 +15,9 @@ import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
 import { idFor } from './lookup.ts';
 import { checkOutcome, signsOfChange } from './outcome.ts';
-import { isExpected } from './own-writes.ts';
+import { isExpected, ownWrites } from './own-writes.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
+import { idInAnswer } from './saved-record.ts';
 import { withoutSecrets } from './secrets.ts';
 import { confirmForm } from './steps/confirm-form.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
@@ -40,6 +41,8 @@ export interface RunReport {
   committed: boolean;
   /** A write failed before its first input, so whatever was sent is the page's own doing. */
   missedAtOnce?: boolean;
+  /** The list had to be opened anew, which is not done in the person's tab. Nothing has been written. */
+  needsReload?: boolean;
   /** The person began to type in the tab, so the run stopped before its committing input. */
   wasDisturbed?: boolean;
 }
@@ -47,6 +50,7 @@ export interface RunReport {
 interface Progress {
   committed: boolean;
   stepsBegun: number;
+  needsReload?: boolean;
   baseline?: Baseline;
 }
 
@@ -89,6 +93,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     writes: run.log.writes,
     committed: progress.committed,
     wasDisturbed,
+    needsReload: progress.needsReload,
     missedAtOnce:
       !result.success && result.category === 'selector_not_found' && progress.stepsBegun === 1 && !run.touched,
     // A write to the browser's own storage shows on no network.
@@ -119,6 +124,8 @@ async function perform(run: Run, options: RecipeRun, progress: Progress): Promis
       return await (run.mode.strict ? performWrite(run, options, progress) : performRead(run, options.recipe));
     } catch (error) {
       if (!(error instanceof RowLeftBehind)) throw error;
+      progress.needsReload = run.mode.isBorrowed;
+      if (progress.needsReload) throw new RoteError('state_error', 'The list is past the row.', 'Call again.');
       run.mode.inPlace = false;
       run.touched = undefined;
       run.form = { ...run.form, filled: [], chosen: [] };
@@ -133,7 +140,6 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   if (view.lookup && !run.mode.inPlace) run.args = { ...run.args, [view.lookup.param]: await idFor(run, view.lookup) };
   if (!run.mode.inPlace) await openView(run, view.url);
   else if (await isAtLogin(run)) throw signInNeeded(run);
-  if (run.mode.isBorrowed && !run.mode.inPlace) await inPage(run.tab.mainFrame).watchPerson();
   run.step.path = 'view';
   run.record = variablesOf(view.url).filter((name) => run.args[name] !== undefined);
   if (view.guard)
@@ -207,7 +213,8 @@ async function performWrite(
   progress.committed = true;
   const baseline = progress.baseline ?? { ...(await takeBaseline(run, recipe.outcome)), writes: 0 };
   const message = await checkOutcome(run, { steps: recipe.steps, outcome, signs }, baseline);
-  return success(run, message ? { message } : {});
+  const answer = await ownWrites(run, outcome, baseline)[0]?.responseBody?.();
+  return success(run, { ...idInAnswer(recipe.intent.effect, answer), ...(message && { message }) });
 }
 
 /** A page may draw its header after its form, so it is looked at before each act until it has said who is signed in. */

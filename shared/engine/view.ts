@@ -50,6 +50,10 @@ export async function openView(run: Run, template: string): Promise<void> {
   await assertOnView(run, template);
 }
 
+export async function loadAfresh({ tab, runner, stepMs }: Run, url: string): Promise<void> {
+  await (runner.load ? runner.load(url) : navigate(tab, url, stepMs));
+}
+
 /** Only the page itself tells that its app does not read a query as UTF-8. */
 async function reopenInOwnEncoding({ tab, stepMs }: Run, address: string): Promise<void> {
   const url = new URL(address);

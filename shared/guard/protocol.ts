@@ -31,7 +31,14 @@ export interface Bracing {
 }
 
 export type GuardReport =
-  | ({ kind: 'write'; method: string; url: string; body: string; navigation: boolean } & Hold)
+  | ({
+      kind: 'write';
+      method: string;
+      url: string;
+      body: string;
+      navigation: boolean;
+      headers?: Record<string, string>;
+    } & Hold)
   /** A socket frame that passed on its name alone. */
   | { kind: 'doubt'; request: string }
   | { kind: 'popup' | 'download'; url: string }

@@ -145,8 +145,8 @@ export class Sentry implements TabGuard, Interceptor {
   }
 
   /** Reports a request that either layer has held. */
-  held(request: OutgoingRequest & { navigation: boolean }, { presumed, markable }: Hold): void {
-    const { method, url, body, navigation } = request;
+  held(request: OutgoingRequest & Pick<Write, 'navigation' | 'headers'>, { presumed, markable }: Hold): void {
+    const { method, url, body, headers, navigation } = request;
     const { cause } = this;
     // Putting a banner away is no step of a tool.
     const isAside = this.input.stance !== 'viewing' && this.input.control === undefined;
@@ -155,6 +155,7 @@ export class Sentry implements TabGuard, Interceptor {
       method,
       url,
       body,
+      headers,
       navigation,
       state: 'held',
       presumed,

@@ -2,10 +2,13 @@ import type { LearnService } from '../learn/service.ts';
 import type { Call, Progress } from '../protocol/call.ts';
 import type { LearnMode, LearnProgress, LearnRequest } from '../protocol/learning.ts';
 import type { Library, StoredApp } from '../protocol/library.ts';
+import type { RouteService } from '../proving/service.ts';
 import { parseWebUrl } from '../recipe/app.ts';
+import { LIMITS } from '../result/limits.ts';
 import { RoteError } from '../result/result.ts';
 import type { ValidationService } from '../validate/service.ts';
 import { parseAppName } from './app-name.ts';
+import { addRoutes, secondsForRoutes } from './routes.ts';
 
 export const MODE_MEANINGS: Record<LearnMode, string> = {
   fresh: 'explore from nothing; the old version stays until the new one is approved',
@@ -24,7 +27,7 @@ export interface LearnOrder extends Omit<LearnRequest, 'sourceTab' | 'resume'> {
 
 /** The browser that learns. */
 export interface Learner {
-  service: LearnService & Pick<ValidationService, 'repairApp'>;
+  service: LearnService & RouteService & Pick<ValidationService, 'repairApp'>;
   profile: string;
   /** A person can sign in there. */
   visible: boolean;
@@ -82,7 +85,8 @@ export async function learnApp(
     if (checkpoint) checkpointSaved = library.saveCheckpoint({ ...checkpoint, ...destination }).catch(() => undefined);
     call.progress(update);
   };
-  const { budgetSeconds, allow, waitForLogin = visible } = order;
+  const { budgetSeconds: seconds = LIMITS.learningSeconds, allow, waitForLogin = visible } = order;
+  const budgetSeconds = seconds - secondsForRoutes(seconds, resume || mode === 'extend' ? known : undefined);
   const learned =
     known && mode === 'repair'
       ? await service.repairApp({ app: known.app, tools: known.tools, unexplored: [], budgetSeconds, sourceTab }, call)
@@ -103,7 +107,11 @@ export async function learnApp(
       app: known?.app.name,
     },
   );
-  return { ...outcome, stored };
+  if (learned.unfinished) return { ...outcome, stored };
+  return {
+    ...outcome,
+    stored: await addRoutes(library, { service, sourceTab }, stored, seconds - learned.log.seconds, call),
+  };
 }
 
 /** More learning joins the drafts that wait, and replaces tools only if those drafts were going to. */

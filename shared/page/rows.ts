@@ -2,7 +2,7 @@ import { namedBy } from '../language/row-names.ts';
 import { fold, tidy } from '../language/words.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { clip } from '../result/limits.ts';
+import { clip, PAGE_FIELD_CHARACTERS, ROW_FIELD_CHARACTERS } from '../result/limits.ts';
 import {
   contains,
   hasOwnText,
@@ -25,8 +25,6 @@ export type Row = Record<string, FieldValue>;
 
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 export const CHECKBOXES = '[type=checkbox], [role=checkbox]';
-const ROW_FIELD_CHARACTERS = 300;
-const PAGE_FIELD_CHARACTERS = 6000;
 
 /** A grid that draws only what shows puts each cell in a box that places it. */
 export function cellsOf(row: Element): Element[] {
@@ -194,7 +192,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
 /** Where a row that is no link says that a click on it leads. */
 export function declaredAddress(row: Element): string | undefined {
   const written = row.getAttribute('data-href');
-  return written && URL.canParse(written, location.href) ? new URL(written, location.href).href : undefined;
+  return written && URL.canParse(written, document.baseURI) ? new URL(written, document.baseURI).href : undefined;
 }
 
 function partOf(href: string | undefined, part: Field['part']): string | undefined {

@@ -1,3 +1,4 @@
+import type { DirectRoute } from '../recipe/direct-route.ts';
 import type { Repair } from '../recipe/recipe.ts';
 import type { FailureCategory } from '../result/result.ts';
 import type { Account } from './account.ts';
@@ -27,6 +28,13 @@ export interface CallRecord {
   repairs?: Repair[];
 }
 
+/** A direct route that has been proven for the recipe with this id and this `routeKeyOf`. */
+export interface FoundRoute {
+  id: string;
+  key: string;
+  direct: DirectRoute;
+}
+
 /** What the code beside a driver needs from the store. */
 export interface Authority {
   grant(app: string, tool: string): Promise<Grant | undefined>;
@@ -39,6 +47,8 @@ export interface Authority {
   accounts(origin: string): Promise<Account[]>;
   setAccounts(origin: string, accounts: Account[]): Promise<void>;
   recordCall(app: string, record: CallRecord): Promise<void>;
+  /** Gives each route to its draft. For an approved tool that makes a draft, which a person must approve. */
+  offerRoutes(app: string, routes: FoundRoute[]): Promise<void>;
   /** Notes that the call with this key is about to write. The note outlives any process. */
   markWrite(app: string, key: string): Promise<void>;
   /** The call's outcome is known. */

@@ -21,7 +21,7 @@ export function withParameterNames<Parts>(parts: Parts, nameOf: (name: string) =
   return JSON.parse(JSON.stringify(parts), (key, value) => {
     if (key === 'carries' && Array.isArray(value)) return value.map(nameOf);
     if (value?.do === 'open') return { ...value, url: renamedInUrl(value.url, nameOf) };
-    return (key === 'param' || key === 'when') && typeof value === 'string' ? nameOf(value) : value;
+    return /^(param|when|unless)$/.test(key) && typeof value === 'string' ? nameOf(value) : value;
   });
 }
 
@@ -79,6 +79,7 @@ export function editParameters(recipe: Recipe, edits: ParameterEdits): Recipe {
     },
     steps: withParameterNames(recipe.steps, nameOf),
     outcome: withParameterNames(recipe.outcome, nameOf),
+    ...(recipe.direct && { direct: withParameterNames(recipe.direct, nameOf) }),
     ...(recipe.sample && { sample: renamedKeys(recipe.sample) }),
   };
 }

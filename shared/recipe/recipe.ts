@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { directRouteSchema } from './direct-route.ts';
 import { checkSchema, stepSchema, urlTemplateSchema } from './step.ts';
 import { identifierSchema, listSchema, targetSchema } from './target.ts';
 import { parametersUsedBy } from './walk.ts';
@@ -82,6 +83,8 @@ export const recipeSchema = z
     steps: z.array(stepSchema).max(200),
     /** Every check must pass. */
     outcome: z.array(checkSchema),
+    /** Tried before the steps. */
+    direct: directRouteSchema.optional(),
     /** `read` returns what the read steps found; `change` returns the URL reached and the app's message. */
     returns: z.enum(['read', 'change']),
     confidence: confidenceSchema,
@@ -96,6 +99,8 @@ export const recipeSchema = z
     if (recipe.risk !== 'safe' && recipe.outcome.length === 0) complain('a tool that writes needs an outcome check');
     if (recipe.risk !== 'safe' && recipe.view.lookup) complain('only a safe tool takes a name for an id');
     if (recipe.risk === 'safe' && recipe.steps.some((step) => step.commits)) complain('a safe tool cannot commit');
+    if (recipe.direct && (recipe.risk === 'safe') === (recipe.direct.write !== undefined))
+      complain('a direct route writes if its tool does, and only then');
   });
 export type Recipe = z.infer<typeof recipeSchema>;
 

@@ -1,10 +1,17 @@
 import type { Recipe } from './recipe.ts';
+import { describeRoute } from './route-wording.ts';
 import type { Check, Step } from './step.ts';
 import type { Target, Value } from './target.ts';
 
 /** The recipe in plain words, as a person reads it before approving. */
 export function describeRecipe(recipe: Recipe): string[] {
-  return [`Open ${recipe.view.url}`, ...recipe.steps.map(describeStep), ...recipe.outcome.map(describeCheck)];
+  const { view, steps, outcome, direct } = recipe;
+  return [
+    `Open ${view.url}`,
+    ...steps.map(describeStep),
+    ...outcome.map(describeCheck),
+    ...(direct ? describeRoute(direct) : []),
+  ];
 }
 
 export function describeStep(step: Step): string {

@@ -19,3 +19,7 @@ export function clip(text: string, length: number): string {
   const cut = new Intl.Segmenter().segment(text.slice(0, length + 32)).containing(Math.max(0, length - 1));
   return `${text.slice(0, cut?.index ?? 0)}…`;
 }
+
+/** How much of a value is given: in a row, and on a record's own page. */
+export const ROW_FIELD_CHARACTERS = 300;
+export const PAGE_FIELD_CHARACTERS = 6000;

@@ -3,9 +3,12 @@ import { KeptRehearsals } from '../guard/kept-rehearsals.ts';
 import { keepTab } from '../tab/claim.ts';
 import { Queues } from '../tab/queues.ts';
 import { Tab } from '../tab/tab.ts';
+import { navigate } from '../tab/waiting.ts';
 
 /** Long enough to span an agent's run of calls, short enough that the debugging bar goes away. */
 const IDLE_DETACH_MS = 15_000;
+/** One of Rote's own tabs is closed once it has been idle this many times as long. */
+const CLOSING = { afterTool: 2, afterPageTool: 20 };
 const REMEMBERED_CLIENTS = 200;
 
 /** What a client's next page tool acts in. */
@@ -19,10 +22,20 @@ export interface CurrentPage {
 
 type Work<Result> = (tab: Tab) => Promise<Result>;
 
-/** Hands out attached tabs. Calls on one tab queue, and an idle tab is let go. */
+/** Whether an own tab that is idle may be closed. */
+type MayClose = (id: string) => Promise<boolean>;
+
+export interface OwnTabUse {
+  /** A page tool works in it, and the next may go on from there. */
+  isPage?: boolean;
+  mayClose?: MayClose;
+}
+
+/** Hands out attached tabs. Calls on one tab queue, an idle tab is let go, and Rote's own are then closed. */
 export class TabPool {
   private readonly attached = new Map<string, { tab: Tab; idle?: ReturnType<typeof setTimeout> }>();
   private readonly ownTabs = new Map<string, string>();
+  private readonly closings = new Map<string, { mayClose: MayClose; timer?: ReturnType<typeof setTimeout> }>();
   private readonly queues = new Queues<string>();
   private readonly currentTabs = new Map<string, string | CurrentPage>();
   readonly guarded: KeptRehearsals;
@@ -39,6 +52,10 @@ export class TabPool {
     return this.queues.has(`tab ${id}`);
   }
 
+  isOwnBusy(key: string): boolean {
+    return this.queues.has(`own ${key}`);
+  }
+
   /** Each client has one current tab, which its next page tool acts in. */
   setCurrentTab(client: string, current: string | CurrentPage): void {
     this.currentTabs.delete(client);
@@ -52,8 +69,10 @@ export class TabPool {
     return typeof current === 'string' ? (await this.driver.listTabs()).find(({ id }) => id === current) : current;
   }
 
-  withTab<Result>(id: string, work: Work<Result>): Promise<Result> {
+  /** An agent that works in a page step by step may pause for long, so `patience` is high unless a tool has ended. */
+  withTab<Result>(id: string, work: Work<Result>, patience: number = CLOSING.afterPageTool): Promise<Result> {
     return this.queues.run(`tab ${id}`, async () => {
+      clearTimeout(this.closings.get(id)?.timer);
       const known = this.attached.get(id);
       clearTimeout(known?.idle);
       this.attached.delete(id);
@@ -65,18 +84,24 @@ export class TabPool {
         if (this.attached.has(id)) {
           this.attached.set(id, { tab, idle: setTimeout(() => this.release(id), this.idleMs) });
         }
+        this.closeLater(id, tab.url, patience);
       }
     });
   }
 
   /** Works in Rote's own background tab for `key`, opening one if there is none. */
-  withOwnTab<Result>(key: string, work: Work<Result>): Promise<Result> {
+  withOwnTab<Result>(
+    key: string,
+    work: Work<Result>,
+    { isPage, mayClose = async () => true }: OwnTabUse = {},
+  ): Promise<Result> {
     return this.queues.run(`own ${key}`, async () => {
       const known = (await this.driver.listTabs()).find((tab) => tab.key === key)?.id;
       let started = false;
       const run = (id: string): Promise<Result> => {
         this.ownTabs.set(key, id);
-        return this.withTab(id, async (tab) => {
+        this.closings.set(id, { ...this.closings.get(id), mayClose });
+        const use = async (tab: Tab): Promise<Result> => {
           await keepTab(tab);
           started = true;
           try {
@@ -85,7 +110,8 @@ export class TabPool {
             // A tab that crashed or threw the debugger off would do the same to the next call.
             if (tab.closed.aborted || tab.traffic.isGreedy) await this.driver.closeTab(id);
           }
-        });
+        };
+        return this.withTab(id, use, isPage ? CLOSING.afterPageTool : CLOSING.afterTool);
       };
       if (known) {
         try {
@@ -105,6 +131,28 @@ export class TabPool {
     await Promise.allSettled([...this.attached.keys()].map((id) => this.release(id)));
     await Promise.allSettled([...this.ownTabs.values()].map((id) => this.driver.closeTab(id)));
     this.ownTabs.clear();
+    for (const { timer } of this.closings.values()) clearTimeout(timer);
+    this.closings.clear();
+  }
+
+  private closeLater(id: string, url: string, patience: number): void {
+    const closing = this.closings.get(id);
+    const [key] = [...this.ownTabs].find(([, own]) => own === id) ?? [];
+    if (!closing) return;
+    const close = async (): Promise<void> => {
+      const isShown = (await this.driver.listTabs()).some((tab) => tab.id === id && tab.active);
+      if (isShown || !(await closing.mayClose(id)) || this.isBusy(id)) return;
+      for (const [client, current] of this.currentTabs)
+        if (current === id) this.currentTabs.set(client, { url, reopen: (tab) => navigate(tab, url) });
+      this.closings.delete(id);
+      await this.driver.closeTab(id);
+    };
+    closing.timer = setTimeout(
+      () => this.queues.run(`own ${key}`, close).catch(() => undefined),
+      this.idleMs * patience,
+    );
+    // In Node, an idle tab is no reason to stay alive.
+    closing.timer.unref?.();
   }
 
   private async release(id: string): Promise<void> {

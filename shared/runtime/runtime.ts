@@ -14,4 +14,6 @@ export interface Runtime {
   lookup?(hostname: string): Promise<string[]>;
   /** Replaces the default deadline of a step. */
   stepMs?: number;
+  /** No tool takes its direct route. */
+  byPage?: boolean;
 }

@@ -62,7 +62,7 @@ export function createScriptService(runtime: Runtime, tools: ToolService): Scrip
         tabs.setCurrentTab(call.client, tab.id);
         return work(tab);
       });
-    return current?.id ? tabs.withTab(current.id, enter) : tabs.withOwnTab(`page ${app.name}`, enter);
+    return current?.id ? tabs.withTab(current.id, enter) : tabs.withOwnTab(`page ${app.name}`, enter, { isPage: true });
   }
 
   async function runWithSignals(tab: Tab, request: ScriptRequest, call: Call): Promise<unknown> {

@@ -1,4 +1,5 @@
 import { createLearnService, type LearnService } from '../learn/service.ts';
+import { createRouteService, type RouteService } from '../proving/service.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { createScriptService, type ScriptService } from '../scripting/service.ts';
 import { createTeachService, type TeachService } from '../teach/service.ts';
@@ -12,6 +13,7 @@ import { createWebMcpService, type WebMcpService } from '../webmcp/service.ts';
  */
 export type BrowserService = ToolService &
   LearnService &
+  RouteService &
   ValidationService &
   ScriptService &
   TeachService &
@@ -22,6 +24,7 @@ export function createBrowserService(runtime: Runtime): BrowserService {
   return {
     ...tools,
     ...createLearnService(runtime),
+    ...createRouteService(runtime),
     ...createValidationService(runtime, tools),
     ...createScriptService(runtime, tools),
     ...createTeachService(runtime),

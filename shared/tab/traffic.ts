@@ -14,6 +14,8 @@ export interface Write {
   url: string;
   /** Form fields arrive URL-encoded or multipart; storage gives the new value. */
   body: string;
+  /** For one that was held in the page: those that its script set. */
+  headers?: Record<string, string>;
   /** A form submission that replaces the page. */
   navigation: boolean;
   state: 'held' | 'sent' | 'answered' | 'failed';

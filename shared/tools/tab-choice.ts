@@ -1,4 +1,5 @@
 import { canBorrow } from '../engine/borrow.ts';
+import { inPage } from '../engine/context.ts';
 import { isUnasked } from '../engine/request-match.ts';
 import type { RunReport } from '../engine/run.ts';
 import { originOf } from '../recipe/app.ts';
@@ -24,8 +25,8 @@ export class TabChoice {
   private readonly unanswering = new Set<string>();
   /** Own tabs on apps that keep no login in `sessionStorage`, for as long as they stay attached. */
   private readonly needNoSession = new WeakSet<Tab>();
-  /** For each app that keeps its data in the browser, the tab that changed it last. */
-  private readonly lastWriters = new Map<string, string>();
+  /** For each app that keeps its data in the browser, the tab that changed it last, and when. */
+  private readonly lastWriters = new Map<string, { id: string; at: number }>();
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -35,7 +36,7 @@ export class TabChoice {
     if (recipe.risk === 'safe') return this.underGuard(request, atWidth(recipe, runIn));
     const noting: RunIn = async (tab, inPlace) => {
       const report = await runIn(tab, inPlace);
-      if (recipe.view.local && report.committed) this.lastWriters.set(app.name, tab.id);
+      if (recipe.view.local && report.committed) this.lastWriters.set(app.name, { id: tab.id, at: Date.now() });
       return report;
     };
     const borrowed = aside ? undefined : await this.inPersonsTab(request, noting);
@@ -43,6 +44,7 @@ export class TabChoice {
     if (
       borrowed &&
       !borrowed.missedAtOnce &&
+      !borrowed.needsReload &&
       !failedUntouched(borrowed, 'selector_not_found') &&
       !(borrowed.wasDisturbed && borrowed.writes.every((write) => isUnasked(write, recipe.name)))
     )
@@ -52,7 +54,7 @@ export class TabChoice {
 
   private async underGuard({ app, recipe }: ToolRequest, runIn: RunIn): Promise<RunReport> {
     const { authority, driver, tabs } = this.runtime;
-    const sourceTab = this.lastWriters.get(app.name);
+    const sourceTab = this.lastWriters.get(app.name)?.id;
     // An app may keep its records in the `sessionStorage` of the tab that changed them.
     const [book, session] = await Promise.all([
       HeldBook.open(authority, app.url),
@@ -86,12 +88,10 @@ export class TabChoice {
     let state: 'asking' | 'running' | 'given up' = 'asking';
     const patience = tabs.isBusy(id) ? TURN_MS : ANSWER_MS;
     const borrow = async (tab: Tab): Promise<RunReport | undefined> => {
-      if (!(await canBorrow(tab, request)) || state === 'given up') return undefined;
+      if ((await this.isBehind(tab, app.name)) || !(await canBorrow(tab, request)) || state === 'given up')
+        return undefined;
       state = 'running';
-      // A page that missed another tab's change would show old data, and save it over the new.
-      const isCurrent = (this.lastWriters.get(app.name) ?? id) === id;
-      if (!isCurrent) this.lastWriters.set(app.name, id);
-      return runIn(tab, isCurrent);
+      return runIn(tab, true);
     };
     const attempt = tabs
       .withTab(id, async (tab) => (tab.dialogs.open ? undefined : whileClaimed(tab, () => borrow(tab))))
@@ -108,9 +108,18 @@ export class TabChoice {
     return undefined;
   }
 
-  private inOwnTab({ app }: ToolRequest, key: string, runIn: RunIn): Promise<RunReport> {
+  /** A page that missed another tab's change would show old data and save it over the new, and it is not Rote's to reload. */
+  private async isBehind(tab: Tab, app: string): Promise<boolean> {
+    const last = this.lastWriters.get(app);
+    return last !== undefined && last.id !== tab.id && (await inPage(tab.mainFrame).age()) > Date.now() - last.at;
+  }
+
+  private inOwnTab({ app, recipe }: ToolRequest, key: string, runIn: RunIn): Promise<RunReport> {
     const { driver, tabs } = this.runtime;
-    return tabs.withOwnTab(key, async (tab) => {
+    // An app may keep its records in the `sessionStorage` of the tab that changed them.
+    const mayClose = async (id: string): Promise<boolean> =>
+      !recipe.view.local || (await findSession(driver, originOf(app), id))?.tabId !== id;
+    const work = async (tab: Tab): Promise<RunReport> => {
       const quick = this.needNoSession.has(tab) ? await runIn(tab, false) : undefined;
       if (quick && !failedUntouched(quick, 'auth_required')) return quick;
       return withSession(driver, tab, originOf(app), async (session) => {
@@ -118,7 +127,8 @@ export class TabChoice {
         else this.needNoSession.add(tab);
         return quick && !session ? quick : runIn(tab, false);
       });
-    });
+    };
+    return tabs.withOwnTab(key, work, { mayClose });
   }
 }
 

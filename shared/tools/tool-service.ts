@@ -1,3 +1,4 @@
+import { Detour } from '../direct/detour.ts';
 import { checkArguments } from '../engine/arguments.ts';
 import { type RecipeRun, type RunReport, runRecipe } from '../engine/run.ts';
 import type { Call } from '../protocol/call.ts';
@@ -13,6 +14,7 @@ import type { Tab } from '../tab/tab.ts';
 import { navigate, settle } from '../tab/waiting.ts';
 import { authorize, confirmGrant } from '../trust/authorize.ts';
 import { asKnownAccount } from './account-check.ts';
+import { DirectCalls } from './direct-calls.ts';
 import { TabChoice } from './tab-choice.ts';
 import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
 
@@ -21,8 +23,12 @@ export interface RunToolRequest extends ToolRequest {
   aside?: boolean;
   /** The caller's deadline for a step. It wins over the runtime's. */
   stepMs?: number;
+  /** From the caller's `ROTE_DIRECT=0`. */
+  byPage?: boolean;
   /** It was among the calls of a `confirmBatch` that resolved. */
   isConfirmed?: boolean;
+  /** It is one of a batch, whose caller hears of its write only when all have ended. */
+  keepsMark?: boolean;
 }
 
 export interface ToolService {
@@ -38,39 +44,50 @@ const UNQUEUED_MS = 100;
 export function createToolService(runtime: Runtime): ToolService {
   const { authority, tabs } = runtime;
   const choice = new TabChoice(runtime);
+  const direct = new DirectCalls(runtime);
   /** Identical writes take turns, or the second would take the first one's mark for a lost outcome. */
   const identical = new Queues<string>();
 
   async function run(given: RunToolRequest, call: Call, found: Repair[]): Promise<ToolResult> {
-    const { app, isConfirmed, aside = false, stepMs = runtime.stepMs } = given;
+    const { app, isConfirmed, aside = false, stepMs = runtime.stepMs, byPage = runtime.byPage } = given;
     const args = checkArguments(given.recipe, given.args);
     const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args, isConfirmed }, call);
     const request = { app, args, recipe: applyRepairs(given.recipe, repairs) };
     const authorizedAt = Date.now();
 
+    const beforeRun = async (): Promise<void> => {
+      if (Date.now() - authorizedAt > UNQUEUED_MS) await confirmGrant(runtime, given, call);
+      if (call.signal.aborted)
+        throw new RoteError(
+          'state_error',
+          'The call was cancelled before it started.',
+          'Call again if it is still wanted.',
+        );
+    };
     const perform = async (hooks: Pick<RecipeRun, 'onCommit' | 'checkAccount'> = {}): Promise<ToolResult> => {
-      const report = await choice.run(request, aside, async (tab, inPlace) => {
-        if (Date.now() - authorizedAt > UNQUEUED_MS) await confirmGrant(runtime, given, call);
-        if (call.signal.aborted) {
-          throw new RoteError(
-            'state_error',
-            'The call was cancelled before it started.',
-            'Call again if it is still wanted.',
-          );
-        }
+      const options = { ...request, signal: call.signal, stepMs, ...hooks };
+      const tried = byPage ? new Detour('Direct routes are off.') : await direct.run(options, beforeRun);
+      if (!(tried instanceof Detour)) {
+        if (!aside && tried.success)
+          tabs.setCurrentTab(call.client, pageBehind(request, String(tried.url), request.recipe.risk === 'safe'));
+        return { ...tried, via: 'direct' };
+      }
+      const { result, repairs } = await choice.run(request, aside, async (tab, inPlace) => {
+        await beforeRun();
         if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
-        const ran = await runRecipe(tab, { ...request, signal: call.signal, stepMs, inPlace, ...hooks });
-        if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageRead(request, ran, tab.url));
+        const ran = await runRecipe(tab, { ...options, inPlace });
+        if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageBehind(request, tab.url, isRepeatable(ran)));
         return ran;
       });
-      found.push(...report.repairs);
-      return report.result;
+      found.push(...repairs);
+      if (result.success) direct.relearn({ ...request, recipe: given.recipe }, tried);
+      return { ...result, via: 'page' };
     };
     if (request.recipe.risk === 'safe') return perform();
     const key = writeKey(request);
     // A parameter of the app's own that is named `repeat` says nothing about calling twice.
     const repeat = given.args.repeat === true && !('repeat' in args);
-    const once = { app: app.name, key, repeat, signal: call.signal };
+    const once = { app: app.name, key, repeat, keepsMark: given.keepsMark, signal: call.signal };
     return identical.run(key, () =>
       asKnownAccount(runtime, request, call, (checkAccount) =>
         writeOnce(authority, once, (onCommit) => perform({ onCommit, checkAccount })),
@@ -78,12 +95,11 @@ export function createToolService(runtime: Runtime): ToolService {
     );
   }
 
-  /** Steps that tried to write under the guard are not repeated without it. */
-  function pageRead(request: ToolRequest, { result, writes, repairs }: RunReport, url: string): CurrentPage {
+  /** The page that a call stands for, where it ran under the guard or with no page. */
+  function pageBehind(request: ToolRequest, url: string, repeatsSteps: boolean): CurrentPage {
     const { driver, stepMs } = runtime;
-    const isRepeatable = result.success && repairs.length === 0 && writes.every(({ cause }) => cause === undefined);
     const show = async (tab: Tab, signal: AbortSignal): Promise<unknown> =>
-      isRepeatable
+      repeatsSteps
         ? runRecipe(tab, { ...request, signal, stepMs, exactly: true })
         : navigate(tab, url, stepMs).then(() => settle(tab, stepMs));
     return { url, reopen: (tab, signal) => withSession(driver, tab, originOf(request.app), () => show(tab, signal)) };
@@ -115,4 +131,9 @@ export function createToolService(runtime: Runtime): ToolService {
       return result;
     },
   };
+}
+
+/** Steps that tried to write under the guard are not repeated without it. */
+function isRepeatable({ result, writes, repairs }: RunReport): boolean {
+  return result.success && repairs.length === 0 && writes.every(({ cause }) => cause === undefined);
 }

@@ -13,6 +13,15 @@ export interface ToolRequest {
   args: Arguments;
 }
 
+interface WriteOrder {
+  app: string;
+  key: string;
+  repeat: boolean;
+  /** After a success, the caller clears the mark once it has passed the result on. */
+  keepsMark?: boolean;
+  signal: AbortSignal;
+}
+
 /** The same for identical calls. `args` are those that `checkArguments` gives. */
 export function writeKey({ recipe, args }: ToolRequest): string {
   return hashData([recipe.id, args]);
@@ -24,7 +33,7 @@ export function writeKey({ recipe, args }: ToolRequest): string {
  */
 export async function writeOnce(
   authority: Authority,
-  { app, key, repeat, signal }: { app: string; key: string; repeat: boolean; signal: AbortSignal },
+  { app, key, repeat, keepsMark, signal }: WriteOrder,
   write: (mark: () => Promise<void>) => Promise<ToolResult>,
 ): Promise<ToolResult> {
   const age = Date.now() - ((await authority.unsettledWrite(app, key)) ?? 0);
@@ -42,7 +51,8 @@ export async function writeOnce(
     return marked;
   });
   // A caller that has gone never hears the result, so for it the outcome stays unknown.
-  const isSettled = !signal.aborted && (result.success || (result.category !== 'outcome_unknown' && !inDoubt));
+  const isSettled =
+    !signal.aborted && (result.success ? !keepsMark : result.category !== 'outcome_unknown' && !inDoubt);
   // A mark that stays costs the caller one `repeat`, which is no reason to withhold the result.
   if (marked && isSettled) await marked.then(() => authority.clearWrite(app, key)).catch(() => undefined);
   return result;

@@ -7,13 +7,13 @@ import { isLoginName } from '../requests/login-words.ts';
 const SECRET_NAME =
   /passw|passcode|pwd|secret|sess(ion)?_?(id|key)?$|api_?key|cookie|card_?n[ou]|^(sig|signature|pin|otp|cv[cv]|csc)$/i;
 /** Long, unbroken, and with both letters and digits. A record's id may look so too. */
-const TOKEN_SHAPED = /^(?=.*\d)(?=.*[a-z])[\w.+/=%:|-]{20,}$/i;
+export const TOKEN_SHAPED: RegExp = /^(?=.*\d)(?=.*[a-z])[\w.+/=%:|-]{20,}$/i;
 const JWT = /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 /** A shorter value would also match inside ordinary text. Its field's name hides it instead. */
 const SHORTEST_SECRET = 6;
 const UNKNOWN = '<secret>';
 
-function namesSecret(path: string): boolean {
+export function namesSecret(path: string): boolean {
   const name = path.replace(/.*\.|\]$/g, '').replace(/.*\[/, '');
   return SECRET_NAME.test(name) || FORGERY_TOKEN.test(name) || isLoginName(name);
 }

@@ -1,6 +1,4 @@
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import { randomSeed, sampleArguments } from '../recipe/sample.ts';
-import type { Rehearser } from '../rehearse/rehearser.ts';
 import {
   handleOf,
   markersIn,
@@ -9,7 +7,9 @@ import {
   rowParametersOf,
   rowsIn,
   variablesFrom,
-} from './records.ts';
+} from '../recipe/records.ts';
+import { randomSeed, sampleArguments } from '../recipe/sample.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
 
 export function freshArguments(recipe: Recipe): Arguments {
   return sampleArguments(recipe, randomSeed());

@@ -1,9 +1,6 @@
 import type { Call } from '../protocol/call.ts';
 import type { Tool, ToolValidation } from '../protocol/library.ts';
 import type { Arguments, Recipe, Repair } from '../recipe/recipe.ts';
-import { applyRepairs } from '../recipe/repairs.ts';
-import type { Rehearser } from '../rehearse/rehearser.ts';
-import { RoteError, type ToolResult } from '../result/result.ts';
 import {
   argumentsNaming,
   handleOf,
@@ -13,7 +10,10 @@ import {
   type RecordHandle,
   rowsIn,
   variablesFrom,
-} from './records.ts';
+} from '../recipe/records.ts';
+import { applyRepairs } from '../recipe/repairs.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
+import { RoteError, type ToolResult } from '../result/result.ts';
 import { chainsOf } from './scenario.ts';
 import { freshArguments, trialArguments } from './trial-arguments.ts';
 

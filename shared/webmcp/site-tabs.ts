@@ -45,7 +45,8 @@ export class SiteTabs {
     const entry = this.claim(key);
     try {
       // Only the loading is queued. A call may take minutes, and others must not wait for it.
-      return await work(await this.runtime.tabs.withOwnTab(key, (tab) => this.show(tab, url, entry, need)));
+      const show = (tab: Tab): Promise<Listing> => this.show(tab, url, entry, need);
+      return await work(await this.runtime.tabs.withOwnTab(key, show, { mayClose: async () => false }));
     } finally {
       entry.users -= 1;
       if (entry.users === 0) await this.rest(key, entry);

@@ -95,15 +95,28 @@ export function driverCases(bench: Bench) {
     const pool = new TabPool(bench.driver, 50);
     onTestFinished(() => pool.close());
     const url = bench.site.page('');
+    const kept = { mayClose: async () => false };
     const [first, seen] = await Promise.all([
-      pool.withOwnTab('app', (tab) => navigate(tab, url).then(() => tab)),
-      pool.withOwnTab('app', async (tab) => tab.url),
+      pool.withOwnTab('app', (tab) => navigate(tab, url).then(() => tab), kept),
+      pool.withOwnTab('app', async (tab) => tab.url, kept),
     ]);
     expect(seen).toBe(url);
     await eventually(() => first.closed.aborted).toBe(true);
-    expect(await pool.withOwnTab('app', async (tab) => tab.id)).toBe(first.id);
+    expect(await pool.withOwnTab('app', async (tab) => tab.id, kept)).toBe(first.id);
     await bench.driver.closeTab(first.id);
     await eventually(async () => (await bench.driver.listTabs()).map(({ id }) => id)).not.toContain(first.id);
     expect(await pool.withOwnTab('app', (tab) => evaluate(tab, 'location.href'))).toBe('about:blank');
+  });
+
+  test("the pool closes its own idle tab, and remembers the page that was a client's current one", async () => {
+    const pool = new TabPool(bench.driver, 50);
+    onTestFinished(() => pool.close());
+    const url = bench.site.page('');
+    const id = await pool.withOwnTab('idle', async (tab) => {
+      pool.setCurrentTab('client', tab.id);
+      return navigate(tab, url).then(() => tab.id);
+    });
+    await eventually(async () => (await bench.driver.listTabs()).map((tab) => tab.id)).not.toContain(id);
+    expect(await pool.currentTab('client')).toEqual({ url, reopen: expect.any(Function) });
   });
 }

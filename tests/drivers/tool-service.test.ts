@@ -114,3 +114,21 @@ test.each([
   expect(await call({ title: 'Fourth' })).toMatchObject({ success: true });
   expect(saved().map(({ title }) => title)).toEqual(['First', 'Third', 'Fourth']);
 });
+
+test("a page of the person's that has missed a change in the browser's storage is neither used nor reloaded", async () => {
+  const { site, authority, tabs, saved } = await setUp();
+  const app = appSchema.parse({ name: 'notes', displayName: 'Notes', url: site.origin, basePath: '/' });
+  const recipe = { ...addNote(), view: { url: '/', local: true } };
+  authority.approve(app, recipe);
+  const service = createToolService({ driver: rig.driver, tabs, authority, browser: 'sandbox' });
+  const page = await rig.browser.newPage();
+  onTestFinished(() => page.close());
+  const open = () => page.goto(site.url()).then(() => page.evaluate('window.owner = "person"'));
+  await open();
+  await service.runTool({ app, recipe, args: { title: 'aside' }, aside: true }, agentCall());
+  await service.runTool({ app, recipe, args: { title: 'behind' } }, agentCall());
+  expect(await page.evaluate('window.owner')).toBe('person');
+  await open();
+  await service.runTool({ app, recipe, args: { title: 'current' } }, agentCall());
+  expect(saved().map(({ tab }) => tab)).toEqual(['own', 'own', 'person']);
+});

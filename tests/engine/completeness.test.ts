@@ -129,7 +129,7 @@ test.each([
   });
 });
 
-test('a twin is found on a page that the person has turned past', async () => {
+test('a list that the person has turned past is not acted on, since a twin may lie behind', async () => {
   const pages = [
     ['Item 1', 'Item 2', 'Item 3'],
     ['Item 2', 'Item 4', 'Item 5'],
@@ -138,9 +138,9 @@ test('a twin is found on a page that the person has turned past', async () => {
     next.onclick = () => { box.innerHTML = ${JSON.stringify(pages[1])}; next.disabled = true; back.disabled = false }</script>`);
   const steps = [commit(await bench.rowTarget('li button'))];
   await bench.evaluate('next.click()');
-  expect(await bench.write(steps, { title: 'Item 2' }, { inPlace: true })).toMatchObject({
-    category: 'ambiguous_target',
-  });
+  expect(await bench.write(steps, { title: 'Item 2' }, { inPlace: true })).toMatchObject({ success: false });
+  expect(await bench.evaluate('back.disabled')).toBe(false);
+  expect(await bench.write(steps, { title: 'Item 2' })).toMatchObject({ category: 'ambiguous_target' });
 });
 
 test('an answer with no data and an unfamiliar code is no empty list', async () => {

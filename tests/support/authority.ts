@@ -1,6 +1,6 @@
 import { withFindings } from '../../host/store/requests.ts';
 import type { Account } from '../../shared/protocol/account.ts';
-import type { Authority, CallRecord, Grant, Policy } from '../../shared/protocol/authority.ts';
+import type { Authority, CallRecord, FoundRoute, Grant, Policy } from '../../shared/protocol/authority.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../shared/protocol/held.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
@@ -12,6 +12,7 @@ export class MemoryAuthority implements Authority {
   readonly grants = new Map<string, Grant>();
   readonly origins: string[] = [];
   readonly calls: CallRecord[] = [];
+  readonly offered: FoundRoute[] = [];
   held: HeldRequest[] = [];
   known: Account[] = [];
   readonly marks = new Map<string, number>();
@@ -32,6 +33,7 @@ export class MemoryAuthority implements Authority {
     this.known = accounts;
   };
   recordCall = async (_app: string, record: CallRecord) => void this.calls.push(record);
+  offerRoutes = async (_app: string, routes: FoundRoute[]) => void this.offered.push(...routes);
   markWrite = async (_app: string, key: string) => void this.marks.set(key, Date.now());
   clearWrite = async (_app: string, key: string) => void this.marks.delete(key);
   unsettledWrite = async (_app: string, key: string) => this.marks.get(key);

@@ -109,6 +109,7 @@ export class GeneratedServer {
       allowOrigin: async (origin: string): Promise<void> => void origins.push(origin),
       heldRequests: (origin: string): Promise<HeldRequest[]> => this.heldRequests(origin),
       noteHeld: this.store.noteHeld,
+      offerRoutes: this.store.offerRoutes,
       grant: (_app: string, tool: string): Promise<Grant | undefined> => this.grant(tool),
       recordCall: (_app: string, record: CallRecord): Promise<void> => this.recordCall(record),
     };

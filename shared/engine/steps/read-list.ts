@@ -1,4 +1,3 @@
-import type { Row } from '../../page/rows.ts';
 import type { List } from '../../recipe/target.ts';
 import { RoteError } from '../../result/result.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
@@ -8,38 +7,28 @@ import { type Handle, inPage, type Run } from '../context.ts';
 import { notLoaded } from '../failures.ts';
 import { gatherRows } from '../gather.ts';
 import { isUnasked, mayBringRows } from '../request-match.ts';
+import { RowWindow } from '../row-window.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 
-export const DEFAULT_ROWS = 50;
 /** A search-as-you-type starts after its debounce, and rows may be drawn from a timer. */
 export const LATE_ROWS_MS = 700;
 /** A large app starts in stages, with pauses in which it neither fetches nor draws. */
 const STARTING_MS = 3000;
 const SAMPLE_ROWS = 10;
 
-/** Reads the rows that `limit` and `offset` ask for, or as many of them as fit in `room` characters. */
-export async function readList(run: Run, frame: Frame, learned: List, room: number, through?: Handle[]): Promise<void> {
-  const offset = Math.max(0, Number(run.args.offset ?? 0));
-  const end = offset + Math.max(1, Number(run.args.limit ?? DEFAULT_ROWS));
+export async function readList(run: Run, frame: Frame, learned: List, through?: Handle[]): Promise<void> {
+  const window = new RowWindow(run.args, run.log.output.item);
+  const { offset, end } = window;
   const list = await awaitList(run, frame, learned);
-  const isEnough = (rows: Row[]): boolean => fitting(rows.slice(offset), room).length < rows.length - offset;
   const { rows, unread, isWhole, problem } = await gatherRows(
     run,
     { frame, list, through },
-    { count: end + 1, isEnough },
+    { count: end + 1, isEnough: (read) => window.isFull(read.slice(offset)) },
   );
   if (problem && rows.length <= offset) throw problem;
-  const asked = rows.slice(offset, end);
-  const items = fitting(asked, room);
-  const total = rows.length + unread;
-  const next = offset + items.length;
   Object.assign(
     run.log.output,
-    { items, total },
-    next < total && { next_offset: next },
-    !isWhole && { total_is_minimum: true },
-    problem && { cut: `Rows may be missing. ${problem.message}` },
-    items.length < asked.length && { cut: `Only ${items.length} rows fit in one result.` },
+    window.resultOf(rows.slice(offset, end), rows.length + unread, isWhole, problem?.message),
   );
 }
 
@@ -104,12 +93,4 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
       'Learn the app again in repair mode.',
     );
   }
-}
-
-function fitting(rows: Row[], room: number): Row[] {
-  let length = 0;
-  return rows.filter((row, index) => {
-    length += JSON.stringify(row).length + 1;
-    return index === 0 || length <= room;
-  });
 }

@@ -1,7 +1,7 @@
 import type { Row } from '../../page/rows.ts';
 import type { StepOf } from '../../recipe/step.ts';
 import type { Field, List } from '../../recipe/target.ts';
-import { clip, LIMITS } from '../../result/limits.ts';
+import { clip, PAGE_FIELD_CHARACTERS } from '../../result/limits.ts';
 import { RoteError } from '../../result/result.ts';
 import type { Fetched } from '../../tab/fetch-log.ts';
 import { type Frame, unlessGone } from '../../tab/frame.ts';
@@ -15,11 +15,6 @@ import { asksForGiven, isUnasked } from '../request-match.ts';
 import { awaitReturn, isAtLogin, signInNeeded } from '../view.ts';
 import { LATE_ROWS_MS, readList } from './read-list.ts';
 
-export { DEFAULT_ROWS } from './read-list.ts';
-
-const FRAME_CHARACTERS = 6000;
-/** Leaves room in a result for its other fields. */
-const ITEM_CHARACTERS = LIMITS.resultCharacters - 1500;
 /** Covers an update that a page's scripts put off until just after the load. */
 const RENDERED_QUIET_MS = 5;
 
@@ -43,8 +38,7 @@ async function readOnce(run: Run, step: StepOf<'read'>): Promise<void> {
       ...(await readDetail(run, frame, step.fields, holder?.ref)),
     };
   }
-  const room = ITEM_CHARACTERS - JSON.stringify(run.log.output.item ?? '').length;
-  if (step.list) await readList(run, frame, step.list, room, holder?.through);
+  if (step.list) await readList(run, frame, step.list, holder?.through);
 }
 
 /** Waits until the page has answered the last input, and shows what it will show. */
@@ -133,7 +127,7 @@ async function readDetail(run: Run, frame: Frame, fields: Field[], ref?: number)
     const inner = await frameBehind({ frame, ref: value.frame });
     const text =
       inner && (await until(run.tab, async () => (await inPage(inner).pageText()) || undefined, LATE_ROWS_MS));
-    item[name] = clip(text ?? '', FRAME_CHARACTERS);
+    item[name] = clip(text ?? '', PAGE_FIELD_CHARACTERS);
   }
   return item;
 }

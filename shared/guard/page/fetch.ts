@@ -28,7 +28,7 @@ async function guardedFetch(send: Fetch, input: RequestInfo | URL, init?: Reques
   const { method, url, headers } = request;
   const hasBody = method !== 'GET' && method !== 'HEAD';
   const bytes = hasBody ? await request.arrayBuffer() : undefined;
-  const outgoing = { method, url, body: textOf(bytes) };
+  const outgoing = { method, url, body: textOf(bytes), headers: Object.fromEntries(headers) };
   const verdict = judge(outgoing);
   if (verdict === 'held') return fakeResponse(outgoing, asksForHtml(headers));
   const { credentials, mode, cache, redirect, referrer, referrerPolicy, integrity, keepalive, signal } = request;

@@ -17,12 +17,14 @@ export function report(message: GuardReport): void {
   if (!leaving) Reflect.get(globalThis, BINDING)?.(stringify(message));
 }
 
+type Headed = OutgoingRequest & { headers?: Record<string, string> };
+
 export function reportWrite(
-  { method, url, body }: OutgoingRequest,
+  { method, url, body, headers }: Headed,
   navigation = false,
   hold: Hold = { presumed: false },
 ): void {
-  report({ kind: 'write', method, url, body: body.slice(0, REPORTED_CHARACTERS), navigation, ...hold });
+  report({ kind: 'write', method, url, body: body.slice(0, REPORTED_CHARACTERS), headers, navigation, ...hold });
 }
 
 export function reportStorage(place: string, value: string): void {
@@ -30,7 +32,7 @@ export function reportStorage(place: string, value: string): void {
 }
 
 /** Decides on a request, and reports it if it is held as a write. */
-export function judge(request: OutgoingRequest, navigation = false): 'read' | 'session' | 'held' {
+export function judge(request: Headed, navigation = false): 'read' | 'session' | 'held' {
   const ruling = ruleOn(request);
   if (ruling.verdict === 'held') reportWrite(request, navigation, ruling);
   // The second layer sees every other request pass.

@@ -36,7 +36,11 @@ export function guardXhr(): void {
   patch(prototype, 'send', (original, xhr, body) => {
     const state = opened.get(xhr);
     if (!state) return original(body);
-    const request = { method: state.method, url: state.url, body: textOf(body) };
+    const headers = {
+      ...(body instanceof FormData && { 'content-type': 'multipart/form-data' }),
+      ...Object.fromEntries(state.headers),
+    };
+    const request = { method: state.method, url: state.url, body: textOf(body), headers };
     const verdict = judge(request);
     if (verdict === 'session') {
       renewals.add(xhr);

@@ -1,9 +1,9 @@
-import { MARKER } from '../recipe/marker.ts';
-import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import type { List } from '../recipe/target.ts';
-import { matchUrl, variablesOf } from '../recipe/url-template.ts';
-import { parameterOf, targetsOf } from '../recipe/walk.ts';
 import type { ToolResult } from '../result/result.ts';
+import { MARKER } from './marker.ts';
+import type { Arguments, Recipe } from './recipe.ts';
+import type { List } from './target.ts';
+import { matchUrl, variablesOf } from './url-template.ts';
+import { parameterOf, targetsOf } from './walk.ts';
 
 export type Row = Record<string, unknown>;
 
@@ -49,6 +49,11 @@ export function rowParametersOf({ steps }: Recipe): { name: string; list: List; 
     }),
   );
   return uses.filter((use) => uses.find(({ name }) => name === use.name) === use);
+}
+
+/** The rows that name what a tool acts on. An optional one is an entry of a filter. */
+export function recordRowsOf(recipe: Recipe): ReturnType<typeof rowParametersOf> {
+  return rowParametersOf(recipe).filter(({ name }) => recipe.parameters.required.includes(name));
 }
 
 /** The variables of the view that name a record, as opposed to a place that has a default or a search term. */

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { doubtAbout } from './answer-doubt.ts';
+
+const SENT = [['title', 'Fix the tap']];
+const doubt = (answer) => doubtAbout(typeof answer === 'string' ? answer : JSON.stringify(answer), SENT);
+
+test.each([
+  '',
+  'OK',
+  {},
+  { ok: true, message: 'We will see to it' },
+  { id: 7 },
+  { data: { addNote: { id: '7', title: 'Fix the tap', closed: false } } },
+  { redirect: '/notes/7' },
+  { message: 'Note saved', error: false },
+  { data: { deleteNote: { result: 'DELETED', message: null } } },
+])('%j is a yes', (answer) => expect(doubt(answer)).toBeUndefined());
+
+test.each([
+  '<!doctype html><div id=app>',
+  { valid: false },
+  { outcome: 'nope' },
+  { note: 'The desk is closed' },
+  { affected: 0 },
+  { data: { addNote: null } },
+  { data: { deleteNote: { result: 'NOT_DELETED' } } },
+  { id: 7, title: 'Untitled' },
+  { id: 7, subject: '' },
+])('%j is in doubt', (answer) => expect(doubt(answer)).toBeDefined());

@@ -1,0 +1,144 @@
+import { getDomain } from 'tldts';
+import type { Driver } from '../driver/driver.ts';
+import { notLoaded } from '../engine/failures.ts';
+import directScript from '../page/direct.gen.ts';
+import type * as DirectApi from '../page/direct.inject.ts';
+import type { Answered, Outgoing, Sending } from '../page/direct.inject.ts';
+import { type App, originOf } from '../recipe/app.ts';
+import type { KeptPart } from '../recipe/direct-route.ts';
+import { Gate, type RequestRules } from '../requests/gate.ts';
+import type { Remote } from '../tab/page-script.ts';
+import { findSession } from '../tab/session-login.ts';
+import type { Tab } from '../tab/tab.ts';
+import { abortable, navigate } from '../tab/waiting.ts';
+import { Detour, Misfit } from './detour.ts';
+
+/** Rote answers this address itself, so the server never hears of it. */
+const LIGHT_NAME = '.rote-direct';
+const POLICY = "default-src 'none'; style-src * 'unsafe-inline'; connect-src *; form-action 'none'";
+const ACCEPTS_PAGE = 'text/html,application/xhtml+xml,*/*;q=0.8';
+const TOO_MANY = 429;
+
+/** What a route reads from. A proof puts recorded answers in the place of the app. */
+export interface Line {
+  read(request: Outgoing, isPage?: boolean): Promise<Answered>;
+  kept(kind: KeptPart['kept'], name?: string): Promise<[string, string][]>;
+}
+
+export interface Errand {
+  app: App;
+  /** The address of the tool's view. */
+  view: string;
+  rules: RequestRules;
+  stepMs: number;
+  signal: AbortSignal;
+}
+
+/** The tabs that have their light document, and whether it shows a page. */
+const entered = new WeakMap<Tab, { origin: string; showsPage: boolean }>();
+
+/** The app's own origin, or an API on the same site. */
+export function isOwnOrigin(app: App, origin: string): boolean {
+  const [own, other] = [new URL(app.url), new URL(origin)];
+  const siteOf = ({ hostname }: URL): string => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+  return own.protocol === other.protocol && siteOf(own) === siteOf(other);
+}
+
+/** A tab with an empty document on the app's origin, from which its requests are sent with the person's login. */
+export class LightTab implements Line {
+  private constructor(
+    private readonly driver: Driver,
+    readonly tab: Tab,
+    private readonly errand: Errand,
+  ) {}
+
+  static async enter(driver: Driver, tab: Tab, errand: Errand): Promise<LightTab> {
+    const light = new LightTab(driver, tab, errand);
+    const state = entered.get(tab);
+    if (state?.origin !== originOf(errand.app)) await loadLight(tab, errand);
+    else if (state.showsPage) await light.page.clear();
+    entered.set(tab, { origin: originOf(errand.app), showsPage: false });
+    return light;
+  }
+
+  get page(): Remote<typeof DirectApi> {
+    return this.tab.mainFrame.use(directScript);
+  }
+
+  /** Sends only what the guard would, and follows no redirect, since that may lead to something that acts. */
+  async read(request: Outgoing, isPage: boolean = false, mayWait: boolean = true): Promise<Answered> {
+    const { rules, stepMs, signal } = this.errand;
+    if (new Gate(rules).judge(request).verdict !== 'read') throw new Detour('The request is not known to be a read.');
+    const answer = await this.send(request, { shows: isPage });
+    if (answer.status === TOO_MANY) {
+      const waitMs = waitAskedBy(answer);
+      if (!mayWait || !(waitMs <= stepMs)) throw notLoaded('The app says that there are too many requests.', TOO_MANY);
+      await abortable(new Promise((resolve) => setTimeout(resolve, waitMs)), signal);
+      return this.read(request, isPage, false);
+    }
+    if (answer.status >= 500) throw new Detour(`The app answered with status ${answer.status}.`);
+    if (answer.status !== 200 || answer.isShown !== isPage)
+      throw new Misfit(`The app answered otherwise (${answer.status}).`);
+    return answer;
+  }
+
+  async send(request: Outgoing, how: Pick<Sending, 'follows' | 'shows'>): Promise<Answered> {
+    const { app, view, stepMs, signal } = this.errand;
+    if (!isOwnOrigin(app, request.url)) throw new Detour('The request would leave the app.');
+    signal.throwIfAborted();
+    const headers = { ...(how.shows && { accept: ACCEPTS_PAGE }), ...request.headers };
+    const answer = await this.page.send({ ...request, headers }, { ...how, referrer: view, timeoutMs: stepMs });
+    if (answer.isShown) this.noteShown(answer.url);
+    return answer;
+  }
+
+  async show(url: string, html: string): Promise<void> {
+    await this.page.show(url, html);
+    this.noteShown(url);
+  }
+
+  async kept(kind: KeptPart['kept'], name?: string): Promise<[string, string][]> {
+    if (kind !== 'sessionStorage') return this.page.keptEntries(kind, name);
+    const session = await findSession(this.driver, originOf(this.errand.app));
+    return Object.entries(session?.entries ?? {}).filter(([key]) => name === undefined || key === name);
+  }
+
+  /** To the engine's checks, a page that is shown is one that the tab has gone to. */
+  private noteShown(url: string): void {
+    this.tab.mainFrame.url = url;
+    this.tab.documents += 1;
+    Object.assign(entered.get(this.tab) ?? {}, { showsPage: true });
+  }
+}
+
+/** Not a number where the answer does not say. */
+function waitAskedBy({ headers: { 'retry-after': after = '' } }: Answered): number {
+  return /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
+}
+
+async function loadLight(tab: Tab, { app, stepMs }: Errand): Promise<void> {
+  const loaded = new AbortController();
+  const responseHeaders = Object.entries({
+    'content-type': 'text/html; charset=utf-8',
+    'content-security-policy': POLICY,
+  }).map(([name, value]) => ({ name, value }));
+  const body = btoa('<!doctype html><title>Rote</title><link rel=icon href=data:,>');
+  tab.on(
+    'Fetch.requestPaused',
+    ({ requestId }) =>
+      tab.send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body }).catch(() => undefined),
+    loaded.signal,
+  );
+  try {
+    await Promise.all([
+      tab.send('Network.setBypassServiceWorker', { bypass: true }),
+      tab.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] }),
+    ]);
+    // A cookie may be for the app's path alone.
+    await navigate(tab, `${originOf(app)}${app.basePath.replace(/\/?$/, '/')}${LIGHT_NAME}`, stepMs);
+  } finally {
+    loaded.abort();
+    await tab.send('Fetch.disable');
+  }
+  tab.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? entered.delete(tab));
+}

@@ -1,0 +1,143 @@
+import { assertAccepted } from '../engine/acceptance.ts';
+import { examine, takeBaseline } from '../engine/checks.ts';
+import { outcomeUnknown, Refusal } from '../engine/failures.ts';
+import { checkOutcome } from '../engine/outcome.ts';
+import { carries, confirmsSaving, parseObjects } from '../engine/payload.ts';
+import { givenTexts } from '../engine/request-match.ts';
+import { idInAnswer } from '../engine/saved-record.ts';
+import { loadAfresh } from '../engine/view.ts';
+import type { Answered, Outgoing } from '../page/direct.inject.ts';
+import type { DirectRoute } from '../recipe/direct-route.ts';
+import type { Check } from '../recipe/step.ts';
+import { messageOf } from '../result/result.ts';
+import { nameOfWrite, type Write } from '../tab/traffic.ts';
+import { doubtAbout } from './answer-doubt.ts';
+import { nameAt, nodesOf, valueAt } from './data.ts';
+import { Misfit } from './detour.ts';
+import { takeApart } from './message.ts';
+import type { Passage } from './passage.ts';
+import { rowsNamed } from './reads.ts';
+
+/** Sends a route's write, and proves its outcome. */
+
+/** A page that is shown inert does not change, so its checks need not wait. */
+const CHECKING_MS = 1000;
+/** JSON-RPC's codes for a call that was not understood. */
+const NOT_UNDERSTOOD = [-32600, -32601, -32602];
+
+type Output = Record<string, unknown>;
+
+/** The app's answer is neither a yes nor a no, and only its own page can read it. */
+export class Unread extends Error {
+  constructor(doubt: string) {
+    super(`The app's answer is neither a yes nor a no: ${doubt}.`);
+  }
+}
+
+/** It throws a `Misfit` only where the app's refusal proves that nothing was stored. */
+export async function sendWrite(passage: Passage, route: DirectRoute, request: Outgoing): Promise<Output> {
+  const { run, recipe, light } = passage;
+  const { tab } = run;
+  const navigation = route.write?.navigates === true;
+  const heard = run.log.writes;
+  run.log.writes = [];
+  // Where the answer cannot be read, the next page may show what was given.
+  const signs = givenTexts(run).map((text): Check => ({ check: 'text', text: text.split('\n')[0] ?? text }));
+  const hasPage = navigation || route.reads.some(({ isPage }) => isPage);
+  const baseline = hasPage ? await takeBaseline(run, [...recipe.outcome, ...(navigation ? [] : signs)]) : undefined;
+  tab.traffic.expect(({ method, url }) => method === request.method && url === request.url, run.signal);
+  const answer = await light.send(request, { follows: true, shows: navigation }).catch((error: unknown) => {
+    throw outcomeUnknown(`${nameOfWrite(request)} got no answer: ${messageOf(error).split('\n')[0]}.`);
+  });
+  const { redirectedTo, isRedirectedOn } = heard.findLast(({ method }) => method === request.method) ?? {};
+  const write: Write = {
+    ...request,
+    navigation: navigation || answer.isShown,
+    state: 'answered',
+    status: answer.status,
+    redirectedTo: redirectedTo ?? (answer.url === request.url ? undefined : answer.url),
+    isRedirectedOn,
+    responseBody: async () => answer.body,
+  };
+  run.log.writes.push(write);
+  try {
+    const doubt = answer.isShown ? undefined : await doubtIn(passage, write, request, answer);
+    const isShown = answer.isShown || (baseline !== undefined && (await showAftermath(passage, answer, doubt)));
+    const findings =
+      doubt && isShown && baseline
+        ? await Promise.all(
+            [...recipe.outcome, ...signs].filter(isOnPage).map((check) => examine(run, check, [], baseline)),
+          )
+        : [];
+    if (doubt && !findings.includes('proves')) throw new Unread(doubt);
+    if (!isShown || !baseline) {
+      await assertGone(passage, route);
+      return idInAnswer(recipe.intent.effect, answer.body);
+    }
+    tab.traffic.wasRedirected = write.redirectedTo !== undefined || !answer.isShown;
+    const { steps, outcome } = recipe;
+    const message = await checkOutcome({ ...run, stepMs: CHECKING_MS }, { steps, outcome, signs: [] }, baseline);
+    return { ...idInAnswer(recipe.intent.effect, answer.body), ...(message && { message }), url: tab.url };
+  } catch (error) {
+    if (error instanceof Refusal && provesNothingStored(error, write, answer)) throw new Misfit(error.message);
+    throw error;
+  }
+}
+
+/** Throws where the app has refused. */
+async function doubtIn(
+  { run }: Passage,
+  write: Write,
+  request: Outgoing,
+  { body }: Answered,
+): Promise<string | undefined> {
+  const values = nodesOf((await takeApart(request)).body).filter(([, value]) => typeof value === 'string');
+  const sent = givenTexts(run).flatMap((text): [string, string][] => {
+    const [path] = values.find(([, value]) => carries(String(value), text)) ?? [];
+    return path ? [[nameAt(path), text]] : [];
+  });
+  return (await assertAccepted(run, [write], [], false)) ?? doubtAbout(body, sent);
+}
+
+function isOnPage({ check }: Check): boolean {
+  return check !== 'request';
+}
+
+/** After a script's write, a server may keep its last word for the next page. */
+async function showAftermath({ run, recipe }: Passage, { body, status }: Answered, doubt?: string): Promise<boolean> {
+  const [{ redirect, location = redirect } = {}] = parseObjects(body);
+  const isSent = typeof location === 'string' && URL.canParse(location, run.tab.url);
+  const needsPage = recipe.outcome.some(isOnPage);
+  if (!isSent && !needsPage && !doubt && (status === 201 || confirmsSaving(body, givenTexts(run)))) return false;
+  try {
+    await loadAfresh(run, new URL(isSent ? location : '', run.tab.url).href);
+    return true;
+  } catch (error) {
+    if (needsPage) throw error;
+    return false;
+  }
+}
+
+async function assertGone(passage: Passage, { reads }: DirectRoute): Promise<void> {
+  const lookup = reads.find(({ row }) => row);
+  if (!lookup || !passage.recipe.outcome.some((check) => check.check === 'row' && check.gone)) return;
+  const { matches } = await rowsNamed(passage, lookup);
+  if (matches.length > 0) throw outcomeUnknown('The app took the request, but still lists the record.');
+}
+
+/** An error inside a good answer may follow a part of the work. A refused request, or one that was not understood, has done none. */
+function provesNothingStored(
+  refusal: Refusal,
+  { redirectedTo, body: sent }: Write,
+  { status, body }: Answered,
+): boolean {
+  if (refusal.category === 'auth_required') return true;
+  if (redirectedTo || refusal.details.reason === 'rate_limited') return false;
+  const [answer = {}] = parseObjects(body);
+  const isUnknownToGraphQl = /\bmutation\b/.test(sent) && 'errors' in answer && !('data' in answer);
+  return (
+    (status >= 400 && status < 500) ||
+    isUnknownToGraphQl ||
+    NOT_UNDERSTOOD.includes(Number(valueAt(answer, ['error', 'code'])))
+  );
+}

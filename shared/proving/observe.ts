@@ -1,0 +1,174 @@
+import type { Line } from '../direct/light-tab.ts';
+import { type Message, takeApart } from '../direct/message.ts';
+import { matchesPath } from '../engine/payload.ts';
+import { isUnasked } from '../engine/request-match.ts';
+import { accountIn } from '../engine/view.ts';
+import type { Outgoing } from '../page/direct.inject.ts';
+import type { Account } from '../protocol/account.ts';
+import type { KeptPart } from '../recipe/direct-route.ts';
+import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import type { Rehearser } from '../rehearse/rehearser.ts';
+import { Gate } from '../requests/gate.ts';
+import { isRecord } from '../requests/words.ts';
+import type { Success } from '../result/result.ts';
+import type { Tab } from '../tab/tab.ts';
+import { nameOfWrite, plainestOf, type Write } from '../tab/traffic.ts';
+import { reachesServer } from '../trace/trace.ts';
+
+/** Runs a tool through its page in rehearsal, and keeps all that was sent and answered. None of it is ever stored. */
+
+export type Pair<Each> = [Each, Each];
+
+/** Why a tool gets no direct route. */
+export class Unproven extends Error {}
+
+/** The same, where other inputs would change nothing. */
+export class Hopeless extends Unproven {}
+
+export interface Seen extends Outgoing {
+  message: Message;
+  /** The browser itself sent it, to show its answer. */
+  navigation: boolean;
+  answer: string;
+  isPage: boolean;
+}
+
+export interface Observation {
+  args: Arguments;
+  result: Success;
+  /** Those that were answered, up to the write. */
+  reads: Seen[];
+  write?: Seen;
+  kept: Record<KeptPart['kept'], [string, string][]>;
+  /** The cookies that no script can read. */
+  secrets: string[];
+  account: Account;
+}
+
+interface Heard extends Omit<Seen, 'message' | 'answer'> {
+  answer?: Promise<string>;
+  status?: number;
+  /** How many writes came before it. */
+  writes: number;
+}
+
+/** A page notes where the person has been, and how they like to see it. That is no part of a tool's work. */
+const REMEMBERS_VISIT = /\b(track|seen|viewed|visits?|recents?|preferences?|presets?)\b/i;
+const LARGEST_ANSWER = 3_000_000;
+
+export function both<From, To>([first, second]: Pair<From>, change: (each: From, side: 0 | 1) => To): Pair<To> {
+  return [change(first, 0), change(second, 1)];
+}
+
+export async function observe(
+  rehearser: Rehearser,
+  line: Line,
+  recipe: Recipe,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<Observation> {
+  const { tab, crew } = rehearser;
+  await rehearser.rehearsal.reset();
+  const ended = new AbortController();
+  const writes = tab.traffic.collect(ended.signal);
+  const heard = listen(tab, writes, ended.signal);
+  const report = await rehearser.runRecipe(recipe, args, { signal }).finally(() => ended.abort());
+  const { result } = report;
+  if (!result.success) throw new Unproven(`its steps failed: ${result.error}`);
+  const write = recipe.risk === 'safe' ? undefined : theWrite(report.writes, recipe);
+  const gate = new Gate(crew.book.rules);
+  const isRead = (each: Heard): boolean =>
+    each.status === 200 &&
+    (!write || each.writes <= writes.indexOf(write)) &&
+    gate.judge(each).verdict === 'read' &&
+    !writes.some(({ method, url }) => method === each.method && url === each.url && method === 'GET');
+  const [reads, cookie, localStorage, sessionStorage, { cookies }, account] = await Promise.all([
+    Promise.all([...heard.values()].filter(isRead).map(async (each) => seenOf(each, await each.answer))),
+    line.kept('cookie'),
+    line.kept('localStorage'),
+    line.kept('sessionStorage'),
+    tab.send('Network.getCookies', {}),
+    accountIn(tab),
+  ]);
+  return {
+    args,
+    result,
+    reads: reads.filter(({ answer }) => answer !== ''),
+    write: write && (await seenOf({ ...write, headers: write.headers ?? {}, isPage: false })),
+    kept: { cookie, localStorage, sessionStorage },
+    secrets: cookies.flatMap(({ value, httpOnly }) => (httpOnly && value) || []),
+    account,
+  };
+}
+
+function theWrite(writes: Write[], { name, outcome }: Recipe): Write {
+  const isChecked = ({ url }: Write): boolean =>
+    outcome.some((check) => check.check === 'request' && matchesPath(check.path, url));
+  const isAside = (each: Write): boolean =>
+    isUnasked(each, name) || (!isChecked(each) && REMEMBERS_VISIT.test(nameOfWrite(each)));
+  const [write, ...others] = plainestOf(writes.filter((each) => reachesServer(each) && !isAside(each)));
+  if (!write || others.length > 0 || write.method === 'SOCKET')
+    throw new Unproven(`it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`);
+  return write;
+}
+
+async function seenOf(
+  { method, url, headers, body, navigation, isPage }: Omit<Seen, 'message' | 'answer'>,
+  answer: string = '',
+): Promise<Seen> {
+  const request = { method, url: url.replace(/#.*/, ''), headers, body };
+  return { ...request, message: await messageOf(request), navigation, answer, isPage };
+}
+
+/** A procedure call's number only pairs it with its answer. */
+export async function messageOf(request: Outgoing): Promise<Message> {
+  const message = await takeApart(request);
+  if (isRecord(message.body) && 'jsonrpc' in message.body && 'id' in message.body) message.body.id = 1;
+  return message;
+}
+
+function listen(tab: Tab, writes: Write[], signal: AbortSignal): Map<string, Heard> {
+  const heard = new Map<string, Heard>();
+  tab.on(
+    'Network.requestWillBeSent',
+    ({ requestId, type, frameId, request: { method, url, headers, postData: body = '' } }) => {
+      const navigation = type === 'Document';
+      if (!url.startsWith('http') || frameId !== tab.mainFrame.id || !/^(Document|XHR|Fetch)$/.test(type ?? '')) return;
+      const own = Object.entries(headers)
+        .map(([name, value]) => [name.toLowerCase(), String(value)])
+        .filter(([name]) => !navigation || name === 'content-type');
+      heard.set(requestId, {
+        method,
+        url,
+        headers: Object.fromEntries(own),
+        body,
+        navigation,
+        isPage: false,
+        writes: writes.length,
+      });
+    },
+    signal,
+  );
+  tab.on(
+    'Network.responseReceived',
+    ({ requestId, response: { status, mimeType } }) =>
+      Object.assign(heard.get(requestId) ?? {}, {
+        status: status === 304 ? 200 : status,
+        isPage: /html/.test(mimeType),
+      }),
+    signal,
+  );
+  tab.on(
+    'Network.loadingFinished',
+    ({ requestId }) => {
+      const request = heard.get(requestId);
+      if (!request) return;
+      request.answer = tab.send('Network.getResponseBody', { requestId }).then(
+        ({ body, base64Encoded }) => (base64Encoded || body.length > LARGEST_ANSWER ? '' : body),
+        () => '',
+      );
+    },
+    signal,
+  );
+  return heard;
+}

@@ -1,0 +1,33 @@
+import { hashData } from './hash.ts';
+import type { Recipe } from './recipe.ts';
+import { recordRowsOf } from './records.ts';
+
+/** In order. Each says why a direct route is not even tried for a tool. */
+const OBSTACLES: Record<string, (recipe: Recipe) => boolean> = {
+  'its app keeps its data in the browser': ({ view }) => view.local === true,
+  'it has never been seen to work': ({ confidence }) => confidence.proof === 'unproven',
+  'it moves a file or takes a password': ({ steps, parameters }) =>
+    steps.some((step) => step.do === 'upload' || step.do === 'download') ||
+    Object.values(parameters.properties).some(({ format }) => format === 'password'),
+  'it names several rows': (recipe) => recordRowsOf(recipe).length > 1,
+  'it does not end by reading once': ({ risk, steps }) =>
+    risk === 'safe' && steps.findIndex((step) => step.do === 'read') !== Math.max(0, steps.length - 1),
+  'what it sends depends on the state of a switch': ({ intent }) => intent.effect === 'toggle',
+  'it does not write by one known request': ({ risk, outcome }) => {
+    const requests = outcome.filter((check) => check.check === 'request');
+    return (
+      risk !== 'safe' &&
+      (requests.length !== 1 || requests.some(({ method, path }) => path === '*' || /^(\*|SOCKET)$/.test(method)))
+    );
+  },
+  'the app may answer its request with a question': ({ steps }) => steps.at(-1)?.do === 'confirm',
+};
+
+export function obstacleToRoute(recipe: Recipe): string | undefined {
+  return Object.entries(OBSTACLES).find(([, applies]) => applies(recipe))?.[0];
+}
+
+/** The same for recipes that one direct route serves. */
+export function routeKeyOf({ view, steps, outcome, parameters }: Recipe): string {
+  return hashData([view.url, steps, outcome, Object.keys(parameters.properties), parameters.required]);
+}

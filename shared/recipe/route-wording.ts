@@ -1,0 +1,51 @@
+import { clip } from '../result/limits.ts';
+import type { DirectRoute, Entry, Part, Read, RequestTemplate } from './direct-route.ts';
+
+const LONGEST_VALUE = 60;
+
+/** A direct route in plain words, one line for each request. */
+export function describeRoute({ reads, write }: DirectRoute): string[] {
+  const lines = reads.map(describeRead);
+  if (write?.form) {
+    const { action, button, controls } = write.form;
+    const set = controls.map(
+      ({ name, value }) => `${name} = ${wordPart(typeof value === 'object' ? value : String(value))}`,
+    );
+    const values = [...set, ...valuesOf(write.request.entries)].join(', ');
+    lines.push(`send its ${button ? `"${button}" ` : ''}form to ${action}${values && `, with ${values}`}`);
+  } else if (write) lines.push(`send ${describeRequest(write.request)}`);
+  return lines.map((line, index) => (index === 0 ? `Or directly, with no page loaded: ${line}` : `Then ${line}`));
+}
+
+function describeRead({ request, row, gives = {} }: Read): string {
+  const purposes = [...(row ? [`the one row {${row.param}}`] : []), ...Object.keys(gives).slice(0, 4)];
+  return `read ${request ? describeRequest(request) : 'the HTML of that page'}${purposes.length > 0 ? `, for ${purposes.join(', ')}` : ''}`;
+}
+
+function describeRequest({ method, origin = '', entries }: RequestTemplate): string {
+  const path = entries.flatMap(({ at, parts }) => (at[0] === 'path' ? parts.map(wordPart).join('') : []));
+  const values = valuesOf(entries).join(', ');
+  return `${method} ${origin}/${path.join('/')}${values && ` with ${values}`}`;
+}
+
+/** Fixed headers say nothing of what a request does. */
+function valuesOf(entries: Entry[]): string[] {
+  return entries
+    .filter(
+      ({ at, parts }) => at[0] !== 'path' && (at[0] !== 'header' || parts.some((part) => typeof part !== 'string')),
+    )
+    .filter(({ unless }) => !unless)
+    .map(({ at, parts }) => {
+      const name = at.slice(1).filter((key) => typeof key === 'string');
+      return `${name.join('.') || 'value'} = ${clip(parts.map(wordPart).join('').replace(/\s+/g, ' '), LONGEST_VALUE)}`;
+    });
+}
+
+function wordPart(part: Part): string {
+  if (typeof part === 'string') return part;
+  if ('fixed' in part) return JSON.stringify(part.fixed);
+  if ('param' in part) return `{${part.param}}`;
+  if ('found' in part) return `the ${part.found} just read`;
+  if ('kept' in part) return `the ${part.kept === 'cookie' ? 'cookie' : 'stored'} ${part.name}`;
+  return part.fresh === 'uuid' ? 'a new id' : 'the present time';
+}
