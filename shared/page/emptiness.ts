@@ -2,6 +2,7 @@ import { phraseTest } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { closest, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { type FoundList, findLists } from './lists.ts';
+import { HEADINGS } from './semantics.ts';
 
 /**
  * Why a page shows none of a list's rows. `said` and `bare` are an empty list; `redesigned` has rows of another make;
@@ -68,11 +69,14 @@ function couldReplace({ list, rows }: FoundList, lost: List): boolean {
 }
 
 const SAYS_MISSING =
-  /^(error:? )?(404\b.{0,30}|(\p{L}+ ){0,3}(#?\d+ )?(was |could )?(not (be )?found|does not exist|doesn't exist|no longer exists)|no such \p{L}+|.{0,25}(nicht gefunden|existiert nicht|introuvable|no encontrad[oa]|não encontrad[oa]|не найден[аo]?|不存在|見つかりません))[.!。]?$/iu;
+  /^(error:? )?(404\b(?![.,]\d).{0,30}|(\p{L}+ ){0,3}(#?\d+ )?(was |could )?(not (be )?found|does not exist|doesn't exist|no longer exists)|no such \p{L}+|.{0,25}(nicht gefunden|existiert nicht|introuvable|no encontrad[oa]|não encontrad[oa]|не найден[аo]?|不存在|見つかりません))[.!。]?$/iu;
 
 /** The words by which a page says that its record does not exist. A record that shows may have such a title itself. */
 export function missingNotice(looksWhole: boolean): string | undefined {
   const isBare = textOf(document.querySelector('main, [role=main]') ?? document.body).length < 120;
   const lines = !looksWhole || isBare ? linesBeside([]) : queryVisible(document, '[role=alert]').map(textOf);
-  return lines.find((text) => SAYS_MISSING.test(text));
+  // Outside a heading, the bare number may be one of the record's values.
+  const isValue = (text: string): boolean =>
+    looksWhole && text === '404' && !queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);
+  return lines.find((text) => SAYS_MISSING.test(text) && !isValue(text));
 }

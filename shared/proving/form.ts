@@ -113,7 +113,8 @@ function chooseForm(
   sent: Seen,
 ): (Omit<FormShown, 'ways'> & { button?: string }) | undefined {
   const [pressed] = steps.filter(({ commits }) => commits).flatMap(targetsOf);
-  const labels = [pressed?.fingerprint?.name, pressed?.fingerprint?.text].flatMap((label) =>
+  const byRole = pressed?.locators.find((locator) => locator.by === 'role');
+  const labels = [pressed?.fingerprint?.name, pressed?.fingerprint?.text, byRole?.name].flatMap((label) =>
     label ? fold(label) : [],
   );
   const sentAs = (name: string = ''): unknown => valueAt(sent.message, ['body', name]);

@@ -280,4 +280,9 @@ describe('a record that does not exist', () => {
     bench.serve('<h1>Order not found</h1><footer>v3.7.3</footer>');
     expect(await get('8')).toMatchObject({ success: false, reason: 'not_found' });
   });
+
+  test.each(['404.86', '404'])('is not told by the value %s', async (total) => {
+    bench.serve(`<h1>Order</h1><p class=total>${total}</p><footer>v3.7.3</footer>`);
+    expect(await get('8')).toMatchObject({ item: { part_1: total } });
+  });
 });

@@ -56,7 +56,7 @@ test('a released store opens whole, and its tools keep their schemas, policies a
     );
     expect([now.inputSchema.required, now.annotations]).toEqual([inputSchema.required, annotations]);
   }
-  expect(await workOnNotes(client, 'notes__')).toEqual(answers.results);
+  expect(await workOnNotes(client, 'notes__')).toMatchObject(answers.results);
   expect(notes.titles()).toEqual(AFTERWARDS);
 });
 
@@ -68,7 +68,7 @@ test("a released server runs on today's extension and host, and again once it is
   await openStore(home.path).allowOrigin(new URL(NOTES_URL).origin);
   // Moving the app has written today's runtime.
   writeFileSync(runtime, files['MCPs/notes/server/runtime.mjs']);
-  expect(await workOnNotes(await extension.connect({ program: server() }))).toEqual(answers.results);
+  expect(await workOnNotes(await extension.connect({ program: server() }))).toMatchObject(answers.results);
   expect(notes.titles()).toEqual(AFTERWARDS);
 
   expect((await rote('regenerate', 'notes')).code).toBe(0);
@@ -77,7 +77,7 @@ test("a released server runs on today's extension and host, and again once it is
 
 test('a released server, untouched, runs beside a store that today has written to', async () => {
   await openStore(home.path).noteHeld(new URL(NOTES_URL).origin, [{ request: 'POST /feed', page: NOTES_URL }]);
-  expect(await workOnNotes(await connect({ program: server() }))).toEqual(answers.results);
+  expect(await workOnNotes(await connect({ program: server() }))).toMatchObject(answers.results);
   expect(notes.titles()).toEqual(AFTERWARDS);
 });
 
@@ -98,6 +98,23 @@ test('learning a released app afresh knows its tools again, with their names, pa
   const { tools } = await store.getApp('notes');
   expect((await rote('learn', NOTES_URL, '--mode', 'fresh')).code).toBe(0);
   expect(summary((await store.getApp('notes')).drafts)).toEqual(expect.arrayContaining(summary(tools)));
+});
+
+test('extending a released app offers direct routes as changes, which count once they are approved', async () => {
+  const store = openStore(home.path);
+  expect((await rote('learn', NOTES_URL, '--mode', 'extend')).code).toBe(0);
+  const changed = (await store.getApp('notes')).drafts.filter(({ change }) => change === 'changed');
+  const names = changed.map(({ recipe }) => recipe.name);
+  expect(names).toEqual(expect.arrayContaining(['list_notes', 'create_note', 'get_note']));
+  expect(await (await connect()).call('notes__list_notes')).toMatchObject({ via: 'page' });
+
+  expect((await rote('approve', 'notes', ...names)).code).toBe(0);
+  const results = await workOnNotes(await connect({ program: server() }));
+  expect(results).toMatchObject(answers.results);
+  expect(results.slice(0, 3).map(({ via }) => via)).toEqual(['direct', 'direct', 'direct']);
+  expect(notes.titles()).toEqual(AFTERWARDS);
+  const byPage = await connect({ env: { ...sandboxOn(notes.site), ROTE_DIRECT: '0' } });
+  expect(await byPage.call('notes__list_notes')).toMatchObject({ via: 'page', total: 2 });
 });
 
 test('learning that a release left unfinished is resumed, and gives its drafts', async () => {
