@@ -1,6 +1,7 @@
 import { getDomain } from 'tldts';
 import type { Driver } from '../driver/driver.ts';
 import { notLoaded } from '../engine/failures.ts';
+import type { Paused } from '../guard/intercept.ts';
 import directScript from '../page/direct.gen.ts';
 import type * as DirectApi from '../page/direct.inject.ts';
 import type { Answered, Outgoing, Sending } from '../page/direct.inject.ts';
@@ -13,9 +14,8 @@ import type { Tab } from '../tab/tab.ts';
 import { abortable, navigate } from '../tab/waiting.ts';
 import { Detour, Misfit } from './detour.ts';
 
-/** Rote answers this address itself, so the server never hears of it. */
-const LIGHT_NAME = '.rote-direct';
 const POLICY = "default-src 'none'; style-src * 'unsafe-inline'; connect-src *; form-action 'none'";
+const LIGHT_DOCUMENT = `<!doctype html><meta http-equiv=content-security-policy content="${POLICY}"><title>Rote</title><body>`;
 const ACCEPTS_PAGE = 'text/html,application/xhtml+xml,*/*;q=0.8';
 const TOO_MANY = 429;
 
@@ -116,29 +116,34 @@ function waitAskedBy({ headers: { 'retry-after': after = '' } }: Answered): numb
   return /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
 }
 
+/**
+ * Asks for the head of the app's first page, which gives an empty document. One that Rote served itself would count as
+ * a public site's, and the browser would bar it from an app on a private network.
+ */
 async function loadLight(tab: Tab, { app, stepMs }: Errand): Promise<void> {
   const loaded = new AbortController();
-  const responseHeaders = Object.entries({
-    'content-type': 'text/html; charset=utf-8',
-    'content-security-policy': POLICY,
-  }).map(([name, value]) => ({ name, value }));
-  const body = btoa('<!doctype html><title>Rote</title><link rel=icon href=data:,>');
-  tab.on(
-    'Fetch.requestPaused',
-    ({ requestId }) =>
-      tab.send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body }).catch(() => undefined),
-    loaded.signal,
-  );
+  const goOn = ({ requestId, request, responseStatusCode = 0, responseHeaders }: Paused): Promise<unknown> => {
+    if (!request.url.startsWith(`${originOf(app)}/`))
+      return tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    // With an error and no body, the browser would show a page of its own.
+    if (responseStatusCode >= 400)
+      return tab.send('Fetch.continueResponse', { requestId, responseCode: 200, responseHeaders });
+    return tab.send('Fetch.continueRequest', {
+      requestId,
+      ...(!responseHeaders && { method: 'HEAD', interceptResponse: true }),
+    });
+  };
+  tab.on('Fetch.requestPaused', (paused) => goOn(paused).catch(() => undefined), loaded.signal);
   try {
     await Promise.all([
       tab.send('Network.setBypassServiceWorker', { bypass: true }),
       tab.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] }),
     ]);
-    // A cookie may be for the app's path alone.
-    await navigate(tab, `${originOf(app)}${app.basePath.replace(/\/?$/, '/')}${LIGHT_NAME}`, stepMs);
+    await navigate(tab, app.url.replace(/#.*/, ''), stepMs);
   } finally {
     loaded.abort();
     await tab.send('Fetch.disable');
   }
+  await tab.send('Page.setDocumentContent', { frameId: tab.mainFrame.id, html: LIGHT_DOCUMENT });
   tab.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? entered.delete(tab));
 }

@@ -77,7 +77,10 @@ export async function sendWrite(passage: Passage, route: DirectRoute, request: O
     tab.traffic.wasRedirected = write.redirectedTo !== undefined || !answer.isShown;
     const { steps, outcome } = recipe;
     const message = await checkOutcome({ ...run, stepMs: CHECKING_MS }, { steps, outcome, signs: [] }, baseline);
-    return { ...idInAnswer(recipe.intent.effect, answer.body), ...(message && { message }), url: tab.url };
+    const { url } = tab;
+    // The page that follows may be another of the list's, or a shell that scripts fill.
+    if (!message) await assertGone(passage, route);
+    return { ...idInAnswer(recipe.intent.effect, answer.body), ...(message && { message }), url };
   } catch (error) {
     if (error instanceof Refusal && provesNothingStored(error, write, answer)) throw new Misfit(error.message);
     throw error;

@@ -86,7 +86,8 @@ export async function learnApp(
     call.progress(update);
   };
   const { budgetSeconds: seconds = LIMITS.learningSeconds, allow, waitForLogin = visible } = order;
-  const budgetSeconds = seconds - secondsForRoutes(seconds, resume || mode === 'extend' ? known : undefined);
+  const continued = resume || mode === 'extend' ? known : undefined;
+  const budgetSeconds = seconds - (mode === 'repair' ? 0 : secondsForRoutes(seconds, continued));
   const learned =
     known && mode === 'repair'
       ? await service.repairApp({ app: known.app, tools: known.tools, unexplored: [], budgetSeconds, sourceTab }, call)
@@ -107,7 +108,7 @@ export async function learnApp(
       app: known?.app.name,
     },
   );
-  if (learned.unfinished) return { ...outcome, stored };
+  if (learned.unfinished || mode === 'repair') return { ...outcome, stored };
   return {
     ...outcome,
     stored: await addRoutes(library, { service, sourceTab }, stored, seconds - learned.log.seconds, call),

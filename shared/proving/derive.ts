@@ -1,4 +1,4 @@
-import { isSame } from '../direct/data.ts';
+import { isSame, valueAt } from '../direct/data.ts';
 import type { LightTab } from '../direct/light-tab.ts';
 import { formatOf, grouped, pageAt, pairsOf, ungrouped } from '../direct/message.ts';
 import type { Account } from '../protocol/account.ts';
@@ -6,6 +6,7 @@ import { originOf } from '../recipe/app.ts';
 import type { DirectRoute, Listing, Read } from '../recipe/direct-route.ts';
 import { recordRowsOf } from '../recipe/records.ts';
 import { expandUrl } from '../recipe/url-template.ts';
+import { parseJson } from '../requests/words.ts';
 import { accountOf } from './account.ts';
 import { type Evidence, Explainer } from './explain.ts';
 import { formWrite } from './form.ts';
@@ -59,7 +60,7 @@ async function deriveWrite(light: LightTab, subject: Subject, needs: Needs): Pro
   if (!write.form || recordRowsOf(recipe).length > 0) requireRecord(evidence, exchanges);
   const account = await accountOf(light, evidence, exchanges, subject.account);
   const reads = earlierReads(evidence, subject);
-  const isVisible = write.navigates || reads.some(({ isPage }) => isPage);
+  const isVisible = write.navigates || write.form || reads.some(({ isPage, row }) => isPage && row);
   if (!isVisible && recipe.outcome.some((check) => check.check !== 'request' && !(check.check === 'row' && check.gone)))
     throw new Unproven('its outcome shows only on its page');
   return { reads, ...(account && { account }), write };
@@ -107,7 +108,8 @@ function earlierReads(evidence: Evidence, subject: Subject): Read[] {
 
 function lookupListing({ seen: [own], row }: Exchange, { listed }: Subject): Listing {
   if (!row?.records) return { longest: listed?.result.total_is_minimum ? 0 : Number(listed?.result.total ?? 0) };
-  const first = listed?.reads.find((other) => likeness(own, other) >= 0 && other.answer === own.answer);
+  const recordsOf = ({ answer }: Seen): unknown => valueAt(parseJson(answer), row.records ?? []);
+  const first = listed?.reads.find((other) => likeness(own, other) >= 0 && isSame(recordsOf(other), recordsOf(own)));
   return listingOf(row.records, [
     first && listed ? { first, later: laterThan(first, listed) } : { first: own, later: [] },
   ]);

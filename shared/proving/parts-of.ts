@@ -62,8 +62,8 @@ export function wholeSource(sought: Sought, sources: Source[], needs: Needs): So
   const rankOf = (source: Source): number =>
     [
       isParameter(source),
+      source.part !== undefined && isToken(source),
       isSameName(source.name, name),
-      source.part !== undefined,
       /^(id|pk|uu?id)$/i.test(source.name),
       true,
     ].indexOf(true);

@@ -65,19 +65,21 @@ export async function findRoutes(
   const turns = new Queues<string>();
   const [account] = await runtime.authority.accounts(originOf(app));
 
+  const report = (message: string): void =>
+    call.progress({ message, data: { phase: 'validating' } satisfies LearnProgress });
+
   async function work(rehearser: Rehearser, light: LightTab): Promise<void> {
     const workshop: Workshop = { rehearser, light, account, signal, alone: (task) => turns.run('light', task) };
     for (let recipe = waiting.shift(); recipe && !signal.aborted; recipe = waiting.shift()) {
       const { id, name } = recipe;
-      call.progress({
-        message: `Seeking a direct route for ${name}`,
-        data: { phase: 'validating' } satisfies LearnProgress,
-      });
+      report(`Seeking a direct route for ${name}`);
       try {
         const prover = new Prover(workshop, recipe, await abortable(finder.find(workshop, recipe, known), signal));
         found.routes.push({ id, key: routeKeyOf(recipe), direct: await abortable(prover.prove(), signal) });
       } catch (error) {
-        if (!signal.aborted) found.missed[name] = clip(messageOf(error), REASON_CHARACTERS);
+        if (signal.aborted) return;
+        found.missed[name] = clip(messageOf(error).replace(/\n.*/s, ''), REASON_CHARACTERS);
+        report(`No direct route for ${name}: ${found.missed[name]}`);
       }
     }
   }

@@ -102,7 +102,14 @@ test.each(['stopped', 'interrupted'])(
     const found = (traces) => ({ app, drafts: draftsFrom(...traces), log: LOG, screenshots: {} });
     const run = (order, learn) =>
       learnApp(
-        { library: store, learnerFor: async () => ({ service: { learn }, profile: 'sandbox', visible: false }) },
+        {
+          library: store,
+          learnerFor: async () => ({
+            service: { learn, findRoutes: async () => ({ routes: [] }) },
+            profile: 'sandbox',
+            visible: false,
+          }),
+        },
         { url: app.url, app: 'notes', ...order },
         { signal: new AbortController().signal, progress: () => undefined },
       );

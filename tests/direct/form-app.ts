@@ -17,6 +17,7 @@ export async function serveFormApp(enctype = 'application/x-www-form-urlencoded'
     const { flash } = state;
     state.flash = '';
     return `<!doctype html><link rel=stylesheet href=/app.css><script src=/app.js></script><img src=/logo.png>
+      <p style="background: url(/paper.png)">Desk</p><svg onload="fetch('/ran.js')"></svg><input autofocus type=search onfocus="fetch('/ran.js')">
       <header>Signed in as ${state.user}</header><main>${flash}<p class="error gone">Something failed</p>${main}</main>`;
   };
   const form = (action: string, ticket = { title: '', body: '', status: 'open', cents: 0 }) => {

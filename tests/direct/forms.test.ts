@@ -38,7 +38,7 @@ describe('a server-rendered app', () => {
   ])('%s %j gives what the page gives, and loads no script or image', async (name, args) => {
     const { via, url: _url, ...direct } = await call(name, args);
     expect(via).toBe('direct');
-    expect(site.requests.filter(({ path }) => /\.(js|png)$|rote/.test(path))).toEqual([]);
+    expect(site.requests.filter(({ path }) => /\.(js|png)$/.test(path))).toEqual([]);
     expect(await call(name, args, true)).toEqual({ ...direct, via: 'page', url: expect.any(String) });
   });
 

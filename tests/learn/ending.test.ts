@@ -27,9 +27,11 @@ test('after wait_seconds it answers with the drafts so far, and the same call jo
   });
   expect(early).toMatchObject({ running: true, drafts: [{ name: 'list_notes' }] });
   expect(early.gaps).toContain('create note');
+  await mcp.call('learn_app', { url, wait_seconds: 1 });
+  expect(opened('/orders')).toBe(1);
   resolve();
   const final = await mcp.call('learn_app', { url, wait_seconds: 50 });
-  expect([final.running, namesOf(final), opened('/orders')]).toEqual([undefined, BOTH, 1]);
+  expect([final.running, namesOf(final)]).toEqual([undefined, BOTH]);
 });
 
 test('learning that runs out of time says so, and goes on without repeating itself', async () => {
