@@ -10,6 +10,7 @@ test.each([
   {},
   { ok: true, message: 'We will see to it' },
   { id: 7 },
+  { id: 7, message: 'Fix the tap' },
   { data: { addNote: { id: '7', title: 'Fix the tap', closed: false } } },
   { redirect: '/notes/7' },
   { message: 'Note saved', error: false },
@@ -24,6 +25,7 @@ test.each([
   { affected: 0 },
   { data: { addNote: null } },
   { data: { deleteNote: { result: 'NOT_DELETED' } } },
+  { id: 'req_7', message: 'Quota used up' },
   { id: 7, title: 'Untitled' },
   { id: 7, subject: '' },
 ])('%j is in doubt', (answer) => expect(doubt(answer)).toBeDefined());

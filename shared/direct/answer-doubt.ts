@@ -6,6 +6,7 @@ import { clip } from '../result/limits.ts';
 import { isEmpty, isHolder, nameAt, nodesOf } from './data.ts';
 
 const COUNTS_CHANGES = /affected|count|modified|matched|updated|deleted|changes|rows/i;
+const MESSAGE_KEY = /^(message|msg|detail|reason)$/i;
 const BAD_NEWS = /err|fail|invalid|warn/i;
 /** A record with more keys than this is given back whole. */
 const OUTLINE_KEYS = 3;
@@ -19,8 +20,11 @@ export function doubtAbout(body: string, sent: [name: string, text: string][]): 
   const data = parseJson(body);
   if (data === undefined) return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) ? undefined : 'it is not data';
   const record = savedRecord(body);
-  if (record) return doubtAboutRecord(record, sent);
-  if (confirmsSaving(body, [])) return undefined;
+  if (confirmsSaving(body, []) && !record) return undefined;
+  // A refusal may have an id too, by which to find it in a log.
+  const isMessage =
+    record && Object.keys(record).length <= OUTLINE_KEYS && Object.keys(record).some((key) => MESSAGE_KEY.test(key));
+  if (record && !isMessage) return doubtAboutRecord(record, sent);
   const isEcho = (text: string): boolean => sent.some(([, given]) => text === given);
   const [odd] = nodesOf(data).filter(([path, value]) => {
     const name = nameAt(path);

@@ -103,6 +103,11 @@ export class LightTab implements Line {
     return Object.entries(session?.entries ?? {}).filter(([key]) => name === undefined || key === name);
   }
 
+  /** A call that was cut off may yet show its page, so the next one gets a new document. */
+  abandon(): void {
+    entered.delete(this.tab);
+  }
+
   /** To the engine's checks, a page that is shown is one that the tab has gone to. */
   private noteShown(url: string): void {
     this.tab.mainFrame.url = url;

@@ -45,6 +45,7 @@ export async function runRoute(light: LightTab, options: RouteRun, route: Direct
   try {
     return await withPassage(light, options, perform);
   } catch (error) {
+    if (options.signal.aborted) light.abandon();
     if (error instanceof Misfit) return error;
     if (error instanceof Unread) options.onUnread?.();
     if (isSent) return toFailure(error instanceof Refusal ? error : outcomeUnknown(messageOf(error)));

@@ -9,7 +9,7 @@ const SHARE = { first: 0.25, continued: 0.5 };
 /** One route takes a few page loads. */
 const LEAST_SECONDS = 4;
 /** Left for closing tabs and storing what was found. */
-const WRAP_UP_SECONDS = 2;
+const WRAP_UP_SECONDS = 4;
 
 /** What would be called once the ticked drafts are approved, and then the other drafts. */
 function recipesOf({ drafts, tools, pending }: StoredApp): Recipe[] {

@@ -3,6 +3,7 @@ import type { List } from '../recipe/target.ts';
 import { emptinessOf } from './emptiness.ts';
 import { show, shownAddress } from './inert.ts';
 import { isLoadingBelow, isPastStart, saysThereIsMore, statedTotal } from './list-position.ts';
+import { isLoginPage } from './login.ts';
 import { findNextPage } from './paging.ts';
 import { elementOf } from './registry.ts';
 import type { Row } from './rows.ts';
@@ -101,7 +102,7 @@ export async function listShown(list: List, most: number, before: number): Promi
   return {
     rows,
     unread,
-    isEmpty: rows.length === 0 && emptinessOf(list) === 'said',
+    isEmpty: rows.length === 0 && emptinessOf(list) === 'said' && !isLoginPage(),
     goesOn:
       pager !== undefined || isLoadingBelow(list) || Boolean(saysThereIsMore(list, before + rows.length + unread)),
     isPastStart: before === 0 && isPastStart(list),

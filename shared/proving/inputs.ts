@@ -74,14 +74,16 @@ export function writeInputs(recipe: Recipe, { records, optional, richness }: Tri
 function typedValue(name: string, parameter: Parameter, seed: number, richness: number = RICHNESS.plain): unknown {
   const { type, format, pattern, maxLength = Number.POSITIVE_INFINITY } = parameter;
   const value = sampleValue(parameter, seed);
-  if (richness === RICHNESS.plain || pattern || parameter.enum) return value;
+  if (pattern || parameter.enum) return value;
+  const isText = (text: string): boolean => type === 'string' && !format && text.length <= Number(maxLength);
+  if (richness === RICHNESS.plain) return isText(`${value}7`) ? `${value}7` : value;
   if (format === 'numeric') return `${value}.25`;
   if (type === 'number' && Number(value) + 1 < Number(parameter.maximum ?? Number.POSITIVE_INFINITY))
     return Number(value) + 0.25;
   if (format === 'email' || format === 'uri' || IDENTIFIER.test(name))
     return String(value).replace(/rote[a-z]{6}/, '$&-7');
   const text = `${value}${ODD_CHARACTERS}${richness === RICHNESS.lines ? '\nend' : ''}`;
-  return type === 'string' && !format && text.length <= Number(maxLength) ? text : value;
+  return isText(text) ? text : value;
 }
 
 function chosenValue({ type, enum: options }: Parameter, sample: unknown, side: number): unknown {

@@ -108,7 +108,7 @@ function theWrite(writes: Write[], { name, outcome }: Recipe): Write {
     isUnasked(each, name) || (!isChecked(each) && REMEMBERS_VISIT.test(nameOfWrite(each)));
   const [write, ...others] = plainestOf(writes.filter((each) => reachesServer(each) && !isAside(each)));
   if (!write || others.length > 0 || write.method === 'SOCKET')
-    throw new Unproven(`it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`);
+    throw new Hopeless(`it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`);
   return write;
 }
 

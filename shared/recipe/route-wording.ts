@@ -1,7 +1,9 @@
 import { clip } from '../result/limits.ts';
 import type { DirectRoute, Entry, Part, Read, RequestTemplate } from './direct-route.ts';
 
-const LONGEST_VALUE = 60;
+const LONGEST_VALUE = 100;
+/** These say nothing of what a request does. */
+const USUAL_HEADER = /^(accept(-language)?|content-type|x-requested-with)$/;
 
 /** A direct route in plain words, one line for each request. */
 export function describeRoute({ reads, write }: DirectRoute): string[] {
@@ -28,16 +30,13 @@ function describeRequest({ method, origin = '', entries }: RequestTemplate): str
   return `${method} ${origin}/${path.join('/')}${values && ` with ${values}`}`;
 }
 
-/** Fixed headers say nothing of what a request does. */
 function valuesOf(entries: Entry[]): string[] {
   return entries
-    .filter(
-      ({ at, parts }) => at[0] !== 'path' && (at[0] !== 'header' || parts.some((part) => typeof part !== 'string')),
-    )
-    .filter(({ unless }) => !unless)
-    .map(({ at, parts }) => {
+    .filter(({ at: [place, name] }) => place !== 'path' && !(place === 'header' && USUAL_HEADER.test(String(name))))
+    .map(({ at, parts, unless }) => {
       const name = at.slice(1).filter((key) => typeof key === 'string');
-      return `${name.join('.') || 'value'} = ${clip(parts.map(wordPart).join('').replace(/\s+/g, ' '), LONGEST_VALUE)}`;
+      const value = clip(parts.map(wordPart).join('').replace(/\s+/g, ' '), LONGEST_VALUE);
+      return `${name.join('.') || 'value'} = ${value}${unless ? ` if {${unless}} is not given` : ''}`;
     });
 }
 

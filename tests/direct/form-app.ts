@@ -2,6 +2,8 @@ import { serveSite } from '../support/site.ts';
 import { css, enter, press, text, tool, WINDOW } from './harness.ts';
 import { escaped, PAGE_SIZE, someTickets } from './tickets.ts';
 
+const LOGIN =
+  '<p>No account yet</p><form method=post><input name=user><input type=password name=pass><button>Sign in</button></form>';
 const STATUSES = { open: 'Open', in_progress: 'In progress' };
 
 /** A server-rendered app whose forgery tokens work once. `faults` may be set while it runs. */
@@ -46,8 +48,8 @@ export async function serveFormApp(enctype = 'application/x-www-form-urlencoded'
   const site = await serveSite({
     '/app.css': '.gone { display: none }',
     '/app.js': '',
-    '/login': '<form method=post><input name=user><input type=password name=pass><button>Sign in</button></form>',
-    '/': ({ query }) => page(list(query)),
+    '/login': LOGIN,
+    '/': ({ query }) => (state.faults.showsLogin ? LOGIN : page(list(query))),
     '/new': () => page(form('/tickets')),
     async '*'({ method, path, headers, body }, response) {
       const [, id, action] = /^\/tickets\/?(\d*)\/?(\w*)$/.exec(path) ?? [];

@@ -46,6 +46,11 @@ describe('a server-rendered app', () => {
     expect(await call('get_ticket', { id: '7' })).toMatchObject({ success: false, reason: 'not_found' });
   });
 
+  test('a login page in place of the list is no empty list', async () => {
+    state.faults.showsLogin = true;
+    expect(await call('list_tickets')).toMatchObject({ success: false, category: 'auth_required' });
+  });
+
   test('a create stores what the page would', async () => {
     const args = { title: ODD, body: 'one\ntwo', status: 'In progress' };
     expect(await call('create_ticket', args)).toMatchObject({ success: true, via: 'direct', message: 'Ticket saved' });
