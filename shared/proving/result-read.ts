@@ -11,7 +11,7 @@ import { parseJson } from '../requests/words.ts';
 import { mappingOf, type Sample } from './cells.ts';
 import type { Evidence } from './explain.ts';
 import { listingOf } from './listing.ts';
-import { both, type Observation, type Pair, type Seen, Unproven } from './observe.ts';
+import { both, Hopeless, type Observation, type Pair, type Seen } from './observe.ts';
 import { isAsShown } from './same-rows.ts';
 import { leavesIn } from './sources.ts';
 
@@ -40,7 +40,7 @@ export async function resultReadOf(light: LightTab, { app, recipe, runs }: Subje
     };
   }
   const { list, fields = [] } = step;
-  if (list && fields.length > 0) throw new Unproven('its record and its list are not in one page');
+  if (list && fields.length > 0) throw new Hopeless('its record and its list are not in one page');
   const origin = originOf(app);
   if (!list) {
     const seen = both(runs, answerWithItem);
@@ -51,7 +51,7 @@ export async function resultReadOf(light: LightTab, { app, recipe, runs }: Subje
     return { seen, mapping: mappingOf(samples, { fields, origin, isWhole: true }) };
   }
   const [one, other] = both(runs, (run) => answerWithRows(run, list));
-  if (!one || !other) throw new Unproven('no answer holds its rows');
+  if (!one || !other) throw new Hopeless('no answer holds its rows');
   const found: Pair<typeof one> = [one, other];
   const samples = found.flatMap((each) => each.samples);
   const listed = found.map(({ seen }, side) => ({ first: seen, later: laterThan(seen, runs[side] as Observation) }));
@@ -124,6 +124,6 @@ function answerWithItem({ reads, result }: Observation): Seen {
     .filter((each) => !each.isPage && countIn(each) > 0)
     .reverse()
     .sort((one, other) => countIn(other) - countIn(one));
-  if (!seen) throw new Unproven('no answer holds its record');
+  if (!seen) throw new Hopeless('no answer holds its record');
   return seen;
 }

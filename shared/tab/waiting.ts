@@ -82,8 +82,11 @@ export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS
     };
     tab.on('Page.frameRequestedNavigation', noteOwnMove, tried.signal);
     const { errorText, loaderId } = await tab.send('Page.navigate', { url }).finally(() => tried.abort());
-    // A page may reload itself on hearing that its held write has succeeded.
-    if (errorText === 'net::ERR_ABORTED' && isOvertaken && mayRetry) return load(false);
+    // A page may go on to another a moment after its write. That move may carry data, and is let end.
+    if (errorText === 'net::ERR_ABORTED' && isOvertaken && mayRetry) {
+      if (!tab.guard) await until(tab, () => !tab.loading, timeoutMs);
+      return load(false);
+    }
     if (errorText && held.some(({ state, navigation }) => state === 'held' && navigation)) {
       throw new RoteError('state_error', `Did not open ${url}: opening it may change data.`, MARKING_HINT);
     }
@@ -99,7 +102,7 @@ export async function navigate(tab: Tab, url: string, timeoutMs: number = LIMITS
     if (!loaderId) await tab.send('Page.reload');
     return until(tab, () => tab.documents > documents && !tab.loading, timeoutMs);
   };
-  if (!(await within(load(tab.guard !== undefined), timeoutMs))) {
+  if (!(await within(load(true), timeoutMs))) {
     throw new RoteError(
       'timeout',
       `${url} did not load within ${timeoutMs / 1000} s.`,

@@ -91,6 +91,25 @@ export function driverCases(bench: Bench) {
     expect(await driver.sessionStorage(id, site.origin, { b: odd })).toEqual({ a: '1', b: odd });
   });
 
+  test('a page that moves on by itself does not keep the next one from opening', async () => {
+    const { site } = bench;
+    let release = (_content: object) => {};
+    site.routes['/late'] = () =>
+      new Promise((resolve) => {
+        release = resolve;
+      });
+    const tab = await open(`<script>fetch('/late').then(() => location.assign('${site.page('')}'))</script>`);
+    await eventually(() => site.requests.map(({ path }) => path)).toContain('/late');
+    site.routes['/wanted'] = () => {
+      site.routes['/wanted'] = '<title>Wanted</title>';
+      release({});
+    };
+    // A navigation of the page's own overtakes the browser's only after an input.
+    await clickAt(tab, { x: 5, y: 5 });
+    await navigate(tab, site.url('/wanted'));
+    expect(await evaluate(tab, 'document.title')).toBe('Wanted');
+  });
+
   test('the pool queues calls, lets go of an idle tab, and replaces a closed one', async () => {
     const pool = new TabPool(bench.driver, 50);
     onTestFinished(() => pool.close());
