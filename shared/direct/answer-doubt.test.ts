@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { doubtAbout } from './answer-doubt.ts';
 
 const SENT = [['title', 'Fix the tap']];
-const doubt = (answer) => doubtAbout(typeof answer === 'string' ? answer : JSON.stringify(answer), SENT);
+const doubt = (answer, status = 200) =>
+  doubtAbout({ status, body: typeof answer === 'string' ? answer : JSON.stringify(answer) }, SENT);
 
 test.each([
   '',
@@ -29,3 +30,8 @@ test.each([
   { id: 7, title: 'Untitled' },
   { id: 7, subject: '' },
 ])('%j is in doubt', (answer) => expect(doubt(answer)).toBeDefined());
+
+test('status 201 is a yes, unless its record lacks what was sent', () => {
+  expect(doubt({ name: 'Untitled Folder', writable: false }, 201)).toBeUndefined();
+  expect(doubt({ id: 7, title: 'Untitled' }, 201)).toBeDefined();
+});

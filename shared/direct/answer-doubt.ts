@@ -1,3 +1,4 @@
+import type { Answer } from '../engine/answers.ts';
 import { carries, confirmsSaving, plainText } from '../engine/payload.ts';
 import { savedRecord } from '../engine/saved-record.ts';
 import { namesFailure, namesSuccess } from '../language/actions.ts';
@@ -5,6 +6,7 @@ import { parseJson, wordsOf } from '../requests/words.ts';
 import { clip } from '../result/limits.ts';
 import { isEmpty, isHolder, nameAt, nodesOf } from './data.ts';
 
+const CREATED = 201;
 const COUNTS_CHANGES = /affected|count|modified|matched|updated|deleted|changes|rows/i;
 const MESSAGE_KEY = /^(message|msg|detail|reason)$/i;
 const BAD_NEWS = /err|fail|invalid|warn/i;
@@ -15,12 +17,11 @@ const OUTLINE_KEYS = 3;
  * What speaks against an answer that no error was found in. With no page to show the app's own reading of it, what is
  * not plainly a yes is in doubt. `sent` has each text that was given, under the name that the request has for it.
  */
-export function doubtAbout(body: string, sent: [name: string, text: string][]): string | undefined {
-  if (body.trim() === '') return undefined;
+export function doubtAbout({ status, body }: Answer, sent: [name: string, text: string][]): string | undefined {
+  const record = savedRecord(body);
+  if (body.trim() === '' || (!record && (status === CREATED || confirmsSaving(body, [])))) return undefined;
   const data = parseJson(body);
   if (data === undefined) return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) ? undefined : 'it is not data';
-  const record = savedRecord(body);
-  if (confirmsSaving(body, []) && !record) return undefined;
   // A refusal may have an id too, by which to find it in a log.
   const isMessage =
     record && Object.keys(record).length <= OUTLINE_KEYS && Object.keys(record).some((key) => MESSAGE_KEY.test(key));

@@ -1,14 +1,15 @@
 import { assertAccepted } from '../engine/acceptance.ts';
-import { examine, takeBaseline } from '../engine/checks.ts';
+import { type Baseline, examine, takeBaseline } from '../engine/checks.ts';
 import { outcomeUnknown, Refusal } from '../engine/failures.ts';
-import { checkOutcome } from '../engine/outcome.ts';
+import { checkOutcome, givenTextChecks } from '../engine/outcome.ts';
 import { carries, confirmsSaving, parseObjects } from '../engine/payload.ts';
 import { givenTexts } from '../engine/request-match.ts';
-import { idInAnswer } from '../engine/saved-record.ts';
-import { loadAfresh } from '../engine/view.ts';
+import { idInAnswer, savedRecord } from '../engine/saved-record.ts';
+import { isAtLogin, loadAfresh } from '../engine/view.ts';
 import type { Answered, Outgoing } from '../page/direct.inject.ts';
 import type { DirectRoute } from '../recipe/direct-route.ts';
 import type { Check } from '../recipe/step.ts';
+import { isLoginAddress } from '../requests/addresses.ts';
 import { messageOf } from '../result/result.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
 import { doubtAbout } from './answer-doubt.ts';
@@ -34,72 +35,93 @@ export class Unread extends Error {
   }
 }
 
+/** A write that has been answered, and the page before it, where one was read. */
+interface Sent {
+  request: Outgoing;
+  answer: Answered;
+  write: Write;
+  baseline?: Baseline;
+}
+
 /** It throws a `Misfit` only where the app's refusal proves that nothing was stored. */
 export async function sendWrite(passage: Passage, route: DirectRoute, request: Outgoing): Promise<Output> {
-  const { run, recipe, light } = passage;
-  const { tab } = run;
+  const { run, recipe } = passage;
   const navigation = route.write?.navigates === true;
+  const signs = navigation ? [] : givenTextChecks(run);
+  const hasPage = navigation || route.reads.some(({ isPage }) => isPage);
   const heard = run.log.writes;
   run.log.writes = [];
-  // Where the answer cannot be read, the next page may show what was given.
-  const signs = givenTexts(run).map((text): Check => ({ check: 'text', text: text.split('\n')[0] ?? text }));
-  const hasPage = navigation || route.reads.some(({ isPage }) => isPage);
-  const baseline = hasPage ? await takeBaseline(run, [...recipe.outcome, ...(navigation ? [] : signs)]) : undefined;
-  tab.traffic.expect(({ method, url }) => method === request.method && url === request.url, run.signal);
+  const baseline = hasPage ? await takeBaseline(run, [...recipe.outcome, ...signs]) : undefined;
+  const sent = { ...(await send(passage, request, navigation, heard)), request, baseline };
+  run.log.writes.push(sent.write);
+  try {
+    const output = await proveOutcome(passage, route, sent, signs);
+    return { ...idInAnswer(recipe.intent.effect, sent.answer.body), ...output };
+  } catch (error) {
+    throw error instanceof Refusal && provesNothingStored(error, sent) ? new Misfit(error.message) : error;
+  }
+}
+
+/** Only the tab's own traffic, which `heard` receives, tells where the first of several redirects led. */
+async function send(
+  { run, light }: Passage,
+  request: Outgoing,
+  navigation: boolean,
+  heard: Write[],
+): Promise<Pick<Sent, 'answer' | 'write'>> {
+  run.tab.traffic.expect(({ method, url }) => method === request.method && url === request.url, run.signal);
   const answer = await light.send(request, { follows: true, shows: navigation }).catch((error: unknown) => {
     throw outcomeUnknown(`${nameOfWrite(request)} got no answer: ${messageOf(error).split('\n')[0]}.`);
   });
-  const { redirectedTo, isRedirectedOn } = heard.findLast(({ method }) => method === request.method) ?? {};
+  const unheard = answer.url === request.url ? {} : { redirectedTo: request.url, isRedirectedOn: true };
+  const { redirectedTo, isRedirectedOn } = heard.findLast(({ method }) => method === request.method) ?? unheard;
   const write: Write = {
     ...request,
     navigation: navigation || answer.isShown,
     state: 'answered',
     status: answer.status,
-    redirectedTo: redirectedTo ?? (answer.url === request.url ? undefined : answer.url),
+    redirectedTo,
     isRedirectedOn,
     responseBody: async () => answer.body,
   };
-  run.log.writes.push(write);
-  try {
-    const doubt = answer.isShown ? undefined : await doubtIn(passage, write, request, answer);
-    const isShown = answer.isShown || (baseline !== undefined && (await showAftermath(passage, answer, doubt)));
-    const findings =
-      doubt && isShown && baseline
-        ? await Promise.all(
-            [...recipe.outcome, ...signs].filter(isOnPage).map((check) => examine(run, check, [], baseline)),
-          )
-        : [];
-    if (doubt && !findings.includes('proves')) throw new Unread(doubt);
-    if (!isShown || !baseline) {
-      await assertGone(passage, route);
-      return idInAnswer(recipe.intent.effect, answer.body);
-    }
-    tab.traffic.wasRedirected = write.redirectedTo !== undefined || !answer.isShown;
-    const { steps, outcome } = recipe;
-    const message = await checkOutcome({ ...run, stepMs: CHECKING_MS }, { steps, outcome, signs: [] }, baseline);
-    const { url } = tab;
-    // The page that follows may be another of the list's, or a shell that scripts fill.
-    if (!message) await assertGone(passage, route);
-    return { ...idInAnswer(recipe.intent.effect, answer.body), ...(message && { message }), url };
-  } catch (error) {
-    if (error instanceof Refusal && provesNothingStored(error, write, answer)) throw new Misfit(error.message);
-    throw error;
+  return { answer, write };
+}
+
+/** Where the answer cannot be read, the next page may show one of the `signs`. */
+async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, signs: Check[]): Promise<Output> {
+  const { run, recipe } = passage;
+  const { answer, write, baseline } = sent;
+  const doubt = answer.isShown ? undefined : await doubtIn(passage, sent);
+  const before = baseline && (answer.isShown || (await showAftermath(passage, answer, doubt))) ? baseline : undefined;
+  if (doubt) {
+    const checks = [...recipe.outcome, ...signs].filter(isOnPage);
+    const findings = before ? await Promise.all(checks.map((check) => examine(run, check, [], before))) : [];
+    if (!findings.includes('proves')) throw new Unread(doubt);
   }
+  if (!before) {
+    if (answer.isShown) {
+      await assertAccepted(run, [write], [], await isAtLogin(run));
+      throw new Unread('it is a page');
+    }
+    await assertGone(passage, route);
+    return {};
+  }
+  run.tab.traffic.wasRedirected = write.redirectedTo !== undefined || !answer.isShown;
+  const message = await checkOutcome({ ...run, stepMs: CHECKING_MS }, { ...recipe, signs: [] }, before);
+  const { url } = run.tab;
+  // The page that follows may be another of the list's, or a shell that scripts fill.
+  if (!message) await assertGone(passage, route);
+  return { ...(message && { message }), url };
 }
 
 /** Throws where the app has refused. */
-async function doubtIn(
-  { run }: Passage,
-  write: Write,
-  request: Outgoing,
-  { body }: Answered,
-): Promise<string | undefined> {
+async function doubtIn({ run }: Passage, { write, request, answer }: Sent): Promise<string | undefined> {
   const values = nodesOf((await takeApart(request)).body).filter(([, value]) => typeof value === 'string');
   const sent = givenTexts(run).flatMap((text): [string, string][] => {
     const [path] = values.find(([, value]) => carries(String(value), text)) ?? [];
     return path ? [[nameAt(path), text]] : [];
   });
-  return (await assertAccepted(run, [write], [], false)) ?? doubtAbout(body, sent);
+  return (await assertAccepted(run, [write], [], false)) ?? doubtAbout(answer, sent);
 }
 
 function isOnPage({ check }: Check): boolean {
@@ -109,7 +131,7 @@ function isOnPage({ check }: Check): boolean {
 /** After a script's write, a server may keep its last word for the next page. */
 async function showAftermath({ run, recipe }: Passage, { body, status }: Answered, doubt?: string): Promise<boolean> {
   const [{ redirect, location = redirect } = {}] = parseObjects(body);
-  const isSent = typeof location === 'string' && URL.canParse(location, run.tab.url);
+  const isSent = typeof location === 'string' && /^(https?:\/)?\//.test(location) && !savedRecord(body);
   const needsPage = recipe.outcome.some(isOnPage);
   if (!isSent && !needsPage && !doubt && (status === 201 || confirmsSaving(body, givenTexts(run)))) return false;
   try {
@@ -131,10 +153,9 @@ async function assertGone(passage: Passage, { reads }: DirectRoute): Promise<voi
 /** An error inside a good answer may follow a part of the work. A refused request, or one that was not understood, has done none. */
 function provesNothingStored(
   refusal: Refusal,
-  { redirectedTo, body: sent }: Write,
-  { status, body }: Answered,
+  { write: { redirectedTo, body: sent }, answer: { status, body } }: Sent,
 ): boolean {
-  if (refusal.category === 'auth_required') return true;
+  if (refusal.category === 'auth_required') return !redirectedTo || isLoginAddress(redirectedTo);
   if (redirectedTo || refusal.details.reason === 'rate_limited') return false;
   const [answer = {}] = parseObjects(body);
   const isUnknownToGraphQl = /\bmutation\b/.test(sent) && 'errors' in answer && !('data' in answer);

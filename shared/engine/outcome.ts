@@ -25,9 +25,13 @@ const RENDERED_QUIET_MS = 5;
 export function signsOfChange(run: Run, { outcome }: Recipe, commit?: Step): Check[] {
   if (!outcome.some(isBlind) || run.mode.rehearsal) return [];
   return [
-    ...givenTexts(run).map((text): Check => ({ check: 'text', text: text.split('\n')[0] ?? text })),
+    ...givenTextChecks(run),
     ...(commit ? targetsOf(commit) : []).map((target): Check => ({ check: 'target', target, gone: true })),
   ];
+}
+
+export function givenTextChecks(run: Run): Check[] {
+  return givenTexts(run).map((text) => ({ check: 'text', text: text.split('\n')[0] ?? text }));
 }
 
 /** Proves that the write happened, and gives the app's own message about it. Anything less is a failure. */

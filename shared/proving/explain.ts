@@ -51,7 +51,7 @@ function namesOf(seen: Seen): unknown[] {
 }
 
 export class Explainer {
-  /** What the query and the body held in both runs, and no source explains. */
+  /** The values and ids that it held in both runs, and no source explains. */
   readonly constants: unknown[] = [];
   private readonly sources: Source[];
 
@@ -109,13 +109,16 @@ export class Explainer {
   private leafAt(at: Path, values: Pair<unknown>): Entry[] {
     const name = nameAt(at.slice(1));
     const isEverywhere = !values.includes(undefined);
-    for (const side of SIDES.filter((each) => values[each] !== undefined && !isSame(...values))) {
-      const spelled = this.spell(at, { name, values, sides: [side] }, true);
+    const sought = { name, values, sides: SIDES };
+    // What holds in both runs comes first: a number that was given in one may equal the record's id there.
+    const steady = isEverywhere ? this.spell(at, sought) : undefined;
+    if (steady) return [steady];
+    for (const side of SIDES.filter((each) => values[each] !== undefined)) {
+      const spelled = this.spell(at, { name, values, sides: [side] });
       const own = this.givenOnlyIn(side).find((param) => spelled?.parts.some((part) => isPartOf(part, param)));
       if (spelled && own) return [{ ...spelled, when: own }, ...this.otherwise(at, values, side ? 0 : 1, own)];
     }
-    const sought = { name, values, sides: SIDES };
-    const entry = isEverywhere ? (this.spell(at, sought) ?? this.choiceAt(at, sought)) : undefined;
+    const entry = isEverywhere ? this.choiceAt(at, sought) : undefined;
     if (entry) return [entry];
     for (const side of SIDES.filter((each) => values[each] !== undefined)) {
       const chosen = this.choiceAt(at, { name, values, sides: [side] });
@@ -124,13 +127,14 @@ export class Explainer {
     return [this.companionAt(at, values)];
   }
 
-  /** With `isTrial`, fixed pieces are not taken note of, since the value may yet be explained otherwise. */
-  private spell(at: Path, sought: Sought, isTrial: boolean = false): Entry | undefined {
+  /** One run alone shows only where a given value went, not what is fixed or read. */
+  private spell(at: Path, sought: Sought): Entry | undefined {
     const { needs, recipe } = this.evidence;
     const { values, sides } = sought;
     const [lead = 0] = sides;
-    const sources = isTrial ? this.sources.filter(({ exchange }) => !exchange) : this.sources;
-    const whole = wholeSource(sought, sources, needs) ?? (isTrial ? undefined : this.ownIdIn(at, values));
+    const isAlone = sides.length === 1;
+    const sources = isAlone ? this.sources.filter(({ exchange }) => !exchange) : this.sources;
+    const whole = wholeSource(sought, sources, needs) ?? (isAlone ? undefined : this.ownIdIn(at, values));
     if (whole) {
       const type = typeof values[lead];
       const isRetyped =
@@ -145,7 +149,7 @@ export class Explainer {
         at,
         parts: pieces.map((piece) => (typeof piece === 'string' ? this.checked(at, piece, true) : needs.use(piece))),
       };
-    return !isTrial && isSame(...values) ? { at, parts: [this.constant(at, values[0])] } : undefined;
+    return !isAlone && isSame(...values) ? { at, parts: [this.constant(at, values[0])] } : undefined;
   }
 
   /** Another person may use the tool, so their id is read where the app gives it. */
@@ -223,7 +227,8 @@ export class Explainer {
 
   private constant(at: Path, value: unknown): Part {
     if (isHolder(value) && !isEmpty(value)) throw new Unproven(`its ${at.join('.')} has no one shape`);
-    if (at[0] === 'body' || at[0] === 'query') this.constants.push(value);
+    if (at[0] === 'body' || at[0] === 'query' || (at[0] === 'path' && ID.test(String(value))))
+      this.constants.push(value);
     return typeof value === 'string' ? this.checked(at, value) : { fixed: this.checked(at, value as Plain) };
   }
 

@@ -1,6 +1,6 @@
 import { serveSite } from '../support/site.ts';
 import { css, enter, press, text, tool, WINDOW } from './harness.ts';
-import { escaped, PAGE_SIZE, someTickets } from './tickets.ts';
+import { escaped, PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
 
 const LOGIN =
   '<p>No account yet</p><form method=post><input name=user><input type=password name=pass><button>Sign in</button></form>';
@@ -75,15 +75,7 @@ export async function serveFormApp(enctype = 'application/x-www-form-urlencoded'
   return { site, state };
 }
 
-const list = {
-  rows: 'tbody > tr',
-  key: 'title',
-  fields: [
-    { name: 'title', label: 'Title' },
-    { name: 'status', label: 'Status' },
-    { name: 'url', selector: 'a', read: 'href' },
-  ],
-};
+const list = ticketList('Status');
 const fields = { title: text, body: text, status: { ...text, enum: Object.values(STATUSES) } };
 const filling = [
   enter('fill', 'input', 'title'),

@@ -1,6 +1,6 @@
 import { serveSite } from '../support/site.ts';
 import { enter, press, text, tool, WINDOW } from './harness.ts';
-import { PAGE_SIZE, someTickets } from './tickets.ts';
+import { PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
 
 /** How each kind of API wraps a call. They run in the page too. */
 const CLIENTS = {
@@ -135,16 +135,7 @@ export async function serveScriptApp(protocol: string, rewrite = '') {
   return { site, state };
 }
 
-const list = {
-  rows: 'tbody > tr',
-  key: 'title',
-  fields: [
-    { name: 'title', label: 'Title' },
-    { name: 'status', label: 'Status' },
-    { name: 'cost', label: 'Cost' },
-    { name: 'url', selector: 'a', read: 'href' },
-  ],
-};
+const list = ticketList('Status', 'Cost');
 const filling = [enter('fill', 'input', 'title'), enter('fill', 'textarea', 'body'), press('button', 'Save')];
 const row = { list, key: { param: 'title' } };
 

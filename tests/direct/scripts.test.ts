@@ -111,6 +111,14 @@ describe.each(PROTOCOLS)('a single-page app on %s', (protocol) => {
     expect(site.writes()).toHaveLength(1);
   });
 
+  test('a write that is redirected to the login page is no success', async () => {
+    site.routes['/login'] = '<form><input name=user><input type=password><button>Sign in</button></form>';
+    site.routes['POST /api/tickets'] = (_request, response) => response.writeHead(303, { location: '/login' }).end();
+    const result = await call('create_ticket', { title: 'Late' });
+    delete site.routes['POST /api/tickets'];
+    expect(result).toMatchObject({ success: false, category: 'auth_required' });
+  });
+
   test('a value of a kind that was not proven goes through the page', async () => {
     expect(await call('create_ticket', { title: ' padded' })).toMatchObject({ via: 'page' });
   });
