@@ -16,6 +16,7 @@ import { Detour, Misfit } from './detour.ts';
 
 const POLICY = "default-src 'none'; style-src * 'unsafe-inline'; connect-src *; form-action 'none'";
 const LIGHT_DOCUMENT = `<!doctype html><meta http-equiv=content-security-policy content="${POLICY}"><title>Rote</title><body>`;
+const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 const ACCEPTS_PAGE = 'text/html,application/xhtml+xml,*/*;q=0.8';
 const TOO_MANY = 429;
 
@@ -122,33 +123,38 @@ function waitAskedBy({ headers: { 'retry-after': after = '' } }: Answered): numb
 }
 
 /**
- * Asks for the head of the app's first page, which gives an empty document. One that Rote served itself would count as
- * a public site's, and the browser would bar it from an app on a private network.
+ * Rote serves the document itself only on loopback. Elsewhere the browser would take that for a public site's, and bar
+ * it from a private network, so the app's first page is fetched, with no script run and nothing else loaded, and emptied.
  */
 async function loadLight(tab: Tab, { app, stepMs }: Errand): Promise<void> {
   const loaded = new AbortController();
-  const goOn = ({ requestId, request, responseStatusCode = 0, responseHeaders }: Paused): Promise<unknown> => {
-    if (!request.url.startsWith(`${originOf(app)}/`))
-      return tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-    // With an error and no body, the browser would show a page of its own.
-    if (responseStatusCode >= 400)
-      return tab.send('Fetch.continueResponse', { requestId, responseCode: 200, responseHeaders });
-    return tab.send('Fetch.continueRequest', {
+  let isFirst = true;
+  const answer = ({ requestId, request, resourceType, redirectedRequestId }: Paused): Promise<unknown> => {
+    const isWanted =
+      resourceType === 'Document' && (isFirst || redirectedRequestId) && request.url.startsWith(`${originOf(app)}/`);
+    isFirst &&= resourceType !== 'Document';
+    if (!isWanted) return tab.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+    if (!LOOPBACK.test(new URL(app.url).hostname)) return tab.send('Fetch.continueRequest', { requestId });
+    const responseHeaders = [{ name: 'content-type', value: 'text/html; charset=utf-8' }];
+    return tab.send('Fetch.fulfillRequest', {
       requestId,
-      ...(!responseHeaders && { method: 'HEAD', interceptResponse: true }),
+      responseCode: 200,
+      responseHeaders,
+      body: btoa(LIGHT_DOCUMENT),
     });
   };
-  tab.on('Fetch.requestPaused', (paused) => goOn(paused).catch(() => undefined), loaded.signal);
+  tab.on('Fetch.requestPaused', (paused) => answer(paused).catch(() => undefined), loaded.signal);
   try {
     await Promise.all([
       tab.send('Network.setBypassServiceWorker', { bypass: true }),
-      tab.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] }),
+      tab.send('Emulation.setScriptExecutionDisabled', { value: true }),
+      tab.send('Fetch.enable', {}),
     ]);
     await navigate(tab, app.url.replace(/#.*/, ''), stepMs);
+    await tab.send('Page.setDocumentContent', { frameId: tab.mainFrame.id, html: LIGHT_DOCUMENT });
   } finally {
     loaded.abort();
-    await tab.send('Fetch.disable');
+    await Promise.all([tab.send('Fetch.disable'), tab.send('Emulation.setScriptExecutionDisabled', { value: false })]);
   }
-  await tab.send('Page.setDocumentContent', { frameId: tab.mainFrame.id, html: LIGHT_DOCUMENT });
   tab.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? entered.delete(tab));
 }

@@ -126,7 +126,7 @@ test(
     const before = commands().slice(commands().indexOf('// ---- 3.'));
     const extended = await rote('learn', notes.app.url, '--mode', 'extend', '--approve', 'all');
     expect([extended.version, extended.tools.length > 2]).toEqual(['1.1.0', true]);
-    expect(commands()).toContain(before);
+    expect(commands().replace(/^ {4}direct: \{(.*\},$|[\s\S]*?^ {4}\},$)\n/gm, '')).toContain(before);
   },
   LEARNING_MS,
 );

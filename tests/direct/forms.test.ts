@@ -151,3 +151,16 @@ describe('a multipart form, through the extension', () => {
     expect(site.writes()[0].body).toContain('name="photo"');
   });
 });
+
+describe('an app whose name leads to a private address', () => {
+  const prove = setUpRoutes(puppeteerRig);
+
+  test('is reached directly, and its first page runs nothing on the way', { timeout: PROVING_MS }, async () => {
+    const { site } = await serveFormApp();
+    const named = { ...site, url: () => site.url().replace('127.0.0.1', 'plain.test') };
+    const { call } = await prove(named, FORM_TOOLS.slice(0, 1));
+    site.requests.length = 0;
+    expect(await call('list_tickets', { limit: 1 })).toMatchObject({ via: 'direct', total: 20 });
+    expect(site.requests.map(({ method, path }) => `${method} ${path}`)).toEqual(['GET /', 'GET /', 'GET /app.css']);
+  });
+});

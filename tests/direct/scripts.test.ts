@@ -50,9 +50,7 @@ describe.each(PROTOCOLS)('a single-page app on %s', (protocol) => {
       via: 'direct',
       item: { title: 'Broken window 11', body: 'Reported by desk 11' },
     });
-    expect(site.requests.filter(({ method, path }) => method !== 'HEAD' && !/^\/(api|rpc|graphql)/.test(path))).toEqual(
-      [],
-    );
+    expect(site.requests.filter(({ path }) => !/^\/(api|rpc|graphql)/.test(path))).toEqual([]);
   });
 
   test('a create stores what the page would, and gives the id either way', async () => {

@@ -29,7 +29,7 @@ const stored = () => ledger.entries.map(({ text }) => text);
 
 async function makeAddingAsk() {
   await openStore(rote.home).setPolicy('ledger', 'add_entry', 'ask');
-  onTestFinished(() => void openStore(rote.home).setPolicy('ledger', 'add_entry', 'allow'));
+  onTestFinished(async () => void (await openStore(rote.home).setPolicy('ledger', 'add_entry', 'allow')));
 }
 
 test('a compact server lists no learned tool, and finds and calls them', async () => {
