@@ -34,6 +34,8 @@ const MAIN_WRITE = {
   ownPage: -2,
 };
 
+const VIEW_SETTING = /\b(presets?|preferences?|prefs)\b/i;
+
 export function signatureOf({ method, url, operation }: Pick<Exchange, 'method' | 'url' | 'operation'>): string {
   return [method, url.replace(/\?.*/, ''), reachesServer({ method }) && operation].filter(Boolean).join(' ');
 }
@@ -189,6 +191,8 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   )
     return false;
   if (write.typed.length > 0) return true;
+  // A list saves how it is shown whenever that changes. Only on their own page are such settings the records.
+  if (write.words.some((word) => VIEW_SETTING.test(word)) && !VIEW_SETTING.test(trace.place.url)) return false;
   if (hasInputs) {
     // A body that holds a file cannot be seen, and a choice may go as an id.
     const isOpaque = typedIn(trace).length === 0 || trace.steps.some(({ step }) => step.do === 'upload');

@@ -186,6 +186,15 @@ test("what a form makes is named by its own request, not by its page's list", ()
   expect(namesFrom(page, doing('/tickets', saving))).toEqual(['create_preset', 'list_tickets']);
 });
 
+test.each([
+  ['/api/presets', ['list_tickets']],
+  ['/api/tickets/archive', ['archive', 'list_tickets']],
+])('a click that only posts to %s gives %j', (path, names) => {
+  const page = view('/tickets', { heading: 'Tickets', lists: [rows], opened: [fetched('/api/tickets', records)] });
+  const found = namesFrom(page, doing('/tickets', [click('Archive', [`POST ${path}`, { collection: 'tickets' }])]));
+  expect(found).toEqual(names);
+});
+
 test('a form whose button does two things is named for both', () => {
   const sending = click('Approve and Reply', ['POST /ajax', 'text=roteabcdef']);
   const replying = doing('/orders', [inRow(orders, click('Reply')), fill('Text', 'roteabcdef'), sending]);
