@@ -198,10 +198,9 @@ function choicesIn(column: Column): Cell | undefined {
     const choices = [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()];
     const isPlain = choices.every(([value]) => !isHolder(value)) && !/(^|_)id$|Id$/.test(nameAt(path));
     const isSpelled = choices.every(([value, text]) => spelling(value) === spelling(text));
-    const isSwitch = choices.length === 2 && choices.every(([value]) => typeof value === 'boolean');
     const isCount = choices.every(([value, text]) => typeof value === 'number' && wordsOf(text)[0] === String(value));
     const isKind = KIND_KEY.test(nameAt(path)) || choices.every(([value]) => typeof value === 'boolean');
-    const isMeant = isSpelled || isSwitch || (isNamedFor(column, path) && (isCount || isKind));
+    const isMeant = isSpelled || (isNamedFor(column, path) && (isCount || isKind));
     return isPlain && isMeant && choices.length <= MOST_CHOICES ? [[{ path, choices }]] : [];
   });
   const fitting = cells.filter((cell) => fits(cell, true));
