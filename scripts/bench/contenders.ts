@@ -5,15 +5,23 @@ import { connectMcp, type McpClient, type McpOptions } from '../../tests/support
 import { choose, type ListedTool } from '../eval/choose.ts';
 import type { Session } from '../eval/session.ts';
 import { PEERS, type Send } from './peers.ts';
-import type { InBrowser, Round } from './tasks.ts';
+import type { InBrowser, Round } from './tasks/task.ts';
 
-export const FLOOR = 'Floor';
-export const ROTE_WAYS = ['Rote, extension', 'Rote, generated server'] as const;
+export const NAMES = {
+  requests: 'Requests by hand',
+  extension: 'Rote',
+  generated: 'Rote, generated server',
+  script: 'Script by hand',
+  page: 'Rote, through the page',
+  cold: 'Rote, first call',
+};
 
 export interface Contender {
   name: string;
   /** Does the task, and resolves with the text of each call's result. */
   perform(round: Round): Promise<string[]>;
+  /** Done before the clock starts. */
+  prepare?(): Promise<void>;
   inBrowser: InBrowser;
 }
 
@@ -47,15 +55,23 @@ export async function openContenders(session: Session, app: string, defer: Defer
     return [mcp, inBrowser];
   }
 
-  const page = await signedIn();
+  const [page, blank] = [await signedIn(), await emptied(await signedIn())];
   const [generated, inGenerated] = await served((endpoint) => ({
     program: appPaths(home, app).entry,
     env: { BROWSER_WS_ENDPOINT: endpoint },
   }));
+  const byPage = await session.rote.connect({ env: { ROTE_DIRECT: '0' } });
+  const inSession: InBrowser = (read) => read(session.page);
   const contenders: Contender[] = [
-    { name: FLOOR, perform: async (round) => [(await round.floor(page)) ?? ''], inBrowser: (read) => read(page) },
-    { name: ROTE_WAYS[0], perform: oneCall(session.mcp, tools, `${app}__`), inBrowser: (read) => read(session.page) },
-    { name: ROTE_WAYS[1], perform: oneCall(generated, tools, ''), inBrowser: inGenerated },
+    { name: NAMES.requests, perform: async (round) => [String(await round.requests?.(blank))], inBrowser: inSession },
+    { name: NAMES.extension, perform: oneCall(session.mcp, tools, `${app}__`), inBrowser: inSession },
+    { name: NAMES.generated, perform: oneCall(generated, tools, ''), inBrowser: inGenerated },
+    {
+      name: NAMES.script,
+      perform: async (round) => [String(await round.floor(page))],
+      inBrowser: (read) => read(page),
+    },
+    { name: NAMES.page, perform: oneCall(byPage, tools, `${app}__`), inBrowser: inSession },
   ];
   for (const { name, program, args, env, drive } of PEERS) {
     const [mcp, inBrowser] = await served((endpoint) => ({ program, args: args(endpoint, home), env }));
@@ -67,6 +83,32 @@ export async function openContenders(session: Session, app: string, defer: Defer
     contenders.push({ name, perform, inBrowser });
   }
   return contenders;
+}
+
+/** A new `rote serve` for each call, in a browser where Rote has no tab open. */
+export async function coldContender(session: Session, app: string): Promise<Contender> {
+  const { rote, page } = session;
+  const tools = await session.listTools();
+  let mcp: McpClient | undefined;
+  return {
+    name: NAMES.cold,
+    async prepare(): Promise<void> {
+      await mcp?.close();
+      for (const other of await rote.browser.pages()) if (other !== page) await other.close();
+      mcp = await rote.connect();
+    },
+    perform: (round) => oneCall(mcp as McpClient, tools, `${app}__`)(round),
+    inBrowser: (read) => read(page),
+  };
+}
+
+/** Leaves the page on its origin, with nothing of the app running. */
+async function emptied(page: Page): Promise<Page> {
+  await page.setJavaScriptEnabled(false);
+  await page.reload();
+  await page.setContent('');
+  await page.setJavaScriptEnabled(true);
+  return page;
 }
 
 function oneCall(mcp: McpClient, tools: ListedTool[], prefix: string): Contender['perform'] {

@@ -13,6 +13,7 @@ export interface Peer {
   enter(field: RegExp, text: string): Promise<unknown>;
   fill(...fields: [field: RegExp, text: string][]): Promise<unknown>;
   click(control: RegExp): Promise<unknown>;
+  press(key: string): Promise<unknown>;
 }
 
 export interface PeerServer {
@@ -61,6 +62,7 @@ export const PEERS: PeerServer[] = [
             fields: fields.map(([field, value]) => ({ target: ref(field), name: 'field', type: 'textbox', value })),
           }),
         click: (control) => send('browser_click', { target: ref(control) }),
+        press: (key) => send('browser_press_key', { key }),
       };
     },
   },
@@ -86,6 +88,7 @@ export const PEERS: PeerServer[] = [
         fill: (...fields) =>
           send('fill_form', { elements: fields.map(([field, value]) => ({ uid: ref(field), value })) }),
         click: (control) => send('click', { uid: ref(control) }),
+        press: (key) => send('press_key', { key }),
       };
     },
   },

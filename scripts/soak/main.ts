@@ -1,4 +1,3 @@
-import { OPTIONS } from './options.ts';
+import { OPTIONS, PARTS } from './options.ts';
 
-if (OPTIONS.only !== 'misbehaving') await import('./kills.ts');
-if (OPTIONS.only !== 'kills') await import('./misbehaving.ts');
+for (const part of OPTIONS.only ? [OPTIONS.only] : PARTS) await import(`./${part}.ts`);

@@ -7,6 +7,7 @@ export interface DeskCall {
 
 export interface DeskResult {
   success: boolean;
+  via?: string;
   category?: string;
   error?: string;
   items?: { name: string; url: string }[];

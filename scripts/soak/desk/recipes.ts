@@ -14,6 +14,12 @@ function control(role: string, name: string): object {
   return { description: `the "${name}" ${role}`, locators: [{ by: 'role', role, name }] };
 }
 
+/** As it is learned, with the control's name in its fingerprint. */
+function field(label: string): object {
+  const fingerprint = { tag: 'input', role: 'textbox', name: label, attributes: { name: label.toLowerCase() } };
+  return { ...control('textbox', label), fingerprint };
+}
+
 function recipe(name: string, effect: string, required: string[], parts: object): Recipe {
   const reads = !('outcome' in parts);
   return recipeSchema.parse({
@@ -50,6 +56,7 @@ export function deskRecipes(isScripted: boolean, namesOperations: boolean): Reci
     recipe('list_people', 'list', [], { steps: [{ do: 'read', list: LIST }] }),
     recipe('get_person', 'get', ['id'], {
       view: { url: '/person?id={id}' },
+      sample: { id: '103' },
       steps: [
         {
           do: 'read',
@@ -63,14 +70,24 @@ export function deskRecipes(isScripted: boolean, namesOperations: boolean): Reci
     }),
     recipe('add_person', 'create', ['name', 'amount'], {
       steps: [
-        { do: 'fill', target: control('textbox', 'Name'), value: { param: 'name' } },
-        { do: 'fill', target: control('textbox', 'Amount'), value: { param: 'amount' } },
+        { do: 'fill', target: field('Name'), value: { param: 'name' } },
+        { do: 'fill', target: field('Amount'), value: { param: 'amount' } },
         { do: 'click', target: control('button', 'Add'), commits: true },
       ],
       outcome: [{ ...request('/add', 'create'), carries: ['name', 'amount'] }],
     }),
     recipe('delete_person', 'delete', ['name'], {
-      steps: [{ do: 'click', target: { ...control('button', 'Delete'), row }, commits: true }],
+      steps: [
+        {
+          do: 'click',
+          target: {
+            ...control('button', 'Delete'),
+            fingerprint: { tag: 'button', role: 'button', name: 'Delete' },
+            row,
+          },
+          commits: true,
+        },
+      ],
       outcome: [request('/delete', 'delete'), { check: 'row', ...row, gone: true }],
     }),
   ];

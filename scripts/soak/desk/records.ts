@@ -36,9 +36,8 @@ export class Records {
     return { id: this.lastId, name, team: TEAMS[this.lastId % TEAMS.length] ?? '', manager, amount };
   }
 
-  /** The amount is read as a German server reads it. */
-  add(name: string, amount: string): DeskRecord {
-    const record = this.make(name, Number(amount.replaceAll('.', '').replace(',', '.')));
+  add(name: string, amount: number): DeskRecord {
+    const record = this.make(name, amount);
     this.all.splice(-1, 0, record);
     this.changes.push({ kind: 'add', record });
     return record;

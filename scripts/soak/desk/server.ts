@@ -22,20 +22,32 @@ export const FAULTS = [
 ] as const;
 
 export interface Fault {
-  kind: (typeof FAULTS)[number];
+  kind: (typeof FAULTS)[number] | 'new token';
   /** It strikes at this request of the call, from 0, or at its write. */
   at: number | 'write';
   slowMs: number;
   hasStruck?: boolean;
 }
 
-type Handled = string | object | undefined;
+export type Handled = string | object | undefined;
+export type Values = Record<string, string>;
+export type Redirect = (location: string) => undefined;
+
+export interface Envelope {
+  code: number;
+  msg: string;
+  data: object | null;
+}
+
+export function good(data: object | null): Envelope {
+  return { code: 0, msg: '', data };
+}
 
 /** An app of records that misbehaves as it is told to: drawn by its server, or by a script. */
 export class Desk {
   readonly records = new Records();
   site!: Site;
-  private fault?: Fault;
+  protected fault?: Fault;
   private requests = 0;
   private flash = '';
   private readonly open = new Set<Promise<unknown>>();
@@ -76,9 +88,11 @@ export class Desk {
       fault.hasStruck = true;
       return { code: 503, msg: 'Busy', data: null };
     }
+    const isWrite = /^(add|create|delete)$/.test(action);
+    const refusal = this.refusalOf(request, response, values, isWrite);
+    if (refusal) return void response.writeHead(refusal, { 'content-type': 'application/json' }).end('{"msg":"No"}');
     const serve = (): Handled =>
       request.path === '/api' ? this.answer(action, values) : this.render(action, values, redirect);
-    const isWrite = /^(add|create|delete)$/.test(action);
     const isDue = fault && !fault.hasStruck && (fault.at === 'write' ? isWrite : fault.at === this.requests);
     this.requests += 1;
     if (
@@ -91,7 +105,7 @@ export class Desk {
       fault.hasStruck = true;
       this.records.shift(fault.kind as 'move');
     }
-    if (!isDue || /^(mute|failing asides|move|insert|remove|person)$/.test(fault.kind)) return serve();
+    if (!isDue || /^(mute|failing asides|move|insert|remove|person|new token)$/.test(fault.kind)) return serve();
     fault.hasStruck = true;
     if (fault.kind === 'expired') return redirect('/login');
     if (fault.kind === 'slow') return delay(fault.slowMs).then(serve);
@@ -108,18 +122,29 @@ export class Desk {
       .end('<h1>Later</h1>');
   }
 
-  private answer(action: string, values: Record<string, string>): { code: number; msg: string; data: object | null } {
+  /** The status with which a request is turned away before anything is done. */
+  protected refusalOf(
+    _request: SiteRequest,
+    _response: ServerResponse,
+    _values: Values,
+    _isWrite: boolean,
+  ): number | undefined {
+    return undefined;
+  }
+
+  protected answer(action: string, values: Values): Envelope {
     const { records } = this;
-    const good = (data: object | null): ReturnType<Desk['answer']> => ({ code: 0, msg: '', data });
     if (action === 'list') return good({ html: table(records.page(Number(values.page))) });
     if (action === 'delete')
       return records.delete(Number(values.id)) ? good(null) : { code: 404, msg: 'Gone', data: null };
-    if (action !== 'get') return good({ id: records.add(values.name ?? '', values.amount ?? '').id });
+    // The amount is read as a German server reads it.
+    const amount = Number(values.amount?.replaceAll('.', '').replace(',', '.'));
+    if (action !== 'get') return good({ id: records.add(values.name ?? '', amount).id });
     const record = records.all.find(({ id }) => id === Number(values.id));
     return good(record ? { html: detail(record) } : null);
   }
 
-  private render(action: string, values: Record<string, string>, redirect: (location: string) => undefined): Handled {
+  protected render(action: string, values: Values, redirect: Redirect): Handled {
     const { records, fault } = this;
     if (this.isScripted) {
       if (fault?.kind === 'mute') fault.hasStruck = true;
