@@ -19,6 +19,7 @@ import { registerCommand } from '../generate/register-command.ts';
 import { Decisions } from './decisions.ts';
 import { changeOf, currentPending, keptTools, toolWithId } from './drafts.ts';
 import { heldFile } from './requests.ts';
+import { reasonsFor } from './route-misses.ts';
 
 /** Well under any limit on open files. */
 const READ_AT_ONCE = 32;
@@ -115,6 +116,11 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     held: held?.[originOf(state.app)] ?? [],
     unexplored: log?.unexplored ?? [],
     gaps: gapsIn(log?.types),
+    withoutRoute: await reasonsFor(
+      home,
+      state.app.name,
+      [...state.tools, ...drafts].map(({ recipe }) => recipe),
+    ),
     recentCalls: state.recentCalls,
     validation: state.validation,
     registerCommand: canRegister ? registerCommand(state.app.name, paths.entry) : undefined,

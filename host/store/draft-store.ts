@@ -1,6 +1,6 @@
 import type { FoundRoute } from '../../shared/protocol/authority.ts';
 import type { Evidence, Learned, LearnMode } from '../../shared/protocol/learning.ts';
-import type { DraftEdit, Library, StoredApp } from '../../shared/protocol/library.ts';
+import type { DraftEdit, Library, RouteMiss, StoredApp } from '../../shared/protocol/library.ts';
 import { type App, appSchema } from '../../shared/recipe/app.ts';
 import type { Draft } from '../../shared/recipe/recipe.ts';
 import { conform } from '../files/json-file.ts';
@@ -21,11 +21,15 @@ import { clearCheckpoints, saveCheckpoint } from './checkpoints.ts';
 import { Decisions } from './decisions.ts';
 import { admit, checkNameIsFree, currentPending, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
 import { mergeLearned } from './merge.ts';
+import { addMisses } from './route-misses.ts';
 import { withRoutes } from './routes.ts';
 import { addTraces } from './traces.ts';
 
 export interface DraftStore
-  extends Pick<Library, 'saveLearned' | 'offerRoutes' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'> {
+  extends Pick<
+    Library,
+    'saveLearned' | 'offerRoutes' | 'noteRouteMisses' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'
+  > {
   /** Stores imported drafts: as the next version of the app at their address, or as a new app. */
   saveImported(app: App, drafts: Draft[], options: { separate: boolean }): Promise<StoredApp>;
 }
@@ -131,6 +135,9 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
     async offerRoutes(app: string, routes: FoundRoute[]): Promise<void> {
       await update(app, ({ drafts, mode }, _decisions, state) => withRoutes(drafts, keptTools(state, mode), routes));
     },
+
+    noteRouteMisses: (app: string, misses: RouteMiss[]): Promise<void> =>
+      changes.make('apps', async () => addMisses(home, (await readState(home, app)).app.name, misses)),
 
     editDraft: (app: string, id: string, { ticked, policy, ...wording }: DraftEdit): Promise<StoredApp> =>
       update(app, (pending, decisions, state) => {

@@ -1,4 +1,3 @@
-import { getDomain } from 'tldts';
 import type { Driver } from '../driver/driver.ts';
 import { notLoaded } from '../engine/failures.ts';
 import type { Paused } from '../guard/intercept.ts';
@@ -13,6 +12,8 @@ import { findSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
 import { abortable, navigate } from '../tab/waiting.ts';
 import { Detour, Misfit } from './detour.ts';
+import type { HeardTokens } from './heard-tokens.ts';
+import { isOwnOrigin } from './origins.ts';
 
 const POLICY = "default-src 'none'; style-src * 'unsafe-inline'; connect-src *; form-action 'none'";
 const LIGHT_DOCUMENT = `<!doctype html><meta http-equiv=content-security-policy content="${POLICY}"><title>Rote</title><body>`;
@@ -31,19 +32,13 @@ export interface Errand {
   /** The address of the tool's view. */
   view: string;
   rules: RequestRules;
+  tokens: HeardTokens;
   stepMs: number;
   signal: AbortSignal;
 }
 
 /** The tabs that have their light document, and whether it shows a page. */
 const entered = new WeakMap<Tab, { origin: string; showsPage: boolean }>();
-
-/** The app's own origin, or an API on the same site. */
-export function isOwnOrigin(app: App, origin: string): boolean {
-  const [own, other] = [new URL(app.url), new URL(origin)];
-  const siteOf = ({ hostname }: URL): string => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
-  return own.protocol === other.protocol && siteOf(own) === siteOf(other);
-}
 
 /** A tab with an empty document on the app's origin, from which its requests are sent with the person's login. */
 export class LightTab implements Line {
@@ -99,6 +94,11 @@ export class LightTab implements Line {
   }
 
   async kept(kind: KeptPart['kept'], name?: string): Promise<[string, string][]> {
+    if (kind === 'header') {
+      const heard = this.errand.tokens.entries().filter(([key]) => key === name);
+      if (heard.length === 0) throw new Detour('The app has not sent its token lately.');
+      return heard;
+    }
     if (kind !== 'sessionStorage') return this.page.keptEntries(kind, name);
     const session = await findSession(this.driver, originOf(this.errand.app));
     return Object.entries(session?.entries ?? {}).filter(([key]) => name === undefined || key === name);

@@ -72,6 +72,8 @@ export interface StoredApp {
   unexplored: string[];
   /** What its record types probably offer, and the last learning did not find. */
   gaps: string[];
+  /** Why each tool or draft that was tried has no direct route, by its id. */
+  withoutRoute: Record<string, string>;
   /** Newest first. */
   recentCalls: CallRecord[];
   validation?: ValidationReport;
@@ -79,6 +81,13 @@ export interface StoredApp {
   registerCommand?: string;
   /** What the person should be told about the last change, such as where their edit of a generated file went. */
   notices: string[];
+}
+
+/** Why no direct route was proven for the recipe with this id and this `routeKeyOf`. */
+export interface RouteMiss {
+  id: string;
+  key: string;
+  reason: string;
 }
 
 export interface DraftEdit {
@@ -107,6 +116,7 @@ export interface Library extends Authority {
   findApp(url: string): Promise<StoredApp | undefined>;
   /** Stores drafts and the exploration log. `app` names the app being re-learned; a new one gets a name that is free. */
   saveLearned(learned: Learned, options: { mode: LearnMode; profile: string; app?: string }): Promise<StoredApp>;
+  noteRouteMisses(app: string, misses: RouteMiss[]): Promise<void>;
   /** Adds or replaces one recorded or taught draft, creating the app if it is new. */
   saveDraft(app: App, draft: Draft, profile: string, traces?: Evidence['traces']): Promise<StoredApp>;
   editDraft(app: string, id: string, edit: DraftEdit): Promise<StoredApp>;

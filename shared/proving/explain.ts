@@ -149,7 +149,16 @@ export class Explainer {
         at,
         parts: pieces.map((piece) => (typeof piece === 'string' ? this.checked(at, piece, true) : needs.use(piece))),
       };
+    if (!isAlone && this.isHeard(at, values)) return { at, parts: [{ kept: 'header', name: sought.name }] };
     return !isAlone && isSame(...values) ? { at, parts: [this.constant(at, values[0])] } : undefined;
+  }
+
+  /** A token that only the app's memory holds goes with its reads too, and can be heard there. */
+  private isHeard([place, key]: Path, values: Pair<unknown>): boolean {
+    const name = String(key);
+    const wasSent = (side: Side): boolean =>
+      this.evidence.runs[side].reads.some(({ headers }) => headers[name] === values[side]);
+    return place === 'header' && namesSecret(name) && SIDES.every(wasSent);
   }
 
   /** Another person may use the tool, so their id is read where the app gives it. */

@@ -39,7 +39,7 @@ export interface Observation {
   /** Those that were answered, up to the write. */
   reads: Seen[];
   write?: Seen;
-  kept: Record<KeptPart['kept'], [string, string][]>;
+  kept: Record<Exclude<KeptPart['kept'], 'header'>, [string, string][]>;
   /** The cookies that no script can read. */
   secrets: string[];
   account: Account;

@@ -82,6 +82,8 @@ class Recording implements Line {
   }
 
   async kept(kind: KeptPart['kept'], name?: string): Promise<[string, string][]> {
-    return this.run.kept[kind].filter(([key]) => key === name);
+    const { kept, reads } = this.run;
+    const entries = kind === 'header' ? reads.flatMap(({ headers }) => Object.entries(headers)).reverse() : kept[kind];
+    return entries.filter(([key]) => key === name);
   }
 }

@@ -1,4 +1,5 @@
-import { LightTab } from '../direct/light-tab.ts';
+import { HeardTokens } from '../direct/heard-tokens.ts';
+import { type Errand, LightTab } from '../direct/light-tab.ts';
 import type { FoundRoute } from '../protocol/authority.ts';
 import type { Call } from '../protocol/call.ts';
 import type { LearnProgress } from '../protocol/learning.ts';
@@ -62,6 +63,7 @@ export async function findRoutes(
   if (waiting.length === 0) return found;
   const signal = AbortSignal.any([call.signal, AbortSignal.timeout(Math.round(budgetSeconds * 1000))]);
   const finder = new RecordFinder(recipes);
+  const tokens = new HeardTokens(app);
   const turns = new Queues<string>();
   const [account] = await runtime.authority.accounts(originOf(app));
 
@@ -69,6 +71,7 @@ export async function findRoutes(
     call.progress({ message, data: { phase: 'validating' } satisfies LearnProgress });
 
   async function work(rehearser: Rehearser, light: LightTab): Promise<void> {
+    tokens.listen(rehearser.tab, signal);
     const workshop: Workshop = { rehearser, light, account, signal, alone: (task) => turns.run('light', task) };
     for (let recipe = waiting.shift(); recipe && !signal.aborted; recipe = waiting.shift()) {
       const { id, name } = recipe;
@@ -85,7 +88,7 @@ export async function findRoutes(
   }
 
   await Rehearser.use(runtime, { url: app.url, app, sourceTab, width: DESKTOP.width }, (first) =>
-    withLightTab(runtime, first, signal, async (light) => {
+    withLightTab(runtime, first, { tokens, signal }, async (light) => {
       const help = async (): Promise<void> => {
         const other = await first.crew.open(false);
         await work(other, light).finally(() => other.close());
@@ -100,14 +103,14 @@ export async function findRoutes(
 async function withLightTab(
   { driver, stepMs = LIMITS.stepMs }: Runtime,
   { crew: { app, book } }: Rehearser,
-  signal: AbortSignal,
+  errand: Pick<Errand, 'tokens' | 'signal'>,
   work: (light: LightTab) => Promise<void>,
 ): Promise<void> {
   const id = await driver.openTab();
   try {
     const tab = await Tab.attach(driver, id);
     await Promise.all([keepTab(tab), setWidth(tab, DESKTOP.width)]);
-    await work(await LightTab.enter(driver, tab, { app, view: app.url, rules: book.rules, stepMs, signal }));
+    await work(await LightTab.enter(driver, tab, { app, view: app.url, rules: book.rules, stepMs, ...errand }));
   } finally {
     await driver.closeTab(id);
   }

@@ -3,7 +3,7 @@ import type { LightTab } from '../direct/light-tab.ts';
 import { ESCAPES } from '../direct/parts.ts';
 import { namedRow } from '../direct/passage.ts';
 import { tidy } from '../language/words.ts';
-import type { KeptPart, Part, Path, Spot } from '../recipe/direct-route.ts';
+import type { Part, Path, Spot } from '../recipe/direct-route.ts';
 import { MARKER } from '../recipe/marker.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { recordRowsOf, recordVariablesOf } from '../recipe/records.ts';
@@ -152,7 +152,7 @@ function parameterSources(recipe: Recipe, runs: Pair<Observation>): Source[] {
 function keptSources(runs: Pair<Observation>): Source[] {
   return Object.entries(runs[0].kept).flatMap(([where, entries]) =>
     entries.flatMap(([name]) => {
-      const kept = where as KeptPart['kept'];
+      const kept = where as keyof Observation['kept'];
       const values = both(runs, (run) => run.kept[kept].find(([key]) => key === name)?.[1]);
       const data = both(values, (value) => parseJson(value ?? ''));
       const inner = data[0] === undefined ? [] : leavesIn(data[0]).slice(0, MOST_NODES);

@@ -26,7 +26,8 @@ export const spotSchema = z.union([
 export type Spot = z.infer<typeof spotSchema>;
 
 export const keptSchema = z.strictObject({
-  kept: z.enum(['cookie', 'localStorage', 'sessionStorage']),
+  /** A header is that of the app's own latest request. */
+  kept: z.enum(['cookie', 'localStorage', 'sessionStorage', 'header']),
   name: z.string(),
   /** Where the entry is JSON. */
   path: pathSchema.optional(),

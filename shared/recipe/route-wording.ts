@@ -45,6 +45,7 @@ function wordPart(part: Part): string {
   if ('fixed' in part) return JSON.stringify(part.fixed);
   if ('param' in part) return `{${part.param}}`;
   if ('found' in part) return `the ${part.found} just read`;
+  if ('kept' in part && part.kept === 'header') return `the ${part.name} that the app last sent`;
   if ('kept' in part) return `the ${part.kept === 'cookie' ? 'cookie' : 'stored'} ${part.name}`;
   return part.fresh === 'uuid' ? 'a new id' : 'the present time';
 }

@@ -1,16 +1,18 @@
 import { covers } from '../direct/coverage.ts';
 import { Detour, Misfit } from '../direct/detour.ts';
+import { HeardTokens, needsHeardToken } from '../direct/heard-tokens.ts';
 import { LightTab } from '../direct/light-tab.ts';
 import { runRoute } from '../direct/run-route.ts';
 import type { RecipeRun } from '../engine/run.ts';
 import { findRoutes } from '../proving/service.ts';
-import { originOf } from '../recipe/app.ts';
+import { type App, originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import { expandUrl } from '../recipe/url-template.ts';
 import { HeldBook } from '../requests/held-book.ts';
 import { LIMITS } from '../result/limits.ts';
 import { messageOf, type ToolResult } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import type { Tab } from '../tab/tab.ts';
 import { setWidth } from '../tab/width.ts';
 import type { ToolRequest } from './write-ledger.ts';
 
@@ -25,6 +27,7 @@ export class DirectCalls {
   private readonly relearned = new Map<string, number>();
   /** The routes whose answers only the page can read. No proof shows that, since it sends no write. */
   private readonly unread = new Set<string>();
+  private readonly tokens = new Map<string, HeardTokens>();
   private queued = 0;
 
   constructor(private readonly runtime: Runtime) {}
@@ -43,7 +46,14 @@ export class DirectCalls {
     ]);
     // A fixed value of the route may be the id of the account that it was proven with.
     if (accounts.length > 1 && !direct.write?.form) return new Detour('The app is used with several accounts.');
-    const errand = { app, view: expandUrl(originOf(app), view.url, args), rules, stepMs, signal };
+    const errand = {
+      app,
+      view: expandUrl(originOf(app), view.url, args),
+      rules,
+      tokens: this.tokensOf(app),
+      stepMs,
+      signal,
+    };
     const keyOf = (lane: number): string => `${app.name} direct ${lane}`;
     const lane = [...Array(LANES).keys()].find((each) => !tabs.isOwnBusy(keyOf(each))) ?? this.queued++ % LANES;
     let hasStarted = false;
@@ -56,6 +66,23 @@ export class DirectCalls {
         return runRoute(light, { ...options, onUnread: () => this.unread.add(key) }, direct);
       })
       .catch((error: unknown) => (hasStarted ? Promise.reject(error) : new Detour(messageOf(error))));
+  }
+
+  /** Does a call's work in its page, and keeps the token that its route needs from there. */
+  async overhear<Result>(
+    { app, recipe: { direct } }: ToolRequest,
+    tab: Tab,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const ended = new AbortController();
+    if (direct && needsHeardToken(direct)) this.tokensOf(app).listen(tab, ended.signal);
+    return work().finally(() => ended.abort());
+  }
+
+  private tokensOf(app: App): HeardTokens {
+    const tokens = this.tokens.get(app.url) ?? new HeardTokens(app);
+    this.tokens.set(app.url, tokens);
+    return tokens;
   }
 
   /** For a call that has then worked through the page. The new route is a draft, and the call does not wait for it. */

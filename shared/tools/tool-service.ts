@@ -75,7 +75,7 @@ export function createToolService(runtime: Runtime): ToolService {
       const { result, repairs } = await choice.run(request, aside, async (tab, inPlace) => {
         await beforeRun();
         if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
-        const ran = await runRecipe(tab, { ...options, inPlace });
+        const ran = await direct.overhear(request, tab, () => runRecipe(tab, { ...options, inPlace }));
         if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageBehind(request, tab.url, isRepeatable(ran)));
         return ran;
       });

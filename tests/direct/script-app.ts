@@ -41,12 +41,14 @@ const PAGE = (
   protocol: string,
   titleKey: string,
   rewrite: string,
+  lent?: string,
 ) => `<!doctype html><header></header><main></main><script type=module>
+  const lent = ${lent ? `atob('${btoa(lent)}')` : 'undefined'};
   localStorage.login ??= JSON.stringify({ access_token: 'first-token-0123456789' });
   document.cookie = 'XSRF-TOKEN=a%2Bb-0123456789; path=/';
   async function api(name, input = {}) {
     const [method, url, body] = (${CLIENTS[protocol]})(name, input);
-    const headers = { 'content-type': 'application/json', authorization: 'Bearer ' + JSON.parse(localStorage.login).access_token, 'x-xsrf-token': 'a+b-0123456789' };
+    const headers = { 'content-type': 'application/json', authorization: 'Bearer ' + (lent ?? JSON.parse(localStorage.login).access_token), 'x-xsrf-token': 'a+b-0123456789' };
     const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
     const answer = await response.json();
     return answer.result ?? (answer.data ? Object.values(answer.data)[0] : answer);
@@ -82,6 +84,7 @@ export async function serveScriptApp(protocol: string, rewrite = '') {
     tickets: someTickets(45),
     user: 'ada',
     token: 'first-token-0123456789',
+    keepsInMemory: false,
     faults: {} as Record<string, unknown>,
   };
   const titleKey = () => String(state.faults.titleKey ?? 'title');
@@ -124,7 +127,8 @@ export async function serveScriptApp(protocol: string, rewrite = '') {
   const site = await serveSite({
     '*'(request, response) {
       const { path, headers, method } = request;
-      if (!/^\/(api|rpc|graphql)/.test(path)) return PAGE(protocol, titleKey(), rewrite);
+      if (!/^\/(api|rpc|graphql)/.test(path))
+        return PAGE(protocol, titleKey(), rewrite, state.keepsInMemory ? state.token : undefined);
       if (headers.authorization !== `Bearer ${state.token}` || headers['x-xsrf-token'] !== 'a+b-0123456789')
         return response.writeHead(401).end('{}');
       if (state.faults.busyFor-- > 0)

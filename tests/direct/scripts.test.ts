@@ -1,8 +1,9 @@
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { until } from '../support/extension.ts';
-import { PROVING_MS, setUpRoutes } from './harness.ts';
+import { serveSite } from '../support/site.ts';
+import { PROVING_MS, setUpRoutes, tool, WINDOW } from './harness.ts';
 import { PROTOCOLS, scriptTools, serveScriptApp } from './script-app.ts';
-import { someTickets } from './tickets.ts';
+import { PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
 
 const ODD = `Ünal's <b>"tap"</b> & 50% \\ more`;
 const prove = setUpRoutes();
@@ -134,6 +135,53 @@ describe.each(PROTOCOLS)('a single-page app on %s', (protocol) => {
     for (const route of authority.offered) expect(JSON.stringify(route)).toContain('subject');
     expect(state.tickets.slice(45)).toMatchObject([{ title: 'Kept' }]);
   });
+});
+
+test('a token that the app keeps only in memory is heard in a call through the page', {
+  timeout: PROVING_MS,
+}, async () => {
+  const { site, state } = await serveScriptApp('rest');
+  Object.assign(state, { keepsInMemory: true, token: 'lent-token-9876543210' });
+  const { call, routes, missed } = await prove(site, [
+    ...only('rest', 'list_tickets'),
+    ...only('rest', 'create_ticket'),
+  ]);
+  expect(missed).toEqual({});
+  expect(JSON.stringify(routes)).not.toContain('9876543210');
+  expect(await call('list_tickets', { limit: 1 })).toMatchObject({ success: true, via: 'page' });
+  expect(await call('create_ticket', { title: 'First' })).toMatchObject({ success: true, via: 'direct' });
+  state.token = 'next-token-9876543210';
+  expect(await call('create_ticket', { title: 'Second' })).toMatchObject({ success: true, via: 'page' });
+  expect(await call('list_tickets', { offset: 45 })).toMatchObject({
+    via: 'direct',
+    items: [{ title: 'First' }, { title: 'Second' }],
+  });
+});
+
+test('a list that pages by a cursor is read to its end', { timeout: PROVING_MS }, async () => {
+  const tickets = someTickets(70);
+  const site = await serveSite({
+    '/api/tickets'({ query }) {
+      const from = tickets.findIndex(({ id }) => btoa(`c${id}`) === query.get('after')) + 1;
+      const items = tickets.slice(from, from + PAGE_SIZE);
+      return { items, next: from + PAGE_SIZE < tickets.length ? btoa(`c${items.at(-1).id}`) : null };
+    },
+    '/': `<table><thead><tr><th>Title</thead><tbody></table><button>Load more</button><script>
+      const more = document.querySelector('button');
+      async function load(after) {
+        const { items, next } = await (await fetch('/api/tickets' + (after ? '?after=' + encodeURIComponent(after) : ''))).json();
+        for (const { id, title } of items) document.querySelector('tbody').insertRow().innerHTML = '<td><a href=/tickets/' + id + '>' + title;
+        Object.assign(more, { hidden: !next, onclick: () => load(next) });
+      }
+      load();
+    </script>`,
+  });
+  const { call } = await prove(site, [
+    tool('list_tickets', '/', { properties: WINDOW, steps: [{ do: 'read', list: ticketList() }] }),
+  ]);
+  const { items, ...rest } = await call('list_tickets', { offset: 55 });
+  expect(rest).toEqual({ success: true, total: 70, url: site.url(), via: 'direct' });
+  expect(items.map(({ title }) => title)).toEqual(tickets.slice(55).map(({ title }) => title));
 });
 
 describe('what two runs cannot tell', { timeout: PROVING_MS }, () => {

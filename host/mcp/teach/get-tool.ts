@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { valueAt } from '../../../shared/direct/data.ts';
 import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
+import { obstacleToRoute } from '../../../shared/recipe/routable.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
@@ -47,6 +49,7 @@ export const getTool = defineTool({
       app: stored.app.name,
       status: tool ? 'approved' : 'draft',
       policy: tool?.policy,
+      no_direct_route: found.direct ? undefined : (obstacleToRoute(found) ?? valueAt(stored.withoutRoute, [found.id])),
       in_words: describeRecipe(found),
       recipe: JSON.parse(JSON.stringify(recipe), (key, value) =>
         key === 'fingerprint' && value?.tag && !fingerprints ? undefined : value,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { appAt } from '../recipe/app.ts';
-import { isOwnOrigin } from './light-tab.ts';
+import { isOwnOrigin } from './origins.ts';
 
 test.each([
   ['https://app.example.com', 'https://api.example.com', true],
