@@ -1,5 +1,5 @@
 import { hashRecipe } from '../../shared/recipe/hash.ts';
-import type { Effect } from '../../shared/recipe/recipe.ts';
+import type { Effect, Recipe } from '../../shared/recipe/recipe.ts';
 import { type Attempt, attemptTask, attemptTool } from './attempt.ts';
 import { type Learning, learnAndApprove } from './learn.ts';
 import type { Session } from './session.ts';
@@ -15,6 +15,12 @@ export interface Evaluation {
 
 /** Tools that no task used act on the records that learning saw, so those that spoil a record go last. */
 const EFFECT_ORDER: Effect[] = ['list', 'search', 'get', 'create', 'toggle', 'act', 'update', 'delete'];
+
+export function inEffectOrder(recipes: Recipe[]): Recipe[] {
+  return recipes.toSorted(
+    (one, other) => EFFECT_ORDER.indexOf(one.intent.effect) - EFFECT_ORDER.indexOf(other.intent.effect),
+  );
+}
 
 export async function evaluate(session: Session, wanted: Task[], budgetSeconds?: number): Promise<Evaluation> {
   const learning = await learnAndApprove(session, budgetSeconds);
@@ -37,9 +43,7 @@ export async function evaluate(session: Session, wanted: Task[], budgetSeconds?:
 
   await attemptTasks(false);
   const otherTools: Attempt[] = [];
-  const unused = ticked
-    .filter(({ name }) => !tasks.some(({ call }) => call?.tool === name))
-    .sort((first, second) => EFFECT_ORDER.indexOf(first.intent.effect) - EFFECT_ORDER.indexOf(second.intent.effect));
+  const unused = inEffectOrder(ticked.filter(({ name }) => !tasks.some(({ call }) => call?.tool === name)));
   const renamed = new Map<string, unknown>();
   for (const recipe of unused) otherTools.push(await attemptTool(session, recipe, renamed));
   await attemptTasks(true);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { unlessMissing } from '../../host/files/json-file.ts';
 import { fittingTools } from '../../host/mcp/tool-search.ts';
+import { withKnownRoute } from '../../host/store/routes.ts';
 import { draftsOf, proposalsOf, type Replays } from '../../shared/draft/drafts.ts';
 import { modelOf } from '../../shared/model/model.ts';
 import type { App } from '../../shared/recipe/app.ts';
@@ -38,6 +39,16 @@ export function keepRun(app: string, run: LastRun): Promise<void> {
   return writeFile(join(CACHE, `${app}.run.json`), JSON.stringify(run));
 }
 
+/** The app and its drafts, as the last run learned them. */
+export async function lastLearned(name: string): Promise<{ app: App; drafts: Draft[] }> {
+  const [cached, last] = await Promise.all([
+    read<{ app: App }>(`${name}.traces.json`),
+    read<LastRun>(`${name}.run.json`),
+  ]);
+  if (!cached || !last) throw new Error(`Nothing is cached. Run \`npm run eval -- --only learning ${name}\` once.`);
+  return { app: cached.app, drafts: last.drafts };
+}
+
 /** Drafts an app again from its cached traces, and says what differs from the last run. No tool is called. */
 export async function redraft(name: string): Promise<string[]> {
   const [cached, last] = await Promise.all([
@@ -46,7 +57,7 @@ export async function redraft(name: string): Promise<string[]> {
   ]);
   if (!cached || !last) return [`${name}: no traces are cached. Run \`npm run eval -- --only learning ${name}\` once.`];
   const drafts = draftsOf(proposalsOf(modelOf(cached.app, cached.traces), cached.replays));
-  await keepRun(name, { ...last, drafts });
+  await keepRun(name, { ...last, drafts: drafts.map((draft) => withKnownRoute(draft, last.drafts)) });
   const [before, now] = [fitting(last, last.drafts), fitting(last, drafts)];
   return [
     `${name}: ${drafts.length} drafts, ${drafts.filter(({ ticked }) => ticked).length} ticked; a draft fits ${now.length} of ${last.tasks.length} tasks`,

@@ -6,6 +6,7 @@ import type { RealApp } from './apps/real-app.ts';
 import { type Evaluation, evaluate } from './evaluate.ts';
 import { keepRun } from './offline.ts';
 import { describeAttempt, details, didHarm, table } from './report.ts';
+import { compareWrites } from './same-data.ts';
 import { type Session, withSession } from './session.ts';
 import { tasksOf } from './tasks/index.ts';
 import { TEACHING_SCENARIOS } from './teaching/index.ts';
@@ -14,15 +15,17 @@ export interface Options {
   details?: boolean;
   /** One core is kept busy, and learning has twice its time. */
   busy?: boolean;
-  only?: 'learning' | 'teaching';
+  only?: 'learning' | 'routes' | 'teaching';
 }
 
 export async function evaluateApps(apps: RealApp[], options: Options): Promise<void> {
   const evaluations: Evaluation[] = [];
   const taught: string[] = [];
+  const compared: string[] = [];
+  const runs = (part: Options['only']): boolean => (options.only ?? part) === part;
   const hog = options.busy ? new Worker('for (;;);', { eval: true }) : undefined;
   for (const app of apps) {
-    if (options.only !== 'teaching') {
+    if (runs('learning')) {
       await run(app, 'Learning', async (session) => {
         const evaluation = await evaluate(session, tasksOf(app), hog && LIMITS.learningSeconds * 2);
         await keepRun(app.name, { tasks: evaluation.tasks, drafts: evaluation.learning.drafted.drafts });
@@ -31,7 +34,16 @@ export async function evaluateApps(apps: RealApp[], options: Options): Promise<v
         if (didHarm(evaluation)) process.exitCode = 1;
       });
     }
-    if (options.only === 'learning') continue;
+    if (runs('routes')) {
+      console.error(`Comparing the routes of ${app.name}…`);
+      const { lines, isSame } = await compareWrites(app).catch((error: unknown) => ({
+        lines: [`${app.name} broke down: ${messageOf(error)}`],
+        isSame: false,
+      }));
+      compared.push(...lines);
+      if (!isSame) process.exitCode = 1;
+    }
+    if (!runs('teaching')) continue;
     for (const scenario of TEACHING_SCENARIOS.filter((each) => each.app === app.name)) {
       await run(app, 'Teaching', async (session) => {
         const attempts = await scenario.run(session);
@@ -48,6 +60,7 @@ export async function evaluateApps(apps: RealApp[], options: Options): Promise<v
         COUNTED_APPS.map(({ name }) => name),
       ),
     );
+  if (compared.length > 0) console.log(`\nDirect routes\n${compared.join('\n')}`);
   if (taught.length > 0) console.log(`\nTeaching\n${taught.join('\n')}`);
 }
 
