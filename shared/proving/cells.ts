@@ -153,10 +153,13 @@ function membersIn({ records, paths, fits }: Column): Cell | undefined {
     .find((cell) => fits(cell, true));
 }
 
+function holdsDate({ records }: Column, path: Path): boolean {
+  return records.some((record) => EXACT_DATE.test(String(valueAt(record, path))));
+}
+
 function dateIn(column: Column): Cell | undefined {
   const { values, records, paths, fits } = column;
   const fitting = paths.filter((path) => fits([{ path }]));
-  const isDate = (path: Path): boolean => records.some((record) => EXACT_DATE.test(String(valueAt(record, path))));
   // The page shows the day where the person is.
   const showsDay = (path: Path): boolean =>
     records.every((record, index) => {
@@ -166,7 +169,7 @@ function dateIn(column: Column): Cell | undefined {
         : [0, -DAY_MS, DAY_MS].map((shift) => parseDay(new Date(time + shift).toISOString().slice(0, 10)));
       return values[index] === undefined || days.some((day) => day && holdsDay(String(values[index]), day));
     });
-  const dates = fitting.filter(isDate);
+  const dates = fitting.filter((path) => holdsDate(column, path));
   const [onlyDate, ...otherDates] = dates.filter(showsDay);
   const date = dates.find((path) => isNamedFor(column, path)) ?? (otherDates.length === 0 ? onlyDate : undefined);
   return date && [{ path: date }];
@@ -176,7 +179,9 @@ function amountIn(column: Column): Cell | undefined {
   const [, before = '', , after = ''] = AMOUNT.exec(String(column.values.find(Boolean))) ?? [];
   const withUnit = (part: CellPart): Cell => [before, part, after].filter((each) => each !== '');
   for (const scale of [{}, { inCents: true }]) {
-    const fitting = column.paths.filter((path) => column.fits(withUnit({ path, ...scale })));
+    const fitting = column.paths.filter(
+      (path) => !holdsDate(column, path) && column.fits(withUnit({ path, ...scale })),
+    );
     // A total with tax and one without may both be named for the column.
     const [path, ...alike] = fitting.filter(
       (each) => isNamedFor(column, each) || !fitting.some((other) => isNamedFor(column, other)),

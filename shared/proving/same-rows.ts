@@ -9,6 +9,10 @@ export const EXACT_DATE: RegExp = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\
 /** A number, and the short unit before or after it. */
 export const AMOUNT: RegExp = /^([^\d-]{0,4})(-?\d(?:[\d.,'\s]*\d)?)(\D{0,4})$/;
 
+/** However a page lays a date out, it has a number or one of these words. */
+const TELLS_TIME =
+  /\d|\b(now|ago|in an?|(yester|to|sun|mon|tues|wednes|thurs|fri|satur)day|tomorrow|(last|this|next) \w+)\b/i;
+
 function isSameAmount(shown: string, direct: string): boolean {
   const [[, before, digits = '', after] = [], [, ownBefore, exact, ownAfter] = []] = [shown, direct].map(
     (text) => AMOUNT.exec(text) ?? undefined,
@@ -24,10 +28,11 @@ export function isAsShown(shown: unknown, direct: unknown): boolean {
       keysOf(shown).every((key) => isAsShown(valueAt(shown, [key]), valueAt(direct, [key])))
     );
   if (typeof shown !== 'string' || typeof direct !== 'string') return isSame(shown, direct);
-  const aroundDates = direct.split(EXACT_DATE);
-  return (
-    shown === direct ||
-    isSameAmount(shown, direct) ||
-    (aroundDates.length > 1 && new RegExp(`^${aroundDates.map(escapePattern).join('.{1,40}')}$`).test(shown))
-  );
+  return shown === direct || isSameAmount(shown, direct) || isSameButForDates(shown, direct);
+}
+
+function isSameButForDates(shown: string, direct: string): boolean {
+  const around = direct.split(EXACT_DATE);
+  const laidOut = new RegExp(`^${around.map(escapePattern).join('(.{1,40})')}$`).exec(shown)?.slice(1) ?? [];
+  return laidOut.length > 0 && laidOut.every((text) => TELLS_TIME.test(text));
 }
