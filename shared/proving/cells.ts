@@ -1,14 +1,13 @@
 import { agrees, isEmpty, isHolder, isSame, nameAt, nodesOf, valueAt } from '../direct/data.ts';
 import { Detour } from '../direct/detour.ts';
 import { cellFrom, type Showing } from '../direct/mapping.ts';
-import { holdsDay, parseDay } from '../language/dates.ts';
 import { fold, tidy } from '../language/words.ts';
 import type { CellPart, Mapping, Path, Plain } from '../recipe/direct-route.ts';
 import { wordsOf } from '../requests/words.ts';
 import { namesSecret } from '../trace/secrets.ts';
 import { Hopeless, Unproven } from './observe.ts';
 import { STATE_KEY } from './record-guards.ts';
-import { AMOUNT, EXACT_DATE, isAsShown } from './same-rows.ts';
+import { AMOUNT, EXACT_DATE, isAsShown, showsDayOf } from './same-rows.ts';
 
 /** Finds, for each field that a page shows, the values of a JSON record that make it. */
 
@@ -33,7 +32,6 @@ const PLACEHOLDER = /^([-–—.]{1,3}|n\/a)$/i;
 const KIND_KEY = /(stat(us|e)|type|kind|priority|severity|role|level|stage|visibility)$/i;
 const MOST_CHOICES = 8;
 const MOST_ALIKE = 3;
-const DAY_MS = 86_400_000;
 
 /** In order. The first that gives a cell counts. */
 const READINGS: Record<string, (column: Column) => Cell | undefined> = {
@@ -160,15 +158,11 @@ function holdsDate({ records }: Column, path: Path): boolean {
 function dateIn(column: Column): Cell | undefined {
   const { values, records, paths, fits } = column;
   const fitting = paths.filter((path) => fits([{ path }]));
-  // The page shows the day where the person is.
   const showsDay = (path: Path): boolean =>
-    records.every((record, index) => {
-      const time = Date.parse(String(valueAt(record, path)));
-      const days = Number.isNaN(time)
-        ? []
-        : [0, -DAY_MS, DAY_MS].map((shift) => parseDay(new Date(time + shift).toISOString().slice(0, 10)));
-      return values[index] === undefined || days.some((day) => day && holdsDay(String(values[index]), day));
-    });
+    records.every(
+      (record, index) =>
+        values[index] === undefined || showsDayOf(String(values[index]), String(valueAt(record, path))),
+    );
   const dates = fitting.filter((path) => holdsDate(column, path));
   const [onlyDate, ...otherDates] = dates.filter(showsDay);
   const date = dates.find((path) => isNamedFor(column, path)) ?? (otherDates.length === 0 ? onlyDate : undefined);

@@ -1,4 +1,5 @@
 import { isHolder, isSame, keysOf, valueAt } from '../direct/data.ts';
+import { holdsDay, parseDay } from '../language/dates.ts';
 import { readNumber } from '../language/numbers.ts';
 import { escapePattern } from '../language/words.ts';
 
@@ -9,9 +10,19 @@ export const EXACT_DATE: RegExp = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\
 /** A number, and the short unit before or after it. */
 export const AMOUNT: RegExp = /^([^\d-]{0,4})(-?\d(?:[\d.,'\s]*\d)?)(\D{0,4})$/;
 
-/** However a page lays a date out, it has a number or one of these words. */
+/** A date that a page gives by how long ago it is, by its hour, or by its month's name. */
 const TELLS_TIME =
-  /\d|\b(now|ago|in an?|(yester|to|sun|mon|tues|wednes|thurs|fri|satur)day|tomorrow|(last|this|next) \w+)\b/i;
+  /\b(now|ago|in an?|(yester|to|sun|mon|tues|wednes|thurs|fri|satur)day|tomorrow|(last|this|next) \w+|vor|hace|il y a)\b|前$|\d:\d\d|^\d+ ?[smhdwy]$|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}*\.? \d/iu;
+const DAY_MS = 86_400_000;
+
+/** The page shows the day where the person is. */
+export function showsDayOf(text: string, exact: string): boolean {
+  const time = Date.parse(exact);
+  const days = Number.isNaN(time)
+    ? []
+    : [0, -DAY_MS, DAY_MS].map((shift) => parseDay(new Date(time + shift).toISOString().slice(0, 10)));
+  return days.some((day) => day && holdsDay(text, day));
+}
 
 function isSameAmount(shown: string, direct: string): boolean {
   const [[, before, digits = '', after] = [], [, ownBefore, exact, ownAfter] = []] = [shown, direct].map(
@@ -34,5 +45,8 @@ export function isAsShown(shown: unknown, direct: unknown): boolean {
 function isSameButForDates(shown: string, direct: string): boolean {
   const around = direct.split(EXACT_DATE);
   const laidOut = new RegExp(`^${around.map(escapePattern).join('(.{1,40})')}$`).exec(shown)?.slice(1) ?? [];
-  return laidOut.length > 0 && laidOut.every((text) => TELLS_TIME.test(text));
+  const dates = direct.match(new RegExp(EXACT_DATE, 'g')) ?? [];
+  return (
+    laidOut.length > 0 && laidOut.every((text, index) => TELLS_TIME.test(text) || showsDayOf(text, dates[index] ?? ''))
+  );
 }
