@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { exportApp, importApp } from '../../host/lifecycle/transfer.ts';
+import { seekAllRoutes } from '../eval/all-routes.ts';
 import { learnAndApprove } from '../eval/learn.ts';
 import type { Session } from '../eval/session.ts';
 
@@ -12,13 +13,17 @@ export async function provideTools(session: Session, folder?: string): Promise<s
   if (file && existsSync(file)) {
     const imported = await importApp(store, file, { origin: app.origin });
     const { name } = imported.app;
-    await store.approve(name, imported.drafts.map(approvalOf));
+    await store.approve(
+      name,
+      imported.drafts.map((draft) => ({ ...approvalOf(draft), policy: 'allow' })),
+    );
     await store.setProfile(name, rote.profile);
     await store.allowOrigin(app.origin);
     return name;
   }
   const { name } = (await learnAndApprove(session)).drafted.app;
   await (await rote.sidePanel()).close();
+  await seekAllRoutes(session, name);
   if (file) await exportApp(store, name, file);
   return name;
 }

@@ -24,7 +24,7 @@ export interface PeerServer {
   drive(send: Send): Peer;
 }
 
-const MOST_SNAPSHOTS = 10;
+const MOST_SNAPSHOTS = 60;
 
 function snapshots(
   take: () => Promise<string>,

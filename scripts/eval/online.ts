@@ -5,8 +5,8 @@ import { COUNTED_APPS } from './apps/index.ts';
 import type { RealApp } from './apps/real-app.ts';
 import { type Evaluation, evaluate } from './evaluate.ts';
 import { keepRun } from './offline.ts';
-import { describeAttempt, details, didHarm, table } from './report.ts';
-import { compareWrites } from './same-data.ts';
+import { describeAttempt, details, didHarm, routesReport, table } from './report.ts';
+import { type Compared, compareRoutes } from './same-data.ts';
 import { type Session, withSession } from './session.ts';
 import { tasksOf } from './tasks/index.ts';
 import { TEACHING_SCENARIOS } from './teaching/index.ts';
@@ -21,7 +21,7 @@ export interface Options {
 export async function evaluateApps(apps: RealApp[], options: Options): Promise<void> {
   const evaluations: Evaluation[] = [];
   const taught: string[] = [];
-  const compared: string[] = [];
+  const compared = new Map<string, Compared[]>();
   const runs = (part: Options['only']): boolean => (options.only ?? part) === part;
   const hog = options.busy ? new Worker('for (;;);', { eval: true }) : undefined;
   for (const app of apps) {
@@ -36,12 +36,11 @@ export async function evaluateApps(apps: RealApp[], options: Options): Promise<v
     }
     if (runs('routes')) {
       console.error(`Comparing the routes of ${app.name}…`);
-      const { lines, isSame } = await compareWrites(app).catch((error: unknown) => ({
-        lines: [`${app.name} broke down: ${messageOf(error)}`],
-        isSame: false,
-      }));
-      compared.push(...lines);
-      if (!isSame) process.exitCode = 1;
+      await compareRoutes(app).then(
+        (tools) => compared.set(app.name, tools),
+        (error: unknown) => brokeDown(app, error),
+      );
+      if (compared.get(app.name)?.some(({ differences }) => differences.length > 0)) process.exitCode = 1;
     }
     if (!runs('teaching')) continue;
     for (const scenario of TEACHING_SCENARIOS.filter((each) => each.app === app.name)) {
@@ -60,15 +59,17 @@ export async function evaluateApps(apps: RealApp[], options: Options): Promise<v
         COUNTED_APPS.map(({ name }) => name),
       ),
     );
-  if (compared.length > 0) console.log(`\nDirect routes\n${compared.join('\n')}`);
+  if (compared.size > 0) console.log(`\n${routesReport(compared, options.details)}`);
   if (taught.length > 0) console.log(`\nTeaching\n${taught.join('\n')}`);
 }
 
 /** One app that breaks down fails the run, but does not stop the others. */
 async function run(app: RealApp, doing: string, use: (session: Session) => Promise<void>): Promise<void> {
   console.error(`${doing} ${app.name}…`);
-  await withSession(app, use).catch((error: unknown) => {
-    console.log(`${app.name} broke down: ${messageOf(error)}`);
-    process.exitCode = 1;
-  });
+  await withSession(app, use).catch((error: unknown) => brokeDown(app, error));
+}
+
+function brokeDown({ name }: RealApp, error: unknown): void {
+  console.log(`${name} broke down: ${messageOf(error)}`);
+  process.exitCode = 1;
 }

@@ -2,6 +2,7 @@ import type { Draft } from '../../shared/recipe/recipe.ts';
 import { clip } from '../../shared/result/limits.ts';
 import type { Attempt } from './attempt.ts';
 import type { Evaluation } from './evaluate.ts';
+import type { Compared } from './same-data.ts';
 
 /** Each takes one evaluation, or all that are summed. */
 const COLUMNS: Record<string, (evaluations: Evaluation[]) => string | number> = {
@@ -34,6 +35,10 @@ export function table(evaluations: Evaluation[], counted: string[]): string {
     ...(own.length === counted.length ? [rowOf(`All ${own.length}`, own)] : []),
     ...evaluations.filter((each) => !own.includes(each)).map((each) => rowOf(each.app, [each])),
   ];
+  return aligned(rows);
+}
+
+function aligned(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const lines = rows.toSpliced(
     1,
@@ -43,6 +48,31 @@ export function table(evaluations: Evaluation[], counted: string[]): string {
   return lines
     .map((row) => `| ${row.map((text, column) => text.padEnd(widths[column] ?? 0)).join(' | ')} |`)
     .join('\n');
+}
+
+/** What differs between the two ways, and with `isDetailed` why a tool went through the page. */
+export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolean): string {
+  const rowOf = (title: string, tools: Compared[]): string[] => [
+    title,
+    ...[true, false].map((reads) =>
+      share(tools.filter((each) => each.works && each.reads === reads).map(({ isDirect }) => isDirect)),
+    ),
+    share(
+      tools
+        .filter(({ isDirect, differences }) => isDirect || differences.length > 0)
+        .map(({ differences }) => differences.length === 0),
+    ),
+  ];
+  const notes = [...byApp].flatMap(([app, tools]) =>
+    tools.flatMap(({ name, differences, works, isDirect, reason = 'not tried, or not with such values' }) =>
+      [...differences, ...(isDetailed && works && !isDirect ? [reason] : [])].map(
+        (line) => `${app} ${name}: ${clip(line, 700)}`,
+      ),
+    ),
+  );
+  const rows = [...byApp].filter(([, tools]) => tools.length > 0).map(([app, tools]) => rowOf(app, tools));
+  const header = ['App', 'Reads that go direct', 'Writes that go direct', 'The same as the page'];
+  return [...notes, aligned([header, ...rows, rowOf('All', [...byApp.values()].flat())])].join('\n');
 }
 
 function seconds([only, ...rest]: number[]): string {

@@ -1,18 +1,34 @@
 import { approvalOf } from '../../host/lifecycle/approve.ts';
+import { isAsShown } from '../../shared/proving/same-rows.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import type { Draft, Recipe } from '../../shared/recipe/recipe.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
+import { seekAllRoutes } from './all-routes.ts';
 import { changesBetween, type RealApp, type Snapshot } from './apps/real-app.ts';
 import { inEffectOrder } from './evaluate.ts';
 import { lastLearned } from './offline.ts';
 import { type Session, withSession } from './session.ts';
 
-/** Makes each write that has a direct route on two freshly seeded copies of an app, once by each way. */
+/** Seeks every route for an app's last drafts. Each write is then made on two freshly seeded copies, once by each way. */
 
-interface Stored {
+export interface Compared {
+  name: string;
+  reads: boolean;
+  /** It has worked through the page. */
+  works: boolean;
+  isDirect: boolean;
+  /** What differs between the two ways. */
+  differences: string[];
+  /** Why it has no route. */
+  reason?: string;
+}
+
+interface Done {
   /** How the call went, if it succeeded. */
   via?: unknown;
   changes: string[];
+  /** For a direct read: what the page gave, where that is not the same. */
+  unlike?: string;
 }
 
 /** Times, made-up ids and hashes, and the copy's own port. */
@@ -21,13 +37,12 @@ const VOLATILE =
 const SEED = 9000;
 
 export function steady(snapshot: Snapshot): Snapshot {
-  return JSON.parse(
-    JSON.stringify(snapshot, (_key, value) => (typeof value === 'number' ? `${value}` : value)).replace(VOLATILE, '…'),
-  );
+  const text = JSON.stringify(snapshot, (_key, value) => (typeof value === 'number' ? `${value}` : value));
+  return JSON.parse(text.replace(VOLATILE, '…'));
 }
 
 /** Stores another run's drafts as the approved tools of this session's app. */
-export async function adopt({ app, store, rote }: Session, learned: { app: App; drafts: Draft[] }): Promise<string> {
+async function adopt({ app, store, rote }: Session, learned: { app: App; drafts: Draft[] }): Promise<string> {
   const moved = { ...learned.app, url: learned.app.url.replace(/^\w+:\/\/[^/]+/, app.origin) };
   const { app: stored, drafts } = await store.saveImported(moved, learned.drafts, { separate: false });
   await store.approve(
@@ -39,45 +54,67 @@ export async function adopt({ app, store, rote }: Session, learned: { app: App; 
   return stored.name;
 }
 
-async function storedBy(session: Session, call: Session['callTool'], recipes: Recipe[]): Promise<Stored[]> {
+async function callEach(session: Session, call: Session['callTool'], recipes: Recipe[]): Promise<Map<string, Done>> {
   const { app, page } = session;
-  const stored: Stored[] = [];
+  const done = new Map<string, Done>();
   await session.listTools();
   let before = steady(await app.snapshot(page));
-  for (const [index, recipe] of recipes.entries()) {
-    const { success, via } = await call(recipe.name, sampleArguments(recipe, SEED + index * 10));
-    const after = steady(await app.snapshot(page));
-    stored.push({ via: success ? via : undefined, changes: changesBetween(before, after).changes });
+  for (const recipe of recipes) {
+    const args = sampleArguments(
+      recipe,
+      SEED + [...recipe.name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) * 10,
+    );
+    const { success, via, items, item } = await call(recipe.name, args);
+    const shown = recipe.risk === 'safe' && via === 'direct' ? await session.callByPage(recipe.name, args) : undefined;
+    const isAlike = !shown || (success === shown.success && isAsShown([shown.items, shown.item], [items, item]));
+    const after = recipe.risk === 'safe' ? before : steady(await app.snapshot(page));
+    done.set(recipe.name, {
+      via: success ? via : undefined,
+      changes: changesBetween(before, after).changes,
+      ...(!isAlike && { unlike: JSON.stringify([shown, { items, item }]) }),
+    });
     before = after;
   }
-  return stored;
+  return done;
 }
 
-/** Gives the lines of a report, and whether every write that went direct stored what the page did. */
-export async function compareWrites(app: RealApp): Promise<{ lines: string[]; isSame: boolean }> {
-  const learned = await lastLearned(app.name);
-  const recipes = inEffectOrder(learned.drafts.map(({ recipe }) => recipe).filter(({ direct }) => direct?.write));
-  if (recipes.length === 0) return { lines: [`${app.name}: no write has a direct route`], isSame: true };
-  const by = (way: 'callTool' | 'callByPage'): Promise<Stored[]> =>
-    withSession(app, (session) => adopt(session, learned).then(() => storedBy(session, session[way], recipes)));
-  const [direct, page] = [await by('callTool'), await by('callByPage')];
-  const compared = recipes
-    .map(({ name }, index) => ({ name, own: direct[index] as Stored, theirs: page[index] as Stored }))
-    .filter(({ own, theirs }) => own.via === 'direct' || !own.via !== !theirs.via);
-  const differing = compared.filter(
-    ({ own, theirs }) => own.changes.join() !== theirs.changes.join() || !own.via !== !theirs.via,
+/** It takes the drafts that were ticked, or that a task used. */
+export async function compareRoutes(app: RealApp): Promise<Compared[]> {
+  const { used, ...learned } = await lastLearned(app.name);
+  const drafts = learned.drafts.filter(
+    ({ ticked, recipe }) => !recipe.view.local && (ticked || used.includes(recipe.name)),
   );
-  const lines = differing.flatMap(({ name, own, theirs }) => [
-    `  ${name}: ${own.via ? 'succeeded' : 'failed'} by its route, and ${theirs.via ? 'succeeded' : 'failed'} through the page`,
-    ...own.changes.filter((line) => !theirs.changes.includes(line)).map((line) => `    direct: ${line}`),
-    ...theirs.changes.filter((line) => !own.changes.includes(line)).map((line) => `    page: ${line}`),
-  ]);
-  const same = compared.length - differing.length;
-  return {
-    lines: [
-      `${app.name}: ${same} of ${compared.length} direct writes store what the page does; ${recipes.length} have a route`,
-      ...lines,
-    ],
-    isSame: differing.length === 0,
-  };
+  if (drafts.length === 0) return [];
+  const recipes = inEffectOrder(drafts.map(({ recipe }) => recipe));
+  const { direct, withoutRoute } = await withSession(app, async (session) => ({
+    ...(await seekAllRoutes(session, await adopt(session, { ...learned, drafts }))),
+    direct: await callEach(session, session.callTool, recipes),
+  }));
+  const writing = recipes.filter(({ risk }) => risk !== 'safe');
+  const byPage = await withSession(app, async (session) => {
+    await adopt(session, { ...learned, drafts });
+    return callEach(session, session.callByPage, writing);
+  });
+  return recipes.map(({ id, name, risk }) => {
+    const own = direct.get(name) as Done;
+    const theirs = byPage.get(name) ?? own;
+    const differences = [
+      ...(own.unlike ? [own.unlike] : []),
+      ...(Boolean(own.via) === Boolean(theirs.via)
+        ? []
+        : [`it succeeded only ${own.via ? 'by its route' : 'through the page'}`]),
+      ...own.changes.filter((line) => !theirs.changes.includes(line)).map((line) => `direct: ${line}`),
+      ...theirs.changes.filter((line) => !own.changes.includes(line)).map((line) => `page: ${line}`),
+    ];
+    const isDirect = own.via === 'direct';
+    const isCompared = isDirect || !own.via;
+    return {
+      name,
+      reads: risk === 'safe',
+      works: Boolean(theirs.via),
+      isDirect,
+      differences: isCompared ? differences : [],
+      reason: withoutRoute[id],
+    };
+  });
 }

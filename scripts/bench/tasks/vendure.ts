@@ -4,7 +4,9 @@ import { columnOf, gives } from '../../eval/apps/sqlite.ts';
 import { vendureFile } from '../../eval/apps/vendure.ts';
 import { fresh, QUERY, UPDATE } from '../../eval/tasks/task.ts';
 import type { Peer } from '../peers.ts';
-import { type BenchTask, clickToSave, namesExactly, PARSED, type Round, readingAt, retype } from './task.ts';
+import { type BenchTask, clickToSave, namesExactly, PARSED, type Round, retype, textsOf } from './task.ts';
+
+const [PRODUCTS, ROWS] = ['/admin/catalog/products', 'table tbody tr a'];
 
 /** Sends each operation in turn, and gives the last answer. */
 function ask(page: Page, ...operations: string[]): Promise<string> {
@@ -27,7 +29,19 @@ export const vendureTasks: BenchTask[] = [
     app: 'vendure',
     round: (server: Server): Round => ({
       way: { tool: '(search|list)_products', needs: { [QUERY]: 'tea' } },
-      ...readingAt(`${server.origin}/admin/catalog/products?q=tea`, 'table tbody tr a', /Green Tea/),
+      async script(peer: Peer): Promise<void> {
+        await peer.open(server.origin + PRODUCTS);
+        await peer.look(/textbox "Search by/);
+        await peer.fill([/textbox "Search by/, 'tea']);
+        await peer.look(/^(?!.*Steel Kettle).*Green Tea/s);
+      },
+      async floor(page: Page): Promise<string> {
+        await page.goto(server.origin + PRODUCTS, PARSED);
+        await page.waitForSelector(ROWS);
+        await page.type('.search-wrapper > input', 'tea');
+        await page.waitForFunction(() => /^(?!.*Steel Kettle).*Green Tea/s.test(document.body.textContent));
+        return textsOf(page, ROWS);
+      },
       requests: (page) =>
         ask(
           page,
