@@ -52,9 +52,16 @@ export class LightTab implements Line {
     const light = new LightTab(driver, tab, errand);
     const state = entered.get(tab);
     if (state?.origin !== originOf(errand.app)) await loadLight(tab, errand);
-    else if (state.showsPage) await light.page.clear();
-    entered.set(tab, { origin: originOf(errand.app), showsPage: false });
+    entered.set(tab, { origin: originOf(errand.app), showsPage: state?.showsPage === true });
+    light.clear();
     return light;
+  }
+
+  /** Takes the page away. Nothing waits for that, since the tab does its commands in order. */
+  clear(): void {
+    const state = entered.get(this.tab);
+    if (state?.showsPage) this.page.clear().catch(() => this.abandon());
+    Object.assign(state ?? {}, { showsPage: false });
   }
 
   get page(): Remote<typeof DirectApi> {
@@ -78,7 +85,7 @@ export class LightTab implements Line {
     return answer;
   }
 
-  async send(request: Outgoing, how: Pick<Sending, 'follows' | 'shows'>): Promise<Answered> {
+  async send(request: Outgoing, how: Pick<Sending, 'follows' | 'shows' | 'awaitsLeave'>): Promise<Answered> {
     const { app, view, stepMs, signal } = this.errand;
     if (!isOwnOrigin(app, request.url)) throw new Detour('The request would leave the app.');
     signal.throwIfAborted();

@@ -51,8 +51,12 @@ export async function sendWrite(passage: Passage, route: DirectRoute, request: O
   const hasPage = navigation || route.reads.some(({ isPage }) => isPage);
   const heard = run.log.writes;
   run.log.writes = [];
-  const baseline = hasPage ? await takeBaseline(run, [...recipe.outcome, ...signs]) : undefined;
-  const sent = { ...(await send(passage, request, navigation, heard)), request, baseline };
+  // An inert page does not change, so it is read while the server works.
+  const [answered, baseline] = await Promise.all([
+    send(passage, request, { navigation, hasPage }, heard),
+    hasPage ? takeBaseline(run, [...recipe.outcome, ...signs]).finally(() => passage.light.page.leave()) : undefined,
+  ]);
+  const sent = { ...answered, request, baseline };
   run.log.writes.push(sent.write);
   try {
     const output = await proveOutcome(passage, route, sent, signs);
@@ -66,13 +70,15 @@ export async function sendWrite(passage: Passage, route: DirectRoute, request: O
 async function send(
   { run, light }: Passage,
   request: Outgoing,
-  navigation: boolean,
+  { navigation, hasPage }: { navigation: boolean; hasPage: boolean },
   heard: Write[],
 ): Promise<Pick<Sent, 'answer' | 'write'>> {
   run.tab.traffic.expect(({ method, url }) => method === request.method && url === request.url, run.signal);
-  const answer = await light.send(request, { follows: true, shows: navigation }).catch((error: unknown) => {
-    throw outcomeUnknown(`${nameOfWrite(request)} got no answer: ${messageOf(error).split('\n')[0]}.`);
-  });
+  const answer = await light
+    .send(request, { follows: true, shows: navigation, awaitsLeave: hasPage })
+    .catch((error: unknown) => {
+      throw outcomeUnknown(`${nameOfWrite(request)} got no answer: ${messageOf(error).split('\n')[0]}.`);
+    });
   const unheard = answer.url === request.url ? {} : { redirectedTo: request.url, isRedirectedOn: true };
   const { redirectedTo, isRedirectedOn } = heard.findLast(({ method }) => method === request.method) ?? unheard;
   const write: Write = {
@@ -92,6 +98,8 @@ async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, si
   const { run, recipe } = passage;
   const { answer, write, baseline } = sent;
   const doubt = answer.isShown ? undefined : await doubtIn(passage, sent);
+  const made = !doubt && !answer.isShown && recordMadeBy(passage, sent);
+  if (made) return made;
   const before = baseline && (answer.isShown || (await showAftermath(passage, answer, doubt))) ? baseline : undefined;
   if (doubt) {
     const checks = [...recipe.outcome, ...signs].filter(isOnPage);
@@ -128,14 +136,29 @@ function isOnPage({ check }: Check): boolean {
   return check !== 'request';
 }
 
+/** Where an answer tells the page's script to go. */
+function locationIn(body: string): string | undefined {
+  const [{ redirect, location = redirect } = {}] = parseObjects(body);
+  return typeof location === 'string' && /^(https?:\/)?\//.test(location) && !savedRecord(body) ? location : undefined;
+}
+
+/** An answer that leads from `/issues/new` to `/issues/12` has made that record, and its page need not say so. */
+function recordMadeBy({ recipe }: Passage, { request, answer }: Sent): Output | undefined {
+  const location = locationIn(answer.body);
+  if (!location || recipe.intent.effect !== 'create' || recipe.outcome.some(isOnPage)) return undefined;
+  const { origin, pathname } = new URL(request.url);
+  const { href: url } = new URL(location, origin);
+  const [, collection, id] = /^(.*)\/(\d+)$/.exec(url) ?? [];
+  return collection === origin + pathname.replace(/\/(new|create|add)\/?$/, '') ? { id, url } : undefined;
+}
+
 /** After a script's write, a server may keep its last word for the next page. */
 async function showAftermath({ run, recipe }: Passage, { body, status }: Answered, doubt?: string): Promise<boolean> {
-  const [{ redirect, location = redirect } = {}] = parseObjects(body);
-  const isSent = typeof location === 'string' && /^(https?:\/)?\//.test(location) && !savedRecord(body);
+  const location = locationIn(body);
   const needsPage = recipe.outcome.some(isOnPage);
-  if (!isSent && !needsPage && !doubt && (status === 201 || confirmsSaving(body, givenTexts(run)))) return false;
+  if (!location && !needsPage && !doubt && (status === 201 || confirmsSaving(body, givenTexts(run)))) return false;
   try {
-    await loadAfresh(run, new URL(isSent ? location : '', run.tab.url).href);
+    await loadAfresh(run, new URL(location ?? '', run.tab.url).href);
     return true;
   } catch (error) {
     if (needsPage) throw error;

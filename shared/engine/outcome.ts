@@ -76,7 +76,8 @@ async function awaitLastWord(run: Run, checks: Check[], findings: Finding[], bas
   const { tab } = run;
   const own = (): Write[] => ownWrites(run, checks, baseline);
   const isRendered = own().length > 0 && tab.documents > baseline.documents;
-  await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
+  // A page that was only fetched and shown has no more to say.
+  if (!run.runner.load) await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
   if (!own().every((write) => isOver(run, write))) {
     await until(tab, () => own().every((write) => isOver(run, write)), run.stepMs);
     await settle(tab, run.stepMs);

@@ -28,6 +28,8 @@ export interface Sending {
   follows?: boolean;
   /** An answer in HTML is shown. So is any that a redirect leads to. */
   shows?: boolean;
+  /** The page that shows is still being read, and stays until `leave` is called. */
+  awaitsLeave?: boolean;
 }
 
 export interface Answered {
@@ -41,8 +43,15 @@ export interface Answered {
 
 const HTML = /^(text\/html|application\/xhtml)/i;
 
+let mayLeave = (): void => undefined;
+
+export function leave(): void {
+  mayLeave();
+}
+
 export async function send({ method, url, headers, body }: Outgoing, sending: Sending): Promise<Answered> {
-  const { referrer, timeoutMs, follows, shows } = sending;
+  const { referrer, timeoutMs, follows, shows, awaitsLeave } = sending;
+  const left = awaitsLeave && new Promise<void>((resolve) => (mayLeave = resolve));
   const response = await fetch(url, {
     method,
     headers,
@@ -58,6 +67,7 @@ export async function send({ method, url, headers, body }: Outgoing, sending: Se
   const type = response.headers.get('content-type') ?? '';
   const isUtf8 = /charset=["']?utf-?8/i.test(/charset/i.test(type) ? type : text.slice(0, 2000));
   const isShown = (shows === true || response.redirected) && HTML.test(type) && isUtf8;
+  await left;
   if (isShown) await show(response.url, text);
   return {
     status: response.status,

@@ -63,7 +63,9 @@ export class DirectCalls {
         const light = await LightTab.enter(driver, tab, errand);
         hasStarted = true;
         await beforeRun();
-        return runRoute(light, { ...options, onUnread: () => this.unread.add(key) }, direct);
+        return runRoute(light, { ...options, onUnread: () => this.unread.add(key) }, direct).finally(() =>
+          light.clear(),
+        );
       })
       .catch((error: unknown) => (hasStarted ? Promise.reject(error) : new Detour(messageOf(error))));
   }
