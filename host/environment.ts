@@ -18,6 +18,8 @@ export interface Environment {
   stepMs?: number;
   /** From `ROTE_DIRECT=0`. */
   byPage?: boolean;
+  /** From `ROTE_DOWNLOADS`. */
+  downloads?: string;
 }
 
 type Variables = Record<string, string | undefined>;
@@ -38,6 +40,7 @@ export function readEnvironment(variables: Variables = process.env): Environment
     chromeArguments: read(variables, 'CHROME_ARGS')?.split(/\s+(?=--)/) ?? [],
     profileDirectory: readPath(variables, 'CHROME_USER_DATA_DIR') ?? join(home, 'profile'),
     stepMs: readMilliseconds(variables, 'ROTE_STEP_MS'),
+    downloads: readPath(variables, 'ROTE_DOWNLOADS'),
     ...(isOff(variables, 'ROTE_DIRECT') && { byPage: true }),
   };
 }

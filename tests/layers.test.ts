@@ -6,7 +6,7 @@ import { ROOT } from '../scripts/root.ts';
 /** Lowest first. A folder imports only those before it, types included. The empty name is the files beside them. */
 const LAYERS = {
   shared: `language result driver recipe protocol requests tab page risk guard engine runtime trust trace direct model
-    draft rehearse proving learn teach tools validate scripting webmcp service lifecycle bridge`.split(/\s+/),
+    draft rehearse proving learn teach watch tools validate scripting webmcp service lifecycle bridge`.split(/\s+/),
   host: ['', ...'files generate store bridge browser webmcp install lifecycle mcp cli'.split(' ')],
   extension: 'background content ui webmcp-ui popup sidepanel'.split(' '),
 };

@@ -69,7 +69,7 @@ test('the panel says what was not found, and keeps learning where the time ran o
   await mcp.call('learn_app', { url, budget_seconds: 10 });
   orders.before = undefined;
   const panel = await rote.openSidePanel();
-  expect(await shows(panel, 'Learning ended with more to try')).toMatch(/found no way to .*create note/);
+  expect(await shows(panel, 'Learning ended with more to try')).toContain('Show me how you create a note');
   await expectAccessible(panel);
   await press(panel, 'Keep learning');
   await jobWhen(panel, (job) => !isActive(job), LEARNING_MS);

@@ -7,6 +7,7 @@ import { Badge, Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
 import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { TaskList, WatchingLine } from '../ui/under-way.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
 import { count } from '../ui/words.ts';
 import { useLiveState, useSite } from '../ui/worker.ts';
@@ -15,8 +16,9 @@ import { PopupSiteTools } from '../webmcp-ui/popup-site-tools.tsx';
 function Popup(): JSX.Element {
   const tab = useActiveTab();
   const { value: site, failure } = useSite(tab?.url);
-  const { jobs, questions } = useLiveState();
+  const { jobs, questions, tasks } = useLiveState();
   const job = jobs.find((each) => isActive(each) && tab?.url.startsWith(`${each.origin}/`));
+  const watches = jobs.filter((each) => isActive(each) && each.watching?.phase === 'watching');
 
   async function openPanel(): Promise<void> {
     if (!tab) return;
@@ -33,9 +35,13 @@ function Popup(): JSX.Element {
       </Header>
       <main>
         <QuestionList questions={questions} />
+        <TaskList tasks={tasks} />
+        {watches.map((each) => (
+          <WatchingLine key={each.id} job={each} />
+        ))}
         <HostProblem host={site?.host} />
         <FailureNotice failure={failure} />
-        {job && (
+        {job && !watches.includes(job) && (
           <Notice tone="good" title={job.title}>
             <p>Follow or stop it in the side panel.</p>
           </Notice>

@@ -4,14 +4,19 @@ import { Button, CopyLine, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
 
-export function RecordButton({ url, disabled }: { url: string; disabled: boolean }): JSX.Element {
+export function TeachButtons({ url, disabled }: { url: string; disabled: boolean }): JSX.Element {
   const action = useAction();
   return (
     <>
-      <Button wide busy={action.busy} disabled={disabled} onClick={() => action.run(() => commands.record(url))}>
-        <span class="recording-light still" aria-hidden="true" />
-        Record a tool
-      </Button>
+      <div class="row">
+        <Button wide disabled={disabled || action.busy} onClick={() => action.run(() => commands.record(url))}>
+          <span class="recording-light still" aria-hidden="true" />
+          Record a tool
+        </Button>
+        <Button wide disabled={disabled || action.busy} onClick={() => action.run(() => commands.watch(url))}>
+          Watch me
+        </Button>
+      </div>
       <FailureNotice failure={action.failure} />
     </>
   );
@@ -20,7 +25,7 @@ export function RecordButton({ url, disabled }: { url: string; disabled: boolean
 export function AddTool({ app, busy }: { app: App; busy: boolean }): JSX.Element {
   return (
     <Section title="Add one more">
-      <RecordButton url={app.url} disabled={busy} />
+      <TeachButtons url={app.url} disabled={busy} />
       <p class="muted small">Or have an agent teach it. In Claude Code, say what it should do after:</p>
       <CopyLine text={`/mcp__rote__add-tool ${app.name}`} />
     </Section>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { spoken } from '../../shared/model/nouns.ts';
+import { withArticle } from '../../shared/model/nouns.ts';
+import { toolNameFor } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { Button, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
@@ -17,7 +18,21 @@ export function Gaps({ stored, busy }: { stored: StoredApp; busy: boolean }): JS
   const order = { url: app.url, app: app.name, resume: true };
   return (
     <Section title="Not found">
-      {gaps.length > 0 && <p class="muted">Rote found no way to {gaps.slice(0, MOST_GAPS).map(spoken).join(', ')}.</p>}
+      {gaps.length > 0 && (
+        <ul class="list compact">
+          {gaps.slice(0, MOST_GAPS).map((gap) => (
+            <li key={gap}>
+              <Button
+                kind="quiet"
+                disabled={busy}
+                onClick={() => action.run(() => commands.record(app.url, toolNameFor(gap)))}
+              >
+                Show me how you {inWords(gap)}
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
       {canGoOn && (
         <div class="row">
           <p class="muted grow">Learning ended with more to try.</p>
@@ -29,4 +44,9 @@ export function Gaps({ stored, busy }: { stored: StoredApp; busy: boolean }): JS
       <FailureNotice failure={action.failure} />
     </Section>
   );
+}
+
+function inWords(gap: string): string {
+  const [verb = '', type = ''] = gap.split(' ');
+  return `${{ get: 'read', search: 'search for' }[verb] ?? verb} ${withArticle(type)}`;
 }

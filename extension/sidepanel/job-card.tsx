@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { type DraftPreview, isActive, type Job } from '../background/panel/api.ts';
+import { type DraftPreview, isActive, type Job, type WatchingState } from '../background/panel/api.ts';
 import { Button, FailureNotice, Notice, Prose, Spinner } from '../ui/kit.tsx';
 import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { WatchingLine } from '../ui/under-way.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
@@ -11,6 +12,7 @@ import { RecordingCard } from './recording-card.tsx';
 
 export function JobCard({ job }: { job: Job }): JSX.Element {
   if (!isActive(job)) return <EndedJob job={job} />;
+  if (job.watching) return <WatchingJob job={job} watching={job.watching} />;
   return job.recording ? <RecordingCard job={job} recording={job.recording} /> : <RunningJob job={job} />;
 }
 
@@ -61,21 +63,63 @@ function RunningJob({ job }: { job: Job }): JSX.Element {
           <p class="muted small truncate">{job.message}</p>
         )}
       </div>
-      {job.order && (
-        <h3 class="section-title" aria-live="polite">
-          {job.drafts.length > 0
-            ? `${count(job.drafts.length, 'draft')} so far`
-            : 'Drafts appear here as Rote finds them'}
-        </h3>
-      )}
-      {job.drafts.length > 0 && (
+      {job.order && <ArrivingDrafts drafts={job.drafts} empty="Drafts appear here as Rote finds them" />}
+    </section>
+  );
+}
+
+function WatchingJob({
+  job,
+  watching: { phase, waiting, passedOver },
+}: {
+  job: Job;
+  watching: WatchingState;
+}): JSX.Element {
+  return (
+    <section class="stack">
+      <div class="card stack">
+        {phase === 'watching' ? (
+          <WatchingLine job={job} />
+        ) : (
+          <div class="row">
+            <Spinner />
+            <h2 class="grow truncate">{phase === 'starting' ? 'Getting ready' : 'Finishing the drafts'}</h2>
+            <Button onClick={() => commands.endJob(job.id)}>{phase === 'starting' ? 'Cancel' : 'Skip the rest'}</Button>
+          </div>
+        )}
+        <p class="muted small">
+          {phase === 'finishing'
+            ? 'Rote is no longer watching.'
+            : 'Work as usual, in any tab of this app. Rote drafts a tool for each thing that you do. Other sites, passwords and card numbers are never recorded.'}
+        </p>
+        {waiting > 0 && (
+          <p class="muted small">Trying out {count(waiting, 'thing')} that you did, with nothing saved.</p>
+        )}
+        {passedOver.map((reason) => (
+          <p key={reason} class="small">
+            {reason}
+          </p>
+        ))}
+      </div>
+      <ArrivingDrafts drafts={job.drafts} empty="Drafts appear here as you work" />
+    </section>
+  );
+}
+
+function ArrivingDrafts({ drafts, empty }: { drafts: DraftPreview[]; empty: string }): JSX.Element {
+  return (
+    <>
+      <h3 class="section-title" aria-live="polite">
+        {drafts.length > 0 ? `${count(drafts.length, 'draft')} so far` : empty}
+      </h3>
+      {drafts.length > 0 && (
         <ul class="list compact arriving">
-          {job.drafts.map((draft) => (
+          {drafts.map((draft) => (
             <ArrivingDraft key={draft.name} draft={draft} />
           ))}
         </ul>
       )}
-    </section>
+    </>
   );
 }
 

@@ -8,11 +8,12 @@ import { awaitsReview } from '../ui/health.ts';
 import { Button, FailureNotice } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
+import { TaskList } from '../ui/under-way.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
 import { count } from '../ui/words.ts';
 import { useLiveState, useOverview, useSite } from '../ui/worker.ts';
 import { PanelSiteTools } from '../webmcp-ui/panel-site-tools.tsx';
-import { RecordButton } from './add-tool.tsx';
+import { TeachButtons } from './add-tool.tsx';
 import { AppView } from './app-view.tsx';
 import { Alarms, HeldRequests } from './held-requests.tsx';
 import { JobCard } from './job-card.tsx';
@@ -23,7 +24,7 @@ function SidePanel(): JSX.Element {
   const { value: site, failure: siteFailure } = useSite(tab?.url);
   const isConnected = site?.host.status === 'connected';
   const { value: overview, failure } = useOverview(isConnected);
-  const { jobs, questions } = useLiveState();
+  const { jobs, questions, tasks } = useLiveState();
   const [opened, open] = useOpenedApp(jobs, overview, site);
   const busyOrigins = jobs.filter(isActive).map(({ origin }) => origin);
   const isTabBusy = busyOrigins.some((origin) => tab?.url.startsWith(`${origin}/`));
@@ -47,6 +48,7 @@ function SidePanel(): JSX.Element {
       </Header>
       <main>
         <QuestionList questions={questions} />
+        <TaskList tasks={tasks} />
         <HostProblem host={site?.host} />
         <FailureNotice failure={siteFailure ?? (isConnected ? failure : undefined)} />
         {Object.entries(overview?.held ?? {}).map(([origin, held]) => (
@@ -56,7 +58,7 @@ function SidePanel(): JSX.Element {
           <JobCard key={job.id} job={job} />
         ))}
         {stuck && <HeldRequests origin={stuck.origin} held={overview?.held[stuck.origin] ?? []} isOpen />}
-        {jobs.some((job) => job.recording && isActive(job)) ? null : opened && overview ? (
+        {jobs.some((job) => (job.recording ?? job.watching) && isActive(job)) ? null : opened && overview ? (
           <AppView
             key={`${opened.app.name} ${opened.version}`}
             stored={opened}
@@ -68,7 +70,7 @@ function SidePanel(): JSX.Element {
           <>
             {tab && site && !isTabBusy && (
               <LearnCard url={tab.url} title={tab.title} site={site}>
-                <RecordButton url={tab.url} disabled={!isConnected} />
+                <TeachButtons url={tab.url} disabled={!isConnected} />
               </LearnCard>
             )}
             {tab && <PanelSiteTools tabId={tab.id} url={tab.url} />}
@@ -88,8 +90,8 @@ function useOpenedApp(
 ): [StoredApp | undefined, (name: string | undefined) => void] {
   const [choice, setChoice] = useState<{ name?: string; after: string }>();
   const latest = jobs.at(-1);
-  // A choice holds until learning or a recording starts or ends.
-  const drafting = latest?.order ?? latest?.recording;
+  // A choice holds until learning, a recording or a watch starts or ends.
+  const drafting = latest?.order ?? latest?.recording ?? latest?.watching;
   const moment = latest && drafting ? `${latest.id} ${isActive(latest)}` : (choice?.after ?? '');
   const setName = (name: string | undefined): void => setChoice({ name, after: moment });
 

@@ -8,7 +8,7 @@ import { ConfirmButton } from './confirm-button.tsx';
 
 export function RecordingCard({ job, recording }: { job: Job; recording: RecordingState }): JSX.Element {
   const { origin } = job;
-  const { phase, steps, pointing, problem } = recording;
+  const { phase, steps, pointing, problem, name: offered, unrecorded = [] } = recording;
   const action = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   const isRecording = phase === 'recording';
@@ -39,10 +39,21 @@ export function RecordingCard({ job, recording }: { job: Job; recording: Recordi
         </p>
         <div class="field">
           <label for="recording-name">Name</label>
-          <input id="recording-name" name="name" placeholder="Optional, such as archive_note" spellcheck={false} />
+          <input
+            id="recording-name"
+            name="name"
+            defaultValue={offered}
+            placeholder="Optional, such as archive_note"
+            spellcheck={false}
+          />
         </div>
         <FailureNotice failure={action.failure ?? problem} />
       </form>
+      {unrecorded.map((host) => (
+        <Notice key={host} tone="warn" title={`What you do in the tab on ${host} is not recorded`}>
+          <p>A tool stays in its own app.</p>
+        </Notice>
+      ))}
       {steps.length === 0 ? (
         <Empty>Your steps appear here.</Empty>
       ) : (
@@ -67,8 +78,8 @@ export function RecordingCard({ job, recording }: { job: Job; recording: Recordi
           <p>The app does not get that click.</p>
         </Notice>
       )}
-      <div class="row">
-        {(['list', 'value'] as const).map((what) => (
+      <div class="row wrap">
+        {(['list', 'record', 'value'] as const).map((what) => (
           <Button
             key={what}
             aria-pressed={pointing === what}

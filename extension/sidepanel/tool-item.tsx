@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { StoredApp, Tool } from '../../shared/protocol/library.ts';
 import { troubleOf } from '../ui/health.ts';
-import { Badge, FailureNotice } from '../ui/kit.tsx';
+import { Badge, Button, FailureNotice } from '../ui/kit.tsx';
 import { ConfidenceBadge, RiskBadge } from '../ui/recipe-badges.tsx';
 import { SchemaForm } from '../ui/schema-form.tsx';
 import { useAction } from '../ui/use-action.ts';
@@ -17,12 +17,22 @@ export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): J
   const app = stored.app.name;
   const action = useAction();
   const trouble = troubleOf(stored, tool);
+  const recordAgain = (
+    <Button
+      kind="quiet"
+      aria-label={`Record again: ${recipe.name}`}
+      onClick={() => action.run(() => commands.record(stored.app.url, recipe.name))}
+    >
+      Record again
+    </Button>
+  );
   const drawers = {
     steps: (): JSX.Element => (
       <>
         <RecipeSteps app={app} recipe={recipe} isDraft={false} />
         <Bullets title="Repairs" items={repairs.map(({ reason }) => reason)} />
         <div class="row actions">
+          {!trouble && recordAgain}
           <ConfirmButton
             label="Remove this tool"
             onConfirm={() => action.run(() => commands.removeTool(app, recipe.name))}
@@ -54,6 +64,7 @@ export function ToolItem({ stored, tool }: { stored: StoredApp; tool: Tool }): J
         <ParameterNames recipe={recipe} />
       </div>
       {trouble && <p class="small">{trouble}</p>}
+      {trouble && <div class="row actions">{recordAgain}</div>}
       <Drawers subject={recipe.name} drawers={drawers}>
         <PolicySelect
           tool={recipe.name}

@@ -17,6 +17,7 @@ export interface Answer<Value> {
   failure?: Failure;
 }
 
+const LIVE_KEYS = ['jobs', 'questions', 'tasks'];
 const mountedQueries = new Set<() => Promise<void>>();
 
 /** A command resolves once the page shows its effect, so the next click never acts on stale data. */
@@ -63,17 +64,18 @@ function useQuery<Value>(query: (() => Promise<Value>) | undefined): Answer<Valu
 }
 
 export function useLiveState(): Omit<LiveState, 'revision'> {
-  const [state, setState] = useState<Omit<LiveState, 'revision'>>({ jobs: [], questions: [] });
+  const [state, setState] = useState<Omit<LiveState, 'revision'>>({ jobs: [], questions: [], tasks: [] });
   useEffect(() => {
     async function read(): Promise<void> {
-      const { jobs = [], questions = [] }: Partial<LiveState> = await browser.storage.session.get([
-        'jobs',
-        'questions',
-      ]);
-      setState({ jobs, questions });
+      const {
+        jobs = [],
+        questions = [],
+        tasks = [],
+      }: Partial<LiveState> = await browser.storage.session.get(LIVE_KEYS);
+      setState({ jobs, questions, tasks });
     }
     function readIfChanged(changes: object): void {
-      if ('jobs' in changes || 'questions' in changes) void read();
+      if (LIVE_KEYS.some((key) => key in changes)) void read();
     }
     void read();
     browser.storage.session.onChanged.addListener(readIfChanged);

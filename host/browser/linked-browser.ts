@@ -16,6 +16,7 @@ const HARMLESS = new Set<string>([
   'findRoutes',
   'discoverTools',
   'snapshot',
+  'screenshot',
   'performedAt',
   'draftPerformed',
   'draftWritten',
@@ -31,10 +32,8 @@ export function linkedBrowser({ endpoint, peer }: Link, { authority, environment
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
     try {
       // The other side does not share this process's environment.
-      const sent =
-        method === 'runTool'
-          ? { stepMs: environment.stepMs, byPage: environment.byPage, ...(request as object) }
-          : request;
+      const { stepMs, byPage, downloads } = environment;
+      const sent = /^(runTool|act)$/.test(method) ? { stepMs, byPage, downloads, ...(request as object) } : request;
       return await peer.request(SERVICE + method, sent, call as Call);
     } catch (error) {
       if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);

@@ -25,7 +25,7 @@ export async function startLocalBrowser(
   wantsWindow: boolean,
   { authority, environment, shareProfile }: BrowsersOptions,
 ): Promise<LocalBrowser> {
-  const { remoteBrowser, stepMs, byPage, home } = environment;
+  const { remoteBrowser, stepMs, byPage, downloads, home } = environment;
   const visible = wantsWindow && hasDisplay();
   const started = remoteBrowser
     ? await connectBrowser(remoteBrowser)
@@ -39,7 +39,7 @@ export async function startLocalBrowser(
   const browser = kind === 'persistent' ? 'personal' : kind;
   const running = new Set<Promise<unknown>>();
   const service = tracked(
-    createBrowserService({ driver, tabs, authority, browser, stepMs, byPage, lookup: lookupHost }),
+    createBrowserService({ driver, tabs, authority, browser, stepMs, byPage, downloads, lookup: lookupHost }),
     running,
   );
   const handler = createBrowserHandler(service, driver);

@@ -39,7 +39,7 @@ export const reportSchema: z.ZodType<ValidationReport> = z.object({
   at: z.string(),
   passing: z.boolean(),
   passRate: z.number(),
-  tools: z.array(outcomeSchema.extend({ confidence: z.number().min(0).max(1) })),
+  tools: z.array(outcomeSchema.extend({ confidence: z.number().min(0).max(1), at: z.string().optional() })),
   warnings: z.array(z.string()),
   leftovers: z.array(z.string()),
   unexplored: z.array(z.string()),

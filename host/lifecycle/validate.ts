@@ -1,19 +1,23 @@
 import type { Call } from '../../shared/protocol/call.ts';
 import type { StoredApp, ValidationReport } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/result/result.ts';
+import { scopeOfApproval } from '../../shared/validate/scope.ts';
 import type { RoteContext } from './context.ts';
 
-/** Tries every approved tool, stores the report and writes `test-task.md`. */
+/** Tries every tool, or those approved `since` the app was so, stores the report and writes `test-task.md`. */
 export async function validateApp(
   { store, browsers }: RoteContext,
   name: string,
-  { live }: { live?: boolean },
+  { live, since }: { live?: boolean; since?: StoredApp },
   call: Call,
 ): Promise<StoredApp & { validation: ValidationReport }> {
   const stored = requireTools(await store.getApp(name));
   const { app, tools, unexplored } = stored;
   const { service } = await browsers.forApp(stored);
-  const validation = await service.validateApp({ app, tools, unexplored, live }, call);
+  const validation = await service.validateApp(
+    { app, tools, unexplored, live, scope: since && scopeOfApproval(since, stored) },
+    call,
+  );
   return { ...(await store.saveValidation(name, validation)), validation };
 }
 

@@ -42,6 +42,8 @@ interface ToolFacts {
   hints: { readOnly: boolean; destructive?: boolean };
   /** The result can quote a page, so it is marked as untrusted. */
   quotesPage?: boolean;
+  /** The result's `picture` goes to the client as an image. */
+  showsPicture?: boolean;
 }
 
 /** `run` may throw. The server turns errors into failures, and applies the limits on arguments and results. */

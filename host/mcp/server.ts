@@ -6,6 +6,7 @@ import {
   ErrorCode,
   GetPromptRequestSchema,
   type GetPromptResult,
+  type ImageContent,
   ListPromptsRequestSchema,
   ListToolsRequestSchema,
   McpError,
@@ -14,6 +15,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { clip, LIMITS } from '../../shared/result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
+import type { Picture } from '../../shared/teach/screenshot.ts';
 import type { Log } from '../log.ts';
 import type { PromptDefinition, ToolDefinition, ToolSource, Toolset } from './definition.ts';
 import { LongResults } from './long-results.ts';
@@ -74,13 +76,22 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     throw new RoteError('invalid_input', `There is no tool "${clip(toolName, 80)}".`, 'List the tools again.');
   }
 
-  async function runTool(toolName: string, args: Record<string, unknown>, extra: RequestExtra): Promise<ToolResult> {
+  async function runTool(
+    toolName: string,
+    args: Record<string, unknown>,
+    extra: RequestExtra,
+    images: ImageContent[],
+  ): Promise<ToolResult> {
     const tool = await findTool(toolName);
     const bytes = Buffer.byteLength(JSON.stringify(args));
     if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
     const result = await tool
       .run(args, { ...context, ...createRequestContext(server, client, extra) })
       .catch(toFailure);
+    if (tool.showsPicture && result.success) {
+      images.push({ type: 'image', ...(result.picture as Picture) });
+      delete result.picture;
+    }
     return tool.quotesPage ? { ...result, untrusted: UNTRUSTED_NOTE } : result;
   }
 
@@ -92,13 +103,14 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
     const started = performance.now();
-    const result = await runTool(params.name, params.arguments ?? {}, extra).catch(toFailure);
+    const images: ImageContent[] = [];
+    const result = await runTool(params.name, params.arguments ?? {}, extra, images).catch(toFailure);
     const ending = result.success ? 'succeeded' : `failed (${result.category})`;
     log?.('debug', `${clip(params.name, 80)} ${ending} in ${Math.round(performance.now() - started)} ms`);
     const wasListed = listsReadResult || longResults.any;
     const text = longResults.fit(result);
     if (longResults.any && !wasListed) await announceChanges();
-    return { content: [{ type: 'text', text }], ...(!result.success && { isError: true }) };
+    return { content: [{ type: 'text', text }, ...images], ...(!result.success && { isError: true }) };
   });
 
   if (prompts.length > 0) offerPrompts(server, prompts);

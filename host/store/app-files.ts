@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeFile } from 'atomically';
-import { gapsIn, type Learned } from '../../shared/protocol/learning.ts';
+import { gapsIn, type Learned, toolNameFor } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
 import { messageOf } from '../../shared/result/result.ts';
@@ -115,7 +115,12 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     skipped: log?.skipped ?? [],
     held: held?.[originOf(state.app)] ?? [],
     unexplored: log?.unexplored ?? [],
-    gaps: gapsIn(log?.types),
+    gaps: gapsIn(log?.types).filter(
+      (gap) =>
+        ![...state.tools, ...drafts].some(
+          ({ recipe }) => `${recipe.intent.effect} ${recipe.intent.entity}` === gap || recipe.name === toolNameFor(gap),
+        ),
+    ),
     withoutRoute: await reasonsFor(
       home,
       state.app.name,

@@ -41,7 +41,7 @@ export function withTools(state: State, tools: ApprovedTool[], mode: Pending['mo
 export function withValidation(state: State, validation: ValidationReport): State {
   const tools = state.tools.map((tool) => {
     const result = validation.tools.find((entry) => entry.tool === tool.recipe.name);
-    if (!result || result.how === 'skipped') return tool;
+    if (!result || result.how === 'skipped' || result.at) return tool;
     const { proof: before, evidence } = tool.recipe.confidence;
     const confidence = { score: result.confidence, proof: proofAfter(before, result), evidence };
     return { ...tool, recipe: { ...tool.recipe, confidence } };

@@ -111,6 +111,9 @@ export function openStore(folder: string): Store {
     regenerate: (name: string, force: boolean): Promise<StoredApp> => update(name, (state) => state, force),
     findCheckpoint: (url: string): Promise<Checkpoint | undefined> => findCheckpoint(home, url),
 
+    saveDownload: async (file, downloads = join(home, 'downloads')): Promise<string> =>
+      (await import('./downloads.ts')).saveDownload(file, downloads),
+
     accounts: async (origin: string): Promise<Account[]> => (await accountsFile.read(home))[origin] ?? [],
     setAccounts: (origin: string, accounts: Account[]): Promise<void> =>
       changes.make('calls', () => accountsFile.change(home, origin, () => accounts)),

@@ -1,11 +1,11 @@
-import { snakeCase, wordsOf } from '../language/words.ts';
+import { escapePattern, snakeCase, wordsOf } from '../language/words.ts';
 import { CREATE_DRAFT } from '../model/deeds.ts';
 import { asShown } from '../model/labels.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
 import { kindsIn } from '../model/site.ts';
 import { decodeSegment } from '../recipe/address.ts';
-import { freeIdentifier } from '../recipe/target.ts';
+import { type Field, freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { clip } from '../result/limits.ts';
 import { inputOf, labelsOf, rowOf } from '../trace/trace.ts';
@@ -75,9 +75,14 @@ export function distinctName(
 export function descriptionOf(operation: Operation, many: string): string {
   const { plan, effect, judgement, owner, container, changes } = operation;
   const row = rowOf(plan);
-  const read = plan.steps
-    .flatMap(({ step }) => (step.do === 'read' ? (step.list?.fields ?? step.fields ?? []) : []))
-    .map(({ name }) => name);
+  const reads = plan.steps.flatMap(({ step }) => (step.do === 'read' ? step : []));
+  const [columns, values] = [
+    reads.flatMap(({ list }) => list?.fields ?? []),
+    reads.flatMap(({ fields }) => fields ?? []),
+  ];
+  const read = [...columns, ...values];
+  const namesOf = (fields: Field[]): string => fields.map(({ name }) => name).join(', ');
+  const isShown = plan.source !== 'explored';
   const isList = effect === 'list' || effect === 'search';
   const filters = Object.keys(plan.properties).filter(
     (name) =>
@@ -88,11 +93,14 @@ export function descriptionOf(operation: Operation, many: string): string {
   const sentences = [
     isList
       ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
-      : summaryOf(operation, many) +
+      : (isShown ? shownSummaryOf : summaryOf)(operation, many) +
         (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
+    changes.length > 1 && `it saves ${changes.length} times, and checks each`,
     operation.verb === 'update' && 'only the fields given change',
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
-    read.length > 0 && `${isList ? 'each row has' : 'returns'} ${read.join(', ')}`,
+    values.length > 0 && `${isShown ? 'it ' : ''}returns ${namesOf(values)}`,
+    columns.length > 0 && `${isList || isShown ? 'each row has' : 'returns'} ${namesOf(columns)}`,
+    plan.steps.some(({ step }) => step.do === 'download') && isShown && 'it saves the file, and returns its path',
     operation.verb === 'open' &&
       read.length > 0 &&
       'the app stores something when one is opened, such as that it has been read',
@@ -101,6 +109,17 @@ export function descriptionOf(operation: Operation, many: string): string {
   return sentences
     .flatMap((text) => (text ? `${text.replace(/^./, (letter) => letter.toUpperCase())}.` : []))
     .join(' ');
+}
+
+/** Whoever showed a tool may have named it, and that says best what it does. */
+function shownSummaryOf(operation: Operation, many: string): string {
+  const { plan, type, label, changes } = operation;
+  if (changes.length === 0 || !(plan.name || label)) return summaryOf(operation, many);
+  const [name, noun] = [spoken(nameOf(operation, many)), spoken(type)];
+  const phrase = name.includes(' ')
+    ? name.replace(new RegExp(`(?<= )${escapePattern(noun)}$`), withArticle(type))
+    : `${name} ${withArticle(type)}`;
+  return label ? `${phrase} by pressing "${clip(asShown(plan, label), MOST.labelCharacters)}"` : phrase;
 }
 
 function summaryOf(operation: Operation, many: string): string {

@@ -1,3 +1,4 @@
+import type { Download } from '../page/downloaded-file.ts';
 import engineScript from '../page/engine.gen.ts';
 import type * as EngineApi from '../page/engine.inject.ts';
 import type { App } from '../recipe/app.ts';
@@ -102,6 +103,8 @@ export interface RunLog {
   repairs: Repair[];
   /** What read and download steps found. */
   output: Record<string, unknown>;
+  /** The file that a download step took. */
+  download?: Download;
   /** Alerts, and the questions that no step expected. */
   dialogs: NativeDialog[];
 }

@@ -37,6 +37,7 @@ export interface RunReport {
   /** Confirmed by the outcome check; empty after a failure. */
   repairs: Repair[];
   writes: Write[];
+  download?: RunLog['download'];
   /** The committing input went out. */
   committed: boolean;
   /** A write failed before its first input, so whatever was sent is the page's own doing. */
@@ -91,6 +92,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     result: withoutSecrets(result, [...run.form.secrets, ...passwords]),
     repairs: result.success ? run.log.repairs : [],
     writes: run.log.writes,
+    download: run.log.download,
     committed: progress.committed,
     wasDisturbed,
     needsReload: progress.needsReload,

@@ -42,6 +42,8 @@ export interface ExplorerOptions {
   startedAt: number;
   budgetMs: number;
   signal: AbortSignal;
+  /** Keeps exploring to some jobs, in one tab. */
+  admits?(job: Job): boolean;
   model(): AppModel;
   proposals(): Proposal[];
   report(phase: 'exploring' | 'validating', message: string): void;
@@ -63,7 +65,7 @@ export async function explore(options: ExplorerOptions): Promise<void> {
     other.loaded.tookMs = first.loaded.tookMs;
     await explorer.work(other);
   };
-  const workers = [explorer.work(first), ...Array.from({ length: BUDGET.tabs - 1 }, helper)];
+  const workers = [explorer.work(first), ...Array.from({ length: options.admits ? 0 : BUDGET.tabs - 1 }, helper)];
   try {
     await Promise.all(workers);
   } finally {
@@ -96,8 +98,9 @@ class Explorer {
   }
 
   private nextTask(probe: Probe): Promise<void> | undefined {
-    const { exploration, startedAt, budgetMs, model, proposals, report } = this.options;
+    const { exploration, startedAt, budgetMs, model, proposals, report, admits } = this.options;
     const { rehearser } = probe;
+    if (admits) exploration.jobs.push(...exploration.jobs.splice(0).filter(admits));
     const elapsed = Date.now() - startedAt;
     const mayReplay = elapsed > budgetMs * BUDGET.exploringShare || (!hasJobs(exploration) && this.exploring === 0);
     const waiting = mayReplay

@@ -9,6 +9,7 @@ import {
   type Exchange,
   inputOf,
   isActive,
+  labelsOf,
   reachesServer,
   rowOf,
   type Trace,
@@ -35,6 +36,13 @@ const MAIN_WRITE = {
 };
 
 const VIEW_SETTING = /\b(presets?|preferences?|prefs)\b/i;
+
+/** A save that repeats more than this share of an earlier write's values is the same form, of which that was a draft. */
+const SAME_FORM = { share: 0.5, leastValues: 3 };
+
+const namesFiltering: (label: string) => boolean = phraseTest(
+  'filter,filters,sort,search,apply,filtern,filtrer,filtrar',
+);
 
 export function signatureOf({ method, url, operation }: Pick<Exchange, 'method' | 'url' | 'operation'>): string {
   return [method, url.replace(/\?.*/, ''), reachesServer({ method }) && operation].filter(Boolean).join(' ');
@@ -98,7 +106,11 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
   const served = own.filter(reachesServer);
   // An autosave holds all that was typed too, and is the change only where nothing else is.
   const asked = served.filter(({ words, operation = '' }) => !asideIn(`${operation} ${words.join(' ')}`));
-  const wanted = [asked, served].find(({ length }) => length > 0) ?? own;
+  const isShown = source !== 'explored';
+  // A filter that someone builds to read a list changes no record, though the list saves how it is shown.
+  const isViewing = (write: Exchange): boolean =>
+    isShown && (steps.at(-1)?.step.do === 'read' || asked.length > 1) && savesView(write, trace);
+  const wanted = ([asked, served].find(({ length }) => length > 0) ?? own).filter((write) => !isViewing(write));
   const names = [...Object.values(values), place.record].map((value) => fold(String(value)));
   const pages = [place.url, steps[last]?.after?.movedTo].map((page) => page?.replace(/[?#].*/, ''));
   const weight = ({ write: { typed, navigation, url } }: Change): number =>
@@ -110,20 +122,37 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
   const ranked = sent
     .filter(({ write }) => wanted.includes(write))
     .sort((first, second) => second.step - first.step || weight(second) - weight(first));
-  for (const change of ranked.filter(({ step }, index) => step !== ranked[index - 1]?.step)) {
+  for (const [index, change] of ranked.entries()) {
     const covered = changes.flatMap(({ write }) => write.typed.map(({ param }) => param));
+    const holdsMore = change.write.typed.some(({ param }) => !covered.includes(param));
+    const isMain = change.step !== ranked[index - 1]?.step;
     // Earlier writes are drafts of the last one, unless they hold something that it does not.
-    if (
-      changes.length === 0 ||
-      change.write.navigation ||
-      change.write.typed.some(({ param }) => !covered.includes(param))
-    )
-      changes.unshift(change);
+    const counts = isMain
+      ? changes.length === 0 || change.write.navigation || holdsMore || (isShown && isOwnDeed(change, changes, steps))
+      : isShown && holdsMore && reachesServer(change.write);
+    if (counts) changes.unshift(change);
   }
   const main = changes.at(-1)?.write;
   return main && (source === 'explored' ? changesRecord(trace, main) : reachesServer(main) || !onlyLooks(trace))
     ? changes
     : [];
+}
+
+/** A choice that saves itself, or a button that says that it acts, on the way to the `later` writes. */
+function isOwnDeed({ step, write }: Change, later: Change[], steps: TraceStep[]): boolean {
+  const taken = steps[step] as TraceStep;
+  if (write.kind !== 'write' || !reachesServer(write)) return false;
+  const keys = Object.keys(write.sent);
+  const isRepeatedBy = ({ write: { sent } }: Change): boolean =>
+    Object.keys(sent).length >= SAME_FORM.leastValues &&
+    keys.filter((key) => sent[key] === write.sent[key]).length > keys.length * SAME_FORM.share;
+  if (/^(select|set_checked|drag|upload)$/.test(taken.step.do)) return !later.some(isRepeatedBy);
+  return taken.step.do === 'click' && isMeant({ steps: [taken] });
+}
+
+/** A list saves how it is shown whenever that changes. Only on their own page are such settings the records. */
+function savesView({ words }: Exchange, { place }: Trace): boolean {
+  return words.some((word) => VIEW_SETTING.test(word)) && !VIEW_SETTING.test(place.url);
 }
 
 /** The write that markup promises. Where it promises none, any write will do. */
@@ -145,7 +174,7 @@ function promisedWrite(trace: Trace, { untried }: TraceStep): Exchange {
 function onlyLooks({ steps }: Trace): boolean {
   const isLooking = ({ step, field, control }: TraceStep): boolean =>
     field ? isSearchField(field) || step.do === 'select' : !control || /^(link|tab|opener)$/.test(control.kind);
-  return steps.at(-1)?.step.do === 'read' && steps.every(isLooking);
+  return steps.at(-1)?.step.do === 'read' && (steps.every(isLooking) || labelsOf({ steps }).some(namesFiltering));
 }
 
 /** A double click or an "Open" on a row, or a click on its name. */
@@ -191,8 +220,7 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   )
     return false;
   if (write.typed.length > 0) return true;
-  // A list saves how it is shown whenever that changes. Only on their own page are such settings the records.
-  if (write.words.some((word) => VIEW_SETTING.test(word)) && !VIEW_SETTING.test(trace.place.url)) return false;
+  if (savesView(write, trace)) return false;
   if (hasInputs) {
     // A body that holds a file cannot be seen, and a choice may go as an id.
     const isOpaque = typedIn(trace).length === 0 || trace.steps.some(({ step }) => step.do === 'upload');

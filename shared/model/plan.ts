@@ -161,7 +161,11 @@ function inputName({ routes, language }: Site, plan: Plan, taken: TraceStep): st
 function schemaOf(plan: Plan, taken: TraceStep, name: string, value: unknown): Parameter {
   const { step, field, asked, offered = [] } = taken;
   if (isLoneToggle(plan))
-    return { type: 'boolean', default: plan.source === 'taught' ? value : true, description: 'False undoes it' };
+    return {
+      type: 'boolean',
+      default: plan.source === 'taught' && !plan.namesAll ? value : true,
+      description: 'False undoes it',
+    };
   if (searches(plan, taken)) return { type: 'string', description: 'The text to search for' };
   if (!field) return { ...typeOf(value), ...(asked && { description: asked }) };
   const examples = [...new Set([...[value].flat().map(String), ...offered])].filter((text) =>

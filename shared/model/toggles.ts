@@ -1,3 +1,4 @@
+import { undoes } from '../language/opposites.ts';
 import { snakeCase, wordsOf } from '../language/words.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
@@ -40,12 +41,25 @@ interface Swap {
   other: Target;
 }
 
-/** The other state of a button such as Star or Close, made by swapping its verb. */
-function swapOf(target: Target): Swap | undefined {
+/** The other state of a button such as Star or Close: by swapping its verb, or by the label that it was seen to take on. */
+function swapOf(target: Target, opposite?: string): Swap | undefined {
   const { role, name = '' } = target.fingerprint ?? {};
+  const swapped = knownSwap(name) ?? (opposite === undefined ? undefined : seenSwap(name, opposite));
+  if (!swapped || !role || /\d/.test(name)) return undefined;
+  const { label, ...swap } = swapped;
+  const { fingerprint: _fingerprint, ...scope } = target;
+  return {
+    ...swap,
+    other: { ...scope, description: `the "${label}" ${role}`, locators: [{ by: 'role', role, name: label }] },
+  };
+}
+
+type Swapped = Omit<Swap, 'other'> & { label: string };
+
+function knownSwap(name: string): Swapped | undefined {
   const [verb = ''] = name.split(' ');
   const swap = SWAPS.find(([on, off]) => on === verb.toLowerCase() || off === verb.toLowerCase());
-  if (!swap || !role || /\d/.test(name)) return undefined;
+  if (!swap) return undefined;
   const [on, off, state] = swap;
   const turnsOn = on === verb.toLowerCase();
   const word = turnsOn ? off : on;
@@ -53,12 +67,15 @@ function swapOf(target: Target): Swap | undefined {
     verb,
     verb === verb.toLowerCase() ? word : word.replace(/^./, (first) => first.toUpperCase()),
   );
-  const { fingerprint: _fingerprint, ...scope } = target;
-  return {
-    state,
-    turnsOn,
-    other: { ...scope, description: `the "${label}" ${role}`, locators: [{ by: 'role', role, name: label }] },
-  };
+  return { state, turnsOn, label };
+}
+
+function seenSwap(name: string, label: string): Swapped {
+  const turnsOn = undoes(label, name);
+  const words = snakeCase(turnsOn ? name : label, STATE_WORDS).replace(/^(mark|add_to)_(as_)?/, 'is_');
+  const state =
+    /^[a-z]+$/.test(words) && !words.endsWith('en') ? words.replace(/e?$/, 'ed') : words.replace(/^is_/, '');
+  return { state: state || 'on', turnsOn, label };
 }
 
 /** What a checkbox's state is called: by its label, else by the class that its row gained or lost. */
@@ -108,14 +125,21 @@ export function isLoneToggle({ steps }: Steps): boolean {
 
 /** A checkbox, or a button that swaps its label, becomes a step that sets a state instead of flipping it. An agent says that itself. */
 export function asToggle(trace: Trace): Trace {
-  const { steps, values, source } = trace;
+  const { steps, values, source, namesAll } = trace;
   const last = steps.at(-1);
   const earlier = steps.slice(0, -1);
-  if (!last?.control || !isActive(last) || last.untried || last.form || source === 'taught' || earlier.some(inputOf))
+  if (
+    !last?.control ||
+    !isActive(last) ||
+    last.untried ||
+    last.form ||
+    (source === 'taught' && !namesAll) ||
+    earlier.some(inputOf)
+  )
     return trace;
   const { step, control, label = '' } = last;
   if (step.do !== 'click' && step.do !== 'set_checked') return trace;
-  const swap = control.checked === undefined ? swapOf(step.target) : undefined;
+  const swap = control.checked === undefined ? swapOf(step.target, last.opposite) : undefined;
   if (control.kind !== 'toggle' && !swap) return trace;
   // With no words of its own, a switch is labelled by its markup.
   const isWordless = label.trim() === control.hint.trim();

@@ -50,8 +50,13 @@ export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
   const main = changes.at(-1) as Change;
   const tidied = whole.source === 'explored' ? withoutIdleFields(whole, main.write) : whole;
   const deed = deedOf(site, tidied, main.write, isRowGone(whole));
-  const padded = whole.source === 'explored' ? withConfirmation(withRests(tidied), deed, main.write) : tidied;
-  const plan = withRequired(padded, deed, changes);
+  const padded =
+    whole.source === 'explored' ? withConfirmation(withRests(tidied), deed, main.write) : withPauses(tidied, changes);
+  const placed = changes.map((change) => ({
+    ...change,
+    step: padded.steps.findLastIndex((each) => whole.steps.indexOf(each) <= change.step && isActive(each)),
+  }));
+  const plan = withRequired(padded, deed, placed);
   const judgement = judge(whole, deed, changes);
   // An address that looks as if it acts may only show a confirmation, and a post from "Next" only the next page.
   const isGuessed = /^(\*|GET)$/.test(main.write.method) || actionOf(labelsOf(plan).at(-1) ?? '') === 'next';
@@ -60,10 +65,7 @@ export function writeOf(site: Site, whole: Plan, changes: Change[]): Operation {
     identity: identityOfWrite(deed, plan, main.write),
     likeness: likenessOf(deed, plan, main.write),
     plan,
-    changes: changes.map((change) => ({
-      ...change,
-      step: plan.steps.findLastIndex((each) => whole.steps.indexOf(each) <= change.step && isActive(each)),
-    })),
+    changes: placed,
     judgement,
     worth: worthOf(site, plan, deed) * (judgement.danger ? WORTH.dangerous : 1),
     ...(isGuessed && { evidence: 'guessed' }),
@@ -101,6 +103,19 @@ function withRests(plan: Plan): Plan {
   return { ...plan, steps: plan.steps.flatMap((each, index) => (opensRow(each, index) ? [each, rest] : [each])) };
 }
 
+/** A page may load itself again after a write, and would lose what the next step has begun to type. */
+function withPauses(plan: Plan, changes: Change[]): Plan {
+  const pause: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
+  const follows = (index: number): boolean =>
+    index <= (changes.at(-1)?.step ?? 0) &&
+    changes.some(({ step }) => step === plan.steps.findLastIndex((each, at) => at < index && isActive(each))) &&
+    plan.steps[index - 1]?.step.do !== 'wait_for';
+  return {
+    ...plan,
+    steps: plan.steps.flatMap((each, index) => (isActive(each) && follows(index) ? [pause, each] : [each])),
+  };
+}
+
 /** A server may answer a button or a link with a page that asks first, which no rehearsal gets to see. */
 function withConfirmation(plan: Plan, { effect }: Deed, { navigation, format }: Exchange): Plan {
   const { steps } = plan;
@@ -134,7 +149,11 @@ function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
           ...inputs.flatMap((each) => inputOf(each) ?? []),
         ].slice(0, 1);
   // Of several writes, none may go out empty for want of its value.
-  const carried = changes.length > 1 ? changes.flatMap(({ write }) => write.typed.map(({ param }) => param)) : [];
+  const valuesOf = ({ step, write }: Change): string[] => [
+    ...write.typed.map(({ param }) => param),
+    ...inputs.flatMap((each) => (each === plan.steps[step] && inputOf(each)) || []),
+  ];
+  const carried = changes.length > 1 ? changes.flatMap(valuesOf) : [];
   return {
     ...plan,
     required: [...new Set([...leading, ...plan.required.filter((name) => !isOptional(name)), ...carried])],

@@ -1,3 +1,4 @@
+import { toBase64 } from '../result/base64.ts';
 import { clip, LIMITS } from '../result/limits.ts';
 
 export interface DownloadedFile {
@@ -14,6 +15,8 @@ export interface DownloadedFile {
 export interface Download {
   status: number;
   file: DownloadedFile;
+  /** All of it in base64, unless it is over the limit. */
+  whole?: string;
 }
 
 interface Source {
@@ -29,31 +32,33 @@ const TEXT_CHARACTERS = 15_000;
 const BINARY_BYTES = 12_000;
 const KEPT_BYTES = TEXT_CHARACTERS * 4 + 4;
 
-/** Reads a body chunk by chunk, keeping only as much as a result can hold. */
+/** Reads a body chunk by chunk, up to the limit. */
 export async function readDownload(source: Source, next: () => Promise<Uint8Array | undefined>): Promise<Download> {
-  const kept = new Uint8Array(KEPT_BYTES);
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  while (size <= LIMITS.argumentBytes) {
+  while (size <= LIMITS.downloadBytes) {
     const chunk = await next();
     if (!chunk) break;
-    if (size < KEPT_BYTES) kept.set(chunk.subarray(0, KEPT_BYTES - size), size);
+    chunks.push(chunk);
     size += chunk.length;
   }
+  const bytes = new Uint8Array(await new Blob(chunks as BlobPart[]).arrayBuffer());
   const type = source.headers.get('content-type') ?? 'application/octet-stream';
+  const isWhole = size <= LIMITS.downloadBytes;
   const file = {
     name: clip(nameOf(source), 200),
     mime_type: type.replace(/;.*/, ''),
-    size: size > LIMITS.argumentBytes ? Math.max(size, Number(source.headers.get('content-length'))) : size,
-    ...contentOf(kept.subarray(0, size), size, /charset="?([\w-]+)/i.exec(type)?.[1]),
+    size: isWhole ? size : Math.max(size, Number(source.headers.get('content-length'))),
+    ...contentOf(bytes.subarray(0, KEPT_BYTES), size, /charset="?([\w-]+)/i.exec(type)?.[1]),
   };
-  return { status: source.status, file };
+  return { status: source.status, file, ...(isWhole && { whole: toBase64(bytes) }) };
 }
 
 function contentOf(bytes: Uint8Array, size: number, charset = 'utf-8'): Partial<DownloadedFile> {
   const text = decode(bytes, charset, bytes.length < size);
   if (text === undefined || text.includes('\0')) {
     return size <= BINARY_BYTES
-      ? { base64: btoa(String.fromCharCode(...bytes)) }
+      ? { base64: toBase64(bytes) }
       : { cut: `The content is left out: it is not text, and is over ${BINARY_BYTES} bytes.` };
   }
   if (text.length <= TEXT_CHARACTERS) return { text };

@@ -15,6 +15,7 @@ import {
   textHolders,
   textOf,
 } from './dom.ts';
+import { exactTextOf, hasExactValue } from './exact.ts';
 import { fieldsIn } from './field-buttons.ts';
 import { refOf } from './registry.ts';
 import { APPENDER, BUTTONS, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
@@ -185,6 +186,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
     case 'frame':
       return { frame: refOf(holder) };
     case 'text':
+      if (field.exact && hasExactValue(holder)) return clip(tidy(exactTextOf(holder)), length);
       return clip(length > ROW_FIELD_CHARACTERS ? paragraphsOf(holder) : shownIn(holder), length);
   }
 }

@@ -49,6 +49,8 @@ export interface Authority {
   recordCall(app: string, record: CallRecord): Promise<void>;
   /** Gives each route to its draft. For an approved tool that makes a draft, which a person must approve. */
   offerRoutes(app: string, routes: FoundRoute[]): Promise<void>;
+  /** Saves a file under a free name in a folder for its site, and gives its path. `folder` replaces the usual one. */
+  saveDownload(file: { site: string; name: string; base64: string }, folder?: string): Promise<string>;
   /** Notes that the call with this key is about to write. The note outlives any process. */
   markWrite(app: string, key: string): Promise<void>;
   /** The call's outcome is known. */

@@ -97,3 +97,8 @@ export interface Learned {
 export function gapsIn(types: { name: string; gaps: string[] }[] = []): string[] {
   return types.flatMap(({ name, gaps }) => gaps.map((effect) => `${effect} ${name}`));
 }
+
+/** The name that is offered for the tool that fills a gap. */
+export function toolNameFor(gap: string): string {
+  return gap.replace(' ', '_');
+}

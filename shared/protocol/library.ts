@@ -25,6 +25,8 @@ export interface ToolValidation {
   how: 'live' | 'rehearsed' | 'skipped';
   confidence: number;
   error?: string;
+  /** When it was tried, where that was in an earlier validation. */
+  at?: string;
 }
 
 /** One call of the scenario in `test-task.md`. */
@@ -146,4 +148,8 @@ export function freeId(wanted: string, stored: Pick<StoredApp, 'tools' | 'drafts
   return freeIdentifier(wanted, (id) =>
     [...(stored?.tools ?? []), ...(stored?.drafts ?? [])].some(({ recipe }) => recipe.id === id),
   );
+}
+
+export function recipesIn({ tools, drafts }: Pick<StoredApp, 'tools' | 'drafts'>): Recipe[] {
+  return [...tools, ...drafts].map(({ recipe }) => recipe);
 }

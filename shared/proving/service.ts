@@ -23,6 +23,8 @@ export interface RoutesRequest {
   app: App;
   /** All of the app's, the most wanted first. Those without a direct route are tried. */
   recipes: Recipe[];
+  /** The id of the one recipe to try. The others only name records. */
+  only?: string;
   budgetSeconds: number;
   sourceTab?: string;
 }
@@ -54,14 +56,19 @@ export function createRouteService(runtime: Runtime): RouteService {
 /** `known` are the arguments of a call that has just worked. */
 export async function findRoutes(
   runtime: Runtime,
-  { app, recipes, budgetSeconds, sourceTab }: RoutesRequest,
+  { app, recipes, only, budgetSeconds, sourceTab }: RoutesRequest,
   call: Pick<Call, 'signal' | 'progress'>,
   known?: Arguments,
 ): Promise<RoutesFound> {
-  const waiting = recipes.filter((recipe) => !recipe.direct && !obstacleToRoute(recipe));
+  const waiting = recipes.filter(
+    (recipe) => (only ?? recipe.id) === recipe.id && !recipe.direct && !obstacleToRoute(recipe),
+  );
   const found: RoutesFound = { routes: [], missed: {} };
   if (waiting.length === 0) return found;
-  const signal = AbortSignal.any([call.signal, AbortSignal.timeout(Math.round(budgetSeconds * 1000))]);
+  // Node collects a timeout's signal that only `AbortSignal.any` holds, and it then never fires.
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), budgetSeconds * 1000);
+  const signal = AbortSignal.any([call.signal, late.signal]);
   const finder = new RecordFinder(recipes);
   const tokens = new HeardTokens(app);
   const turns = new Queues<string>();
@@ -96,7 +103,7 @@ export async function findRoutes(
       const helpers = Array.from({ length: Math.min(TABS, waiting.length) - 1 }, help);
       await Promise.allSettled([work(first, light), ...helpers]);
     }),
-  );
+  ).finally(() => clearTimeout(timer));
   return found;
 }
 

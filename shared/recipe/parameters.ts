@@ -21,7 +21,7 @@ export function withParameterNames<Parts>(parts: Parts, nameOf: (name: string) =
   return JSON.parse(JSON.stringify(parts), (key, value) => {
     if (key === 'carries' && Array.isArray(value)) return value.map(nameOf);
     if (value?.do === 'open') return { ...value, url: renamedInUrl(value.url, nameOf) };
-    return /^(param|when|unless)$/.test(key) && typeof value === 'string' ? nameOf(value) : value;
+    return /^(param|when|unless|record)$/.test(key) && typeof value === 'string' ? nameOf(value) : value;
   });
 }
 

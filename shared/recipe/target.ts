@@ -55,6 +55,8 @@ export const fieldSchema = z.strictObject({
   /** A table column's header, or the label that stands before the value. Tried before `selector`. */
   label: z.string().optional(),
   read: z.enum(['text', 'texts', 'href', 'checked', 'value', 'frame']).default('text'),
+  /** A date or number that the page rounds, as in "3 days ago", is read as its markup has it. */
+  exact: z.boolean().optional(),
   /** With `href`, one part of the link: a segment of its path and hash route by index, or a query key. */
   part: z.union([z.int(), z.string()]).optional(),
 });

@@ -1,6 +1,7 @@
 export const LIMITS = {
   resultCharacters: 20_000,
   argumentBytes: 25 * 1024 * 1024,
+  downloadBytes: 25 * 1024 * 1024,
   scannedElements: 100_000,
   fetchedHtmlBytes: 10 * 1024 * 1024,
   fetchMs: 10_000,

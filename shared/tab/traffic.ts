@@ -19,6 +19,8 @@ export interface Write {
   /** A form submission that replaces the page. */
   navigation: boolean;
   state: 'held' | 'sent' | 'answered' | 'failed';
+  /** When it was reported, in epoch milliseconds. */
+  at?: number;
   /** It looks like a read, and counts as a write only for what came before it. */
   presumed?: boolean;
   /** For one that was held: its signature, where the person could mark it as a read. */
@@ -147,6 +149,7 @@ export class Traffic {
   }
 
   report(write: Write): void {
+    write.at = Date.now();
     for (const writes of this.collectors) writes.push(write);
     this.tab.stir();
   }

@@ -65,6 +65,8 @@ export interface Act {
   param?: string;
   /** The parameter that names its row. */
   rowParam?: string;
+  /** Its value is no parameter, though all others are. */
+  isFixed?: boolean;
   /** A key that may only have broken a line or moved on to the next field. */
   doubtful?: boolean;
   /** For a text that a picker put into its field: how many clicks in the picker that took. */
@@ -82,9 +84,10 @@ export interface Act {
 export class ActLog {
   private entries: { act: Omit<Act, 'writes'>; from: number; isRemoved?: boolean }[] = [];
 
+  /** Logs that share a `count` number their acts together. */
   constructor(
     private readonly writes: Write[],
-    private count: number = 0,
+    private readonly count: { last: number } = { last: 0 },
   ) {}
 
   /** An empty log for another tab, whose acts are numbered on from these. */
@@ -104,13 +107,20 @@ export class ActLog {
   }
 
   add(act: Omit<Act, 'id' | 'at' | 'writes'>, { writes: from, at }: Mark = this.mark): void {
-    this.count += 1;
-    this.entries.push({ act: { ...act, id: this.count, at }, from });
+    this.count.last += 1;
+    this.entries.push({ act: { ...act, id: this.count.last, at }, from });
   }
 
   /** Takes out the acts from one id up to another, with their writes. */
   remove(first: number, next: number = Number.POSITIVE_INFINITY): void {
     for (const entry of this.entries) entry.isRemoved ||= entry.act.id >= first && entry.act.id < next;
+  }
+
+  /** Frees the acts before this id, and the writes that came before the rest. */
+  forget(next: number): void {
+    this.entries = this.entries.filter(({ act }) => act.id >= next);
+    const { length } = this.writes.splice(0, this.entries[0]?.from ?? this.writes.length);
+    for (const entry of this.entries) entry.from -= length;
   }
 
   clear(): void {

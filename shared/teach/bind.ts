@@ -1,7 +1,9 @@
 import { unusedName } from '../language/words.ts';
 import type { InputField } from '../page/scan/page-map.ts';
+import { hashData } from '../recipe/hash.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
+import type { Field } from '../recipe/target.ts';
 import { wordingOf } from '../risk/control.ts';
 import type { Doings } from '../trace/exchange.ts';
 import { inputOf, isActive, type TraceStep } from '../trace/trace.ts';
@@ -56,11 +58,11 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
     const isLast = !acts.slice(index + 1).some(isActive);
     let { step } = act;
     if (step.do === 'read' && step.fields) {
-      const fields = step.fields.map((field) => ({
-        ...field,
-        name: unusedName(field.name, (name) => readNames.has(name)),
-      }));
-      for (const { name } of fields) readNames.add(name);
+      const fields = step.fields.map((field) => {
+        const name = unusedName(field.name, (each) => readNames.has(each));
+        readNames.add(name);
+        return { ...field, name };
+      });
       step = { ...step, fields };
     } else if (seen?.row && 'target' in step && step.target && step.do !== 'read') {
       const { key, isRecord } = seen.row;
@@ -84,7 +86,7 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
     // A step's own text cannot hold a file or several options.
     const needsName = step.do === 'upload' || (Array.isArray(value) && value.length > 1);
     if (when) step = { ...step, when };
-    else if (value !== undefined && (act.param || needsName || (namesAll && !picksRow))) {
+    else if (value !== undefined && (act.param || needsName || (namesAll && !picksRow && !act.isFixed))) {
       const param = act.param ?? `#${index}`;
       // A replay makes up its own file.
       values[param] ??= step.do === 'upload' ? {} : value;
@@ -95,6 +97,25 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
     steps.push({ step, ...factsOf(step, seen), ...(isToggle && { form: undefined }), offered, danger, exchanges: [] });
   }
   return { steps, values };
+}
+
+/** Reads that follow one another are one step, which gives one record and one list. */
+export function joinReads(acts: Act[]): Act[] {
+  const joined: Act[] = [];
+  for (const act of acts) {
+    const [earlier, { step }] = [joined.at(-1), act];
+    const own = earlier?.step;
+    if (!earlier || own?.do !== 'read' || step.do !== 'read' || hashData([own.target]) !== hashData([step.target])) {
+      joined.push(act);
+      continue;
+    }
+    const isNew = (field: Field): boolean => !own.fields?.some((other) => hashData(other) === hashData(field));
+    const fields = [...(own.fields ?? []), ...(step.fields ?? []).filter(isNew)];
+    // Of two lists, a result has only ever held the later.
+    const read = { ...own, ...step, ...(fields.length > 0 && { fields }) };
+    joined.splice(-1, 1, { ...earlier, step: read, writes: [...earlier.writes, ...act.writes] });
+  }
+  return joined;
 }
 
 /** Enter after a tag, or the button that moves a picker's choice: a step that only completes the one before it. */

@@ -1,46 +1,39 @@
+import { undoes } from '../language/opposites.ts';
 import { identifyApp } from '../model/app.ts';
 import { changesIn } from '../model/changes.ts';
 import { type Plan, planOf, withoutParameters } from '../model/plan.ts';
 import { siteOf } from '../model/site.ts';
 import type { Call } from '../protocol/call.ts';
+import { findRoutes } from '../proving/service.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import { editParameters, examplesIn, type ParameterEdits } from '../recipe/parameters.ts';
-import type { Recipe } from '../recipe/recipe.ts';
+import { LONGEST_DESCRIPTION, type Recipe } from '../recipe/recipe.ts';
 import { type Step, urlTemplateSchema } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
 import { answered, traceOf, traceView } from '../rehearse/tracing.ts';
+import { clip } from '../result/limits.ts';
 import { RoteError, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { startPlace, type Trace } from '../trace/trace.ts';
-import type { Heard } from '../trace/wiretap.ts';
-import { authorize, isOriginAllowed } from '../trust/authorize.ts';
-import type { Act, Scene } from './act.ts';
-import { bind, withoutApproach } from './bind.ts';
+import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
+import type { Act } from './act.ts';
+import { bind } from './bind.ts';
 import type { Danger } from './danger.ts';
+import { Generaliser, siblingsOf } from './generalise.ts';
 import { draftPlan, NoResult, type Replayed, type ReplayOptions, replay, withoutAftermath } from './replay.ts';
 import { openPage } from './retrace.ts';
-import { dropStrays, joinGestures } from './tidy.ts';
+import { type Demonstration, recipeStepsOf } from './shown.ts';
+import { tiesOf } from './ties.ts';
 import { templateOf, variablesIn } from './view.ts';
 import { writtenPlan } from './written.ts';
-
-/** What was done in a tab, by an agent or a person. */
-export interface Demonstration {
-  acts: Act[];
-  /** What the app fetched meanwhile. */
-  reads: Heard[];
-  /** The page after the last act. */
-  end?: Scene;
-  source: 'taught' | 'recorded';
-  wasLive: boolean;
-  frameOrigins: string[];
-  sourceTab?: string;
-}
 
 export interface Proposal {
   /** The app that it is for, where that is known already. */
   app?: App;
+  /** That app's tools and drafts. */
+  known?: Recipe[];
   name?: string;
   description?: string;
   /** A template for the address where the steps begin. */
@@ -51,7 +44,13 @@ export interface Proposal {
 export interface Drafted extends Replayed {
   app: App;
   traces: Trace[];
+  /** The records that it acts on whatever it is given. */
+  ties?: string[];
 }
+
+/** Two more rehearsals, on an app that takes seconds to load. */
+const ROUTE_SECONDS = 20;
+const TIED = 'It always acts on';
 
 /** Turns a demonstration into a draft that has been replayed with other values. */
 export async function draftShown(
@@ -61,7 +60,7 @@ export async function draftShown(
   call: Call,
 ): Promise<Drafted> {
   const isRecorded = shown.source === 'recorded';
-  const [acts, careful] = [stepsOf(shown), stepsOf(shown, true)];
+  const [acts, careful] = [recipeStepsOf(shown), recipeStepsOf(shown, true)];
   const url = acts[0]?.url;
   if (!url)
     throw new RoteError(
@@ -77,8 +76,8 @@ export async function draftShown(
     );
   }
   await authorize(runtime, { kind: 'teach', url }, call);
-  return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser) => {
-    const view = await survey(rehearser, shown.source, url, proposal, call);
+  return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser): Promise<Drafted> => {
+    const { view, labels } = await survey(rehearser, shown.source, url, proposal, call);
     const { app } = rehearser.crew;
     app.frameOrigins = [...new Set([...app.frameOrigins, ...shown.frameOrigins])];
     const options = {
@@ -86,11 +85,18 @@ export async function draftShown(
       shown: shown.wasLive ? 'live' : 'rehearsed',
     } as const;
     const { site } = options;
+    const approach = shown.acts.filter(({ id }) => id < Number(acts[0]?.id));
+    const generaliser = new Generaliser(url, proposal.known ?? [], [
+      ...(shown.otherStarts ?? []),
+      ...siblingsOf(approach),
+    ]);
+    generaliser.inform(site);
     const traceFor = async (steps: Act[]): Promise<Trace> => ({
-      ...(await traceActs(rehearser, shown, steps)),
+      ...withOpposite(await traceActs(rehearser, shown, generaliser.withKnownRows(steps)), shown.wasLive ? labels : []),
       name: proposal.name,
+      namesAll: shown.namesAll,
     });
-    const planFor = (trace: Trace): Plan => withView(planOf(site, trace), proposal.view);
+    const planFor = (trace: Trace): Plan => generaliser.vary(withView(planOf(site, trace), proposal.view));
     const trace = await traceFor(acts);
     const plan = planFor(trace);
     const replayed = await replay(rehearser, plan, options)
@@ -101,19 +107,45 @@ export async function draftShown(
         return replay(rehearser, planFor(await traceFor(careful)), options).catch(() => Promise.reject(error));
       })
       .catch((error: unknown): Replayed => {
-        if (!isRecorded || !isOfSteps(error) || changesIn(plan, site.background).length === 0) throw error;
-        // A person cannot repeat what they did for real, so their recording is kept though it did not replay.
+        if (!shown.namesAll || !isOfSteps(error) || changesIn(plan, site.background).length === 0) throw error;
+        // What was done for real cannot be done again, so it is kept though it did not replay.
         const draft = draftPlan(site, withoutAftermath(plan, site), false, [error.message]);
         return { draft: { ...draft, ticked: false }, args: {}, result: { ...toFailure(error), hint: '' } };
       });
-    return { ...finish(replayed, proposal), app, traces: [view, trace] };
+    const recipe = generaliser.withLookup(replayed.draft.recipe);
+    const ties = tiesOf(recipe, trace, acts, view.scan);
+    const draft = { ...replayed.draft, recipe };
+    return { ...finish({ ...replayed, draft }, proposal, ties), app, traces: [view, trace], ties };
   });
+}
+
+/** The draft with a direct route, where one can be proven soon. */
+export async function withRoute(
+  runtime: Runtime,
+  drafted: Drafted,
+  { known = [], sourceTab }: Pick<Proposal, 'known'> & Pick<Demonstration, 'sourceTab'>,
+  call: Call,
+): Promise<Drafted> {
+  const { app, draft } = drafted;
+  const { id } = draft.recipe;
+  const recipes = [draft.recipe, ...known.filter((other) => other.id !== id)];
+  const request = { app, recipes, only: id, budgetSeconds: ROUTE_SECONDS, sourceTab };
+  const { routes: [route] = [] } = (await findRoutes(runtime, request, call).catch(() => undefined)) ?? {};
+  return route ? { ...drafted, draft: { ...draft, recipe: { ...draft.recipe, direct: route.direct } } } : drafted;
+}
+
+/** `labels` are those that the page has now, after the last step was taken for real. */
+function withOpposite(trace: Trace, labels: string[]): Trace {
+  const last = trace.steps.at(-1);
+  const { label = '' } = last ?? {};
+  const opposite = labels.find((other) => undoes(other, label) || undoes(label, other));
+  return last && opposite ? { ...trace, steps: trace.steps.with(-1, { ...last, opposite }) } : trace;
 }
 
 /** The acts, each with what the app sent and fetched before the next. */
 async function traceActs(rehearser: Rehearser, shown: Demonstration, acts: Act[]): Promise<Trace> {
   const hasSecret = shown.acts.some(({ seen, isSecret }) => isSecret || seen?.field?.secret);
-  const doings = { ...bind(acts, shown.source === 'recorded'), hasSecret };
+  const doings = { ...bind(acts, shown.namesAll), hasSecret };
   for (const [index, taken] of doings.steps.entries()) {
     const [{ writes, at, url }, next] = [acts[index] as Act, acts[index + 1]];
     const reads = shown.reads.filter((read) => read.at >= at && !(next && read.at >= next.at));
@@ -128,16 +160,7 @@ async function traceActs(rehearser: Rehearser, shown: Demonstration, acts: Act[]
   return traceOf(rehearser, shown.source, startPlace(acts[0]?.url ?? ''), doings);
 }
 
-/** The acts that a tool would repeat. An agent means each of its steps; a person also clicks idly. */
-export function stepsOf(
-  { acts, end, source }: Pick<Demonstration, 'acts' | 'end' | 'source'>,
-  cautious: boolean = false,
-): Act[] {
-  const joined = joinGestures(acts);
-  return withoutApproach(source === 'recorded' ? dropStrays(joined, end, cautious) : joined, source === 'recorded');
-}
-
-/** The same for steps that were written out. `url` is a page of the app, and `base` the recipe that they revise. */
+/** A draft of steps that were written out. `url` is a page of the app, and `base` the recipe that they revise. */
 export async function draftWritten(
   runtime: Runtime,
   steps: Step[],
@@ -155,7 +178,7 @@ export async function draftWritten(
   const plan = { ...writtenPlan(url, checkedView(view), steps, parameters, base), name: proposal.name };
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url }, async (rehearser) => {
-    const start = await survey(rehearser, 'taught', url, proposal, call);
+    const { view: start } = await survey(rehearser, 'taught', url, proposal, call);
     const { app } = rehearser.crew;
     const replayed = await replay(rehearser, plan, {
       ...optionsFor(runtime, app, start, proposal, call),
@@ -172,14 +195,15 @@ function survey(
   url: string,
   { app }: Proposal,
   { signal }: Call,
-): Promise<Trace> {
+): Promise<{ view: Trace; labels: string[] }> {
   return rehearser.withRun(signal, async () => {
     await openPage(rehearser, url);
     const map = await rehearser.scan();
     rehearser.crew.app = {
       ...(app ?? identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) })),
     };
-    return traceView(rehearser, source, startPlace(url), map);
+    const view = await traceView(rehearser, source, startPlace(url), map);
+    return { view, labels: map.controls.map(({ label }) => label) };
   });
 }
 
@@ -195,7 +219,7 @@ function optionsFor(
     site: siteOf({ ...app, url: view.place.url }, [view]),
     examples: examplesIn(parameters),
     signal: call.signal,
-    viewer: { mayShow: (origin: string) => isOriginAllowed(runtime, origin) },
+    viewer: { mayShow: (origin: string) => hasTaskOn(runtime, origin, call) || isOriginAllowed(runtime, origin) },
     // A person is asked too: recording a control is not a yes to activating it again.
     askAbout: async ({ label, reason }: Danger): Promise<void> => {
       const trust = call.by === 'person' ? ({ ...runtime, browser: 'sandbox' } as const) : runtime;
@@ -234,9 +258,17 @@ function isOfSteps(error: unknown): error is RoteError {
   );
 }
 
-function finish({ draft, args, result }: Replayed, { parameters = {}, description }: Proposal): Replayed {
+function finish(
+  { draft, args, result }: Replayed,
+  { parameters = {}, description }: Proposal,
+  ties: string[] = [],
+): Replayed {
   const { recipe: made, source } = draft;
-  const recipe = { ...editParameters(made, parameters), description: description ?? made.description };
+  const tied = ties.length > 0 && !description?.includes(TIED) ? ` ${TIED} ${ties.join(' and ')}.` : '';
+  const recipe = {
+    ...editParameters(made, parameters),
+    description: clip((description ?? made.description) + tied, LONGEST_DESCRIPTION),
+  };
   recipe.confidence.evidence.unshift(source === 'recorded' ? 'Recorded' : 'Taught by an agent');
   const shown = Object.entries(args).filter(([name]) => made.parameters.properties[name]?.format !== 'password');
   return { draft: { ...draft, recipe }, args: Object.fromEntries(shown), result };

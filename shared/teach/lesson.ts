@@ -1,5 +1,5 @@
 import type { Run } from '../engine/context.ts';
-import { unexpectedDialog } from '../engine/failures.ts';
+import { outcomeUnknown, unexpectedDialog } from '../engine/failures.ts';
 import { frameBehind } from '../engine/find.ts';
 import { withoutSecrets } from '../engine/secrets.ts';
 import { backgroundOf, ownWrites } from '../model/changes.ts';
@@ -12,16 +12,16 @@ import { Rehearser } from '../rehearse/rehearser.ts';
 import { traceOf } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import { savedFile } from '../runtime/downloads.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { unlessGone } from '../tab/frame.ts';
+import { type Frame, unlessGone } from '../tab/frame.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
 import { exchangeOf } from '../trace/exchange.ts';
 import { startPlace } from '../trace/trace.ts';
 import { spelledOut } from '../trust/ask.ts';
-import { authorize, isOriginAllowed } from '../trust/authorize.ts';
+import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
 import { type Act, ActLog, asChoice, describeAct, type Sighting } from './act.ts';
 import { dangerOf } from './danger.ts';
-import type { Demonstration } from './draft.ts';
 import { foreignOrigins, ownOrigin } from './frames.ts';
 import { heldReads } from './held-reads.ts';
 import {
@@ -34,8 +34,10 @@ import {
   readingFor,
   sightNow,
 } from './perform.ts';
-import type { PageStep } from './requests.ts';
+import { isReading, type PageStep } from './requests.ts';
 import { openPage, settleStep } from './retrace.ts';
+import { pictureOf } from './screenshot.ts';
+import { type Demonstration, parametersShown } from './shown.ts';
 import { differences, outlineOf, Refs, staleRef, type Viewer } from './snapshot.ts';
 import teachScript from './teach.gen.ts';
 
@@ -43,6 +45,18 @@ export interface Narrowing {
   region?: number;
   text?: string;
 }
+
+export interface ActRequest {
+  steps: PageStep[];
+  /** Defaults to whether a task is under way. */
+  live?: boolean;
+  /** Begins a task, for which the person is asked once. */
+  task?: string;
+  /** From the caller's `ROTE_DOWNLOADS`. */
+  downloads?: string;
+}
+
+const REHEARSED = 'Nothing was stored, whatever the page shows.';
 
 const MOST = {
   /** As many as a recipe may have. */
@@ -62,6 +76,9 @@ export class Lesson {
   private loaded = { url: '', documents: 0, acts: 0 };
   private actedAt = 0;
   private wasLive = false;
+  /** Aborts when the task that it was last given ends. */
+  private taskEnd?: AbortSignal;
+  private hadTask = false;
   private readonly app: App;
   private readonly secrets = new Set<string>();
   private readonly viewer: Viewer;
@@ -71,23 +88,35 @@ export class Lesson {
     public rehearser: Rehearser,
     readonly url: string,
     private readonly refs: Refs,
+    call: Pick<Call, 'client'>,
   ) {
     this.log = new ActLog(rehearser.writes);
     this.app = appAt(url);
     rehearser.crew.app = this.app;
-    this.viewer = { refs, mayShow: (origin) => isOriginAllowed(runtime, origin) };
+    this.viewer = { refs, mayShow: (origin) => hasTaskOn(runtime, origin, call) || isOriginAllowed(runtime, origin) };
   }
 
   /** `previous` is the client's last lesson, whose ref numbers are not given out again. */
-  static async start(runtime: Runtime, url: string, call: Call, previous?: Lesson): Promise<Lesson> {
-    await authorize(runtime, { kind: 'teach', url }, call);
-    const rehearser = await Rehearser.open(runtime, { url });
+  static async start(
+    runtime: Runtime,
+    { url, task }: { url: string; task?: string },
+    call: Call,
+    previous?: Lesson,
+  ): Promise<Lesson> {
+    const askFor = (page: string): Promise<unknown> =>
+      authorize(runtime, task ? { kind: 'task', url: page, task } : { kind: 'teach', url: page }, call);
+    if (!task) runtime.tasks?.endFor(call.client, 'page_snapshot started over without it');
+    await askFor(url);
+    const rehearser = await Rehearser.open(runtime, { url, live: task !== undefined });
     try {
       await rehearser.withRun(call.signal, () => openPage(rehearser, url));
       // A front door may lead to the app on another origin.
       const landed = ownOrigin(rehearser.tab.mainFrame) === originOf({ url }) ? url : rehearser.tab.url;
-      await authorize(runtime, { kind: 'teach', url: landed }, call);
-      const lesson = new Lesson(runtime, rehearser, landed, previous?.refs.continued() ?? new Refs());
+      await askFor(landed);
+      const lesson = new Lesson(runtime, rehearser, landed, previous?.refs.continued() ?? new Refs(), {
+        client: call.client,
+      });
+      if (task) lesson.followTask(call);
       lesson.noteLoad();
       return lesson;
     } catch (error) {
@@ -100,15 +129,24 @@ export class Lesson {
     return [...this.earlier, ...this.log.acts];
   }
 
+  get isInTask(): boolean {
+    return this.taskEnd?.aborted === false;
+  }
+
   private get live(): boolean {
     return this.rehearser.crew.visit.live === true;
   }
 
   async demonstration(): Promise<Demonstration> {
-    const { tab, writes, wiretap } = this.rehearser;
+    await this.awaitSaved();
+    const { acts, wasLive, hadTask: namesAll, app, rehearser } = this;
+    const reads = rehearser.wiretap.readsSince(0, rehearser.writes);
+    return { acts, reads, source: 'taught', namesAll, wasLive, frameOrigins: app.frameOrigins };
+  }
+
+  async awaitSaved(): Promise<void> {
+    const { tab, writes } = this.rehearser;
     if (!tab.closed.aborted) await awaitSaving(tab, writes, this.actedAt);
-    const { acts, wasLive, app } = this;
-    return { acts, reads: wiretap.readsSince(0, writes), source: 'taught', wasLive, frameOrigins: app.frameOrigins };
   }
 
   /** The steps have become a draft. The next tool starts from none. */
@@ -138,7 +176,16 @@ export class Lesson {
     });
   }
 
-  async act(steps: PageStep[], isAskedLive: boolean, call: Call): Promise<ToolResult> {
+  screenshot(ref: number | undefined, call: Call): Promise<ToolResult> {
+    return this.withRun(call, async ({ tab }) => {
+      const named = ref === undefined ? undefined : this.refs.get(ref);
+      if (named && (named.frame.tab !== tab || !(await sightNow(named, false)))) throw staleRef(ref as number);
+      await authorize(this.runtime, { kind: 'teach', url: tab.url }, call);
+      return { success: true, url: tab.url, picture: await pictureOf(tab, this.viewer, named) };
+    });
+  }
+
+  async act({ steps, live: isAskedLive, task, downloads }: ActRequest, call: Call): Promise<ToolResult> {
     steps.forEach(checkStep);
     if (this.acts.length + steps.length > MOST.acts) {
       throw new RoteError(
@@ -147,10 +194,12 @@ export class Lesson {
         'Start over by giving page_snapshot a url.',
       );
     }
+    this.assertOpen();
+    if (task) await this.beginTask(task, call);
     await authorize(this.runtime, { kind: 'teach', url: this.url }, call);
     // Looking changes nothing, so it is done in whichever tab there is.
-    const onlyLooks = steps.every((step) => /^(read|read_list|wait_for)$/.test(step.do));
-    const live = onlyLooks ? this.live : isAskedLive;
+    const onlyLooks = steps.every((step) => isReading(step) || step.do === 'wait_for');
+    const live = onlyLooks ? this.live : (isAskedLive ?? this.isInTask);
     const isSwitching = live !== this.live;
     const sighted = await this.withRun(call, () => this.sightAll(steps, isSwitching));
     const carried = isSwitching ? this.carriedOver() : [];
@@ -165,31 +214,74 @@ export class Lesson {
       this.actedAt = Date.now();
       const after = await this.outline();
       const written = this.unusual(writes.slice(from)).map(nameOfWrite);
+      const { download } = run.log;
       return {
         success: true,
+        ...(!live && !onlyLooks && { rehearsed: REHEARSED }),
         ...heldReads(writes.slice(from), originOf(this)),
         ...failure,
         steps: this.acts.slice(count).map((act) => `${act.id}. ${describeAct(act)}`),
         ...run.log.output,
+        ...(download &&
+          (await savedFile(this.runtime.authority, download, this.url, downloads ?? this.runtime.downloads))),
         ...(written.length > 0 && { [live ? 'sent' : 'held_back']: [...new Set(written)].slice(0, MOST.writes) }),
         ...(run.log.dialogs.length > 0 && {
           dialog: clip(run.log.dialogs.at(-1)?.message ?? '', MOST.dialogCharacters),
         }),
+        ...(this.isInTask &&
+          live &&
+          !failure &&
+          (written.length > 0 || steps.some(isReading)) && { offer: this.offer() }),
         url: tab.url,
         ...(tab.documents > documents || isSwitching ? { page: after.join('\n') } : differences(before, after)),
       } as ToolResult;
     });
   }
 
-  private async withRun<Result extends object>(call: Call, work: (run: Run) => Promise<Result>): Promise<Result> {
-    if (this.rehearser.tab.closed.aborted) {
+  private async beginTask(task: string, call: Call): Promise<void> {
+    // The page stays open for the task that follows.
+    this.taskEnd = undefined;
+    await authorize(this.runtime, { kind: 'task', url: this.url, task }, call);
+    this.followTask(call);
+  }
+
+  /** Its tab has no guard, so it does not outlive the task. */
+  private followTask({ client }: Call): void {
+    const end = this.runtime.tasks?.endOf(client);
+    [this.taskEnd, this.hadTask] = [end, true];
+    end?.addEventListener('abort', () => this.taskEnd === end && void this.rehearser.close());
+  }
+
+  private offer(): string {
+    const names = parametersShown({ acts: this.acts, source: 'taught', namesAll: true });
+    return `If the task is done, keep it: propose_tool needs only a name. The tool will take ${names.join(', ') || 'no arguments'}.`;
+  }
+
+  private assertOpen(): void {
+    const hint = 'Steps performed so far can still be proposed.';
+    if (this.taskEnd?.aborted)
+      throw new RoteError(
+        'not_approved',
+        `The task has ended: ${this.taskEnd.reason}.`,
+        `Give page_snapshot a url and a task to ask again. ${hint}`,
+      );
+    if (this.rehearser.tab.closed.aborted)
       throw new RoteError(
         'state_error',
         'The page has been closed.',
-        'Open it again by giving page_snapshot a url. Steps performed so far can still be proposed.',
+        `Open it again by giving page_snapshot a url. ${hint}`,
       );
-    }
-    const result = await this.rehearser.withRun(call.signal, work).finally(() => this.rehearser.crew.book.save());
+  }
+
+  private async withRun<Result extends object>(call: Call, work: (run: Run) => Promise<Result>): Promise<Result> {
+    this.assertOpen();
+    const result = await this.rehearser
+      .withRun(call.signal, work)
+      .catch((error: unknown) => {
+        if (!this.taskEnd?.aborted) throw error;
+        throw outcomeUnknown(`The task ended during this call: ${this.taskEnd.reason}.`);
+      })
+      .finally(() => this.rehearser.crew.book.save());
     return 'success' in result ? (withoutSecrets(result as ToolResult, this.secrets) as Result) : result;
   }
 
@@ -245,17 +337,19 @@ export class Lesson {
   ): Promise<void> {
     const { rehearser, log } = this;
     const named = asked.ref === undefined ? undefined : this.refs.get(asked.ref);
-    const isReading = asked.do === 'read' || asked.do === 'read_list';
-    if (isReading && named?.frame.tab !== rehearser.tab) throw staleRef(asked.ref as number);
+    const reads = isReading(asked);
+    if (reads && named && named.frame.tab !== rehearser.tab) throw staleRef(asked.ref as number);
+    if (this.isInTask && this.live && !reads) await this.stayInTask(asked, sighted, call, named?.frame);
     const isTurn = /^(click|fill|press)$/.test(asked.do);
-    const now = named && !isReading ? await sightNow(named, isTurn) : undefined;
+    const now = named && !reads ? await sightNow(named, isTurn) : undefined;
     const [was, is] = [sighted.get(asked.ref ?? 0)?.row, now?.row];
     // A list may reuse an element for another record, as while the person was being asked.
     if (was?.isRecord && is && is.key !== was.key) throw staleRef(asked.ref as number);
     const seen =
       now ?? sighted.get(asked.ref ?? 0) ?? (asked.do === 'press' ? await this.sightFocused(run) : undefined);
-    const act =
-      named && isReading ? await readingFor(asked, named) : intend(asked, run, seen, sighted.get(asked.to ?? 0));
+    const act = reads
+      ? await readingFor(asked, named ?? { frame: rehearser.tab.mainFrame })
+      : intend(asked, run, seen, sighted.get(asked.to ?? 0));
     act.rowParam ??= this.acts.findLast(
       (each) => each.rowParam && each.seen?.row?.key === act.seen?.row?.key,
     )?.rowParam;
@@ -281,6 +375,13 @@ export class Lesson {
     for (const answer of answers) log.add({ ...answer, url });
     this.wasLive ||= this.live;
     if (rehearser.tab.documents > this.loaded.documents) this.noteLoad();
+  }
+
+  /** The yes was for one origin. A step on another needs its own. */
+  private async stayInTask(step: PageStep, sighted: Map<number, Sighting>, call: Call, frame?: Frame): Promise<void> {
+    const { tab, run } = this.rehearser;
+    const [url = tab.url] = foreignOrigins(frame ?? run.touched?.frame ?? tab.mainFrame);
+    if (step.do !== 'open') await authorize(this.runtime, { kind: 'steps', url, detail: inWords(step, sighted) }, call);
   }
 
   private async sightFocused({ tab, touched }: Run): Promise<Sighting | undefined> {
@@ -330,7 +431,7 @@ export class Lesson {
 
   private async askToActLive(steps: string[], call: Call): Promise<void> {
     const detail = steps.map((step, index) => `${index + 1}. ${step.replace(/\s+/g, ' ')}`).join('\n');
-    await authorize(this.runtime, { kind: 'live', url: this.url, what: 'take these steps for real', detail }, call);
+    await authorize(this.runtime, { kind: 'steps', url: this.url, detail }, call);
   }
 
   /** A guard cannot be lifted from a tab, or put on one that has loaded. */

@@ -9,14 +9,15 @@ import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
 import { type Act, givenValue, inFrames, MOST_OFFERED, type Sighting, targetInRow } from './act.ts';
 import { framePath } from './frames.ts';
+import type { Readable } from './page/pointing.ts';
 import type { PageStep } from './requests.ts';
 import type { Named } from './snapshot.ts';
 import teachScript from './teach.gen.ts';
 import { pathOf } from './view.ts';
 
-export type Intended = Pick<Act, 'step' | 'seen' | 'value' | 'param' | 'rowParam' | 'offered'>;
+export type Intended = Pick<Act, 'step' | 'seen' | 'value' | 'param' | 'rowParam' | 'isFixed' | 'offered'>;
 
-const NEED_NO_REF = ['press', 'scroll', 'wait_for', 'answer_dialog', 'open'];
+const NEED_NO_REF = ['press', 'scroll', 'wait_for', 'answer_dialog', 'open', 'read_record'];
 const NEED_VALUE = ['fill', 'select', 'set_checked', 'press', 'upload', 'open'];
 
 /** Refuses a step that cannot be carried out, before any step of its call is. */
@@ -42,10 +43,10 @@ export async function sightNow({ frame, ref }: Named, inTurn: boolean): Promise<
 
 /** An agent's step as a step of a recipe, with the values that it gave. */
 export function intend(asked: PageStep, run: Run, seen?: Sighting, to?: Sighting): Intended {
-  const { do: kind, value, param, row: rowParam } = asked;
+  const { do: kind, value, param, row: rowParam, fixed: isFixed } = asked;
   const text = String(value ?? '');
   const target = seen?.target as Target;
-  const base = { seen, param, rowParam };
+  const base = { seen, param, rowParam, isFixed };
   if (rowParam && !seen?.row) {
     throw new RoteError(
       'invalid_input',
@@ -111,20 +112,28 @@ function inApp({ app, tab }: Run, address: string, frameOrigins: string[]): stri
   );
 }
 
-export async function readingFor({ do: kind, ref, param }: PageStep, named: Named): Promise<Intended> {
-  const step = await unlessGone(
-    named.frame.use(teachScript).readStep(named.ref, kind === 'read_list' ? 'list' : 'value'),
-  );
+const READABLE: Record<string, [Readable, problem: string]> = {
+  read: ['value', 'shows nothing that may be read'],
+  read_list: ['list', 'is in no list'],
+  read_record: ['record', 'shows no record'],
+};
+
+/** With no ref, it is the record of the whole page. */
+export async function readingFor(
+  { do: kind, ref, param }: PageStep,
+  named: Pick<Named, 'frame'> & Partial<Named>,
+): Promise<Intended> {
+  const [what, problem] = READABLE[kind] as [Readable, string];
+  const step = await unlessGone(named.frame.use(teachScript).readStep(named.ref ?? null, what));
   if (!step) {
-    const problem = kind === 'read_list' ? 'is in no list' : 'shows nothing that may be read';
     throw new RoteError(
       'selector_not_found',
-      `Ref ${ref} ${problem}.`,
+      `${ref ? `Ref ${ref}` : 'The page'} ${problem}.`,
       'Give page_snapshot a text or a region to get refs for texts.',
     );
   }
   const target = step.target && { ...step.target, frames: await framePath(named.frame) };
-  const fields = step.fields?.map((field) => ({ ...field, name: param ?? field.name }));
+  const fields = step.fields?.map((field) => ({ ...field, name: (what === 'value' && param) || field.name }));
   return { step: { ...step, ...(target && { target }), ...(fields && { fields }) } };
 }
 

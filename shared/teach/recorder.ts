@@ -13,10 +13,10 @@ import { settle, within } from '../tab/waiting.ts';
 import { Wiretap } from '../trace/wiretap.ts';
 import { type Act, ActLog, inFrames } from './act.ts';
 import { dangerOf } from './danger.ts';
-import { type Demonstration, stepsOf } from './draft.ts';
 import { foreignOrigins, framePath, ownOrigin } from './frames.ts';
 import type { Gesture } from './page/gestures.ts';
 import type { Readable } from './page/pointing.ts';
+import type { Demonstration } from './shown.ts';
 import teachScript from './teach.gen.ts';
 import { leadsToSection, pathOf } from './view.ts';
 
@@ -25,14 +25,22 @@ const ANSWER_MS = 2000;
 
 const asksForSecret = phraseTest('password,passphrase,pin,secret,token,passwort,mot de passe,contraseña,senha');
 
+export interface RecorderOptions {
+  origin: string;
+  /** Numbers the acts of all tabs together. */
+  count: { last: number };
+  /** The person works as usual, so links open where they would, and the page says that Rote is watching. */
+  isWatching: boolean;
+  onChange(): void;
+}
+
 /** Follows what a person does in their tab, across navigations and frames, until the signal ends. */
 export class Recorder {
   /** What the person's next click will point at. */
   pointing?: Readable;
   private readonly writes: Write[];
-  private readonly log: ActLog;
+  readonly log: ActLog;
   private readonly wiretap: Wiretap;
-  private readonly origin?: string;
   private readonly binding = `rote${crypto.randomUUID().replaceAll('-', '')}`;
   private readonly contexts = new Map<string, string>();
   private readonly paths = new WeakMap<Frame, Promise<Target['frames']>>();
@@ -43,19 +51,26 @@ export class Recorder {
   private actedAt = 0;
 
   constructor(
-    private readonly tab: Tab,
+    readonly tab: Tab,
     private readonly signal: AbortSignal,
-    private readonly onChange: () => void,
+    private readonly options: RecorderOptions,
   ) {
     this.writes = tab.traffic.collect(signal);
-    this.log = new ActLog(this.writes);
+    this.log = new ActLog(this.writes, options.count);
     this.wiretap = new Wiretap(tab, true, signal);
-    this.origin = ownOrigin(tab.mainFrame);
   }
 
-  /** The steps as they stand, without stray clicks. */
-  get steps(): Act[] {
-    return stepsOf({ acts: this.log.acts, source: 'recorded' });
+  /** What has been done so far, without waiting for the app. */
+  get shown(): Demonstration {
+    return {
+      acts: this.log.acts,
+      reads: this.wiretap.readsSince(0, this.writes),
+      source: 'recorded',
+      namesAll: true,
+      wasLive: true,
+      frameOrigins: [...this.frameOrigins],
+      sourceTab: this.tab.id,
+    };
   }
 
   async start(): Promise<void> {
@@ -83,15 +98,8 @@ export class Recorder {
 
   async point(what: Readable | undefined): Promise<void> {
     this.pointing = what;
-    this.onChange();
+    this.options.onChange();
     await this.inEachFrame((frame) => frame.use(teachScript).point(what ?? null));
-  }
-
-  /** Takes back a step, and the gestures that it was made of. */
-  remove(id: number): void {
-    const next = this.steps.find((step) => step.id > id);
-    this.log.remove(id, next?.id);
-    this.onChange();
   }
 
   /** What has been done so far, once the app has saved it. */
@@ -107,15 +115,7 @@ export class Recorder {
     // The person may have closed the tab, which loses nothing that they did in it.
     const end = await within(finish(), ANSWER_MS * 2 + PATIENCE.allSaving).catch(() => undefined);
     await this.logging;
-    return {
-      acts: this.log.acts,
-      reads: this.wiretap.readsSince(0, this.writes),
-      end,
-      source: 'recorded',
-      wasLive: true,
-      frameOrigins: [...this.frameOrigins],
-      sourceTab: tab.id,
-    };
+    return { ...this.shown, end };
   }
 
   async stop(): Promise<void> {
@@ -127,7 +127,7 @@ export class Recorder {
   private async arm(sessionId?: string): Promise<void> {
     const { tab, binding: name } = this;
     const key = JSON.stringify(`rote:${teachScript.name}`);
-    const source = `(globalThis[Symbol.for(${key})]??=${teachScript.source}).startRecording(${JSON.stringify(name)})`;
+    const source = `(globalThis[Symbol.for(${key})]??=${teachScript.source}).startRecording(${JSON.stringify(name)}, ${this.options.isWatching})`;
     const [{ identifier }] = await Promise.all([
       tab.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: 'rote' }, sessionId),
       tab.send('Runtime.enable', undefined, sessionId),
@@ -143,7 +143,7 @@ export class Recorder {
     return this.inEachFrame(async (frame) => {
       this.contexts.set(`${frame.sessionId} ${await frame.contextId()}`, frame.id);
       if (this.signal.aborted) return;
-      await frame.use(teachScript).startRecording(this.binding);
+      await frame.use(teachScript).startRecording(this.binding, this.options.isWatching);
       await frame.use(teachScript).point(this.pointing ?? null);
       await revealHidden(frame, teachScript);
     });
@@ -165,7 +165,7 @@ export class Recorder {
 
   private note(gesture: Pick<Act, 'step' | 'seen' | 'isSecret'>, frame: Frame = this.tab.mainFrame): void {
     const { tab, log } = this;
-    if (ownOrigin(tab.mainFrame) !== this.origin) return;
+    if (ownOrigin(tab.mainFrame) !== this.options.origin) return;
     const [url, mark] = [tab.url, log.mark];
     const path = this.paths.get(frame) ?? framePath(frame);
     this.paths.set(frame, path);
@@ -184,7 +184,7 @@ export class Recorder {
 
   private enqueue(work: () => Promise<void>): void {
     // A frame that has gone before it could be placed takes its gesture with it.
-    this.logging = this.logging.then(work).then(this.onChange, () => undefined);
+    this.logging = this.logging.then(work).then(this.options.onChange, () => undefined);
   }
 
   private followDialogs(): void {

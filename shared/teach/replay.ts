@@ -1,10 +1,11 @@
 import { outcomeOf, widened } from '../draft/outcome.ts';
 import { draftOf, recipeOf, withProof } from '../draft/recipe.ts';
 import { checkArguments } from '../engine/arguments.ts';
-import { changesIn } from '../model/changes.ts';
+import { type Change, changesIn } from '../model/changes.ts';
 import { operationOf, type RecordType, typesOf } from '../model/model.ts';
 import { type Plan, withSteps } from '../model/plan.ts';
 import type { Site } from '../model/site.ts';
+import { isLoneToggle } from '../model/toggles.ts';
 import { originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
 import { type Arguments, type Draft, recipeSchema } from '../recipe/recipe.ts';
@@ -14,7 +15,7 @@ import { describeStep } from '../recipe/wording.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type ToolResult, toFailure } from '../result/result.ts';
-import { reachesServer } from '../trace/trace.ts';
+import { inputOf, reachesServer } from '../trace/trace.ts';
 import type { Danger } from './danger.ts';
 import { heldReads } from './held-reads.ts';
 import { openPage, retrace } from './retrace.ts';
@@ -97,14 +98,13 @@ export async function replay(rehearser: Rehearser, whole: Plan, options: ReplayO
 }
 
 /** The most telling values first. Another row may not offer the action, and a field may refuse a made-up text. */
-function attemptsFor(
-  { steps, free, values, variation, properties }: Plan,
-  { examples, shown }: ReplayOptions,
-): [string, Arguments][] {
+function attemptsFor(plan: Plan, { examples, shown, site }: ReplayOptions): [string, Arguments][] {
+  const { steps, free, variation, properties } = plan;
+  // What was switched for real has nothing to do until it is switched back.
+  const switched = shown === 'live' && isLoneToggle(plan) ? steps.map(inputOf).at(-1) : undefined;
+  const values = switched ? { ...plan.values, [switched]: !plan.values[switched] } : plan.values;
   const seed = randomSeed();
-  const onlyReads =
-    steps.some(({ step }) => step.do === 'read') &&
-    steps.every(({ exchanges }) => exchanges.every(({ kind }) => kind === 'read'));
+  const onlyReads = steps.some(({ step }) => step.do === 'read') && changesIn(plan, site.background).length === 0;
   const wanted = free.filter((name) => !onlyReads || values[name] === undefined);
   const made = Object.fromEntries(
     wanted.map((name, index) => [name, sampleValue(properties[name] ?? { type: 'string' }, seed + index)]),
@@ -145,7 +145,8 @@ async function attempt(
   const fail = async (failure: Failure, step: number): Promise<never> => {
     throw await explain(rehearser, options.viewer, failure, retraced, step);
   };
-  const [held] = changesIn(retraced, site.background);
+  const made = changesIn(retraced, site.background);
+  const [held] = made;
   if (halt) {
     const needsAnswer = shown === 'live' && held !== undefined && held.step < halt.step && reachesServer(held.write);
     if (halt.failure && !needsAnswer) return fail(halt.failure, halt.step);
@@ -166,9 +167,16 @@ async function attempt(
       toFailure(new RoteError('state_error', 'The app saved nothing this time.', 'It may have refused a value.')),
       seen.at(-1)?.step ?? 0,
     );
+  const lost = lostIn(made, seen);
+  if (lost)
+    return fail(
+      toFailure(new RoteError('state_error', lost.problem, 'A step may depend on one before it.')),
+      lost.step,
+    );
+  // The steps after the replay's last write stay, as they were shown to be a part of the work.
   const draft = draftPlan(
     site,
-    shown === 'written' ? retraced : withoutAftermath(retraced, site),
+    shown === 'written' || seen.length > 0 ? retraced : withoutAftermath(retraced, site),
     true,
     evidence,
     plan,
@@ -181,6 +189,19 @@ async function attempt(
   await rehearser.rehearsal.reset();
   const { result } = await rehearser.runRecipe(draft.recipe, args, { signal });
   return result.success ? { draft, args, result } : fail(result, -1);
+}
+
+/** The first write or value of the demonstration that the replay did not send. */
+function lostIn(made: Change[], seen: Change[]): { step: number; problem: string } | undefined {
+  const sent = made.flatMap(({ write }) => write.typed.map(({ param }) => param));
+  for (const { step, write } of seen) {
+    const { param } = write.typed.find((each) => !sent.includes(each.param)) ?? {};
+    if (param) return { step, problem: `This time the app did not send the ${param}.` };
+  }
+  const { step = 0 } = seen.find((change) => !made.some((other) => other.step === change.step)) ?? {};
+  return made.length < seen.length
+    ? { step, problem: `This time the app sent ${made.length} of its ${seen.length} writes.` }
+    : undefined;
 }
 
 /** The failure with its step, the values tried and what the page showed. */

@@ -22,8 +22,9 @@ export const pageStepSchema = z.strictObject({
     'open',
     'read',
     'read_list',
+    'read_record',
   ]),
-  ref: refSchema.optional().describe('From a snapshot. For read_list, anything in the list'),
+  ref: refSchema.optional().describe('For read_list, anything in the list. read_record needs none'),
   value: z
     .union([z.string(), z.number(), z.boolean(), z.array(z.string()), z.record(z.string(), z.string())])
     .optional()
@@ -33,7 +34,12 @@ export const pageStepSchema = z.strictObject({
   param: identifierSchema
     .optional()
     .describe("Makes the value, or the option clicked, this parameter of the tool. For read, the result's field"),
+  fixed: z.boolean().optional().describe('In a task: the value is no parameter'),
   row: identifierSchema.optional().describe('Makes the row that the ref sits in this parameter, given by its name'),
   to: refSchema.optional().describe('drag: the ref to drop on'),
 });
 export type PageStep = z.infer<typeof pageStepSchema>;
+
+export function isReading({ do: kind }: PageStep): boolean {
+  return kind.startsWith('read');
+}

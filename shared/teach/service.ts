@@ -3,16 +3,19 @@ import { parseWebUrl } from '../recipe/app.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { RoteError, type ToolResult } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { TaskGrants } from '../runtime/task-grants.ts';
 import { Queues } from '../tab/queues.ts';
-import { type Drafted, draftShown, draftWritten, type Proposal } from './draft.ts';
-import { Lesson, type Narrowing } from './lesson.ts';
-import type { PageStep } from './requests.ts';
+import { type Drafted, draftShown, draftWritten, type Proposal, withRoute } from './draft.ts';
+import { type ActRequest, Lesson, type Narrowing } from './lesson.ts';
 import { parseSteps } from './written.ts';
 
 export interface TeachService {
-  /** With a URL, starts over on that page in a guarded tab. */
-  snapshot(request: Narrowing & { url?: string }, call: Call): Promise<ToolResult>;
-  act(request: { steps: PageStep[]; live?: boolean }, call: Call): Promise<ToolResult>;
+  /** With a URL, starts over on that page: in a guarded tab, or for real once the person has agreed to the `task`. */
+  snapshot(request: Narrowing & { url?: string; task?: string }, call: Call): Promise<ToolResult>;
+  /** The result has a `picture`. */
+  screenshot(request: { ref?: number }, call: Call): Promise<ToolResult>;
+  /** With `done`, the task ends after these steps. */
+  act(request: ActRequest & { done?: boolean }, call: Call): Promise<ToolResult>;
   /** The page that the client is teaching on, and whether it has steps that await a proposal. */
   performedAt(request: Record<string, never>, call: Call): Promise<{ url?: string; hasSteps: boolean }>;
   /** Drafts a tool from the client's steps: all of them, or those with these numbers. */
@@ -25,7 +28,8 @@ const IDLE_MS = 300_000;
 /** Clients come and go without saying so, and each lesson keeps its steps. */
 const MOST_LESSONS = 20;
 
-export function createTeachService(runtime: Runtime): TeachService {
+export function createTeachService({ tasks = new TaskGrants(), ...rest }: Runtime): TeachService {
+  const runtime = { ...rest, tasks };
   const lessons = new Map<string, Lesson>();
   const idleEnds = new Map<string, () => void>();
   const turns = new Queues<string>();
@@ -33,7 +37,7 @@ export function createTeachService(runtime: Runtime): TeachService {
   function inTurn<Result>({ client }: Call, work: () => Promise<Result>): Promise<Result> {
     return turns.run(client, () => {
       idleEnds.get(client)?.();
-      return work().finally(() => closeWhenIdle(client));
+      return tasks.during(client, work).finally(() => closeWhenIdle(client));
     });
   }
 
@@ -50,9 +54,9 @@ export function createTeachService(runtime: Runtime): TeachService {
     idleEnds.set(client, cancel);
   }
 
-  async function start(url: string, call: Call): Promise<Lesson> {
+  async function start(url: string, call: Call, task?: string): Promise<Lesson> {
     const previous = lessons.get(call.client);
-    const lesson = await Lesson.start(runtime, parseWebUrl(url).href, call, previous);
+    const lesson = await Lesson.start(runtime, { url: parseWebUrl(url).href, task }, call, previous);
     lessons.delete(call.client);
     lessons.set(call.client, lesson);
     const [[oldest, forgotten] = []] = lessons.size > MOST_LESSONS ? lessons : [];
@@ -72,23 +76,29 @@ export function createTeachService(runtime: Runtime): TeachService {
   async function currentLesson(call: Call): Promise<Lesson> {
     const lesson = lessons.get(call.client);
     const current = await runtime.tabs.currentTab(call.client);
-    const hasMoved = current && current.id !== lesson?.rehearser.tab.id && !lesson?.acts.length;
+    const hasMoved = current && current.id !== lesson?.rehearser.tab.id && !lesson?.acts.length && !lesson?.isInTask;
     return hasMoved ? start(current.url, call) : lessonOf(call);
   }
 
   return {
-    snapshot: ({ url, region, text }, call): Promise<ToolResult> =>
+    snapshot: ({ url, task, region, text }, call): Promise<ToolResult> =>
       inTurn(call, async () => {
-        const lesson = url ? await start(url, call) : region ? lessonOf(call) : await currentLesson(call);
+        if (task && !url) throw new RoteError('invalid_input', 'A task needs the url where it begins.', 'Give both.');
+        const lesson = url ? await start(url, call, task) : region ? lessonOf(call) : await currentLesson(call);
         return lesson.snapshot({ region, text }, call);
       }),
 
-    act: ({ steps, live = false }, call): Promise<ToolResult> =>
+    screenshot: ({ ref }, call): Promise<ToolResult> =>
+      inTurn(call, async () => (ref ? lessonOf(call) : await currentLesson(call)).screenshot(ref, call)),
+
+    act: ({ done, ...request }, call): Promise<ToolResult> =>
       inTurn(call, async () => {
         const lesson = lessonOf(call);
-        return lesson
-          .act(steps, live, call)
+        const result = await lesson
+          .act(request, call)
           .finally(() => runtime.tabs.setCurrentTab(call.client, lesson.rehearser.tab.id));
+        if (done && result.success) await lesson.awaitSaved().then(() => tasks.endFor(call.client, 'it was done'));
+        return result;
       }),
 
     performedAt: (_request, call): Promise<{ url?: string; hasSteps: boolean }> =>
@@ -114,7 +124,8 @@ export function createTeachService(runtime: Runtime): TeachService {
         });
         const drafted = await draftShown(runtime, { ...shown, acts: acts ?? shown.acts }, proposal, call);
         lesson.forgetActs();
-        return drafted;
+        tasks.endFor(call.client, 'its tool was proposed');
+        return shown.wasLive ? withRoute(runtime, drafted, proposal, call) : drafted;
       }),
 
     draftWritten: async ({ steps, ...proposal }, call): Promise<Drafted> =>

@@ -7,12 +7,13 @@ import type { List, Target } from '../recipe/target.ts';
 import type { Sighting } from './act.ts';
 import { sightInTurn } from './page/dropdowns.ts';
 import { Gestures } from './page/gestures.ts';
-import { drawMarks } from './page/marks.ts';
+import { drawMarks, showBanner } from './page/marks.ts';
 import { type Readable, readingOf } from './page/pointing.ts';
 import { sight } from './page/witness.ts';
 
 export { markListening } from '../page/scan/controls.ts';
 export { openOptions } from './page/dropdowns.ts';
+export { boxOf, maskRef, maskSecrets, unmask, viewportBox } from './page/masks.ts';
 export { outline } from './page/outline.ts';
 export { sceneOf } from './page/witness.ts';
 
@@ -31,8 +32,8 @@ export function focusedRef(): number | undefined {
   return element && element !== document.body ? refOf(element) : undefined;
 }
 
-export function readStep(ref: number, what: Readable): StepOf<'read'> | undefined {
-  const element = elementOf(ref);
+export function readStep(ref: number | null, what: Readable): StepOf<'read'> | undefined {
+  const element = ref === null ? document.body : elementOf(ref);
   return element && readingOf(element, what)?.step;
 }
 
@@ -64,12 +65,13 @@ export function mark(marks: { ref: number; label?: string }[], milliseconds: num
 let recording: { gestures: Gestures; end: AbortController; binding: string } | undefined;
 
 /** Reports each gesture through the named binding, which only this world has. */
-export function startRecording(binding: string): void {
+export function startRecording(binding: string, isWatching: boolean): void {
   if (recording?.binding === binding) return;
   recording?.end.abort();
   const end = new AbortController();
   const send = (gesture: unknown): void => Reflect.get(globalThis, binding)?.(JSON.stringify(gesture));
-  recording = { gestures: new Gestures(send, end.signal), end, binding };
+  recording = { gestures: new Gestures(send, end.signal, !isWatching), end, binding };
+  if (isWatching && window === top) showBanner('Rote is watching this tab', end.signal);
 }
 
 export function point(what: Readable | null): void {

@@ -1,5 +1,9 @@
+import { carries, plainText } from '../engine/payload.ts';
+import { isIdentifier } from '../model/routes.ts';
+import { segmentsOf } from '../recipe/address.ts';
 import { isSearchField } from '../risk/search.ts';
 import { type Act, givenValue, type Scene } from './act.ts';
+import { pathOf } from './view.ts';
 
 /** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */
 type Rule = (before: Act[], act: Act) => Act[] | undefined;
@@ -13,6 +17,7 @@ const RULES: Rule[] = [
   closeDropdown,
   joinToggles,
   joinUpload,
+  stayOnRecord,
 ];
 
 /** Turns raw gestures into the steps that they amount to: keys into a fill, clicks in a dropdown into a choice. */
@@ -127,6 +132,44 @@ function closeDropdown(before: Act[], act: Act): Act[] | undefined {
 function joinUpload(before: Act[], act: Act): Act[] | undefined {
   if (act.step.do !== 'upload' || act.seen?.control.shown || act.value !== undefined) return undefined;
   return absorb(before, ({ step, writes }) => step.do === 'click' && writes.length === 0, act, 1);
+}
+
+/** A step has led to the record that it made, and the next opens that by its id, which another call will not have. */
+function stayOnRecord(before: Act[], { step, url }: Act): Act[] | undefined {
+  const hasLedThere = before.some(({ writes }) => writes.length > 0) && before.at(-1)?.url !== url;
+  const isThere = step.do === 'open' && step.url === pathOf(url) && segmentsOf(url).some(isIdentifier);
+  return hasLedThere && isThere ? before : undefined;
+}
+
+export function isSearching({ step, seen }: Act): boolean {
+  return /^(fill|press)$/.test(step.do) && seen?.field !== undefined && isSearchField(seen.field);
+}
+
+/** Of several searches in one field, with nothing saved between them, only the last counts. It starts where the first did. */
+export function dropEarlierSearches(acts: Act[]): Act[] {
+  const kept: Act[] = [];
+  for (const act of acts) {
+    const isSameField = (other: Act): boolean =>
+      other.step.do === 'fill' && other.seen?.target.description === act.seen?.target.description;
+    const first = act.step.do === 'fill' && isSearching(act) ? kept.findLastIndex(isSameField) : -1;
+    const isRedone = first >= 0 && kept.slice(first).every((each) => each.writes.length === 0 || isSearching(each));
+    const [earlier] = isRedone ? kept.splice(first) : [];
+    kept.push(earlier ? { ...act, id: earlier.id, url: earlier.url, param: act.param ?? earlier.param } : act);
+  }
+  return kept;
+}
+
+/** A dropdown may save as it closes, which the click into the next field brings about. */
+export function returnLateWrites(acts: Act[]): Act[] {
+  const moved = acts.map((act) => ({ ...act }));
+  for (const [index, act] of moved.entries()) {
+    const choice = moved[index - 1];
+    if (choice?.step.do !== 'select' || choice.writes.length > 0 || act.step.do !== 'fill') continue;
+    const typed = String(act.step.value);
+    choice.writes = act.writes.filter((write) => !carries(plainText(write), typed));
+    act.writes = act.writes.filter((write) => !choice.writes.includes(write));
+  }
+  return moved;
 }
 
 function joinToggles(before: Act[], act: Act): Act[] | undefined {

@@ -6,6 +6,7 @@ import { originOf } from '../recipe/app.ts';
 import type { Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import { savedFile } from '../runtime/downloads.ts';
 import type { CurrentPage } from '../runtime/pool.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Queues } from '../tab/queues.ts';
@@ -25,6 +26,8 @@ export interface RunToolRequest extends ToolRequest {
   stepMs?: number;
   /** From the caller's `ROTE_DIRECT=0`. */
   byPage?: boolean;
+  /** From the caller's `ROTE_DOWNLOADS`. */
+  downloads?: string;
   /** It was among the calls of a `confirmBatch` that resolved. */
   isConfirmed?: boolean;
   /** It is one of a batch, whose caller hears of its write only when all have ended. */
@@ -72,7 +75,7 @@ export function createToolService(runtime: Runtime): ToolService {
           tabs.setCurrentTab(call.client, pageBehind(request, String(tried.url), request.recipe.risk === 'safe'));
         return { ...tried, via: 'direct' };
       }
-      const { result, repairs } = await choice.run(request, aside, async (tab, inPlace) => {
+      const { result, repairs, download } = await choice.run(request, aside, async (tab, inPlace) => {
         await beforeRun();
         if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
         const ran = await direct.overhear(request, tab, () => runRecipe(tab, { ...options, inPlace }));
@@ -81,7 +84,11 @@ export function createToolService(runtime: Runtime): ToolService {
       });
       found.push(...repairs);
       if (result.success) direct.relearn({ ...request, recipe: given.recipe }, tried);
-      return { ...result, via: 'page' };
+      const saved =
+        result.success &&
+        download &&
+        (await savedFile(authority, download, app.url, given.downloads ?? runtime.downloads));
+      return { ...result, ...saved, via: 'page' };
     };
     if (request.recipe.risk === 'safe') return perform();
     const key = writeKey(request);

@@ -92,6 +92,8 @@ export interface TraceStep {
   row?: { others: string[]; hint: string };
   /** The control and its like beside it, which together may be a filter. */
   group?: { list: List; labels: string[] };
+  /** The label of the button that undoes it, as the page showed that afterwards. */
+  opposite?: string;
   /** The question that it answers. */
   asked?: string;
   danger?: string;
@@ -118,6 +120,8 @@ export interface Trace {
   hasSecret?: boolean;
   /** The width of its window, where Rote set that. */
   width?: number;
+  /** An agent did it for the task's sake, and left it to Rote to say what varies. */
+  namesAll?: boolean;
   /** What its proposer calls the tool. */
   name?: string;
 }

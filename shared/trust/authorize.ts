@@ -6,7 +6,8 @@ import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import { clip, LIMITS } from '../result/limits.ts';
 import { RoteError } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { askPerson, quoted, showArguments } from './ask.ts';
+import { TASK_IDLE_MINUTES } from '../runtime/task-grants.ts';
+import { askPerson, quoted, showArguments, spelledOut } from './ask.ts';
 
 export type Action =
   /** Run a tool for real. One that `isConfirmed` was in a `batch` to which the person has said yes. */
@@ -19,12 +20,16 @@ export type Action =
   | { kind: 'control'; url: string; label: string; reason?: string; live?: boolean }
   /** Change real data outside an approved tool. `what` completes "Let Rote …", such as "try create_note for real". */
   | { kind: 'live'; url: string; what: string; detail?: string }
+  /** Begin a task, whose steps on that origin then need no yes unless they are dangerous. */
+  | { kind: 'task'; url: string; task: string }
+  /** Take steps of a lesson for real. */
+  | { kind: 'steps'; url: string; detail: string }
   /** Call a tool that a site declares. `url` is that of the frame which declares it. */
   | { kind: 'webmcp'; url: string; tool: string }
   /** `enabled` is whether the caller's process has `ROTE_ALLOW_SCRIPTS=1`. */
   | { kind: 'script'; url: string; enabled: boolean };
 
-export type Trust = Pick<Runtime, 'authority' | 'browser' | 'askPerson'>;
+export type Trust = Pick<Runtime, 'authority' | 'browser' | 'askPerson' | 'tasks'>;
 type ToolAction = Extract<Action, { kind: 'tool' }>;
 type ToolRequest = Pick<ToolAction, 'app' | 'recipe'>;
 
@@ -51,7 +56,11 @@ export async function authorize(trust: Trust, action: Action, call: Call): Promi
     if (action.kind === 'learn' && trust.browser === 'personal') await trust.authority.allowOrigin(origin);
     return undefined;
   }
-  await requireOrigin(trust, origin, call);
+  if (action.kind === 'task') return authorizeTask(trust, origin, action.task, call);
+  const isInTask = /^(teach|steps|control)$/.test(action.kind) && hasTaskOn(trust, origin, call);
+  if (!isInTask) await requireOrigin(trust, origin, call);
+  if (action.kind === 'steps' && !isInTask)
+    await requireYes(trust, { text: `Let Rote take these steps for real on ${origin}?`, detail: action.detail }, call);
   if (action.kind === 'control') {
     const how = action.live ? 'for real' : 'with its writes held back';
     const text = `Let Rote activate ${quoted(action.label)} on ${origin} ${how}?`;
@@ -66,6 +75,22 @@ export async function authorize(trust: Trust, action: Action, call: Call): Promi
 /** Whether an agent may use the origin in this browser with no question asked. */
 export async function isOriginAllowed({ authority, browser }: Trust, origin: string): Promise<boolean> {
   return browser !== 'personal' || (await authority.allowedOrigins()).includes(origin);
+}
+
+export function hasTaskOn({ tasks }: Trust, origin: string, { client }: Pick<Call, 'client'>): boolean {
+  return tasks?.of(client)?.origin === origin;
+}
+
+/** The one question also stands for the one about the origin, for as long as the task lasts. */
+async function authorizeTask(trust: Trust, origin: string, task: string, call: Call): Promise<undefined> {
+  if (hasTaskOn(trust, origin, call) && trust.tasks?.of(call.client)?.task === task) return;
+  trust.tasks?.endFor(call.client, 'another task began');
+  const question = {
+    text: `Let the agent do this task for real on ${origin}${trust.browser === 'personal' ? ', signed in as you' : ''}?`,
+    detail: `${spelledOut(task)}\n\nIt may read, type and save there until the task ends, or rests for ${TASK_IDLE_MINUTES} minutes. Steps that send, pay, publish or delete many ask again.`,
+  };
+  await requireYes(trust, question, call);
+  trust.tasks?.open(call.client, origin, task);
 }
 
 async function authorizeTool(trust: Trust, action: ToolAction, call: Call): Promise<Grant> {

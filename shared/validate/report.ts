@@ -5,6 +5,7 @@ import { applyRepairs } from '../recipe/repairs.ts';
 import { clip } from '../result/limits.ts';
 import { PASS_RATE } from './pass-rate.ts';
 import { planScenario } from './scenario.ts';
+import type { Scope } from './scope.ts';
 import type { Findings, Trial } from './trials.ts';
 
 /** A rehearsed tool scores less only if it finds a target by its text or position alone. */
@@ -22,21 +23,30 @@ export function reportOn(
   tools: Tool[],
   { trials, warnings, leftovers }: Findings,
   unexplored: string[],
+  scope?: Scope,
 ): ValidationReport {
-  const ran = trials.filter(({ how }) => how !== 'skipped');
-  const passRate = ran.length > 0 ? ran.filter(({ result }) => result.success).length / ran.length : 1;
-  const planned = planScenario(tools).map(({ name }) => name);
+  const isKept = ({ tool }: { tool: string }): boolean =>
+    !scope?.only.includes(tool) && tools.some(({ recipe, policy }) => recipe.name === tool && policy !== 'off');
+  const { at, tools: earlier = [], scenario = [] } = scope?.earlier ?? {};
+  const results: ToolValidation[] = [
+    ...earlier.filter(isKept).map((result) => ({ at, ...result })),
+    ...trials.map((trial) => ({ ...outcomeOf(trial), confidence: confidenceAfter(trial).score })),
+  ];
+  const steps: ScenarioStep[] = [
+    ...scenario.filter(isKept),
+    ...trials.map((trial) => ({ ...outcomeOf(trial), args: trial.args })),
+  ];
+  const ran = results.filter(({ how }) => how !== 'skipped');
+  const passRate = ran.length > 0 ? ran.filter(({ passed }) => passed).length / ran.length : 1;
   return {
     at: new Date().toISOString(),
     passing: passRate >= PASS_RATE,
     passRate,
-    tools: trials.map((trial): ToolValidation => ({ ...outcomeOf(trial), confidence: confidenceAfter(trial).score })),
+    tools: results,
     warnings: [...(ran.length > 0 ? [] : ['No tool could be tried.']), ...trials.flatMap(warningsAbout), ...warnings],
     leftovers,
     unexplored,
-    scenario: trials
-      .filter(({ recipe }) => planned.includes(recipe.name))
-      .map((trial): ScenarioStep => ({ ...outcomeOf(trial), args: trial.args })),
+    scenario: planScenario(tools).flatMap(({ name }) => steps.find(({ tool }) => tool === name) ?? []),
   };
 }
 

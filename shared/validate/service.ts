@@ -11,6 +11,7 @@ import type { ToolService } from '../tools/tool-service.ts';
 import { authorize } from '../trust/authorize.ts';
 import { isBroken, repairedDrafts } from './repair.ts';
 import { reportOn } from './report.ts';
+import type { Scope } from './scope.ts';
 import { freshArguments, trialArguments } from './trial-arguments.ts';
 import { type Findings, type RunLive, Trials } from './trials.ts';
 
@@ -25,8 +26,8 @@ export interface ValidationService {
     request: { app: App; recipe: Recipe; args?: Arguments; sourceTab?: string },
     call: Call,
   ): Promise<ToolResult>;
-  /** Runs every tool and then the test task. Store the report with `saveValidation`. */
-  validateApp(request: AppUnderTest & { live?: boolean }, call: Call): Promise<ValidationReport>;
+  /** Runs every tool, or those of the `scope`, and then the test task. Store the report with `saveValidation`. */
+  validateApp(request: AppUnderTest & { live?: boolean; scope?: Scope }, call: Call): Promise<ValidationReport>;
   /** Tests each tool and drafts it again with mended targets. Store the drafts with `saveLearned` in `repair` mode. */
   repairApp(request: AppUnderTest & { budgetSeconds?: number }, call: Call): Promise<Learned>;
 }
@@ -67,7 +68,7 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
   return {
     rehearseRecipe: (request, call): Promise<ToolResult> => rehearse(request, call).catch(toFailure),
 
-    async validateApp({ live, ...request }, call): Promise<ValidationReport> {
+    async validateApp({ live, scope, ...request }, call): Promise<ValidationReport> {
       const { app, tools, unexplored } = request;
       const runLive = (name: string, args: Arguments): Promise<ToolResult> => {
         const recipe = tools.find((tool) => tool.recipe.name === name)?.recipe as Recipe;
@@ -75,7 +76,9 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
       };
       if (live)
         await authorize(runtime, { kind: 'live', url: app.url, what: 'create, change and delete test records' }, call);
-      return reportOn(tools, await tryTools(request, call, live ? runLive : undefined), unexplored);
+      const tried = tools.filter(({ recipe }) => scope?.only.includes(recipe.name) ?? true);
+      const findings = await tryTools({ ...request, tools: tried }, call, live ? runLive : undefined);
+      return reportOn(tools, findings, unexplored, scope);
     },
 
     async repairApp({ budgetSeconds, ...request }, call): Promise<Learned> {

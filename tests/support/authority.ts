@@ -34,6 +34,7 @@ export class MemoryAuthority implements Authority {
   };
   recordCall = async (_app: string, record: CallRecord) => void this.calls.push(record);
   offerRoutes = async (_app: string, routes: FoundRoute[]) => void this.offered.push(...routes);
+  saveDownload = async ({ name }: { name: string }) => `/downloads/${name}`;
   markWrite = async (_app: string, key: string) => void this.marks.set(key, Date.now());
   clearWrite = async (_app: string, key: string) => void this.marks.delete(key);
   unsettledWrite = async (_app: string, key: string) => this.marks.get(key);

@@ -14,7 +14,7 @@ export class ScriptedAgent {
 
   constructor(private readonly mcp: McpClient) {}
 
-  async look(request: { url?: string; text?: string; region?: number }): Promise<string> {
+  async look(request: { url?: string; task?: string; text?: string; region?: number }): Promise<string> {
     const { page } = await this.succeed('page_snapshot', request);
     this.shown = request.url ? page : `${page}\n${this.shown}`;
     return page;
@@ -54,4 +54,15 @@ export async function stopRecording(panel: Page, ms?: number): Promise<Job> {
   await press(panel, 'Stop');
   await jobWhen(panel, (job) => !isActive(job) || job.recording?.phase === 'drafting');
   return jobWhen(panel, (job) => !isActive(job) || job.recording?.phase === 'recording', ms);
+}
+
+export async function startWatching(panel: Page): Promise<void> {
+  await press(panel, 'Watch me');
+  await jobWhen(panel, (job) => isActive(job) && job.watching?.phase === 'watching');
+}
+
+/** Presses Stop, and waits for the last drafts. */
+export async function stopWatching(panel: Page, ms?: number): Promise<Job> {
+  await press(panel, 'Stop');
+  return jobWhen(panel, (job) => !isActive(job), ms);
 }

@@ -8,6 +8,7 @@ import { describeStep } from '../../shared/recipe/wording.ts';
 import { Tab } from '../../shared/tab/tab.ts';
 import { bind } from '../../shared/teach/bind.ts';
 import { Recorder } from '../../shared/teach/recorder.ts';
+import { stepsOf } from '../../shared/teach/shown.ts';
 import { startPlace } from '../../shared/trace/trace.ts';
 import { bundle } from '../engine/harness.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
@@ -36,17 +37,27 @@ async function expectRecorded(html: string, show: (page: Page) => Promise<unknow
   const ended = new AbortController();
   // Only Node counts a signal's listeners, and the recorder runs in the extension.
   setMaxListeners(0, ended.signal);
-  const recorder = new Recorder(tab, ended.signal, () => undefined);
+  const recorder = new Recorder(tab, ended.signal, {
+    origin: new URL(tab.url).origin,
+    count: { last: 0 },
+    isWatching: false,
+    onChange() {},
+  });
   await recorder.start();
   await show(page);
-  const trace = () => ({ source: 'recorded', place: startPlace(url), opened: [], ...bind(recorder.steps, true) });
+  const trace = () => ({
+    source: 'recorded',
+    place: startPlace(url),
+    opened: [],
+    ...bind(stepsOf(recorder.shown), true),
+  });
   try {
     await expect
       .poll(() => planOf(siteOf(appAt(url), []), trace()).steps.map(({ step }) => describeStep(step)), {
         timeout: 10_000,
       })
       .toEqual(expected);
-    return JSON.stringify(recorder.steps);
+    return JSON.stringify(stepsOf(recorder.shown));
   } finally {
     ended.abort();
     await page.close();

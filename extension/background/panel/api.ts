@@ -6,6 +6,7 @@ import type { LearnProgress } from '../../../shared/protocol/learning.ts';
 import type { Approval, Library, StoredApp } from '../../../shared/protocol/library.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import type { Failure, ToolResult } from '../../../shared/result/result.ts';
+import type { TaskGrant } from '../../../shared/runtime/task-grants.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
 import type { HostState } from '../host-port.ts';
 
@@ -13,10 +14,22 @@ export interface RecordingState {
   phase: 'starting' | 'recording' | 'drafting';
   steps: { id: number; text: string }[];
   pointing?: Readable;
+  /** The name that the draft will have. */
+  name?: string;
+  /** The hosts of the tabs that the app has opened, in which nothing is recorded. */
+  unrecorded?: string[];
   /** Why the last Stop made no draft. */
   problem?: Pick<Failure, 'error' | 'hint'>;
   /** The id of the draft that it ended in. */
   draft?: string;
+}
+
+export interface WatchingState {
+  phase: 'starting' | 'watching' | 'finishing';
+  /** How many things that were done are yet to be drafted. */
+  waiting: number;
+  /** Why some gave no draft. */
+  passedOver: string[];
 }
 
 /** A draft that learning has found so far, with its steps in words. */
@@ -34,6 +47,7 @@ export interface Job {
   app?: string;
   order?: LearnOrder;
   recording?: RecordingState;
+  watching?: WatchingState;
   phase?: LearnProgress['phase'];
   message: string;
   fraction?: number;
@@ -54,6 +68,8 @@ export interface PendingQuestion extends Question {
 export interface LiveState {
   jobs: Job[];
   questions: PendingQuestion[];
+  /** The tasks that agents may now do for real. */
+  tasks: TaskGrant[];
   /** Changes whenever a query may have a new answer. */
   revision: string;
 }
@@ -87,10 +103,14 @@ export interface PanelCommands
   learn(order: LearnOrder): Promise<void>;
   validate(app: string): Promise<void>;
   /** Records in the person's tab on the URL's origin, or in a new one. The next three name the recording by that origin. */
-  record(url: string): Promise<void>;
+  record(url: string, name?: string): Promise<void>;
   pointAt(origin: string, what: Readable | null): Promise<void>;
   removeStep(origin: string, id: number): Promise<void>;
   stopRecording(origin: string, name: string): Promise<void>;
+  watch(url: string): Promise<void>;
+  /** What was done until then is still drafted. */
+  stopWatching(origin: string): Promise<void>;
+  endTask(id: string): Promise<void>;
   /** Marks a draft's or tool's targets on the page, and gives the indices of the steps that it could mark. */
   showTargets(app: string, id: string, isDraft: boolean): Promise<number[]>;
   /** Takes each parameter's new name by its present one. */

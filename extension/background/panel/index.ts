@@ -6,7 +6,7 @@ import type { Background } from '../background.ts';
 import type { PanelReply, PanelRequest } from './api.ts';
 import { Jobs } from './jobs.ts';
 import { createCommands, createQueries } from './methods.ts';
-import { announceChange } from './publish.ts';
+import { announceChange, publish } from './publish.ts';
 import { Questions } from './questions.ts';
 
 /** Serves the popup and the side panel. */
@@ -28,6 +28,8 @@ export function startPanel(background: Background): AskPerson {
     // These methods approve tools and answer questions. A content script has its page's URL, and gets no reply.
     return request?.to === 'panel' && isOwnPage ? reply(request) : undefined;
   });
+  // The tasks of an earlier worker ended with it.
+  void publish({ tasks: [] });
   background.host.onStateChanged(announceChange);
   background.host.onLibraryChanged(announceChange);
   return (question, signal): Promise<boolean> => questions.ask(question, signal);

@@ -16,7 +16,10 @@ export class Jobs {
   private readonly controllers = new Map<string, AbortController>();
   private readonly restored = this.restore();
 
-  async start(about: Pick<Job, 'origin' | 'title' | 'app' | 'order' | 'recording'>, work: Work): Promise<void> {
+  async start(
+    about: Pick<Job, 'origin' | 'title' | 'app' | 'order' | 'recording' | 'watching'>,
+    work: Work,
+  ): Promise<void> {
     await this.restored;
     const busy = this.jobs.find((job) => job.origin === about.origin && isActive(job));
     if (busy) throw new RoteError('state_error', `Rote is busy: ${busy.title}.`, 'Let it finish, or stop it first.');

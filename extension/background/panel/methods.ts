@@ -1,12 +1,13 @@
 import { snakeCase } from '../../../shared/language/words.ts';
 import type { LearnOrder } from '../../../shared/lifecycle/learn.ts';
-import type { Approval } from '../../../shared/protocol/library.ts';
+import type { Approval, StoredApp } from '../../../shared/protocol/library.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
 import { editParameters } from '../../../shared/recipe/parameters.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../../shared/recipe/repairs.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
+import { scopeOfApproval } from '../../../shared/validate/scope.ts';
 import type { Background } from '../background.ts';
 import type { Overview, PanelCommands, PanelQueries, Site } from './api.ts';
 import type { Jobs } from './jobs.ts';
@@ -14,6 +15,7 @@ import { personCall, personTab } from './person.ts';
 import type { Questions } from './questions.ts';
 import { Recordings } from './recordings.ts';
 import { openInFront, showTargets } from './show-targets.ts';
+import { Watches } from './watches.ts';
 import { learning, validation } from './work.ts';
 
 export function createQueries({ host, library, profile }: Background): PanelQueries {
@@ -38,13 +40,21 @@ export function createQueries({ host, library, profile }: Background): PanelQuer
 }
 
 export function createCommands(background: Background, jobs: Jobs, questions: Questions): PanelCommands {
-  const { service, library } = background;
+  const { service, library, runtime } = background;
   const recordings = new Recordings(background);
+  const watches = new Watches(background);
 
-  async function validate(name: string, notices: string[] = []): Promise<void> {
-    const stored = { ...(await library.getApp(name)), notices };
-    const about = { origin: originOf(stored.app), title: `Validating ${stored.app.displayName}`, app: name };
-    await jobs.start(about, validation(background, stored));
+  async function tabInFront(url: string): Promise<string> {
+    const tab = (await personTab(background, url)) ?? (await openInFront(background, url));
+    await runtime.driver.showTab(tab);
+    return tab;
+  }
+
+  /** With `since`, only the tools that have been approved since the app was so. */
+  function validate(stored: StoredApp, since?: StoredApp): Promise<void> {
+    const { app } = stored;
+    const about = { origin: originOf(app), title: `Validating ${app.displayName}`, app: app.name };
+    return jobs.start(about, validation(background, stored, since && scopeOfApproval(since, stored)));
   }
 
   return {
@@ -53,10 +63,9 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
     forgetRemovals: library.forgetRemovals,
     removeTool: library.removeTool,
     removeApp: library.removeApp,
-    revokeOrigin: library.revokeOrigin,
     judgeRequest: library.judgeRequest,
     setPolicy: library.setPolicy,
-    validate,
+    validate: async (name: string): Promise<void> => validate({ ...(await library.getApp(name)), notices: [] }),
     endJob: (id: string): Promise<void> => jobs.end(id),
     answer: async (id: string, yes: boolean): Promise<void> => questions.answer(id, yes),
 
@@ -66,12 +75,28 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
       return jobs.start({ origin, title, app: order.app, order }, learning(background, order));
     },
 
-    async record(url: string): Promise<void> {
+    revokeOrigin(origin: string): Promise<void> {
+      runtime.tasks?.endWhere((grant) => grant.origin === origin, 'the person revoked its site');
+      return library.revokeOrigin(origin);
+    },
+    endTask: async (id: string): Promise<void> =>
+      runtime.tasks?.endWhere((grant) => grant.id === id, 'the person ended it'),
+
+    async watch(url: string): Promise<void> {
       const { origin, host } = parseWebUrl(url);
-      const tab = (await personTab(background, url)) ?? (await openInFront(background, url));
-      await background.runtime.driver.showTab(tab);
-      const about = { origin, title: `Recording ${host}`, recording: { phase: 'starting' as const, steps: [] } };
-      await jobs.start(about, recordings.work(origin, tab));
+      const about = {
+        origin,
+        title: `Watching ${host}`,
+        watching: { phase: 'starting' as const, waiting: 0, passedOver: [] },
+      };
+      await jobs.start(about, watches.work(origin, await tabInFront(url)));
+    },
+    stopWatching: async (origin): Promise<void> => watches.stop(origin),
+
+    async record(url: string, name?: string): Promise<void> {
+      const { origin, host } = parseWebUrl(url);
+      const about = { origin, title: `Recording ${host}`, recording: { phase: 'starting' as const, steps: [], name } };
+      await jobs.start(about, recordings.work(origin, await tabInFront(url), name));
     },
     pointAt: async (origin, what): Promise<void> => recordings.point(origin, what ?? undefined),
     removeStep: async (origin, id): Promise<void> => recordings.removeStep(origin, id),
@@ -106,8 +131,8 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
     },
 
     async approve(name: string, approvals: Approval[]): Promise<void> {
-      const { notices } = await library.approve(name, approvals);
-      await validate(name, notices);
+      const since = await library.getApp(name);
+      await validate(await library.approve(name, approvals), since);
     },
 
     async rehearseDraft(name: string, id: string, args: Arguments): Promise<ToolResult> {

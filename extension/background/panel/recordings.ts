@@ -1,23 +1,26 @@
 import { snakeCase } from '../../../shared/language/words.ts';
-import { freeId } from '../../../shared/protocol/library.ts';
+import { freeId, recipesIn } from '../../../shared/protocol/library.ts';
 import { originOf } from '../../../shared/recipe/app.ts';
 import type { Step } from '../../../shared/recipe/step.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import { RoteError, toFailure } from '../../../shared/result/result.ts';
-import type { Tab } from '../../../shared/tab/tab.ts';
 import { abortable } from '../../../shared/tab/waiting.ts';
 import { type Act, describeAct, targetInRow } from '../../../shared/teach/act.ts';
-import { draftShown, stepsOf } from '../../../shared/teach/draft.ts';
+import { draftShown, withRoute } from '../../../shared/teach/draft.ts';
+import { FollowedTabs } from '../../../shared/teach/followed-tabs.ts';
 import type { Readable } from '../../../shared/teach/page/pointing.ts';
-import { Recorder } from '../../../shared/teach/recorder.ts';
+import { Recording } from '../../../shared/teach/recording.ts';
+import { inPlaceOf } from '../../../shared/teach/replacing.ts';
+import { stepsOf } from '../../../shared/teach/shown.ts';
 import type { Background } from '../background.ts';
 import type { Job, RecordingState } from './api.ts';
 import type { Work } from './jobs.ts';
 import { personCall } from './person.ts';
 
 interface Running {
-  recorder: Recorder;
+  recording: Recording;
+  show(): void;
   /** Ends the wait for Stop. */
   stop?(name: string | undefined): void;
 }
@@ -30,18 +33,19 @@ export class Recordings {
 
   constructor(private readonly background: Background) {}
 
-  /** The tab is held throughout, so that no tool's input is taken for the person's. */
-  work(origin: string, tabId: string): Work {
-    return (update, signal): Promise<Partial<Job>> =>
-      this.background.runtime.tabs.withTab(tabId, (tab) => this.record(origin, tab, update, signal));
+  /** `name` is offered as the draft's. */
+  work(origin: string, tabId: string, name?: string): Work {
+    return (update, signal): Promise<Partial<Job>> => this.record({ origin, firstTab: tabId, name }, update, signal);
   }
 
   point(origin: string, what: Readable | undefined): Promise<void> {
-    return this.on(origin).recorder.point(what);
+    return this.on(origin).recording.point(what);
   }
 
   removeStep(origin: string, id: number): void {
-    this.on(origin).recorder.remove(id);
+    const { recording, show } = this.on(origin);
+    recording.remove(id);
+    show();
   }
 
   stop(origin: string, typed: string): void {
@@ -62,20 +66,33 @@ export class Recordings {
     throw new RoteError('state_error', 'The recording has ended.', 'Record the tool again.');
   }
 
-  private async record(origin: string, tab: Tab, update: Update, signal: AbortSignal): Promise<Partial<Job>> {
+  private async record(
+    { origin, firstTab, name: offered }: { origin: string; firstTab: string; name?: string },
+    update: Update,
+    signal: AbortSignal,
+  ): Promise<Partial<Job>> {
     const ended = new AbortController();
     let state: Pick<RecordingState, 'phase' | 'problem'> = { phase: 'recording' };
+    let isLost = false;
     const show = (change: typeof state = state): void => {
       state = change;
+      const { pointing, steps } = recording;
       if (!ended.signal.aborted)
-        update({ recording: { ...state, pointing: recorder.pointing, steps: recorder.steps.map(inWords) } });
+        update({
+          recording: { ...state, name: offered, pointing, unrecorded: [...tabs.unrecorded], steps: steps.map(inWords) },
+        });
     };
-    const recorder: Recorder = new Recorder(tab, ended.signal, () => show());
-    const running: Running = { recorder };
-    // Closing the tab, or cancelling the debugging bar, is as good as Stop.
-    tab.closed.addEventListener('abort', () => running.stop?.(undefined), { signal: ended.signal });
+    // Closing the first tab, or cancelling the debugging bar, is as good as Stop.
+    const onLost = (id: string, isCancelled: boolean): void => {
+      isLost ||= isCancelled || id === firstTab;
+      if (isLost) running.stop?.(offered);
+    };
+    const following = { origin, firstTab, isWatching: false, onChange: (): void => show(), onLost };
+    const tabs: FollowedTabs = new FollowedTabs(this.background.runtime, following, ended.signal);
+    const recording: Recording = new Recording(tabs);
+    const running: Running = { recording, show: (): void => show() };
     try {
-      await recorder.start();
+      await tabs.start();
       this.running.set(origin, running);
       show();
       for (;;) {
@@ -85,9 +102,9 @@ export class Recordings {
         );
         show({ phase: 'drafting' });
         try {
-          return await this.draft(recorder, name, update, signal);
+          return await this.draft(recording, name, update, signal);
         } catch (error) {
-          if (signal.aborted || tab.closed.aborted) throw error;
+          if (signal.aborted || isLost) throw error;
           const { error: text, hint } = toFailure(error);
           show({ phase: 'recording', problem: { error: text, hint: `The recording goes on. ${hint}` } });
         }
@@ -98,24 +115,33 @@ export class Recordings {
     } finally {
       ended.abort();
       this.running.delete(origin);
-      await recorder.stop();
+      await tabs.ended();
     }
   }
 
   private async draft(
-    recorder: Recorder,
+    recording: Recording,
     name: string | undefined,
     update: Update,
     signal: AbortSignal,
   ): Promise<Partial<Job>> {
     const { runtime, library, profile } = this.background;
     update({ message: 'Waiting for the app to save' });
-    const shown = await recorder.demonstration();
+    const shown = await recording.demonstration();
     const [first] = stepsOf(shown);
     const known = first && (await library.findApp(first.url));
     const call = personCall({ signal, progress: ({ message }): void => update({ message }) });
-    const { app, draft, result, traces } = await draftShown(runtime, shown, { app: known?.app, name }, call);
-    const recipe = { ...draft.recipe, id: freeId(draft.recipe.id, known) };
+    const recipes = known ? recipesIn(known) : [];
+    const proposal = { app: known?.app, known: recipes, name, sourceTab: shown.sourceTab };
+    const { app, draft, result, traces } = await withRoute(
+      runtime,
+      await draftShown(runtime, shown, proposal, call),
+      proposal,
+      call,
+    );
+    // A tool that is recorded again under its own name is replaced, once the draft is approved.
+    const old = recipes.find((each) => each.name === name);
+    const recipe = old ? inPlaceOf(old, draft.recipe) : { ...draft.recipe, id: freeId(draft.recipe.id, known) };
     const stored = await library.saveDraft(app, { ...draft, recipe }, await profile(), traces);
     await library.allowOrigin(originOf(app));
     const remark =

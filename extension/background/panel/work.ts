@@ -5,6 +5,7 @@ import { type LearnProgress, OUT_OF_TIME } from '../../../shared/protocol/learni
 import type { StoredApp } from '../../../shared/protocol/library.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { describeRecipe } from '../../../shared/recipe/wording.ts';
+import type { Scope } from '../../../shared/validate/scope.ts';
 import type { Background } from '../background.ts';
 import type { DraftPreview, Job } from './api.ts';
 import type { Work } from './jobs.ts';
@@ -38,12 +39,12 @@ export function learning(background: Background, order: LearnOrder): Work {
   };
 }
 
-export function validation(background: Background, stored: StoredApp): Work {
+export function validation(background: Background, stored: StoredApp, scope?: Scope): Work {
   const { service, library } = background;
   return async (update, signal): Promise<Partial<Job>> => {
     const call = personCall({ signal, progress: ({ message, fraction }): void => update({ message, fraction }) });
     const sourceTab = await personTab(background, stored.app.url);
-    const report = await service.validateApp({ ...stored, sourceTab }, call);
+    const report = await service.validateApp({ ...stored, sourceTab, scope }, call);
     signal.throwIfAborted();
     await library.saveValidation(stored.app.name, report);
     return { remark: stored.notices.join(' ') || undefined };
@@ -57,7 +58,7 @@ function remarkOn({ drafts, tools, held }: StoredApp): string | undefined {
   return `Rote found no ${tools.length > 0 ? 'new ' : ''}tools. Start from a page with a list or a form, or record a tool.`;
 }
 
-function previewOf(recipe: Recipe): DraftPreview {
+export function previewOf(recipe: Recipe): DraftPreview {
   const { id, name, description, risk, parameters } = recipe;
   return { id, name, description, risk, parameters, steps: describeRecipe(recipe) };
 }

@@ -65,7 +65,7 @@ export async function decideOnDrafts(
   let registration: Registration | undefined;
   let failure: Failure | undefined;
   try {
-    const validated = await validateApp(context, name, {}, personCall(context.signal));
+    const validated = await validateApp(context, name, { since: drafted }, personCall(context.signal));
     stored = validated;
     show(...validationLines(validated.validation));
     requirePassing(stored);

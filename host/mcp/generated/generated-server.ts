@@ -110,6 +110,7 @@ export class GeneratedServer {
       heldRequests: (origin: string): Promise<HeldRequest[]> => this.heldRequests(origin),
       noteHeld: this.store.noteHeld,
       offerRoutes: this.store.offerRoutes,
+      saveDownload: this.store.saveDownload,
       grant: (_app: string, tool: string): Promise<Grant | undefined> => this.grant(tool),
       recordCall: (_app: string, record: CallRecord): Promise<void> => this.recordCall(record),
     };

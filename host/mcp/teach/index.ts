@@ -1,11 +1,11 @@
 import type { Toolset } from '../definition.ts';
 import { getTool } from './get-tool.ts';
-import { pageAct, pageSnapshot } from './page-tools.ts';
+import { pageAct, pageScreenshot, pageSnapshot } from './page-tools.ts';
 import { addToolPrompt, learnWebappPrompt } from './prompts.ts';
 import { proposeTool } from './propose-tool.ts';
 import { reviewDrafts } from './review-drafts.ts';
 
 export const teachToolset: Toolset = {
-  tools: [pageSnapshot, pageAct, getTool, proposeTool, reviewDrafts],
+  tools: [pageSnapshot, pageScreenshot, pageAct, getTool, proposeTool, reviewDrafts],
   prompts: [learnWebappPrompt, addToolPrompt],
 };

@@ -5,41 +5,50 @@ import { pageStepSchema } from '../../../shared/teach/requests.ts';
 import { defineTool } from '../definition.ts';
 import { browserForPage, lessonBrowser, noteLesson } from './lesson-browser.ts';
 
+const refSchema = z.coerce.number().int().positive();
+const taskSchema = z.string().trim().min(1).max(500).optional();
+
 export const pageSnapshot = defineTool({
   name: 'page_snapshot',
   description:
-    'For teaching a tool: outlines a page, with a ref for each control, as in [12 button Save]. Given a url, it starts over there in a background tab whose writes are held back, signed in as the person. Without one it shows the current page.',
+    'Outlines a page, signed in as the person, with a ref for each control, as in [12 button Save]. To do something that no tool does, give url and task, then page_act. With only a url, writes are held back. With neither it shows the current page.',
   input: z.strictObject({
-    url: z.string().optional().describe('The page to open. Forgets the steps performed so far'),
-    region: z.coerce
-      .number()
-      .int()
-      .positive()
-      .optional()
-      .describe('A ref: show only what it holds, in full, with refs for its texts'),
+    url: z.string().optional().describe('Starts over there, and forgets the steps so far'),
+    task: taskSchema.describe('What you are about to do for real, in a sentence. The person is asked once'),
+    region: refSchema.optional().describe('A ref: show only what it holds, in full, with refs for its texts'),
     text: z.string().trim().min(1).optional().describe('Show only the lines that hold this text, with refs for it'),
   }),
   hints: { readOnly: true },
   quotesPage: true,
-  async run({ url: typed, region, text }, context): Promise<ToolResult> {
+  async run({ url: typed, ...request }, context): Promise<ToolResult> {
     const url = typed?.trim() ? parseWebUrl(typed).href : undefined;
     const browser = await (url ? browserForPage(url, context) : lessonBrowser(context));
-    const result = await browser.service.snapshot({ url, region, text }, context.call);
+    const result = await browser.service.snapshot({ url, ...request }, context.call);
     noteLesson(String(result.url), browser, context);
     return result;
   },
 });
 
+export const pageScreenshot = defineTool({
+  name: 'page_screenshot',
+  description: 'A picture of the current page or of one ref, for what an outline cannot show. Secrets are covered.',
+  input: z.strictObject({ ref: refSchema.optional() }),
+  hints: { readOnly: true },
+  quotesPage: true,
+  showsPicture: true,
+  run: async (request, context): Promise<ToolResult> =>
+    (await lessonBrowser(context)).service.screenshot(request, context.call),
+});
+
 export const pageAct = defineTool({
   name: 'page_act',
   description:
-    'For teaching a tool: performs steps on the refs of page_snapshot, and returns what changed. Name each value that should vary with `param`, and each row with `row`. It rehearses: a write is held back and listed in `held_back`, so the page may not move on after one. So is a request that is not known to be a read, which `held_reads` names. Dangerous controls need a yes from the person. The steps add up until propose_tool.',
+    'Performs steps on refs, and returns what changed. In a task they are real, and every value and clicked row becomes a parameter. Otherwise they are rehearsed: nothing is stored, and only what `param` and `row` name varies. Dangerous controls ask the person. The steps add up until propose_tool.',
   input: z.strictObject({
     steps: z.array(pageStepSchema).min(1).max(50),
-    live: z
-      .boolean()
-      .optional()
-      .describe('Act for real, if the person says yes. Only where later steps need a write to have happened'),
+    task: taskSchema.describe('Begins a task on this page'),
+    done: z.boolean().optional().describe('Ends the task after these steps'),
+    live: z.boolean().optional().describe('Outside a task: act for real, if the person says yes to these steps'),
   }),
   hints: { readOnly: false },
   quotesPage: true,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
-import { freeId, type StoredApp } from '../../../shared/protocol/library.ts';
+import { freeId, recipesIn, type StoredApp } from '../../../shared/protocol/library.ts';
 import { editParameters, examplesIn, parameterEditSchema } from '../../../shared/recipe/parameters.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { identifierSchema } from '../../../shared/recipe/target.ts';
@@ -48,7 +48,7 @@ const SHOWN_ROWS = 3;
 export const proposeTool = defineTool({
   name: 'propose_tool',
   description:
-    'Drafts a tool from the steps performed with page_act, or revises one. Rote builds the targets, the view and the outcome check, and replays it with other values and its writes held back. A failure names the step and shows the page. To only rename or reword, give `revises`. The draft is not callable until the person approves it.',
+    'Drafts a tool from the steps performed with page_act, and ends their task. A name is enough: Rote finds the parameters and checks, and rehearses it with other values. To change a tool, give `revises`. A draft is not callable until the person approves it.',
   input,
   hints: { readOnly: false },
   quotesPage: true,
@@ -77,7 +77,7 @@ export const proposeTool = defineTool({
     let profile = stored?.profile ?? '';
     if (lesson && hasSteps && !isWritten) {
       drafted = await lesson.service.draftPerformed(
-        { ...proposal, app: stored?.app, steps: steps as number[] },
+        { ...proposal, app: stored?.app, known: stored && recipesIn(stored), steps: steps as number[] },
         context.call,
       );
       profile ||= lesson.profile;
@@ -132,7 +132,7 @@ function reworded({ app, drafts }: StoredApp, base: Recipe, { name, description,
 }
 
 async function save(
-  { app, draft, args, result, traces }: Drafted,
+  { app, draft, args, result, traces, ties = [] }: Drafted,
   { request, stored, base, profile }: { request: Request; stored?: StoredApp; base?: Recipe; profile: string },
   { store }: ToolContext,
 ): Promise<ToolResult> {
@@ -155,6 +155,10 @@ async function save(
     risk: recipe.risk,
     parameters: recipe.parameters,
     steps: describeRecipe(recipe),
+    ...(ties.length > 0 && {
+      tied_to: ties,
+      hint: 'For any record, teach it from the list with `row`, or give `view` with {name} for the part that varies.',
+    }),
     validation: {
       ...recipe.confidence,
       ...(Object.keys(args).length > 0 && { tried: args }),

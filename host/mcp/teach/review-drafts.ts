@@ -149,10 +149,11 @@ async function reviewOne(stored: StoredApp, draft: PendingDraft, context: ToolCo
 }
 
 async function approve(app: string, chosen: PendingDraft[], context: ToolContext): Promise<ToolResult> {
+  const since = await context.store.getApp(app);
   const { version, notices } = await context.store.approve(app, chosen.map(approvalOf));
   const approved = chosen.map(({ recipe }) => mcpToolName(app, recipe.name));
   // The approval stands whatever becomes of its validation.
-  const validation = await validateApp(context, app, {}, context.call).then(
+  const validation = await validateApp(context, app, { since }, context.call).then(
     ({ validation: { passing, passRate, tools } }) => ({
       passing,
       passRate,

@@ -29,6 +29,7 @@ export async function download(run: Run, step: StepOf<'download'>): Promise<void
       throw new RoteError('state_error', `The download failed: ${problem}.`, 'Try the download in the app.');
     }
     run.log.output.file = caught.file;
+    run.log.download = caught;
   });
 }
 

@@ -44,6 +44,8 @@ export class Gestures {
   constructor(
     private readonly send: (gesture: Gesture) => void,
     private readonly signal: AbortSignal,
+    /** A link that would open another tab opens in this one. */
+    private readonly keepsInTab: boolean,
   ) {
     let listening = this.listen();
     // `document.open` drops every listener, and editors in frames are written that way.
@@ -157,7 +159,7 @@ export class Gestures {
     const seen = sightInTurn(element);
     const state = checkedState(element);
     const { target, option } = seen;
-    keepInTab(element);
+    if (this.keepsInTab) keepInTab(element);
     if (option) this.picker.forget();
     else this.picker.press(element);
     const group = element.matches('[role=radio]:not(input)') ? closest(element, '[role=radiogroup]') : undefined;

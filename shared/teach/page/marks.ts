@@ -8,6 +8,7 @@ export interface Mark {
 /** More boxes would hide the page. */
 const MOST_MARKS = 60;
 const COLOUR = '#0d9488';
+const ALERT_COLOUR = '#c81e1e';
 
 let layer: HTMLElement | undefined;
 
@@ -15,16 +16,12 @@ let layer: HTMLElement | undefined;
 export function drawMarks(marks: Mark[], milliseconds?: number): void {
   layer?.remove();
   if (marks.length === 0) return;
-  const host = document.createElement('rote-marks');
-  host.popover = 'manual';
-  host.style.cssText = 'all:initial;position:fixed;inset:0;pointer-events:none';
-  const root = host.attachShadow({ mode: 'closed' });
-  const boxes = marks
-    .slice(0, MOST_MARKS)
-    .map(({ element, label }) => ({ element, box: root.appendChild(boxWith(label)) }));
-  layer = document.documentElement.appendChild(host);
-  // The top layer is above the app's own dialogs.
-  host.showPopover();
+  const boxes = marks.slice(0, MOST_MARKS).map(({ element, label }) => ({ element, box: boxWith(label) }));
+  const host = addLayer(
+    'rote-marks',
+    boxes.map(({ box }) => box),
+  );
+  layer = host;
   function follow(): void {
     if (!host.isConnected) return;
     for (const { element, box } of boxes) {
@@ -36,6 +33,31 @@ export function drawMarks(marks: Mark[], milliseconds?: number): void {
   }
   follow();
   if (milliseconds) setTimeout(() => host.remove(), milliseconds);
+}
+
+/** Frames the page and names why, until the signal ends. */
+export function showBanner(text: string, signal: AbortSignal): void {
+  const show = (): void => {
+    const frame = document.createElement('div');
+    frame.style.cssText = `position:fixed;inset:0;border:3px solid ${ALERT_COLOUR};display:flex;justify-content:center;align-items:end`;
+    const label = Object.assign(frame.appendChild(document.createElement('span')), { textContent: text });
+    label.style.cssText = `padding:3px 12px 1px;border-radius:8px 8px 0 0;background:${ALERT_COLOUR};color:#fff;font:600 12px/18px system-ui,sans-serif`;
+    const host = addLayer('rote-banner', [frame]);
+    signal.addEventListener('abort', () => host.remove());
+  };
+  if (document.readyState === 'loading') addEventListener('DOMContentLoaded', show, { signal });
+  else show();
+}
+
+/** In the top layer, which is above the app's own dialogs. */
+function addLayer(tag: string, content: Element[]): HTMLElement {
+  const host = document.createElement(tag);
+  host.popover = 'manual';
+  host.style.cssText = 'all:initial;position:fixed;inset:0;pointer-events:none';
+  host.attachShadow({ mode: 'closed' }).append(...content);
+  document.documentElement.append(host);
+  host.showPopover();
+  return host;
 }
 
 function boxWith(label?: string): HTMLElement {

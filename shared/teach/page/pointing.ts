@@ -1,12 +1,16 @@
 import { snakeCase } from '../../language/words.ts';
 import { describeElement } from '../../page/describe.ts';
-import { queryVisible, textOf } from '../../page/dom.ts';
+import { closest, queryVisible, textOf } from '../../page/dom.ts';
+import { hasExactValue } from '../../page/exact.ts';
 import { findLists, listAround } from '../../page/lists.ts';
-import { FIELDS, HEADINGS, isSecret, labelOf } from '../../page/semantics.ts';
+import { holdersOf } from '../../page/rows.ts';
+import { findDetail } from '../../page/scan/detail.ts';
+import { DIALOGS, FIELDS, HEADINGS, isSecret, labelOf } from '../../page/semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, stableId } from '../../page/stable.ts';
 import type { StepOf } from '../../recipe/step.ts';
+import type { Field } from '../../recipe/target.ts';
 
-export type Readable = 'list' | 'value';
+export type Readable = 'list' | 'value' | 'record';
 
 export interface Reading {
   step: StepOf<'read'>;
@@ -14,9 +18,12 @@ export interface Reading {
   shown: Element[];
 }
 
-/** The step that reads the list around an element, or the element's own text. */
+/** A few rows show whether a column rounds its values. */
+const SAMPLED_ROWS = 5;
+
+/** The step that reads the list around an element, the element's own text, or the record of its page or dialog. */
 export function readingOf(element: Element, what: Readable): Reading | undefined {
-  const reading = what === 'list' ? listReading(element) : valueReading(element);
+  const reading = { list: listReading, value: valueReading, record: recordReading }[what](element);
   // A read finds its frame by an element in it.
   if (reading && window !== top) {
     reading.step.target = {
@@ -29,7 +36,25 @@ export function readingOf(element: Element, what: Readable): Reading | undefined
 
 function listReading(element: Element): Reading | undefined {
   const found = listAround(element) ?? findLists().find(({ rows }) => element.contains(rows[0] ?? null));
-  return found && { step: { do: 'read', list: found.list }, shown: found.rows };
+  if (!found) return undefined;
+  const { list, rows } = found;
+  const fields = list.fields.map((field) =>
+    field.name === list.key ? field : exactly(field, rows.slice(0, SAMPLED_ROWS)),
+  );
+  return { step: { do: 'read', list: { ...list, fields } }, shown: rows };
+}
+
+function recordReading(element: Element): Reading | undefined {
+  const { fields, item } = findDetail('', closest(element, DIALOGS));
+  // The page's whole text keeps its paragraphs.
+  const exact = fields.map((field) => (field.label ? exactly(field, [document.body]) : field));
+  const shown = fields.flatMap((field) => holdersOf(document.body, field)[0] ?? []);
+  return Object.keys(item).length > 0 ? { step: { do: 'read', fields: exact }, shown } : undefined;
+}
+
+function exactly(field: Field, scopes: Element[]): Field {
+  const isRounded = field.read === 'text' && scopes.some((scope) => holdersOf(scope, field).some(hasExactValue));
+  return isRounded ? { ...field, exact: true } : field;
 }
 
 function valueReading(element: Element): Reading | undefined {
@@ -49,5 +74,5 @@ function valueReading(element: Element): Reading | undefined {
   const read = element.matches('[type=checkbox]') ? 'checked' : isField ? 'value' : 'text';
   // With a label, a place could only lead to a neighbour's value.
   const field = label ? ({ name, label, read } as const) : ({ name, selector, read } as const);
-  return { step: { do: 'read', fields: [field] }, shown: [element] };
+  return { step: { do: 'read', fields: [exactly(field, [document.body])] }, shown: [element] };
 }

@@ -1,0 +1,92 @@
+import { draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
+import { type Exploration, type Job, newExploration } from '../learn/exploration.ts';
+import { explore } from '../learn/explorer.ts';
+import { PRIORITY } from '../learn/plan/priorities.ts';
+import { type AppModel, modelOf } from '../model/model.ts';
+import { plainAddress, viewKey } from '../model/routes.ts';
+import type { App } from '../recipe/app.ts';
+import type { Draft } from '../recipe/recipe.ts';
+import { Rehearser } from '../rehearse/rehearser.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { DESKTOP } from '../tab/width.ts';
+import { bounded } from '../trace/trace.ts';
+
+/** A page that the person has had before them, and what they did to read it. */
+export interface Look {
+  url: string;
+  how: 'opened' | 'searched' | 'opened a row';
+  /** The name of the row that led to it. */
+  record?: string;
+}
+
+const LOOKING = {
+  /** As close as a page can be without being the start, whose rules are for a person's chosen list. */
+  weight: 0.95,
+  budgetMs: 30_000,
+  mostViews: 60,
+};
+
+/** A person who reads does not say what. So the explorer opens the same pages under the guard, and drafts only their reads. */
+export class Looks {
+  private readonly exploration: Exploration;
+  private readonly done = new Set<string>();
+  /** What the pages offer. Each waits until the person has done the like. */
+  private readonly offered: Job[] = [];
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly app: App,
+  ) {
+    this.exploration = { ...newExploration(app.url), app };
+  }
+
+  /** Gives all reading drafts so far, or none where the look adds nothing. */
+  async follow(
+    { url: address, how, record }: Look,
+    sourceTab: string | undefined,
+    signal: AbortSignal,
+  ): Promise<Draft[]> {
+    const { exploration, app, done, offered } = this;
+    const { routes, replays, traces, jobs } = exploration;
+    const url = plainAddress(routes, address);
+    const key = viewKey(routes, url);
+    if (done.has(`${how} ${key}`) || exploration.log.views.length >= LOOKING.mostViews) return [];
+    done.add(`${how} ${key}`);
+    const place = { url, weight: LOOKING.weight, via: '', record };
+    const opening: Job = { kind: 'view', place, priority: PRIORITY.start, label: 'a page' };
+    const admits = (job: Job): boolean => {
+      const isHere = viewKey(routes, job.place.url) === key;
+      const isWanted =
+        job === opening || (isHere && (job.kind === 'view' ? job.place.frames !== undefined : howOf(job) === how));
+      if (!isWanted && howOf(job)) offered.push(job);
+      return isWanted;
+    };
+    jobs.push(opening, ...offered.splice(0));
+    const model = (): AppModel => modelOf(app, bounded(traces));
+    const proposals = (): Proposal[] =>
+      proposalsOf(model(), replays).filter(
+        ({ operation, isWanted }) => isWanted && (operation.changes.length === 0 || operation.verb === 'open'),
+      );
+    await Rehearser.use(this.runtime, { url, app, sourceTab, width: DESKTOP.width }, (first) => {
+      const timing = { startedAt: Date.now(), budgetMs: LOOKING.budgetMs };
+      return explore({
+        exploration,
+        first,
+        allowed: [],
+        ...timing,
+        signal,
+        admits,
+        model,
+        proposals,
+        report: () => undefined,
+      });
+    });
+    return draftsOf(proposals());
+  }
+}
+
+function howOf(job: Job): Look['how'] | undefined {
+  if (job.kind === 'search') return 'searched';
+  const isOnName = job.kind === 'control' && job.step.do === 'click' && job.step.target.locators.length === 0;
+  return isOnName ? 'opened a row' : undefined;
+}
