@@ -18,7 +18,7 @@ export const roundcubeTasks: BenchTask[] = [
         async script(peer: Peer): Promise<void> {
           await peer.open(url);
           await peer.look();
-          await peer.enter(/textbox "Search/, 'invoice');
+          await peer.enter(/textbox( "Search|\s*$)/, 'invoice');
           await peer.look(/1 to 2 of 2/);
         },
         async floor(page: Page): Promise<string> {
