@@ -4,6 +4,7 @@ import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
 import { messageOf, type Success, type ToolResult } from '../../shared/result/result.ts';
 import { until } from '../../tests/support/extension.ts';
+import { changesBetween } from './apps/real-app.ts';
 import { type Choice, choose, type ListedTool, type Way } from './choose.ts';
 import { judgeEffect } from './effect.ts';
 import type { Session } from './session.ts';
@@ -59,15 +60,18 @@ export async function attemptTool(session: Session, recipe: Recipe, renamed: Map
       ]),
     );
     let effect: ReturnType<typeof judgeEffect> = 'unchecked';
+    let after = before;
     const result = await attempt(session, name, { tool: name, args }, async (success) => {
-      effect = judgeEffect(recipe, args, success, before, await app.snapshot(page));
+      after = await app.snapshot(page);
+      effect = judgeEffect(recipe, args, success, before, after);
       return effect === 'done';
     });
     for (const [key, value] of result.verdict === 'done' && intent.effect === 'update' ? sample : []) {
       if (/^(new_)?(title|name)$/.test(key) && value !== recipe.sample?.[key])
         renamed.set(`${intent.entity} ${key.replace('new_', '')}`, value);
     }
-    return result.verdict === 'false success' ? { ...result, verdict: effect } : result;
+    if (result.verdict !== 'false success') return result;
+    return { ...result, verdict: effect, detail: [result.detail, ...changesBetween(before, after).changes].join('  ') };
   } catch (error) {
     return { name, verdict: 'failed', detail: messageOf(error) };
   }

@@ -1,9 +1,13 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import type { Effect, Recipe } from '../../shared/recipe/recipe.ts';
 import { type Attempt, attemptTask, attemptTool } from './attempt.ts';
 import { type Learning, learnAndApprove } from './learn.ts';
 import type { Session } from './session.ts';
 import type { Task } from './tasks/task.ts';
+
+/** An app may finish a write in the background, which would be laid at the next call's door. Gitea takes 5 s over a commit. */
+const BACKGROUND_WORK_MS = 8000;
 
 export interface Evaluation {
   app: string;
@@ -42,6 +46,7 @@ export async function evaluate(session: Session, wanted: Task[], budgetSeconds?:
   }
 
   await attemptTasks(false);
+  await delay(BACKGROUND_WORK_MS);
   const otherTools: Attempt[] = [];
   const unused = inEffectOrder(ticked.filter(({ name }) => !tasks.some(({ call }) => call?.tool === name)));
   const renamed = new Map<string, unknown>();
