@@ -1,11 +1,9 @@
 import type { Run } from '../engine/context.ts';
-import { outcomeUnknown, unexpectedDialog } from '../engine/failures.ts';
+import { outcomeUnknown } from '../engine/failures.ts';
 import { frameBehind } from '../engine/find.ts';
 import { withoutSecrets } from '../engine/secrets.ts';
 import { backgroundOf, ownWrites } from '../model/changes.ts';
-import { isIdentifier } from '../model/routes.ts';
 import type { Call } from '../protocol/call.ts';
-import { segmentsOf } from '../recipe/address.ts';
 import { type App, appAt, originOf } from '../recipe/app.ts';
 import { awaitSaving } from '../rehearse/patience.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
@@ -14,32 +12,23 @@ import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { savedFile } from '../runtime/downloads.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { type Frame, unlessGone } from '../tab/frame.ts';
+import { unlessGone } from '../tab/frame.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
 import { exchangeOf } from '../trace/exchange.ts';
 import { startPlace } from '../trace/trace.ts';
-import { spelledOut } from '../trust/ask.ts';
 import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
-import { type Act, ActLog, asChoice, describeAct, type Sighting } from './act.ts';
-import { dangerOf } from './danger.ts';
-import { foreignOrigins, ownOrigin } from './frames.ts';
+import { type Act, describeAct } from './act.ts';
+import { ownOrigin } from './frames.ts';
 import { heldReads } from './held-reads.ts';
-import {
-  assertFindable,
-  checkStep,
-  closeIfOpen,
-  type Intended,
-  intend,
-  perform,
-  readingFor,
-  sightNow,
-} from './perform.ts';
+import { inWords, performAll, type Standing, sightAll } from './lesson-steps.ts';
+import { checkStep, perform, sightNow } from './perform.ts';
 import { isReading, type PageStep } from './requests.ts';
-import { openPage, settleStep } from './retrace.ts';
+import { openPage } from './retrace.ts';
 import { pictureOf } from './screenshot.ts';
 import { type Demonstration, parametersShown } from './shown.ts';
 import { differences, outlineOf, Refs, staleRef, type Viewer } from './snapshot.ts';
 import teachScript from './teach.gen.ts';
+import { Trail } from './trail.ts';
 
 export interface Narrowing {
   region?: number;
@@ -69,13 +58,8 @@ const MOST = {
 
 /** One agent's work in one tab: the refs that it was given, and the steps that it has performed. */
 export class Lesson {
-  private log: ActLog;
-  /** Acts from before the tab was exchanged for a guarded or an unguarded one. */
-  private earlier: Act[] = [];
-  /** Where the present document was loaded, and how many acts came before that. */
-  private loaded = { url: '', documents: 0, acts: 0 };
+  private readonly trail: Trail;
   private actedAt = 0;
-  private wasLive = false;
   /** Aborts when the task that it was last given ends. */
   private taskEnd?: AbortSignal;
   private hadTask = false;
@@ -90,7 +74,7 @@ export class Lesson {
     private readonly refs: Refs,
     call: Pick<Call, 'client'>,
   ) {
-    this.log = new ActLog(rehearser.writes);
+    this.trail = new Trail(url, rehearser.writes);
     this.app = appAt(url);
     rehearser.crew.app = this.app;
     this.viewer = { refs, mayShow: (origin) => hasTaskOn(runtime, origin, call) || isOriginAllowed(runtime, origin) };
@@ -117,7 +101,7 @@ export class Lesson {
         client: call.client,
       });
       if (task) lesson.followTask(call);
-      lesson.noteLoad();
+      lesson.trail.noteLoad(rehearser.tab);
       return lesson;
     } catch (error) {
       await rehearser.close();
@@ -126,7 +110,7 @@ export class Lesson {
   }
 
   get acts(): Act[] {
-    return [...this.earlier, ...this.log.acts];
+    return this.trail.acts;
   }
 
   get isInTask(): boolean {
@@ -139,7 +123,8 @@ export class Lesson {
 
   async demonstration(): Promise<Demonstration> {
     await this.awaitSaved();
-    const { acts, wasLive, hadTask: namesAll, app, rehearser } = this;
+    const { hadTask: namesAll, app, rehearser } = this;
+    const { acts, wasLive } = this.trail;
     const reads = rehearser.wiretap.readsSince(0, rehearser.writes);
     return { acts, reads, source: 'taught', namesAll, wasLive, frameOrigins: app.frameOrigins };
   }
@@ -151,9 +136,7 @@ export class Lesson {
 
   /** The steps have become a draft. The next tool starts from none. */
   forgetActs(): void {
-    this.earlier = [];
-    this.log.clear();
-    this.loaded.acts = 0;
+    this.trail.forget();
   }
 
   snapshot({ region, text }: Narrowing, call: Call): Promise<ToolResult> {
@@ -201,7 +184,7 @@ export class Lesson {
     const onlyLooks = steps.every((step) => isReading(step) || step.do === 'wait_for');
     const live = onlyLooks ? this.live : (isAskedLive ?? this.isInTask);
     const isSwitching = live !== this.live;
-    const sighted = await this.withRun(call, () => this.sightAll(steps, isSwitching));
+    const sighted = await this.withRun(call, () => sightAll(this.standing(), steps, isSwitching));
     const carried = isSwitching ? this.carriedOver() : [];
     if (live && !onlyLooks)
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
@@ -210,7 +193,7 @@ export class Lesson {
       await this.catchUp();
       const { tab, writes } = this.rehearser;
       const [before, { documents }, from, count] = [await this.outline(), tab, writes.length, this.acts.length];
-      const failure = await this.performAll(run, steps, sighted, call).catch(toFailure);
+      const failure = await performAll({ ...this.standing(), run, sighted, call }, steps).catch(toFailure);
       this.actedAt = Date.now();
       const after = await this.outline();
       const written = this.unusual(writes.slice(from)).map(nameOfWrite);
@@ -285,125 +268,16 @@ export class Lesson {
     return 'success' in result ? (withoutSecrets(result as ToolResult, this.secrets) as Result) : result;
   }
 
+  private standing(): Standing {
+    const { runtime, rehearser, url, app, refs, trail, secrets, live } = this;
+    return { runtime, rehearser, url, app, refs, trail, secrets, live, isInTask: (): boolean => this.isInTask };
+  }
+
   private async outline(): Promise<string[]> {
     const { mainFrame } = this.rehearser.tab;
     const origin = ownOrigin(mainFrame);
     if (!origin || !(await this.viewer.mayShow(origin))) return ['(The page has left the app.)'];
     return (await unlessGone(outlineOf(mainFrame, this.viewer))) ?? [];
-  }
-
-  /** Every ref is looked at before any step runs, so that a stale one stops the call whole. */
-  private async sightAll(steps: PageStep[], isSwitching: boolean): Promise<Map<number, Sighting>> {
-    const sighted = new Map<number, Sighting>();
-    for (const number of steps.flatMap(({ ref, to }) => [ref ?? [], to ?? []].flat())) {
-      const named = this.refs.get(number);
-      const isOfOtherTab = isSwitching || named.frame.tab !== this.rehearser.tab;
-      named.seen = (await sightNow(named, false)) ?? (isOfOtherTab ? named.seen : undefined) ?? undefined;
-      if (!named.seen) throw staleRef(number);
-      sighted.set(number, named.seen);
-      this.app.frameOrigins.push(
-        ...foreignOrigins(named.frame).filter((each) => !this.app.frameOrigins.includes(each)),
-      );
-    }
-    return sighted;
-  }
-
-  private async performAll(
-    run: Run,
-    steps: PageStep[],
-    sighted: Map<number, Sighting>,
-    call: Call,
-  ): Promise<undefined> {
-    for (const [index, asked] of steps.entries()) {
-      if (asked.do === 'answer_dialog' && index > 0) continue;
-      const rest = steps.slice(index + 1);
-      const end = rest.findIndex((step) => step.do !== 'answer_dialog');
-      const answers = rest.slice(0, end < 0 ? rest.length : end).map((step) => intend(step, run));
-      try {
-        await this.performOne(run, asked, answers, sighted, call);
-      } catch (error) {
-        const failure = toFailure(error);
-        throw RoteError.from({ ...failure, error: `Step ${index + 1} of this call failed: ${failure.error}` });
-      }
-    }
-  }
-
-  private async performOne(
-    run: Run,
-    asked: PageStep,
-    answers: Intended[],
-    sighted: Map<number, Sighting>,
-    call: Call,
-  ): Promise<void> {
-    const { rehearser, log } = this;
-    const named = asked.ref === undefined ? undefined : this.refs.get(asked.ref);
-    const reads = isReading(asked);
-    if (reads && named && named.frame.tab !== rehearser.tab) throw staleRef(asked.ref as number);
-    if (this.isInTask && this.live && !reads) await this.stayInTask(asked, sighted, call, named?.frame);
-    const isTurn = /^(click|fill|press)$/.test(asked.do);
-    const now = named && !reads ? await sightNow(named, isTurn) : undefined;
-    const [was, is] = [sighted.get(asked.ref ?? 0)?.row, now?.row];
-    // A list may reuse an element for another record, as while the person was being asked.
-    if (was?.isRecord && is && is.key !== was.key) throw staleRef(asked.ref as number);
-    const seen =
-      now ?? sighted.get(asked.ref ?? 0) ?? (asked.do === 'press' ? await this.sightFocused(run) : undefined);
-    const act = reads
-      ? await readingFor(asked, named ?? { frame: rehearser.tab.mainFrame })
-      : intend(asked, run, seen, sighted.get(asked.to ?? 0));
-    act.rowParam ??= this.acts.findLast(
-      (each) => each.rowParam && each.seen?.row?.key === act.seen?.row?.key,
-    )?.rowParam;
-    const handle = named && now && (await assertFindable(run, act, named));
-    const onRecord = this.acts.some(({ rowParam }) => rowParam) || segmentsOf(rehearser.tab.url).some(isIdentifier);
-    const danger = dangerOf(act.step, seen, onRecord);
-    if (danger) await authorize(this.runtime, { kind: 'control', url: this.url, ...danger, live: this.live }, call);
-    if (handle && act.step.do === 'select') act.offered = await closeIfOpen(run, handle);
-    if (seen?.field?.secret && asked.do === 'fill') this.secrets.add(String(asked.value));
-    const [url, mark, dialogs] = [this.address(), log.mark, run.log.dialogs.length];
-    await perform(run, act, answers);
-    await settleStep(rehearser);
-    const question = run.log.dialogs.slice(dialogs).find(({ type }) => type !== 'alert');
-    if (question)
-      throw new RoteError(
-        'state_error',
-        unexpectedDialog(question).message,
-        'Give the step again, with an answer_dialog step right after it.',
-      );
-    const choice = act.param && seen?.option && asked.do === 'click' ? asChoice(seen.option) : {};
-    const blank = seen?.field?.secret && act.step.do === 'fill' ? { step: { ...act.step, value: '' } } : {};
-    log.add({ ...act, ...choice, ...blank, url, danger: danger?.reason }, mark);
-    for (const answer of answers) log.add({ ...answer, url });
-    this.wasLive ||= this.live;
-    if (rehearser.tab.documents > this.loaded.documents) this.noteLoad();
-  }
-
-  /** The yes was for one origin. A step on another needs its own. */
-  private async stayInTask(step: PageStep, sighted: Map<number, Sighting>, call: Call, frame?: Frame): Promise<void> {
-    const { tab, run } = this.rehearser;
-    const [url = tab.url] = foreignOrigins(frame ?? run.touched?.frame ?? tab.mainFrame);
-    if (step.do !== 'open') await authorize(this.runtime, { kind: 'steps', url, detail: inWords(step, sighted) }, call);
-  }
-
-  private async sightFocused({ tab, touched }: Run): Promise<Sighting | undefined> {
-    const frame = touched?.frame ?? tab.mainFrame;
-    const ref = await unlessGone(frame.use(teachScript).focusedRef());
-    return ref === undefined ? undefined : sightNow({ frame, ref }, false);
-  }
-
-  /** What an app adds to the address asked for may belong to this tab alone. */
-  private address(): string {
-    const { url } = this.rehearser.tab;
-    const isAddedTo =
-      url.startsWith(`${this.url}/`) &&
-      url !== `${this.url}/` &&
-      this.loaded.url === url &&
-      this.rehearser.tab.documents <= 1;
-    return isAddedTo ? this.url : url;
-  }
-
-  private noteLoad(): void {
-    const { url, documents } = this.rehearser.tab;
-    this.loaded = { url, documents, acts: this.acts.length };
   }
 
   private unusual(writes: Write[]): Write[] {
@@ -423,7 +297,7 @@ export class Lesson {
 
   /** The steps that bring another tab to where this one is. None if any of them wrote, since that must not happen twice. */
   private carriedOver(): Act[] {
-    const acts = this.acts.slice(this.loaded.acts);
+    const acts = this.trail.sinceLoad;
     const isRepeatable = ({ writes, danger, seen, step }: Act): boolean =>
       this.unusual(writes).length === 0 && !danger && !seen?.field?.secret && step.do !== 'answer_dialog';
     return acts.every(isRepeatable) ? acts : [];
@@ -437,7 +311,7 @@ export class Lesson {
   /** A guard cannot be lifted from a tab, or put on one that has loaded. */
   private async exchangeTab(live: boolean, carried: Act[], call: Call): Promise<void> {
     const goesOn = this.live && carried.length === 0;
-    const url = goesOn ? this.rehearser.tab.url : this.loaded.url;
+    const url = goesOn ? this.rehearser.tab.url : this.trail.loadedUrl;
     const rehearser = await Rehearser.open(this.runtime, { url, app: this.app, live });
     try {
       await rehearser.withRun(call.signal, async (run) => {
@@ -448,16 +322,8 @@ export class Lesson {
       await rehearser.close();
       throw error;
     }
-    const kept = goesOn || carried.length > 0 ? this.acts : this.acts.slice(0, this.loaded.acts);
     await this.rehearser.close();
-    this.loaded = { url, documents: rehearser.tab.documents, acts: kept.length - carried.length };
-    Object.assign(this, { rehearser, earlier: kept, log: this.log.continuedWith(rehearser.writes) });
+    this.rehearser = rehearser;
+    this.trail.moveTo(rehearser, url, { repeated: carried.length, tookEffect: goesOn });
   }
-}
-
-function inWords({ do: kind, ref, value }: PageStep, sighted: Map<number, Sighting>): string {
-  const seen = sighted.get(ref ?? 0);
-  const given = value === undefined ? '' : seen?.field?.secret ? '(hidden)' : spelledOut(value);
-  const row = seen?.row?.isRecord ? `in the row ${JSON.stringify(seen.row.key)}` : '';
-  return [kind.replace('_', ' '), seen?.target.description, row, given].filter(Boolean).join(' ');
 }
