@@ -24,3 +24,19 @@ test.each([
   const fields = ['title', name].map((each) => ({ name: each, read: 'text' }));
   expect(() => mappingOf(samples, { fields, origin: 'http://app.test', isWhole: false })).toThrow(`shows as ${name}`);
 });
+
+test.each([
+  ['note', () => 'a minute ago', true],
+  ['note', (index) => `opened just now by User ${index}`, true],
+  ['date', () => 'gerade eben', true],
+  ['note', () => 'Internal', false],
+])('a time that all rows happen to share is not taken for the fixed text of a %s', (name, textOf, isTime) => {
+  const samples = [0, 1].map((index) => ({
+    record: { author: `User ${index}`, stamp: `2026-03-20T09:00:0${index}Z`, due: '2026-04-01' },
+    shown: { author: `User ${index}`, [name]: textOf(index) },
+  }));
+  const fields = ['author', name].map((each) => ({ name: each, read: 'text' }));
+  const map = () => mappingOf(samples, { fields, origin: 'http://app.test', isWhole: false });
+  if (isTime) expect(map).toThrow(`shows as ${name}`);
+  else expect(map().cells[name]).toEqual(['Internal']);
+});

@@ -7,7 +7,7 @@ import { wordsOf } from '../requests/words.ts';
 import { namesSecret } from '../trace/secrets.ts';
 import { Hopeless, Unproven } from './observe.ts';
 import { STATE_KEY } from './record-guards.ts';
-import { AMOUNT, EXACT_DATE, isAsShown, showsDayOf } from './same-rows.ts';
+import { AMOUNT, EXACT_DATE, isAsShown, showsDayOf, TELLS_TIME } from './same-rows.ts';
 
 /** Finds, for each field that a page shows, the values of a JSON record that make it. */
 
@@ -30,6 +30,7 @@ interface Column {
 
 const PLACEHOLDER = /^([-–—.]{1,3}|n\/a)$/i;
 const KIND_KEY = /(stat(us|e)|type|kind|priority|severity|role|level|stage|visibility)$/i;
+const TIME_WORD = /^(date|time|when|age|created|updated|modified|changed|sent|received|due|seen)$/;
 const MOST_CHOICES = 8;
 const MOST_ALIKE = 3;
 
@@ -78,10 +79,7 @@ export function mappingOf(samples: Sample[], showing: Showing): Mapping {
       : Object.values(READINGS).reduce<Cell | undefined>((found, reading) => found ?? reading(column), undefined);
     const [first] = values;
     if (cell) cells[name] = cell;
-    else if (
-      !values.every((value) => value === first) ||
-      !(isBlank || (typeof first === 'string' && !/\d/.test(first)))
-    )
+    else if (!values.every((value) => value === first) || !(isBlank || isSteady(first, name)))
       throw new Hopeless(`no answer holds what the page shows as ${name}`);
     else {
       if (!isBlank || blank) cells[name] = [String(first ?? blank)];
@@ -90,6 +88,12 @@ export function mappingOf(samples: Sample[], showing: Showing): Mapping {
   }
   const expects = expectations(records, paths, cells, fixed);
   return { cells, ...(!isEmpty(blanks) && { blanks }), ...(expects.length > 0 && { expects }) };
+}
+
+/** Digits and times that no value explains, such as "a minute ago", are the same in these rows only by chance. */
+function isSteady(text: unknown, column: string): boolean {
+  if (typeof text !== 'string' || /\d/.test(text) || TELLS_TIME.test(text)) return false;
+  return !/\p{L}/u.test(text) || !wordsOf(column).some((word) => TIME_WORD.test(word));
 }
 
 function attempt(work: () => unknown): unknown {
@@ -207,7 +211,7 @@ function choicesIn(column: Column): Cell | undefined {
   return named ?? (fitting.length === 1 ? fitting[0] : undefined);
 }
 
-function templateIn({ values, records, paths, fits }: Column): Cell | undefined {
+function templateIn({ name, values, records, paths, fits }: Column): Cell | undefined {
   const index = values.findIndex((value) => typeof value === 'string');
   const textAt = (path: Path, at: number = index): string => {
     const value = valueAt(records[at], path);
@@ -239,10 +243,9 @@ function templateIn({ values, records, paths, fits }: Column): Cell | undefined 
     return [...split(text.slice(0, at)), part, ...split(text.slice(at + textAt(path).length))];
   };
   const shown = String(values[index]);
-  // Digits that no value explains are the same in these rows only by chance.
-  const isSteady = (part: Cell[number]): boolean =>
-    typeof part !== 'string' || shown.startsWith('http') || !/\d/.test(part);
+  const lasts = (part: Cell[number]): boolean =>
+    typeof part !== 'string' || shown.startsWith('http') || isSteady(part, name);
   return [split(shown.replace(/^https?:\/\/[^/]+/, '')), split(shown)].find(
-    (cell) => cell.some((part) => typeof part !== 'string') && cell.every(isSteady) && fits(cell, true),
+    (cell) => cell.some((part) => typeof part !== 'string') && cell.every(lasts) && fits(cell, true),
   );
 }

@@ -11,7 +11,7 @@ export const EXACT_DATE: RegExp = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\
 export const AMOUNT: RegExp = /^([^\d-]{0,4})(-?\d(?:[\d.,'\s]*\d)?)(\D{0,4})$/;
 
 /** A date that a page gives by how long ago it is, by its hour, or by its month's name. */
-const TELLS_TIME =
+export const TELLS_TIME: RegExp =
   /\b(now|ago|in an?|(yester|to|sun|mon|tues|wednes|thurs|fri|satur)day|tomorrow|(last|this|next) \w+|vor|hace|il y a)\b|前$|\d:\d\d|^\d+ ?[smhdwy]$|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}*\.? \d/iu;
 const DAY_MS = 86_400_000;
 
