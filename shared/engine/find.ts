@@ -99,7 +99,16 @@ export async function lookExactly(run: Run, target: Target): Promise<Handle | un
 
 /** Waits for exactly one match: by the locators, else by fingerprint once the page is quiet. Otherwise it refuses. */
 export async function find(run: Run, target: Target, options: FindOptions = {}): Promise<Handle> {
+  const { tab } = run;
+  const { documents } = tab;
   let found = await search(run, target, options);
+  const isUnsurveyed =
+    target.row && run.runner.uniqueRows?.has(rowId(target.row.list, textOf(run, target.row.key))) === false;
+  if (isUnsurveyed && run.touched) {
+    // The step before, such as a search, may be about to replace the page that the row was found on.
+    await settle(tab, run.stepMs);
+    if (tab.documents !== documents) found = await search(run, target, options);
+  }
   const row = found.repaired?.row ?? target.row;
   if (row && (await surveyRows(run, { ...found.handle, list: row.list }, textOf(run, row.key)))) {
     const again = await look(run, found.repaired ?? target, 'exact', options);
