@@ -39,7 +39,8 @@ beforeAll(async () => {
     },
   });
   rote = await launchExtension();
-  await rote.openPage(site.url());
+  // The person's own page sends the read too, which may arrive after its load.
+  await (await rote.openPage(site.url())).waitForSelector('tbody tr');
   site.requests.length = 0;
   mcp = await rote.connect();
 }, LEARNING_MS);
