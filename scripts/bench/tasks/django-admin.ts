@@ -3,7 +3,7 @@ import { djangoQuery } from '../../eval/apps/django-admin.ts';
 import type { Server } from '../../eval/apps/real-app.ts';
 import { CREATE, fresh, QUERY } from '../../eval/tasks/task.ts';
 import type { Peer } from '../peers.ts';
-import { type BenchTask, fetchRows, namesExactly, PARSED, postForm, type Round, readingAt } from './task.ts';
+import { type BenchTask, namesExactly, PARSED, postForm, type Round, readingHtmlAt } from './task.ts';
 
 async function productNames(server: Server, pattern: string): Promise<string[]> {
   const sql = `select name from shop_product where name like '${pattern}'`;
@@ -18,8 +18,7 @@ export const djangoTasks: BenchTask[] = [
       const [url, rows] = [`${server.origin}/admin/shop/product/?q=tea`, '#result_list tbody tr'];
       return {
         way: { tool: '(search|list)_products', needs: { [QUERY]: 'tea' } },
-        ...readingAt(url, rows),
-        requests: (page) => fetchRows(page, url, rows),
+        ...readingHtmlAt(url, rows),
         judge: async (text): Promise<boolean> =>
           namesExactly(text, await productNames(server, '%tea%'), await productNames(server, '%')),
       };

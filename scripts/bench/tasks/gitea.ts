@@ -3,7 +3,7 @@ import { giteaApi } from '../../eval/apps/gitea.ts';
 import type { Server } from '../../eval/apps/real-app.ts';
 import { CREATE, fresh, QUERY } from '../../eval/tasks/task.ts';
 import type { Peer } from '../peers.ts';
-import { type BenchTask, fetchRows, namesExactly, PARSED, postForm, type Round, readingAt } from './task.ts';
+import { type BenchTask, namesExactly, PARSED, postForm, type Round, readingHtmlAt } from './task.ts';
 
 const ISSUES = 'demo/storefront/issues';
 const IN_REPOSITORY = { 'owner|user|org': 'demo', 'repo|repository|project': 'storefront' };
@@ -20,8 +20,7 @@ export const giteaTasks: BenchTask[] = [
       const [url, rows] = [`${server.origin}/${ISSUES}?q=cart`, '#issue-list .issue-title'];
       return {
         way: { tool: '(search|list|find)_issues', needs: { [QUERY]: 'cart' }, offers: IN_REPOSITORY },
-        ...readingAt(url, rows),
-        requests: (page) => fetchRows(page, url, rows),
+        ...readingHtmlAt(url, rows),
         judge: async (text): Promise<boolean> =>
           namesExactly(text, await issueTitles(server, 'q=cart'), await issueTitles(server, '')),
       };

@@ -45,8 +45,13 @@ export function readingAt(url: string, rows: string, shown?: RegExp): Pick<Round
   };
 }
 
+/** The same where the server draws the rows, so that one request fetches them. */
+export function readingHtmlAt(url: string, rows: string): Pick<Round, 'script' | 'floor' | 'requests'> {
+  return { ...readingAt(url, rows), requests: (page: Page) => fetchRows(page, url, rows) };
+}
+
 /** Fetches a page, and gives the texts of its rows. */
-export function fetchRows(page: Page, url: string, rows: string): Promise<string> {
+function fetchRows(page: Page, url: string, rows: string): Promise<string> {
   return page.evaluate(
     async (address, selector) => {
       const parsed = new DOMParser().parseFromString(await (await fetch(address)).text(), 'text/html');

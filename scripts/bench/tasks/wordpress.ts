@@ -3,16 +3,7 @@ import type { Server } from '../../eval/apps/real-app.ts';
 import { wordpressQuery } from '../../eval/apps/wordpress.ts';
 import { CREATE, fresh, QUERY } from '../../eval/tasks/task.ts';
 import type { Peer } from '../peers.ts';
-import {
-  type BenchTask,
-  clickToSave,
-  fetchRows,
-  namesExactly,
-  PARSED,
-  postForm,
-  type Round,
-  readingAt,
-} from './task.ts';
+import { type BenchTask, clickToSave, namesExactly, PARSED, postForm, type Round, readingHtmlAt } from './task.ts';
 
 function postTitles(server: Server, pattern: string): Promise<string[]> {
   const posts = "wp_posts where post_type = 'post' and post_status in ('publish', 'draft')";
@@ -27,8 +18,7 @@ export const wordpressTasks: BenchTask[] = [
       const [url, rows] = [`${server.origin}/wp-admin/edit.php?s=coffee`, '#the-list .row-title'];
       return {
         way: { tool: '(search|list)_posts', needs: { [QUERY]: 'coffee' } },
-        ...readingAt(url, rows),
-        requests: (page) => fetchRows(page, url, rows),
+        ...readingHtmlAt(url, rows),
         judge: async (text): Promise<boolean> =>
           namesExactly(text, await postTitles(server, '%coffee%'), await postTitles(server, '%')),
       };
