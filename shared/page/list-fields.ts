@@ -1,7 +1,8 @@
 import { actionOf } from '../language/actions.ts';
-import { hasWord, phraseTest, snakeCase, unusedName, wordsOf } from '../language/words.ts';
+import { hasWord, phraseTest, snakeCase, unusedName } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { closest, hasOwnText, isVisible, ownTextOf, queryAll, surfaceOf, textHolders, textOf } from './dom.ts';
+import { KNOWN_NAMES, nameFor } from './field-names.ts';
 import {
   CHECKBOXES,
   cellsOf,
@@ -13,7 +14,7 @@ import {
   withoutRange,
 } from './rows.ts';
 import { BUTTONS, HEADINGS, nameOf } from './semantics.ts';
-import { compoundOf, nthOf, selectorFor, stableClasses, TEST_IDS } from './stable.ts';
+import { compoundOf, nthOf, selectorFor, stableClasses } from './stable.ts';
 import { cellAt, gridOf } from './table-grid.ts';
 
 /** A table says what its columns are. A card's further parts are mostly ornament. */
@@ -21,16 +22,6 @@ const MOST_COLUMNS = 40;
 const MOST_FIELDS = 8;
 const LINE_PIXELS = 12;
 const ACTIONS = `${BUTTONS}, a`;
-/** Class words that describe looks or layout, and so make no name for a field. */
-const LAYOUT_WORDS = new Set(
-  'item items row col cell flex list group card text content inner outer wrapper wrap container main left right block inline box view link btn button primary secondary small bold muted d sm md lg xl js el mui root typography body1 body2 truncate ellipsis nowrap silenced leading trailing info ui label value span div clearfix'.split(
-    ' ',
-  ),
-);
-const KNOWN_NAMES =
-  'title name subject summary description status state author from to sender owner assignee date time modified updated created due price amount total size count quantity email phone tag tags category type priority number index id snippet'.split(
-    ' ',
-  );
 const namesRecord = phraseTest(
   'title,name,subject,username,summary,titel,betreff,titre,nom,sujet,título,nombre,asunto,nome,naam,nazwa,название,имя,名称,标题,名前,タイトル',
 );
@@ -251,30 +242,6 @@ function pathOf(element: Element, row: Element): string {
   const parent = element.parentElement;
   const own = CSS.escape(element.localName) + nthOf(element);
   return !parent ? own : `${parent === row ? ':scope' : pathOf(parent, row)} > ${own}`;
-}
-
-function nameFor(holder: Element, row: Element): string {
-  if (/time/.test(holder.localName)) return 'date';
-  const near = [holder, holder.parentElement, holder.parentElement?.parentElement].filter(
-    (node): node is Element => Boolean(node) && node !== row && row.contains(node as Element),
-  );
-  const marks = near.map((node) =>
-    wordsOf(
-      [
-        ...['data-field', 'data-label', 'itemprop', ...TEST_IDS].map((name) => node.getAttribute(name) ?? ''),
-        ...stableClasses(node),
-      ].join(' '),
-    ),
-  );
-  const known = marks.map((words) => words.findLast((word) => KNOWN_NAMES.includes(word))).find(Boolean);
-  if (known) return known === 'index' ? 'number' : known;
-  if (holder.closest(HEADINGS)) return 'title';
-  const text = textOf(holder);
-  if (/^#\d+$/.test(text)) return 'number';
-  if (/^\S+@\S+$/.test(text)) return 'email';
-  if (/^[$€£¥]\s?[\d.,]+$|^[\d.,]+\s?[$€£¥]$/.test(text)) return 'price';
-  if (/^\d{4}-\d\d-\d\d|\bago$/.test(text)) return 'date';
-  return snakeCase(marks[0]?.findLast((word) => word.length > 2 && !LAYOUT_WORDS.has(word)) ?? '');
 }
 
 function keyScore({ field, element, heading }: Candidate, rows: Element[], place: number): number {

@@ -157,6 +157,22 @@ test.each([
   expect(map.forms.flatMap(({ fields }) => fields.map(({ label }) => label))).toEqual(['Size']);
 });
 
+test('a part with no heading is named by its leading class, its value or its icon', async () => {
+  const card = (word: string) => `<li><a href="/parcels/${word}">${word} parcel</a>
+    <span class="courier no-select">${word} Post</span> <span>${word.length} kB</span> <span>${word.length}0%</span>
+    <span>${word.length} open</span> <span class="badge"><span>${word} class</span></span>
+    <span><svg class="icon icon-paperclip" width="9" height="9"></svg>${word.length}</span></li>`;
+  const { map } = await scan(`<ul>${['First', 'Second', 'Seventh'].map(card).join('')}</ul>`);
+  expect(map.lists[0]?.rows[0]).toMatchObject({
+    courier: 'First Post',
+    size: '5 kB',
+    percent: '50%',
+    open: '5 open',
+    badge: 'First class',
+    paperclip: '5',
+  });
+});
+
 test("a drawn dropdown has its hidden select's options", async () => {
   const { map } = await scan(
     '<form><div><select name=size hidden><option>Small<option>Large</select><span role=combobox tabindex=0>Small</span></div></form>',
