@@ -26,14 +26,16 @@ const HARMLESS = new Set<string>([
   'rehearseRecipe',
 ] satisfies (keyof BrowserService)[]);
 
+/** These act on a page by this process's environment, which the other side does not share. */
+const TAKES_SETTINGS = new Set<string>(['runTool', 'act'] satisfies (keyof BrowserService)[]);
+
 /** A browser that another process offers over its socket. */
 export function linkedBrowser({ endpoint, peer }: Link, { authority, environment }: BrowsersOptions): BrowserHandle {
   checkVersion(endpoint.version);
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
     try {
-      // The other side does not share this process's environment.
       const { stepMs, byPage, downloads } = environment;
-      const sent = /^(runTool|act)$/.test(method) ? { stepMs, byPage, downloads, ...(request as object) } : request;
+      const sent = TAKES_SETTINGS.has(method) ? { stepMs, byPage, downloads, ...(request as object) } : request;
       return await peer.request(SERVICE + method, sent, call as Call);
     } catch (error) {
       if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);

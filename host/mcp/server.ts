@@ -34,6 +34,11 @@ export interface ServerOptions<Context> {
   log?: Log;
 }
 
+interface Reply {
+  result: ToolResult;
+  images?: ImageContent[];
+}
+
 /** A server for one client. Everything that all tools have in common is applied here, once. */
 export function createMcpServer<Context>(options: ServerOptions<Context>): Server {
   const { name, version, instructions, context, toolsets, listsReadResult, log } = options;
@@ -76,23 +81,14 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     throw new RoteError('invalid_input', `There is no tool "${clip(toolName, 80)}".`, 'List the tools again.');
   }
 
-  async function runTool(
-    toolName: string,
-    args: Record<string, unknown>,
-    extra: RequestExtra,
-    images: ImageContent[],
-  ): Promise<ToolResult> {
+  async function runTool(toolName: string, args: Record<string, unknown>, extra: RequestExtra): Promise<Reply> {
     const tool = await findTool(toolName);
     const bytes = Buffer.byteLength(JSON.stringify(args));
     if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
     const result = await tool
       .run(args, { ...context, ...createRequestContext(server, client, extra) })
       .catch(toFailure);
-    if (tool.showsPicture && result.success) {
-      images.push({ type: 'image', ...(result.picture as Picture) });
-      delete result.picture;
-    }
-    return tool.quotesPage ? { ...result, untrusted: UNTRUSTED_NOTE } : result;
+    return replyOf(tool, result);
   }
 
   server.setRequestHandler(ListToolsRequestSchema, async (): Promise<{ tools: Tool[] }> => {
@@ -103,8 +99,9 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
     const started = performance.now();
-    const images: ImageContent[] = [];
-    const result = await runTool(params.name, params.arguments ?? {}, extra, images).catch(toFailure);
+    const { result, images = [] } = await runTool(params.name, params.arguments ?? {}, extra).catch(
+      (error: unknown): Reply => ({ result: toFailure(error) }),
+    );
     const ending = result.success ? 'succeeded' : `failed (${result.category})`;
     log?.('debug', `${clip(params.name, 80)} ${ending} in ${Math.round(performance.now() - started)} ms`);
     const wasListed = listsReadResult || longResults.any;
@@ -127,6 +124,13 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
   };
   server.onerror = (error: Error): void => log?.('warn', clip(error.message, 500));
   return server;
+}
+
+function replyOf({ quotesPage, showsPicture }: Omit<ToolDefinition, 'run'>, returned: ToolResult): Reply {
+  const result: ToolResult = quotesPage ? { ...returned, untrusted: UNTRUSTED_NOTE } : returned;
+  if (!showsPicture || !result.success) return { result };
+  const { picture, ...rest } = result;
+  return { result: rest, images: [{ type: 'image', ...(picture as Picture) }] };
 }
 
 /** Runs `work` after every trigger, but never twice at once. */

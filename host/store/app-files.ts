@@ -99,6 +99,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
   const held = await heldFile.read(home).catch(note);
   const staying = new Set([...keptTools(state, mode), ...drafts.filter(({ ticked }) => ticked)].map(idOf));
   const removes = state.tools.filter((tool) => !staying.has(idOf(tool))).map(({ recipe }) => recipe.name);
+  const recipes = [...state.tools, ...drafts].map(({ recipe }) => recipe);
   const canRegister = state.tools.length > 0 && state.validation?.passing !== false;
   return {
     app: state.app,
@@ -117,15 +118,9 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     unexplored: log?.unexplored ?? [],
     gaps: gapsIn(log?.types).filter(
       (gap) =>
-        ![...state.tools, ...drafts].some(
-          ({ recipe }) => `${recipe.intent.effect} ${recipe.intent.entity}` === gap || recipe.name === toolNameFor(gap),
-        ),
+        !recipes.some(({ intent, name }) => `${intent.effect} ${intent.entity}` === gap || name === toolNameFor(gap)),
     ),
-    withoutRoute: await reasonsFor(
-      home,
-      state.app.name,
-      [...state.tools, ...drafts].map(({ recipe }) => recipe),
-    ),
+    withoutRoute: await reasonsFor(home, state.app.name, recipes),
     recentCalls: state.recentCalls,
     validation: state.validation,
     registerCommand: canRegister ? registerCommand(state.app.name, paths.entry) : undefined,

@@ -50,9 +50,11 @@ export class LightTab implements Line {
 
   static async enter(driver: Driver, tab: Tab, errand: Errand): Promise<LightTab> {
     const light = new LightTab(driver, tab, errand);
-    const state = entered.get(tab);
-    if (state?.origin !== originOf(errand.app)) await loadLight(tab, errand);
-    entered.set(tab, { origin: originOf(errand.app), showsPage: state?.showsPage === true });
+    const origin = originOf(errand.app);
+    if (entered.get(tab)?.origin !== origin) {
+      await loadLight(tab, errand);
+      entered.set(tab, { origin, showsPage: false });
+    }
     light.clear();
     return light;
   }

@@ -12,7 +12,7 @@ import { type Handle, inPage, type Run, textOf } from './context.ts';
 import { unexpectedDialog } from './failures.ts';
 import { hasAdvanced, showMoreRows } from './paging.ts';
 import { aimOnce } from './pointer.ts';
-import { RowLeftBehind, rowId, surveyRows, twinRows } from './twins.ts';
+import { needsSurvey, RowLeftBehind, rowId, surveyRows, twinRows } from './twins.ts';
 import { awaitReturn, isAtLogin, leftApp, signInNeeded } from './view.ts';
 
 export interface FindOptions {
@@ -102,9 +102,7 @@ export async function find(run: Run, target: Target, options: FindOptions = {}):
   const { tab } = run;
   const { documents } = tab;
   let found = await search(run, target, options);
-  const isUnsurveyed =
-    target.row && run.runner.uniqueRows?.has(rowId(target.row.list, textOf(run, target.row.key))) === false;
-  if (isUnsurveyed && run.touched) {
+  if (run.touched && target.row && needsSurvey(run, target.row.list, textOf(run, target.row.key))) {
     // The step before, such as a search, may be about to replace the page that the row was found on.
     await settle(tab, run.stepMs);
     if (tab.documents !== documents) found = await search(run, target, options);

@@ -26,6 +26,11 @@ export function twinRows(count: number, key: string): RoteError {
   );
 }
 
+/** Whether the run must know that the row has no twin, and does not yet. */
+export function needsSurvey(run: Run, list: List, key: string): boolean {
+  return run.runner.uniqueRows?.has(rowId(list, key)) === false;
+}
+
 /** Refuses a row that has a twin further on in its list. True if the search has moved the list. */
 export async function surveyRows(run: Run, shown: ShownList, key: string): Promise<boolean> {
   const { list } = shown;
@@ -35,7 +40,7 @@ export async function surveyRows(run: Run, shown: ShownList, key: string): Promi
     (run.touched !== undefined && run.log.writes.some((write) => !isUnasked(write, run.purpose))) ||
     (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
     (run.runner.beforeInput !== undefined && !run.step.committing);
-  if (!uniqueRows || uniqueRows.has(rowId(list, key)) || hasWritten) return false;
+  if (!uniqueRows || !needsSurvey(run, list, key) || hasWritten) return false;
   // The person may have turned past a twin.
   if (run.mode.inPlace && (await inPage(shown.frame).isPastStart(list))) throw new RowLeftBehind();
   uniqueRows.set(rowId(list, key), { exactCase: false });
