@@ -6,7 +6,7 @@ import { isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
 import { type Link, Links } from '../bridge/links.ts';
 import { type Environment, readEnvironment, usesExtension } from '../environment.ts';
 import type { BrowserHandle } from './handle.ts';
-import { ProfileInUse, profileHolder } from './launch.ts';
+import { isMadeByRote, ProfileInUse, profileHolder } from './launch.ts';
 import { linkedBrowser } from './linked-browser.ts';
 import type { LocalBrowser, LocalKind } from './local-browser.ts';
 
@@ -14,8 +14,11 @@ export type { BrowserHandle };
 
 /** A killed worker is restarted by its alarm, and then starts a new host. */
 const RECONNECT_MS = 10_000;
-/** How long, and how often, the persistent profile is tried again while another process has it open. */
-const HANDOVER_MS = 5000;
+/**
+ * How long, and how often, the persistent profile is tried again while another process has it open. In a profile that
+ * Rote made, that is most likely its own browser, which can be slow to close.
+ */
+const HANDOVER_MS = { ownProfile: 30_000, other: 5000 };
 const HANDOVER_TRIES = 5;
 /** These hold no account that a later call could come back to. */
 const UNBOUND_PROFILES = ['sandbox', 'remote'];
@@ -121,7 +124,7 @@ export class Browsers {
   }
 
   /** Only one process can have the profile open. Whichever has it serves this one, or hands it over between calls. */
-  private async persistent(patience: number = HANDOVER_MS): Promise<BrowserHandle> {
+  private async persistent(waitedMs: number = 0): Promise<BrowserHandle> {
     const own = await this.local.get('persistent')?.catch(() => undefined);
     if (own?.isOpen()) return own;
     const [link] = await this.reconnected((profile) => profile === ROTE_PROFILE);
@@ -131,12 +134,13 @@ export class Browsers {
     try {
       return await this.start('persistent', browserMode === 'visible');
     } catch (error) {
-      if (!(error instanceof ProfileInUse) || patience <= 0) throw error;
+      const patience = isMadeByRote(profileDirectory) ? HANDOVER_MS.ownProfile : HANDOVER_MS.other;
+      if (!(error instanceof ProfileInUse) || waitedMs >= patience) throw error;
       // Its holder may be a Rote process that is about to announce it, or one that is closing it.
       const started = performance.now();
       const isHeld = (): boolean => !this.isClosed && profileHolder(profileDirectory) !== undefined;
-      await this.links.waitFor(({ profile }) => profile === ROTE_PROFILE, patience, isHeld);
-      return this.persistent(patience - Math.max(performance.now() - started, HANDOVER_MS / HANDOVER_TRIES));
+      await this.links.waitFor(({ profile }) => profile === ROTE_PROFILE, patience - waitedMs, isHeld);
+      return this.persistent(waitedMs + Math.max(performance.now() - started, patience / HANDOVER_TRIES));
     }
   }
 

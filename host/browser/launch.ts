@@ -11,6 +11,7 @@ import type { Environment } from '../environment.ts';
 import { findBrowser } from './find-browser.ts';
 
 const SANDBOX_FOLDER = 'rote-sandbox-';
+const OWN_PROFILE_MARK = 'Made by Rote';
 const CLOSE_MS = 5000;
 const CONNECT_MS = 15_000;
 
@@ -152,19 +153,22 @@ export function profileHolder(directory: string): number | undefined {
   }
 }
 
+export function isMadeByRote(directory: string): boolean {
+  return existsSync(join(directory, OWN_PROFILE_MARK));
+}
+
 function preparePersistentProfile(directory: string): string {
   const holder = profileHolder(directory);
   // Launching would open a window in that browser.
   if (holder) throw new ProfileInUse(directory, holder);
   mkdirSync(directory, { recursive: true, mode: 0o700 });
-  const mark = join(directory, 'Made by Rote');
   if (!existsSync(join(directory, 'Default'))) {
     mkdirSync(join(directory, 'Default'), { recursive: true });
     writeFileSync(join(directory, 'Default', 'Preferences'), JSON.stringify(FIRST_PREFERENCES));
-    writeFileSync(mark, '');
+    writeFileSync(join(directory, OWN_PROFILE_MARK), '');
   }
   // The flag that keeps session cookies also reopens the last tabs. Those of a profile made elsewhere are left alone.
-  if (existsSync(mark)) rmSync(join(directory, 'Default', 'Sessions'), { recursive: true, force: true });
+  if (isMadeByRote(directory)) rmSync(join(directory, 'Default', 'Sessions'), { recursive: true, force: true });
   return directory;
 }
 

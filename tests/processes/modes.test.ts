@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
+import { profileHolder } from '../../host/browser/launch.ts';
 import { ROTE_PROGRAM } from '../../host/package-paths.ts';
 import { launchBrowser, TEST_BROWSER_ARGS } from '../support/browser.ts';
 import { until } from '../support/extension.ts';
@@ -42,7 +44,8 @@ async function serve(env = {}, program = undefined) {
 
 /** Adds an entry, and returns who the server took its author to be. */
 async function authorOf(mcp, text) {
-  expect(await mcp.call('ledger__add_entry', { text })).toMatchObject({ success: true });
+  const result = await mcp.call('ledger__add_entry', { text });
+  expect(result, JSON.stringify(result)).toMatchObject({ success: true });
   expect(ledger.count(text)).toBe(1);
   return ledger.entries.at(-1).user;
 }
@@ -98,6 +101,18 @@ test('two servers share the persistent profile, and one goes on when the other q
   };
   await authorOf(guest, 'as the holder quits');
   await authorOf(guest, 'alone');
+});
+
+test("a server waits for a killed one's browser, which is slow to close", async () => {
+  const [killed, next] = await Promise.all([serve(), serve()]);
+  await authorOf(killed, 'before the kill');
+  const browserPid = profileHolder(join(home.path, 'profile'));
+  process.kill(browserPid, 'SIGSTOP');
+  process.kill(killed.pid, 'SIGKILL');
+  const closing = delay(7000).then(() => process.kill(browserPid, 'SIGCONT'));
+  closers.push(() => closing);
+  await until('the server to be gone', () => listEndpoints(home.path).length === 0);
+  await authorOf(next, 'after the kill');
 });
 
 test('generated servers, which trust only their own tools, take turns with the persistent profile', async () => {

@@ -25,7 +25,15 @@ export interface Home {
 /** An empty `ROTE_HOME`. */
 export function makeHome(prefix = 'rote-test-'): Home {
   const path = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
-  return { path, remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 10 }) };
+  const remove = () => {
+    try {
+      rmSync(path, { recursive: true, force: true, maxRetries: 10 });
+    } catch (error) {
+      // A browser that is still closing adds files to its profile.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOTEMPTY') throw error;
+    }
+  };
+  return { path, remove };
 }
 
 /** For a Rote process under test: none of the developer's own settings, and browsers that reach only loopback. */
