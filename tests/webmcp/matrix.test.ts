@@ -7,7 +7,7 @@ import interceptor from '../../shared/webmcp/interceptor.gen.ts';
 import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
 import { type McpClient, testVariables } from '../support/mcp.ts';
 import { type Site, serveSite } from '../support/site.ts';
-import { badgeOf, LIBRARIES, MATRIX_TOOLS, matrixPage, NATIVE_FLAG, PATIENT } from './support.ts';
+import { badgeOf, LIBRARIES, MATRIX_TOOLS, matrixPage, NATIVE_FLAG, PATIENT, tool } from './support.ts';
 
 describe.each([
   ['off', []],
@@ -50,6 +50,26 @@ describe.each([
 
   it.each(LIBRARIES)('lists and calls every tool in the sandbox, with library %s', async (library) => {
     await listAndCall(matrixPage(unknown, library), 'sandbox');
+  });
+
+  it("leaves the browser's context alone in an empty frame, until the page fills that frame", async () => {
+    const url = unknown.page(`<iframe></iframe><iframe></iframe><script>
+      const [empty, filled] = [frames[0].document, frames[1].document];
+      filled.body.append(Object.assign(filled.createElement('script'), { text: "${tool('in_filled', '() => 1')}" }));
+      ${tool('is_watched', `() => 'ModelContext' in window && Object.hasOwn(empty.modelContext, 'registerTool')`)}
+    </script>`);
+    const names = async () => (await mcp.call('discover_tools', { url })).tools.map(({ name }) => name).sort();
+    await expect.poll(names, PATIENT).toEqual(['in_filled', 'is_watched']);
+    expect(await mcp.call('call_tool', { url, tool_name: 'is_watched' })).toMatchObject({ answer: 'false' });
+  });
+
+  it('lists and calls the tools of a frame whose context never answers', async () => {
+    const framed = unknown.page(`<script>const never = () => new Promise(() => {});
+      Object.defineProperty(document, 'modelContext', { value: { registerTool: never, getTools: never } });
+    </script><script>${tool('unanswered', `() => 'first'`)}${tool('unanswered', `() => 'second'`)}</script>`);
+    const url = unknown.page(`<iframe src="${framed}"></iframe>`);
+    const call = () => mcp.call('call_tool', { url, tool_name: 'unanswered' });
+    await expect.poll(call, PATIENT).toMatchObject({ success: true, answer: 'first' });
   });
 });
 
