@@ -105,14 +105,14 @@ test('two servers share the persistent profile, and one goes on when the other q
 
 test("a server waits for a killed one's browser, which is slow to close", async () => {
   const [killed, next] = await Promise.all([serve(), serve()]);
-  await authorOf(killed, 'before the kill');
+  await authorOf(killed, 'before the slow close');
   const browserPid = profileHolder(join(home.path, 'profile'));
   process.kill(browserPid, 'SIGSTOP');
   process.kill(killed.pid, 'SIGKILL');
   const closing = delay(7000).then(() => process.kill(browserPid, 'SIGCONT'));
   closers.push(() => closing);
   await until('the server to be gone', () => listEndpoints(home.path).length === 0);
-  await authorOf(next, 'after the kill');
+  await authorOf(next, 'after the slow close');
 });
 
 test('generated servers, which trust only their own tools, take turns with the persistent profile', async () => {
