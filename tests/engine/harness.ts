@@ -10,6 +10,7 @@ import { appSchema } from '../../shared/recipe/app.ts';
 import { type Arguments, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
 import type { Check, Step } from '../../shared/recipe/step.ts';
 import type { List, Target } from '../../shared/recipe/target.ts';
+import { expandUrl } from '../../shared/recipe/url-template.ts';
 import { parametersUsedBy } from '../../shared/recipe/walk.ts';
 import type { PageScript } from '../../shared/tab/page-script.ts';
 import type { Tab } from '../../shared/tab/tab.ts';
@@ -18,8 +19,8 @@ import { evaluate, launchBrowser, openTab } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
 import type * as Learn from './fixtures/learn.ts';
 
-/** For a run that is meant to wait out its deadline. */
-export const SHORT = { stepMs: 1500 };
+/** For a run that is meant to wait out its deadline. On a busy machine, loading its view could use that up. */
+export const SHORT = { stepMs: 1500, loadsFirst: true };
 export const HOSTILE = `"it's" \\n \\ \${1 + 1} <img src=x onerror=save(1)> 👩‍👩‍👧 שלום مرحبا %41 a+b&c=d`;
 export const SAVED: Check[] = [{ check: 'request', method: 'POST', path: '/save' }];
 
@@ -57,7 +58,7 @@ export const fill = (target: Target, param: string): Step => ({ do: 'fill', targ
 export const choose = (target: Target, param: string): Step => ({ do: 'select', target, value: { param } });
 
 type Launch = () => Promise<{ driver: Driver; close(): Promise<void> }>;
-type Options = Partial<Omit<RecipeRun, 'recipe' | 'args'>>;
+type Options = Partial<Omit<RecipeRun, 'recipe' | 'args'>> & { loadsFirst?: boolean };
 
 /** One browser, tab and server for a test file. Each test serves its own page at `/view`. */
 export class Bench {
@@ -179,8 +180,10 @@ export class Bench {
     });
   }
 
-  run(recipe: Recipe, args: Arguments = {}, options: Options = {}): Promise<RunReport> {
-    return runRecipe(this.tab, { app: this.app, recipe, args, signal: new AbortController().signal, ...options });
+  async run(recipe: Recipe, args: Arguments = {}, { loadsFirst, ...options }: Options = {}): Promise<RunReport> {
+    if (loadsFirst) await navigate(this.tab, expandUrl(this.site.origin, recipe.view.url, args));
+    const { signal } = new AbortController();
+    return runRecipe(this.tab, { app: this.app, recipe, args, signal, inPlace: loadsFirst, ...options });
   }
 
   /** Runs a recipe under the guard, as a safe tool is run. */

@@ -285,5 +285,5 @@ test("a row's control that shows under the pointer is reached where it lies belo
     <ul><li><b>Lunch</b><button onclick="save({ done: 1 })">Archive</button></ul><div style="height: 100vh"></div>`);
   const list = { rows: 'li', key: 'title', fields: [{ name: 'title', selector: 'b', read: 'text' }] };
   const archive = commit({ ...named('button', 'Archive'), row: { list, key: { param: 'title' } } });
-  expect(await bench.write([archive], { title: 'Lunch' }, SHORT)).toMatchObject({ success: true });
+  expect(await bench.write([archive], { title: 'Lunch' })).toMatchObject({ success: true });
 });

@@ -244,7 +244,7 @@ describe('native dialogs', () => {
 
 test('a page that is stuck in a script ends in a timeout', async () => {
   bench.serve('<a href=# onclick="for (const end = Date.now() + 4500; Date.now() < end; );">Go</a>');
-  expect(await bench.read([click(css('a'))], {}, { stepMs: SHORT.stepMs * 0.7 })).toMatchObject({
+  expect(await bench.read([click(css('a'))], {}, { ...SHORT, stepMs: 1000 })).toMatchObject({
     category: 'timeout',
   });
 });

@@ -6,6 +6,7 @@ import { Bench, click, commit, css, fill, named, SAVED, SHORT } from './harness.
 import { pagedList, rowsPage, virtualList } from './pages.ts';
 
 const bench = new Bench();
+const SHORTER = { ...SHORT, stepMs: 900 };
 const button = (label: string, attributes = '') =>
   `<button ${attributes} onclick="save(textContent)">${label}</button>`;
 const filler = (count: number) => Array.from({ length: count }, (_, index) => `Filler ${index}`);
@@ -120,7 +121,7 @@ describe('another control is never pressed', () => {
     await bench.visit(learned);
     const target = await bench.target('button');
     bench.serve(changed);
-    expect(await bench.write([commit(target)], {}, { stepMs: 900 })).toMatchObject({ category: 'selector_not_found' });
+    expect(await bench.write([commit(target)], {}, SHORTER)).toMatchObject({ category: 'selector_not_found' });
     expect(bench.saved()).toEqual([]);
   });
 
@@ -128,7 +129,7 @@ describe('another control is never pressed', () => {
     await bench.visit(`<button id=lock>Lock</button>${button('Confirm', 'id=yes')}`);
     const steps = [click(await bench.target('#lock')), commit(await bench.target('#yes'))];
     bench.serve(`<button id=lock>Unlock</button>${button('Confirm', 'id=yes')}`);
-    expect(await bench.write(steps, {}, { stepMs: 900 })).toMatchObject({ category: 'selector_not_found' });
+    expect(await bench.write(steps, {}, SHORTER)).toMatchObject({ category: 'selector_not_found' });
   });
 
   test('two matches of a written-out target', async () => {
