@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { isAsShown } from '../../shared/proving/same-rows.ts';
+import { MARKER } from '../../shared/recipe/marker.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
 import { messageOf, type Success, type ToolResult } from '../../shared/result/result.ts';
@@ -50,20 +51,28 @@ export async function attemptTask(
 export async function attemptTool(session: Session, recipe: Recipe, renamed: Map<string, unknown>): Promise<Attempt> {
   const { app, page } = session;
   const { name, intent, parameters } = recipe;
+  const entity = app.storedAs?.[intent.entity] ?? intent.entity;
+  // A model would follow the example that a description gives for a text.
+  const exampleFor = (key: string, value: unknown): string | undefined =>
+    MARKER.test(String(value))
+      ? /such as "([^"]+)"/.exec(parameters.properties[key]?.description ?? '')?.[1]
+      : undefined;
   try {
     const before = await app.snapshot(page);
     const sample = Object.entries(sampleArguments(recipe, randomInt(1000, 100_000)));
     const args = Object.fromEntries(
       sample.map(([key, value]) => [
         key,
-        (parameters.required.includes(key) && renamed.get(`${intent.entity} ${key}`)) || value,
+        (parameters.required.includes(key) && renamed.get(`${intent.entity} ${key}`)) ||
+          exampleFor(key, value) ||
+          value,
       ]),
     );
     let effect: ReturnType<typeof judgeEffect> = 'unchecked';
     let after = before;
     const result = await attempt(session, name, { tool: name, args }, async (success) => {
       after = await app.snapshot(page);
-      effect = judgeEffect(recipe, args, success, before, after);
+      effect = judgeEffect({ ...recipe, intent: { ...intent, entity } }, args, success, before, after);
       return effect === 'done';
     });
     for (const [key, value] of result.verdict === 'done' && intent.effect === 'update' ? sample : []) {

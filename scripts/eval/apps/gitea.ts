@@ -18,6 +18,7 @@ export const gitea: RealApp = {
   startPath: '/demo/storefront/issues',
   ready: '#issue-list',
   privatePath: '/user/settings',
+  storedAs: { organization: 'user' },
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/user/login`, { '#user_name': LOGIN.user, '#password': LOGIN.password }),
   async snapshot(server: Server): Promise<Snapshot> {

@@ -14,8 +14,7 @@ import type { RealApp, Server, Snapshot } from './real-app.ts';
 const START_MS = 120_000;
 const STOP_MS = 10_000;
 
-export interface RunningApp extends Server {
-  name: string;
+export interface RunningApp extends Server, Pick<RealApp, 'name' | 'storedAs'> {
   startUrl: string;
   /** Signs in or seeds the browser, and leaves the page on `startUrl` with its data drawn. */
   signIn(page: Page): Promise<void>;
@@ -32,6 +31,7 @@ export async function startApp(app: RealApp): Promise<RunningApp> {
   return {
     ...server,
     name: app.name,
+    storedAs: app.storedAs,
     startUrl,
     stop,
     async signIn(page: Page): Promise<void> {

@@ -28,6 +28,8 @@ export interface RealApp {
   ready: string;
   /** Answers 200, with no redirect, only to someone who is signed in. Absent where the app has no login. */
   privatePath?: string;
+  /** What the data calls a type that the pages call otherwise. */
+  storedAs?: Record<string, string>;
   /** `page` is on the app's origin. */
   snapshot(server: Server, page: Page): Promise<Snapshot>;
 }

@@ -25,6 +25,9 @@ const QUERIES: Record<string, string> = {
   [`${READ_MARK} edit lock`]: "select post_id from wp_postmeta where meta_key = '_edit_lock'",
 };
 
+/** Their rows start with an id and a type. */
+const TYPED_KINDS = ['post', 'term'];
+
 /** One line for each row, with tabs between its columns. */
 export async function wordpressQuery({ state }: Server, sql: string): Promise<string[]> {
   const { stdout } = await promisify(execFile)(join(state, 'sql'), [sql]);
@@ -39,12 +42,17 @@ export function wordpress(language?: string): RealApp {
     startPath: '/wp-admin/',
     ready: '#dashboard-widgets',
     privatePath: '/wp-admin/profile.php',
+    storedAs: { media: 'attachment' },
     prepare: (page: Page, { origin }: Server): Promise<void> =>
       submitLogin(page, `${origin}/wp-login.php`, { '#user_login': LOGIN.user, '#user_pass': LOGIN.password }),
     async snapshot(server: Server): Promise<Snapshot> {
       const snapshot: Snapshot = {};
       for (const [kind, sql] of Object.entries(QUERIES))
-        for (const row of await wordpressQuery(server, sql)) snapshot[`${kind} ${row}`] = 'present';
+        for (const row of await wordpressQuery(server, sql)) {
+          const [id, type, ...columns] = row.split('\t');
+          if (TYPED_KINDS.includes(kind)) snapshot[`${kind} ${id}`] = { type, columns };
+          else snapshot[`${kind} ${row}`] = 'present';
+        }
       return snapshot;
     },
   };
