@@ -131,3 +131,8 @@ test('any request gets a verdict', () => {
   });
   fc.assert(property, { seed: 11, numRuns: 500 });
 });
+
+test('polls that differ only by the time in their address have one signature', () => {
+  const [first, second] = [1798761600000, 1798761605000].map((time) => requestSignature(request(`GET /files?${time}`)));
+  expect(first).toBe(second);
+});

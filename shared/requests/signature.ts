@@ -8,6 +8,8 @@ const MOST_DEPTH = 4;
 const RAW_CHARACTERS = 200;
 /** A value that may say which operation is meant: one word or path, a small number, or the hash of a stored query. */
 const TELLING_VALUE = /^([\p{L}_/][\p{L}\d_./:-]{0,63}|[\da-f]{32,64}|-?\d{1,5})$/u;
+/** A poll may add the time to its address, as a key with no value, to defeat a cache. */
+const TIME_KEY = /^1\d{12}$/;
 const SECRET_KEY = /passw|passcode|pwd|secret|token|session|api_?key|^sig/i;
 
 export interface SignatureOptions {
@@ -32,6 +34,7 @@ export function requestSignature(request: OutgoingRequest, { typed = [], keepsId
   const path = segments.map((segment, index) => (!keepsIds && isLoneId(index) ? ANY : segment)).join('/');
 
   function spell([name, value]: [string, string]): string {
+    if (value === '' && TIME_KEY.test(name)) return ANY;
     const key = name.replace(/.*\./, '');
     const isRecord = isIdKey(key) && !/^[\da-f]{32,}$/.test(value) && (request.method === 'GET' || ID.test(value));
     const varies =
