@@ -1,5 +1,6 @@
 import { actionOf, actionsIn, namesMany } from '../language/actions.ts';
 import { fold, phraseTest, wordsOf } from '../language/words.ts';
+import { isNewlyShown } from './choices.ts';
 import { ancestorsOf, closest, hasOwnText, isEnabled, isVisible, queryAll, queryVisible, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
 import { BUTTONS, CONTROLS, DIALOGS, HEADINGS, nameOf } from './semantics.ts';
@@ -17,14 +18,17 @@ const asksFirst = phraseTest(
 
 /**
  * The buttons that say yes, where the open dialog asks whether to go on with an action. Undefined where nothing asks.
- * With `orPage`, the page itself may ask.
+ * With no dialog, `asker` says what else may ask: the whole `page`, or a `panel` that has appeared since `markShown`.
  */
-export function confirmingButtons(action: string, orPage: boolean): number[] | undefined {
-  const scope = queryVisible(document, DIALOGS).at(-1) ?? (orPage ? document.body : undefined);
-  const question = scope && queryAll(scope, '*').findLast((element) => asksAbout(element, action));
+export function confirmingButtons(action: string, asker: 'dialog' | 'panel' | 'page'): number[] | undefined {
+  const dialog = queryVisible(document, DIALOGS).at(-1);
+  const scope = dialog ?? (asker === 'dialog' ? undefined : document.body);
+  const mayAsk = (element: Element): boolean => dialog !== undefined || asker === 'page' || isNewlyShown(element);
+  const question = scope && queryAll(scope, '*').findLast((element) => asksAbout(element, action) && mayAsk(element));
   if (!question) return scope && scope !== document.body ? repeatingButtons(scope, action) : undefined;
   for (const box of [question, ...ancestorsOf(question).slice(0, QUESTION.reach)]) {
-    const answers = queryVisible(box, `${BUTTONS}, a[href]`).filter((control) => saysYes(control, action));
+    const controls = queryVisible(box, dialog || asker === 'page' ? `${BUTTONS}, a[href]` : BUTTONS);
+    const answers = controls.filter((control) => saysYes(control, action) && mayAsk(control));
     const buttons = answers.filter((control) => control.matches(BUTTONS));
     if (answers.length > 0 || box === scope) return (buttons.length > 0 ? buttons : answers).map(refOf);
   }

@@ -220,3 +220,13 @@ test('an offer to undo is no question to say yes to', async () => {
   await bench.write([commit(css('button')), { do: 'confirm', action: 'Move' }]);
   expect(bench.saved()).toEqual(['move']);
 });
+
+test('a panel that a press brings up is answered, and one that was already there is not', async () => {
+  const panel = (name) =>
+    `<section><p>Are you ready to publish?</p><button onclick="save('${name}')">Publish</button></section>`;
+  bench.serve(
+    `<button id=ask onclick="asking.hidden = false">Publish</button><div id=asking hidden>${panel('asked')}</div>${panel('other')}`,
+  );
+  await bench.write([commit(css('#ask')), { do: 'confirm', action: 'Publish' }]);
+  expect(bench.saved()).toEqual(['asked']);
+});

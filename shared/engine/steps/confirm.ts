@@ -9,7 +9,7 @@ import { click } from '../pointer.ts';
 /** By then a click has begun to load a page, sent a request or opened a dialog. */
 const REACTION_MS = 500;
 
-/** Says yes to a question that a rehearsal could not see, since only the server's real answer brings it. */
+/** Says yes to a question that a rehearsal could not see, since only a real press or the server's real answer brings it. */
 export async function confirm(run: Run, { action }: StepOf<'confirm'>): Promise<void> {
   const { tab } = run;
   const { documents, fetches, writes } = run.step.atInput;
@@ -21,8 +21,10 @@ export async function confirm(run: Run, { action }: StepOf<'confirm'>): Promise<
     tab.documents > documents
       ? !tab.traffic.wasRedirected
       : (await Promise.all(run.log.writes.slice(writes).map(bringsForm))).includes(true) && (await hasLostControl(run));
+  const isUnsent = tab.documents === documents && run.log.writes.length === writes;
+  const asker = isNewPage ? 'page' : isUnsent ? 'panel' : 'dialog';
   const frame = tab.mainFrame;
-  const answers = await unlessGone(inPage(frame).confirmingButtons(action, isNewPage));
+  const answers = await unlessGone(inPage(frame).confirmingButtons(action, asker));
   if (!answers) return;
   const [ref, ...others] = answers;
   if (ref === undefined || others.length > 0)

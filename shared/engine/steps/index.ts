@@ -61,6 +61,7 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       };
       const next = given[place + 1]?.[1];
       run.step.isBeforeKey = next?.do === 'press';
+      if (next?.do === 'confirm') await unlessGone(inPage(run.tab.mainFrame).markShown());
       const list = next?.do === 'read' ? next.list : undefined;
       // A list that has yet to be drawn would differ without being the answer.
       if (list) await settle(run.tab, run.stepMs);
