@@ -40,9 +40,9 @@ export function nameFor(holder: Element, row: Element): string {
   const [, counted, dated] = STATED.exec(text) ?? [];
   return snakeCase(
     SHAPES.find(([, shape]) => shape.test(text))?.[0] ??
-      (holder === row ? undefined : tellingWord(holder)) ??
       counted ??
       dated ??
+      (holder === row ? undefined : tellingWord(holder)) ??
       marked.flat().find((word) => BADGE.test(word)) ??
       iconWord(holder) ??
       '',

@@ -161,7 +161,7 @@ function partsOf(rows: Element[]): Candidate[] {
   const parts: Candidate[] = [];
   for (const row of rows) {
     const holders = textHolders(row).filter(
-      (holder) => /[\p{L}\p{N}]/u.test(textOf(holder)) && !isControlText(holder, row),
+      (holder) => /[\p{L}\p{N}]/u.test(textOf(holder)) && !isControlText(holder, row) && !isCommandLink(holder, rows),
     );
     for (const holder of holders) {
       const isCovered = parts.some(({ field }) =>
@@ -206,6 +206,13 @@ function isControlText(holder: Element, row: Element): boolean {
     textOf(button).length < 0.5 * textOf(row).length &&
     !namesRecord(button.className)
   );
+}
+
+/** Among several rows, such a link shows itself by reading the same in each. */
+function isCommandLink(holder: Element, rows: Element[]): boolean {
+  const text = textOf(holder);
+  const isCommand = !text.includes(' ') && /^(edit|delete|close)$/.test(actionOf(text) ?? '');
+  return rows.length === 1 && isCommand && holder.closest('a') !== null && textOf(rows[0] as Element) !== text;
 }
 
 function fieldFor(holder: Element, row: Element, rows: Element[]): Field {

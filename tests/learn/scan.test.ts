@@ -186,3 +186,14 @@ test('a header with more cells than its rows names the columns that it stands ab
     <tbody>${twice(row)}</table>`);
   expect(map.lists[0]?.rows[0]).toEqual({ headline: 'First post', writer: 'First author' });
 });
+
+test('boxes of one name in one row of a form are one choice, and a field that traps autofill is none', async () => {
+  const box = (word) => `<label><input type=checkbox name=shelf value=${word}>${word}</label>`;
+  const { map } =
+    await scan(`<form method=post><table><tr><td><label>Title <input name=title></label>${twice(box)}</table>
+    <div aria-hidden=true><input type=text name=trap tabindex=-1></div><button>Save</button></form>`);
+  expect(map.forms[0]?.fields.map(({ name, options }) => [name, options?.length])).toEqual([
+    ['title', undefined],
+    ['shelf', 2],
+  ]);
+});

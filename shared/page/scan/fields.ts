@@ -64,11 +64,11 @@ function boundName(field: Element): string {
   return (isOwn && BINDINGS.map((name) => holder.getAttribute(name)).find(Boolean)) || '';
 }
 
-/** The select that a widget keeps for autofill, or the arrow beside a combobox. Neither is reached by the Tab key. */
+/** A field that is kept for autofill, or the arrow beside a combobox. Neither is reached by the Tab key. */
 function isPartOfWidget(field: Element): boolean {
   return (
     field.ariaHidden === 'true' ||
-    field.matches('[aria-hidden=true] select[tabindex="-1"]') ||
+    field.matches('[aria-hidden=true] :is(select, [type=text])[tabindex="-1"]') ||
     (field.matches('button[tabindex="-1"]') &&
       ancestorsOf(field)
         .slice(0, 2)
@@ -106,11 +106,18 @@ export function distinctFields(elements: Element[]): Element[] {
       return false;
     if (element instanceof HTMLSelectElement && element.multiple && transferPartner(element, 'before')) return false;
     const name =
-      element.matches('[type=radio], [type=checkbox]') && !element.closest('tr, li:not(form li)')
+      element.matches('[type=radio], [type=checkbox]') && !isOnePerRow(element, 'tr, li:not(form li)')
         ? element.getAttribute('name')
         : null;
     return !name || (!groups.has(name) && Boolean(groups.add(name)));
   });
+}
+
+/** Boxes of one name pick the rows that they are in, unless one row holds them all, as in a table that lays out a form. */
+function isOnePerRow(box: Element, rows: string): boolean {
+  const row = box.closest(rows);
+  const members = row ? membersOf(box) : [];
+  return row !== null && (members.length < 2 || !members.every((member) => row.contains(member)));
 }
 
 /** Two multiple selects in one small box are a picker's two sides. */
@@ -177,7 +184,7 @@ function typeOf(field: Element): string {
 export function describeField(element: Element): InputField {
   const input = element as HTMLInputElement;
   const members =
-    element.matches('[type=radio], [type=checkbox][name], [role=radiogroup]') && !element.closest('tr')
+    element.matches('[type=radio], [type=checkbox][name], [role=radiogroup]') && !isOnePerRow(element, 'tr')
       ? membersOf(element)
       : [];
   const fixed = optionsOf(element, members);
