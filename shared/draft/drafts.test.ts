@@ -168,16 +168,18 @@ test('an identity outlasts other words, another page and other values', () => {
   expect([after.recipe.name, after.operation]).toEqual(['create_memo', before.operation]);
 });
 
-test('away from the start, a list is ticked only where more than its layout says that it holds records', () => {
-  const isTicked = (rows) =>
-    draftsFrom(view('/'), view('/notes', { weight: 0.9, heading: 'Notes', lists: [list(rows)] }))[0].ticked;
+test('away from the start, a list is drafted only where more than its layout says that it holds records', () => {
+  const ticks = (rows) =>
+    draftsFrom(view('/'), view('/notes', { weight: 0.9, heading: 'Notes', lists: [list(rows)] })).map(
+      ({ ticked }) => ticked,
+    );
   const rowsWith = (more) => ['Plant beans', 'Mend gate'].map((title, id) => ({ title, ...more(id) }));
   expect([
-    isTicked(rowsWith(() => ({}))),
-    isTicked(rowsWith((id) => ({ detail: `Hint ${id}`, url: ['/help/7', '/timeline'][id] }))),
-    isTicked(rowsWith((id) => ({ url: `/notes/${id}` }))),
-    isTicked(rowsWith((id) => ({ due: `May ${id}` }))),
-  ]).toEqual([false, false, true, true]);
+    ticks(rowsWith(() => ({}))),
+    ticks(rowsWith((id) => ({ detail: `Hint ${id}`, url: ['/help/7', '/timeline'][id] }))),
+    ticks(rowsWith((id) => ({ url: `/notes/${id}` }))),
+    ticks(rowsWith((id) => ({ due: `May ${id}` }))),
+  ]).toEqual([[], [], [true], [true]]);
 });
 
 test('a draft is named for the type that its request makes, also where an entry script takes the route', () => {
@@ -185,9 +187,16 @@ test('a draft is named for the type that its request makes, also where an entry 
     writesOf(view('/new.php'), doing('/new.php', [fill('Title', WORD), click('Save draft', [line, body])]))[0].recipe;
   expect(saving('POST /index.php?route=/v2/essays/9', { id: 9, title: WORD })).toMatchObject({
     name: 'create_draft_essay',
-    description: 'Create a draft essay.',
+    description: "Create a draft essay. Returns the page's URL, and any id or message from the app.",
   });
   expect(saving('POST /store.php', `title=${WORD}`).name).toBe('create_draft');
+});
+
+test('a Publish that was never pressed is named for what its page saves as a draft', () => {
+  const publish = { ...click('Publish'), danger: 'it publishes', untried: {} };
+  const saving = click('Save draft', ['POST /api/essays', { title: WORD }]);
+  const traces = [saving, publish].map((press) => doing('/new.php', [fill('Title', WORD), press]));
+  expect(namesFrom(view('/new.php'), ...traces)).toEqual(['create_and_publish_essay', 'create_draft_essay']);
 });
 
 test('of two updates of one record, the lesser is named for a field that the other lacks', () => {
@@ -204,4 +213,41 @@ test('of two updates of one record, the lesser is named for a field that the oth
   expect(namesFrom(start, editing('Due', 'PUT /notes/1'), editing('Body', 'PUT /index/1'))).toContain(
     'update_note_body',
   );
+});
+
+test('parts of a row that only a number would tell apart are one list of details', () => {
+  const cards = list(['Plant beans', 'Mend gate'].map((title) => ({ title, detail: 'Ada', detail_2: 'Garden' })));
+  for (const field of cards.list.fields) field.selector = `.${field.name}`;
+  const [{ recipe }] = draftsFrom(view('/notes', { heading: 'Notes', lists: [cards] }));
+  expect(recipe.steps[0].list.fields).toEqual([
+    { name: 'title', selector: '.title', read: 'text' },
+    { name: 'details', selector: '.detail, .detail_2', read: 'texts' },
+  ]);
+});
+
+test('a parameter is named neither by a number, by its example nor by the record that it was learned on', () => {
+  const [{ recipe }] = writesOf(
+    start,
+    doing('/notes', [
+      inRow(notes, click('Edit')),
+      fill('Rename "Plant beans" to', WORD, { name: 'title', filled: true }),
+      fill('', OTHER, { name: 'estimate', placeholder: '1h 30m' }),
+      click('Save', ['PUT /notes/1', { title: WORD, estimate: OTHER }]),
+    ]),
+  );
+  expect(Object.keys(recipe.parameters.properties)).toEqual(['title', 'to', 'estimate']);
+  expect(recipe.parameters.properties.estimate.description).toBe('estimate, such as "1h 30m"');
+});
+
+test('a button that does two things to a record starts unticked', () => {
+  const isTicked = (label) =>
+    writesOf(
+      start,
+      doing('/notes', [
+        inRow(notes, click('Comment')),
+        fill('Text', WORD),
+        click(label, ['POST /notes/1/comments', { text: WORD }]),
+      ]),
+    )[0].ticked;
+  expect([isTicked('Comment'), isTicked('Approve and comment')]).toEqual([true, false]);
 });

@@ -90,6 +90,7 @@ export function descriptionOf(operation: Operation, many: string): string {
   );
   const within = owner ? ` of one ${spoken(owner)}` : container ? ` in one ${spoken(container)}` : '';
   const state = effect === 'toggle' && plan.steps.map(inputOf).at(-1);
+  const downloads = plan.steps.some(({ step }) => step.do === 'download');
   const sentences = [
     isList
       ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
@@ -100,10 +101,14 @@ export function descriptionOf(operation: Operation, many: string): string {
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
     values.length > 0 && `${isShown ? 'it ' : ''}returns ${namesOf(values)}`,
     columns.length > 0 && `${isList || isShown ? 'each row has' : 'returns'} ${namesOf(columns)}`,
-    plan.steps.some(({ step }) => step.do === 'download') && isShown && 'it saves the file, and returns its path',
+    downloads && isShown && 'it saves the file, and returns its path',
     operation.verb === 'open' &&
       read.length > 0 &&
       'the app stores something when one is opened, such as that it has been read',
+    changes.length > 0 &&
+      read.length === 0 &&
+      !downloads &&
+      `returns the page's URL, and any ${/^(create|update)$/.test(effect) ? 'id or ' : ''}message from the app`,
     judgement.danger && `dangerous: ${judgement.danger}`,
   ];
   return sentences

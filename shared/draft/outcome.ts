@@ -9,6 +9,9 @@ import { variablesOf } from '../recipe/url-template.ts';
 import { ID, isIdKey } from '../requests/keys.ts';
 import { type Exchange, reachesServer, rowOf } from '../trace/trace.ts';
 
+/** A version, and the "to" of `save2new`. */
+const WORDS_WITH_DIGITS = /v\d|[a-z]{3}2[a-z]{3}/gi;
+
 /** What must hold for a call to count as done: each write, and what the page showed of it. */
 export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
   const checks = changes.map(({ step, write }): Check => {
@@ -42,7 +45,7 @@ export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
 
 /** A form's submission is the click's own doing, and a name with a number or a given value in it differs from call to call. */
 function steadyOperation({ operation, navigation, typed }: Exchange, plan: Plan): string | undefined {
-  if (!operation || navigation || /\d|</.test(operation.replace(/v\d/gi, ''))) return undefined;
+  if (!operation || navigation || /\d|</.test(operation.replace(WORDS_WITH_DIGITS, ''))) return undefined;
   const isChosen = plan.steps.some(({ step }) => step.do === 'select' && typeof step.value === 'object');
   const isGiven = Object.values(plan.values).some((value) => fold(String(value)) === fold(operation));
   // Where nothing is typed, a chosen option may be what names the operation, by a value that its label does not show.

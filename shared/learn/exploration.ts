@@ -71,6 +71,8 @@ export interface ControlJob extends JobBase {
   isHeld?: boolean;
   /** Its items were tried as the values of one choice, and are none. */
   isMenu?: boolean;
+  /** It has been tried on another row, whose state it depends on. */
+  isOtherRow?: boolean;
 }
 
 export interface FormJob extends JobBase {

@@ -1,5 +1,6 @@
 import type { Handle } from '../engine/context.ts';
 import { backgroundOf, changesIn, ownWrites } from '../model/changes.ts';
+import { withRests } from '../model/padding.ts';
 import { isBelowRecord, recordVariable, routeFor } from '../model/routes.ts';
 import { hashData } from '../recipe/hash.ts';
 import type { Target } from '../recipe/target.ts';
@@ -50,6 +51,14 @@ export async function targetOf(
 
 export function handleOf({ frame }: Rehearser, ref: number): Handle {
   return { frame, ref, through: [] };
+}
+
+/** Takes a flow's steps again, from its page as that opens. */
+export function retrace({ rehearser }: Probe, flow: Flow): Promise<void> {
+  return rehearser.perform(
+    withRests(flow).steps.map(({ step }) => step),
+    flow.values,
+  );
 }
 
 export function keepTrace(probe: Probe, place: Place, flow: Flow): void {

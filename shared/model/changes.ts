@@ -185,7 +185,7 @@ export function opensRecord(trace: Pick<Trace, 'steps'>): boolean {
 }
 
 /** These open a form, since they are nothing without what is then typed or chosen. */
-export const asksForText: (label: string) => boolean = phraseTest('reply,comment,upload');
+export const asksForText: (label: string) => boolean = phraseTest('reply,forward,comment,upload');
 
 /** With such a step, a request that looks like a read is how the app makes the change. */
 export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {

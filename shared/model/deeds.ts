@@ -5,7 +5,7 @@ import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
 import { resourceOf } from '../recipe/address.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
 import { isVerb } from '../risk/words.ts';
-import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type TraceStep } from '../trace/trace.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type Trace, type TraceStep } from '../trace/trace.ts';
 import { namesDestination } from './fields.ts';
 import { trafficClue } from './join.ts';
 import { CLUE_WEIGHTS, type Clue, chooseNoun, nounOf, nounWords, UNNAMED } from './nouns.ts';
@@ -33,6 +33,8 @@ interface Signs {
 /** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
 const MOST_COMMAND_WORDS = 2;
 const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
+/** "Reference in new issue" makes an issue. */
+const INTO_NEW = /^.+ (in|into|as) (a )?(?=new \w)/i;
 /** "Remove from channel" takes a record out of a list, and the record stays. */
 const TAKES_OUT = /^remove\b.*\bfrom \S/i;
 /** An app whose types are its user's own has one label for making any of them. */
@@ -51,7 +53,7 @@ export const CREATE_DRAFT = 'create_draft';
 const namesDraft = phraseTest('draft,entwurf,brouillon,borrador,rascunho,bozza,szkic,черновик,草稿,下書き');
 
 /** "Save draft" names the state that a record is left in, not its type. */
-function savesDraft(label: string): boolean {
+export function savesDraft(label: string): boolean {
   return actionOf(label) === 'save' && namesDraft(label);
 }
 
@@ -69,16 +71,8 @@ export function containerOf({ routes }: Site, { place }: Plan): string | undefin
 
 /** What a write does to which type of record: by its request first, and then by its controls and its page. */
 export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boolean): Deed {
-  const isOwn = (part: string): boolean => isIdentifier(part) || Object.values(plan.values).includes(part);
-  const all = reachesServer(write) && URL.canParse(write.url) ? resourceOf(write.url) : [];
-  const segments = all.filter((part) => !isOwn(part));
-  const isData = /^(json|graphql|rpc)$/.test(write.format ?? '') && segments.length > 0;
-  const last = all.at(-1) ?? '';
-  // An id that the page's own address lacks was given to the new record in advance.
-  const isNamedByPath =
-    !write.operation &&
-    (!isOwn(last) || (isIdentifier(last) && !recordVariable(site.routes, plan.place.url) && !rowOf(plan)));
-  const named = isData && trafficClue({ ...write, url: isNamedByPath ? write.url : '' });
+  const { segments, end } = pathOf(plan, write);
+  const named = typeNamedBy(site, plan, write) ?? typeSavedBeside(site, plan);
   const signs: Signs = {
     plan,
     labels: labelsOf(plan),
@@ -92,12 +86,36 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
       ...cluesOfPage(site, plan.place),
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
-    request: { ...requestSigns(write, isOwn(last) ? '' : (segments.at(-1) ?? '')), namesType: Boolean(named) },
+    request: { ...requestSigns(write, end), namesType: Boolean(named) },
     isRowGone,
   };
   // What is typed into a dangerous control's dialog only confirms.
   const inputs = plan.steps.filter((each) => inputOf(each) && !each.untried);
   return isLoneToggle(plan) ? toggleDeed(signs) : inputs.length > 0 ? formDeed(signs, inputs) : buttonDeed(signs);
+}
+
+/** A write's path without the parts that name a record. `last` is its last part, and `end` is that too unless it names one. */
+function pathOf({ values }: Trace, write: Exchange): { segments: string[]; last: string; end: string } {
+  const isOwn = (part: string): boolean => isIdentifier(part) || Object.values(values).includes(part);
+  const all = reachesServer(write) && URL.canParse(write.url) ? resourceOf(write.url) : [];
+  const last = all.at(-1) ?? '';
+  return { segments: all.filter((part) => !isOwn(part)), last, end: isOwn(last) ? '' : last };
+}
+
+function typeNamedBy({ routes }: Site, trace: Trace, write: Exchange): Clue | undefined {
+  const { segments, last, end } = pathOf(trace, write);
+  if (!/^(json|graphql|rpc)$/.test(write.format ?? '') || segments.length === 0) return undefined;
+  // An id that the page's own address lacks was given to the new record in advance.
+  const isNew = isIdentifier(last) && !recordVariable(routes, trace.place.url) && !rowOf(trace);
+  return trafficClue({ ...write, url: !write.operation && (end || isNew) ? write.url : '' });
+}
+
+/** A form that was never sent makes what its page saves as a draft. */
+function typeSavedBeside(site: Site, { place, steps }: Plan): Clue | undefined {
+  const saved = site.writes.find(({ trace }) => trace.place.url === place.url && labelsOf(trace).some(savesDraft));
+  return saved && steps.at(-1)?.untried && steps.some(inputOf)
+    ? typeNamedBy(site, saved.trace, saved.write)
+    : undefined;
 }
 
 /** `segment` is the end of its path, unless that names a record. */
@@ -145,7 +163,7 @@ function purposeOf(
 }
 
 function isAnswering(label: string): boolean {
-  return /^(reply|respond)\b(?! (to )?all)/i.test(label);
+  return /^(reply|respond|forward)\b(?! (to )?all)/i.test(label);
 }
 
 function withPreposition(verb: string): string {
@@ -162,7 +180,7 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   );
   // Of equal votes, the first wins.
   const saidNoun = chooseNoun(
-    said.map((text) => ({ text: knownInEnglish(text) || text, weight: CLUE_WEIGHTS.ownLabel })),
+    said.map((text) => ({ text: knownInEnglish(text) || text.replace(INTO_NEW, ''), weight: CLUE_WEIGHTS.ownLabel })),
   );
   const ownNoun = ANY_RECORD.test(saidNoun ?? '') && chooseNoun(clues) ? undefined : saidNoun;
   const subject = signs.subject === UNNAMED ? (ownNoun ?? UNNAMED) : signs.subject;

@@ -71,7 +71,7 @@ export const namesTags: (text: string) => boolean = phraseTest('tag,tags,keyword
 
 /** "Move to…" and "Assign to" ask where a record goes. */
 export function namesDestination(label: string): boolean {
-  return /^\w+ to\W*$/i.test(label) && isVerb(label);
+  return /^\w+ to\W*$/i.test(label) && (isVerb(label) || actionOf(label) === 'rename');
 }
 
 function shortName(text: string, mostWords: number = MOST.labelWords): string {
@@ -101,16 +101,16 @@ export function parameterName(field: InputField, language: string, taken: string
     (language !== 'en' && READABLE.test(fromMarkup)) ||
     (field.multiline && COMMON_NAMES.includes(fromMarkup) && !COMMON_NAMES.includes(shortName(field.label)));
   const label = trustsMarkup && fromMarkup ? '' : shortName(sideless(field.label));
-  const name =
-    label ||
-    fromMarkup ||
-    shortName(field.placeholder) ||
-    common[0] ||
-    snakeCase(field.label, MOST.labelWords) ||
-    snakeCase(inLatin(field.label || field.placeholder), MOST.labelWords) ||
-    fallback;
+  const [name = fallback, ...others] = [
+    label,
+    fromMarkup,
+    shortName(field.placeholder),
+    common[0] ?? '',
+    snakeCase(field.label, MOST.labelWords),
+    snakeCase(inLatin(field.label || field.placeholder), MOST.labelWords),
+  ].filter(Boolean);
   const isTaken = (candidate: string): boolean => taken.includes(candidate) || RESERVED.has(candidate);
-  return unusedName(isTaken(name) ? `new_${name}` : name, isTaken);
+  return [name, `new_${name}`, ...others].find((each) => !isTaken(each)) ?? unusedName(`new_${name}`, isTaken);
 }
 
 /** Options with plain values are part of the app; those with ids are its data, and change. */
@@ -127,9 +127,18 @@ export function examplesOf(labels: string[]): string {
   return `such as ${quoted.join(', ')}`;
 }
 
+/** A placeholder that starts with a number shows the form that a value must have. */
+function exampleIn({ placeholder }: InputField): string | undefined {
+  return /^\d/.test(placeholder) ? placeholder : undefined;
+}
+
+export function labelFor(field: InputField): string {
+  return [field.label, field.placeholder].find((text) => text && text !== exampleIn(field)) ?? field.name;
+}
+
 /** The JSON Schema for a field. `offered` are the options that its popup showed. */
 export function parameterFor(field: InputField, offered: string[] = []): Parameter {
-  const label = clip(field.label || field.placeholder || field.name, MOST.labelCharacters);
+  const label = clip(labelFor(field), MOST.labelCharacters);
   switch (field.kind) {
     case 'toggle':
       return { type: 'boolean', description: label };
@@ -174,9 +183,10 @@ export function parameterFor(field: InputField, offered: string[] = []): Paramet
             )?.[0]) ??
         (holdsNumber ? 'numeric' : undefined);
       const note = format && FORMAT_NOTES[format];
+      const example = exampleIn(field);
       return {
         type: 'string',
-        description: note ? `${label}, as ${note}` : label,
+        description: note ? `${label}, as ${note}` : example ? `${label}, ${examplesOf([example])}` : label,
         ...(format && { format }),
         ...(maxLength && { maxLength }),
       };

@@ -14,7 +14,8 @@ import { type Beside, isSearch, listOf, searchOf, shownRead } from './reads.ts';
 import { recordOf } from './record-reads.ts';
 import { recordVariable, routeFor, showsRecord } from './routes.ts';
 import { type Site, siteOf } from './site.ts';
-import { isRowGone, isUnplaced, writeOf } from './writes.ts';
+import { isUnplaced } from './unplaced.ts';
+import { isRowGone, writeOf } from './writes.ts';
 
 export interface RecordType {
   name: string;

@@ -1,4 +1,4 @@
-import { unusedName } from '../language/words.ts';
+import { escapePattern, unusedName } from '../language/words.ts';
 import { withParameterNames } from '../recipe/parameters.ts';
 import type { Arguments, Lookup, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
@@ -6,7 +6,7 @@ import type { List } from '../recipe/target.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
 import { isSearchField } from '../risk/search.ts';
 import { inputOf, isActive, type Place, rowOf, type Trace, type TraceStep, typedIn } from '../trace/trace.ts';
-import { optionToTry, parameterFor, parameterName } from './fields.ts';
+import { labelFor, optionToTry, parameterFor, parameterName } from './fields.ts';
 import { nounOf, spoken } from './nouns.ts';
 import { recordVariable, routeFor } from './routes.ts';
 import { cluesAt, cluesOfRows, listedAt, type Site } from './site.ts';
@@ -64,7 +64,10 @@ export function withPaging(plan: Plan): Plan {
 
 /** Names and describes a trace's parameters. A name that its proposer gave stays. */
 export function planOf(site: Site, given: Trace): Plan {
-  const trace = asToggle({ ...given, steps: given.steps.map((each) => withColumnNames(site, given, each)) });
+  const trace = asToggle({
+    ...given,
+    steps: given.steps.map((each) => withPlainLabel(given, withColumnNames(site, given, each))),
+  });
   const plan: Plan = { ...trace, ...addressOf(site, trace.place), variation: {}, free: [] };
   const names = new Map<string, string>();
   const declare = (param: string | undefined, declareNew: (param: string) => string): void => {
@@ -93,6 +96,14 @@ function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep 
   return known && (known.join || known.list.key !== row.list.key) && keyOf(known.list) === keyOf(row.list)
     ? { ...taken, step: { ...step, target: { ...step.target, row: { ...row, list: known.list } } } }
     : taken;
+}
+
+/** A field's label may quote the record that it was learned on: `Rename "main" to`. */
+function withPlainLabel(trace: Trace, taken: TraceStep): TraceStep {
+  const { field } = taken;
+  const name = String(trace.values[rowOf(trace)?.param ?? ''] ?? trace.place.record ?? '');
+  const quoted = new RegExp(` ["“„«']${escapePattern(name)}["”“»']`);
+  return field && name ? { ...taken, field: { ...field, label: field.label.replace(quoted, '') } } : taken;
 }
 
 function isPlaceholder(param: string): boolean {
@@ -171,7 +182,7 @@ function schemaOf(plan: Plan, taken: TraceStep, name: string, value: unknown): P
   const examples = [...new Set([...[value].flat().map(String), ...offered])].filter((text) =>
     optionToTry([{ text, selected: false }]),
   );
-  const label = field.label || field.placeholder || field.name || spoken(name);
+  const label = labelFor(field) || spoken(name);
   return {
     ...parameterFor({ ...field, label, multiple: field.multiple || Array.isArray(value) }, examples),
     ...(field.secret && { format: 'password' }),

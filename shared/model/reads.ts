@@ -8,10 +8,11 @@ import { inputOf, labelsOf, type Place, reachesServer, type Trace, type TraceSte
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
+import { holdsRecords } from './list-evidence.ts';
 import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
-import { recordVariable, viewKey } from './routes.ts';
+import { recordVariable } from './routes.ts';
 import { cluesOfPage, cluesOfRows, isStartList, type Listed, listed, type Site, viewAt } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
@@ -31,8 +32,6 @@ const WORTH = {
   /** A list counts for this much, and for more with each point by which it looks like records. */
   doubtfulList: 0.6,
   perPoint: 0.0625,
-  /** Only its layout speaks for it, as for the points of a help text. */
-  unconfirmed: 0.45,
 };
 /** A search's replay must find these many of its rows again. With fewer, it must find no others. */
 export const EXPECTED_ROWS = 10;
@@ -134,6 +133,7 @@ function clearing({ steps }: Trace): TraceStep[] {
 export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   const { trace, rows, list, primary, score, join } = found;
   const { place } = trace;
+  if (!holdsRecords(site, found)) return [];
   const plan = isStartList(trace, found) ? withStartDefaults(site, planOf(site, trace)) : planOf(site, trace);
   // Where the app remembers the last search, the list would hold only its results.
   const remembered = beside.searches.find(
@@ -171,7 +171,6 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
     (primary ? WORTH.list : place.record ? WORTH.besideRecord : WORTH.sideList) *
     (rows.length > 1 || place.setup ? 1 : place.weight === 1 || rows[0]?.url ? WORTH.linkedRow : WORTH.loneRow) *
     (type === UNNAMED && place.weight < 1 ? WORTH.unnamed : 1) *
-    (isConfirmed(site, found) ? 1 : WORTH.unconfirmed) *
     // Rows that were fetched as records are no guess.
     (join ? 1 : Math.min(1, WORTH.doubtfulList + score * WORTH.perPoint));
   const expects = place.setup ? [] : keys.slice(0, 1);
@@ -185,20 +184,6 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
       ...(steps.length === 0 && { evidence: 'done' }),
     },
   ];
-}
-
-/** Records were fetched as such, or link to pages of one template, or are a table's rows, or can be changed, or have named parts. */
-function isConfirmed({ routes, actedOn }: Site, { trace: { place }, list, rows, join, primary }: Listed): boolean {
-  const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(routes, url)));
-  const isNamed = ({ name, read }: Field): boolean => name !== list.key && read !== 'href' && !/^detail/.test(name);
-  return (
-    Boolean(join || place.setup) ||
-    (place.weight === 1 && primary) ||
-    (templates.size === 1 && !templates.has(false)) ||
-    list.fingerprint?.tag === 'tr' ||
-    actedOn.includes(list.rows) ||
-    list.fields.some(isNamed)
-  );
 }
 
 export function isSearch({ steps, source }: Trace): boolean {

@@ -5,6 +5,7 @@ import type { Link } from '../page/scan/page-map.ts';
 import { decodeSegment, queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { type App, isInApp } from '../recipe/app.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
+import { isRecordNoun } from '../requests/addresses.ts';
 import { FORGERY_TOKEN, isNarrowingKey, isQueryKey, PRESENTATION_KEY } from '../requests/keys.ts';
 import type { Scan } from '../trace/trace.ts';
 import { nounWords, plural } from './nouns.ts';
@@ -201,7 +202,7 @@ export function routeFor(routes: Routes, address: string): Route {
     }
     // The markup around an owner's link is about what it owns, and says less than the name of a collection.
     const marked =
-      (part === 0 && placeDepth(routes) > 1) || (plural(before) === before && before !== '')
+      (part === 0 && placeDepth(routes) > 1) || (plural(before) === before && before !== '') || isRecordNoun(before)
         ? ''
         : routes.names[prefix];
     const noun = isFileName(value) ? 'file' : marked || (actionOf(before) ? '' : pluralize.singular(before));

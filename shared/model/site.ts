@@ -4,8 +4,8 @@ import type { ScannedList } from '../page/scan/page-map.ts';
 import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { type App, isInApp } from '../recipe/app.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
-import { labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
-import { backgroundOf } from './changes.ts';
+import { type Exchange, labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
+import { backgroundOf, changesIn } from './changes.ts';
 import { withNamedColumns } from './columns.ts';
 import { fetchedRecord, type Join, joinRows } from './join.ts';
 import { asKind, CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
@@ -47,6 +47,8 @@ export interface Site {
   background: string[];
   /** The selectors of the rows on which something was changed. */
   actedOn: string[];
+  /** The traces that changed something, each with its main write. */
+  writes: { trace: Trace; write: Exchange }[];
 }
 
 /** What a form's page takes from the list above it, which may also offer to make other things. */
@@ -68,6 +70,12 @@ export function siteOf(app: App, traces: Trace[]): Site {
       noteScan(routes, app, seen ?? {});
   const views = traces.filter(({ scan }) => scan);
   const scanned = views.flatMap(({ scan }) => scan?.lists ?? []).filter((list) => !isMenu({ app, routes }, list));
+  const background = backgroundOf(traces);
+  const writes = traces.flatMap((trace) =>
+    changesIn(trace, background)
+      .slice(-1)
+      .map(({ write }) => ({ trace, write })),
+  );
   const site: Site = {
     app,
     routes,
@@ -76,10 +84,9 @@ export function siteOf(app: App, traces: Trace[]): Site {
     lists: [],
     rowNames: new Set(scanned.flatMap(({ list, rows }) => rows.map((row) => String(row[list.key])))),
     commonCreators: commonCreatorsIn(views),
-    background: backgroundOf(traces),
-    actedOn: traces
-      .filter(({ steps }) => steps.some(({ exchanges }) => exchanges.some(({ held }) => held)))
-      .flatMap((trace) => rowOf(trace)?.list.rows ?? []),
+    background,
+    actedOn: writes.flatMap(({ trace }) => rowOf(trace)?.list.rows ?? []),
+    writes,
   };
   for (const trace of traces)
     site.lists.push(...(trace.scan ? listsOnPage(site, trace, trace.scan) : listRevealed(site, trace)));

@@ -1,23 +1,13 @@
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
-import { isIdKey } from '../requests/keys.ts';
-import { isVerb, mentionsDeleting } from '../risk/words.ts';
+import { isVerb } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
-import {
-  type Exchange,
-  inputOf,
-  isActive,
-  labelsOf,
-  reachesServer,
-  rowOf,
-  type TraceStep,
-  typedIn,
-} from '../trace/trace.ts';
-import { type Change, opensRecord } from './changes.ts';
+import { type Exchange, inputOf, isActive, labelsOf, rowOf, type TraceStep, typedIn } from '../trace/trace.ts';
+import type { Change } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
-import { identityOfWrite, likenessOf, pathPattern } from './identity.ts';
-import { asShown } from './labels.ts';
+import { identityOfWrite, likenessOf } from './identity.ts';
 import type { Deed, Operation } from './operation.ts';
+import { withConfirmation, withPauses, withRests } from './padding.ts';
 import { isReliedOn, type Plan, withSteps } from './plan.ts';
 import { recordVariable } from './routes.ts';
 import type { Site } from './site.ts';
@@ -43,6 +33,8 @@ const WORTH = {
   placeToggle: 0.82,
   noRecord: 0.6,
   aimless: 0.3,
+  /** "Approve and reply" does two things, and is offered only while the first is still to do. */
+  twofold: 0.45,
 };
 
 /** The operation of a plan that makes these changes. */
@@ -93,39 +85,6 @@ function withoutIdleFields(plan: Plan, write: Exchange): Plan {
     plan,
     plan.steps.filter((each) => !idle.includes(inputOf(each) ?? each.step.when ?? '')),
   );
-}
-
-/** Until a row that was picked has loaded, the app's toolbar does nothing, or acts on the row that was picked before. */
-function withRests(plan: Plan): Plan {
-  const rest: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
-  const opensRow = (each: TraceStep, index: number): boolean =>
-    /^(click|select)$/.test(plan.steps[index + 1]?.step.do ?? '') && opensRecord({ steps: [each] });
-  return { ...plan, steps: plan.steps.flatMap((each, index) => (opensRow(each, index) ? [each, rest] : [each])) };
-}
-
-/** A page may load itself again after a write, and would lose what the next step has begun to type. */
-function withPauses(plan: Plan, changes: Change[]): Plan {
-  const pause: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
-  const follows = (index: number): boolean =>
-    index <= (changes.at(-1)?.step ?? 0) &&
-    changes.some(({ step }) => step === plan.steps.findLastIndex((each, at) => at < index && isActive(each))) &&
-    plan.steps[index - 1]?.step.do !== 'wait_for';
-  return {
-    ...plan,
-    steps: plan.steps.flatMap((each, index) => (isActive(each) && follows(index) ? [pause, each] : [each])),
-  };
-}
-
-/** A server may answer a button or a link with a page that asks first, which no rehearsal gets to see. */
-function withConfirmation(plan: Plan, { effect }: Deed, { navigation, format }: Exchange): Plan {
-  const { steps } = plan;
-  const { label, untried, control } = steps.at(-1) ?? {};
-  // A script may send a form in the browser's place, and show the answer.
-  const getsPage = navigation || (format === 'form' && control?.submits);
-  const isUnseen = getsPage || (untried && untried.posts === undefined);
-  const mayAsk = /^(delete|act)$/.test(effect) && !steps.some((each) => inputOf(each) || each.asked !== undefined);
-  const confirming: TraceStep = { step: { do: 'confirm', action: asShown(plan, label ?? '') }, exchanges: [] };
-  return label && isUnseen && mayAsk ? { ...plan, steps: [...steps, confirming] } : plan;
 }
 
 /** An update changes only the fields given. Anything else needs its first empty text, whatever the markup says. */
@@ -189,40 +148,6 @@ function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement
   return judgements.find((each) => each.danger) ?? judgements.find((each) => each.caution) ?? doubt;
 }
 
-/** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
-export function isUnplaced(site: Site, { plan, changes, effect, verb, label = '' }: Operation): boolean {
-  const { source, steps } = plan;
-  const { write } = changes.at(-1) ?? {};
-  if (source !== 'explored' || !write || steps.some(inputOf)) return false;
-  // The dialog of "Add a note" is a form, in which nothing could be filled.
-  if (steps.some(({ asked }) => asked !== undefined)) return verb === 'create';
-  // With no field filled in, Update and Go have nothing to do.
-  if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
-  if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
-  if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
-  // "Published" shows a state, and nothing says which way a click takes it.
-  if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
-  if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
-  return containerOf(site, plan) === undefined && labelsOf(plan).length > 1;
-}
-
-/** On a record's page, Delete may also take out one part of it, such as a step of a workflow. The request tells which. */
-function mayDelete(write: Exchange): boolean {
-  const { method, url, operation, sent, navigation } = write;
-  const says = mentionsDeleting(JSON.stringify([method, url, operation, sent])) || write.words.includes('del');
-  return says || navigation === true || method === '*' || !reachesServer(write);
-}
-
-function mayActOnRecord(plan: Plan, write: Exchange): boolean {
-  const { method, url, navigation, sent } = write;
-  if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
-  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
-  const namesOne =
-    pathPattern(write, plan).includes('*') ||
-    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
-  return namesOne && url !== plan.place.url;
-}
-
 function isPlaced(site: Site, plan: Plan, label: string): boolean {
   return actionOf(label) !== undefined || isVerb(label) || containerOf(site, plan) !== undefined;
 }
@@ -239,6 +164,7 @@ function worthOf(site: Site, plan: Plan, { effect, verb, label = '' }: Deed): nu
     [fields === 0 && row !== undefined, WORTH.onRow],
     [effect === 'update' && !hasSubject, WORTH.aimless],
     [isBorrowed, WORTH.borrowed],
+    [hasSubject && verb.includes('_and_'), WORTH.twofold],
     [effect !== 'toggle', 1 + fields * WORTH.perField],
   ];
   const near = place.weight * WORTH.perClick ** Math.max(0, labelsOf(plan).length - 1);

@@ -260,3 +260,20 @@ test('results that need their query, in two striped lines for each record, below
     NAMES.map((subject) => ({ subject, status: 'open' })),
   );
 });
+
+test("an editor's Publish is drafted beside Save draft, and a new account's form with no password made up", async () => {
+  const { site, written } = await serve({
+    '/essays/new': `<!doctype html><title>Desk</title><nav><a href=/members/new>New member</a></nav><main><h1>New essay</h1>
+      <form method=post action=/essays><label>Title <input name=title></label>
+      <button name=state value=draft>Save draft</button> <button name=state value=live>Publish</button></form></main>`,
+    '/members/new': `<!doctype html><title>Desk</title><main><h1>New member</h1><form method=post action=/members>
+      <label>Username <input name=username></label><label>Password <input type=password name=pw required></label><button>Save</button></form></main>`,
+    '*': ({ method }, response) =>
+      method === 'POST' ? response.writeHead(303, { location: '/done' }).end() : `<p>Saved${BACK}`,
+  });
+  const learned = await learner.learn({ url: site.url('/essays/new') });
+  expect([written(), tickedNames(learned)]).toEqual([[], ['create_draft_essay']]);
+  await learner.call(learned, 'create_and_publish_essay', { title: 'Tides' });
+  await learner.call(learned, 'create_member', { username: 'ito', password: 'long-phrase' });
+  expect(written()).toEqual(['/essays title=Tides&state=live', '/members username=ito&pw=long-phrase']);
+});

@@ -64,8 +64,9 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   // Some apps remember a filter form's values for the person, so made-up ones would empty their list.
   if (!isSearch && form.native?.method === 'GET' && rest.length > 1) return;
   const scope = form.inChrome && !isSearch ? '' : viewKey(exploration.routes, place.url);
-  if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0 || needsPassword(form, onRecord))
-    return;
+  if (meet(exploration, `form ${scope} ${form.signature} ${Boolean(place.setup)}`) > 0) return;
+  const makesRecord = actionOf(place.via) === 'create' && !onRecord && !form.inChrome;
+  if (needsPassword(form, onRecord) && !makesRecord) return;
   const isKnown = meet(exploration, `form ${form.signature}`) > 0;
   // A search that leads to a page of its own is the same from wherever it is sent.
   const leadsAway = form.native !== undefined && routeOf(form.native.action) !== routeOf(place.url);
@@ -89,7 +90,7 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
 }
 
 /** A login, or a form that sets one. Among many details of a person, or a record's stored ones, an optional password is only left empty. */
-function needsPassword({ fields }: Form, onRecord: boolean): boolean {
+export function needsPassword({ fields }: Form, onRecord: boolean): boolean {
   const passwords = fields.filter(({ type }) => type === 'password');
   const details = fields.filter(({ kind, secret }) => kind === 'text' && !secret);
   const isAside = details.length >= LEAST_DETAILS || (onRecord && details.some(({ filled }) => filled));

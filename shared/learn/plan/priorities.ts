@@ -78,7 +78,7 @@ const BY_ACTION: Partial<Record<Action, number>> = {
 };
 
 export const isHousekeeping: (text: string) => boolean = phraseTest(
-  'settings,preferences,prefs,options panel,control panel,configure,configuration,profile,account,password,theme,appearance,language,history,activity,feed,rss,notifications,advanced,system,setup,diagnostics,logs,view log,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes',
+  'settings,preferences,prefs,options panel,control panel,configure,configuration,profile,account,password,theme,themes,appearance,customize,customise,language,history,activity,feed,rss,notifications,advanced,system,setup,diagnostics,logs,view log,tools,import,admin,administration,report,reports,statistics,plugins,extensions,einstellungen,paramètres,ajustes,設定,设置',
 );
 /** All that lies below such a part of an address is housekeeping. `admin` is absent, since whole apps live below it. */
 export const holdsSettings: (segment: string) => boolean = phraseTest(

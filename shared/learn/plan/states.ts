@@ -1,7 +1,12 @@
+import { wordsOf } from '../../language/words.ts';
 import { viewKey } from '../../model/routes.ts';
 import type { Row } from '../../page/rows.ts';
-import type { Exploration, Stop } from '../exploration.ts';
+import type { Form } from '../../page/scan/page-map.ts';
+import { CONJUNCTION } from '../../risk/words.ts';
+import { type ControlJob, type Exploration, ROW, type Stop } from '../exploration.ts';
+import type { Probe } from '../probe.ts';
 import { CLOSENESS, PRIORITY } from './priorities.ts';
+import { chooseSubmit } from './submit.ts';
 
 const STATES = {
   field: /(^|_)(status|state|stage)$/,
@@ -29,5 +34,26 @@ export function planOtherStates({ traces, routes, jobs }: Exploration, place: St
       place: { ...place, url: String(row.url), record: String(row[list.key]), state },
       priority: PRIORITY.record * place.weight * CLOSENESS.otherState,
       label: `a record that is ${state}`,
+    });
+}
+
+/** Where a row's Reply is sent by "Approve and reply", a row in another state has the plain button. */
+export async function planOtherRows(
+  { exploration, rehearser }: Probe,
+  job: ControlJob,
+  { buttons }: Form,
+): Promise<void> {
+  const { flow, label } = job;
+  const { row } = flow;
+  const [verb] = wordsOf(label);
+  const [, ...later] = (chooseSubmit(buttons)?.label ?? '').split(CONJUNCTION);
+  if (!row || job.isOtherRow || !later.some((clause) => wordsOf(clause)[0] === verb)) return;
+  const keys = await rehearser.page.rowKeys(row.list);
+  // The row that is kept for the replay was chosen for being in the same state.
+  for (const key of keys.filter((each) => each !== row.key && !row.others.includes(each)).slice(-STATES.further))
+    exploration.jobs.push({
+      ...job,
+      flow: { ...flow, values: { ...flow.values, [ROW]: key }, row: { ...row, key, others: [] } },
+      isOtherRow: true,
     });
 }

@@ -49,8 +49,9 @@ export async function traceUntried(
   // One of several like buttons belongs to a part of the page that the tool could not name.
   if (!target.row && target.fingerprint?.twins && !control.submits) return;
   const label = wordingOf(control);
-  // With no row picked, it has nothing to act on.
-  if (namesSelected(label) || (control.href && !changesOneRecord(probe, place, flow, label))) return;
+  // With no row picked or no text typed, it has nothing to act on.
+  if (namesSelected(label) || asksForText(label) || (control.href && !changesOneRecord(probe, place, flow, label)))
+    return;
   const dialog = await probe.rehearser.page.declaredDialog(control.ref);
   const confirm = dialog && chooseSubmit(dialog.buttons, label);
   const confirming = confirm && (await targetOf(probe, confirm.ref, place, {}));
@@ -79,6 +80,6 @@ export async function traceUntried(
 
 /** A link that carries a token or has a verb in its address may as well open a form. Its own words must say that it acts. */
 function changesOneRecord(probe: Probe, place: Stop, flow: Flow, label: string): boolean {
-  const acts = /^(delete|publish)$/.test(actionOf(label) ?? '') || (isVerb(label) && !asksForText(label));
+  const acts = /^(delete|publish)$/.test(actionOf(label) ?? '') || isVerb(label);
   return acts && !namesMany(label) && (flow.row !== undefined || !isAboutRows(probe, place));
 }

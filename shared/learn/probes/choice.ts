@@ -4,7 +4,7 @@ import type { Control, Form, InputField } from '../../page/scan/page-map.ts';
 import { wordingOf } from '../../risk/control.ts';
 import type { ControlJob } from '../exploration.ts';
 import { namesFiling } from '../plan/priorities.ts';
-import { isOnRecord, type Probe } from '../probe.ts';
+import { isOnRecord, type Probe, retrace } from '../probe.ts';
 import { rehearseForm } from './form.ts';
 
 /** The items under a record's "Move to" or "Status" are the values of one parameter, and no operations of their own. */
@@ -22,10 +22,7 @@ export async function tryAsChoice(probe: Probe, job: ControlJob, items: Control[
   const kept = exploration.traces.length;
   rehearser.forget();
   await rehearser.show(place);
-  await rehearser.perform(
-    flow.steps.map((each) => each.step),
-    flow.values,
-  );
+  await retrace(probe, flow);
   const opener = 'target' in step && step.target && (await lookExactly(rehearser.run, step.target));
   const found = opener
     ? await rehearseForm(probe, place, flow, formOf(opener.ref, label, items))

@@ -17,9 +17,10 @@ import { standsAlone } from '../plan/forms.ts';
 import { planView } from '../plan/links.ts';
 import { takesEntry } from '../plan/page.ts';
 import { isHousekeeping, isMoreMenu } from '../plan/priorities.ts';
+import { planOtherRows } from '../plan/states.ts';
 import { chooseSubmit } from '../plan/submit.ts';
 import { skip } from '../plan/vouching.ts';
-import { changeBy, isOnRecord, keepTrace, type Probe, targetOf } from '../probe.ts';
+import { changeBy, isOnRecord, keepTrace, type Probe, retrace, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 import { offersValues, tryAsChoice } from './choice.ts';
 import { confirmationIn, withWordTyped } from './confirmation.ts';
@@ -50,13 +51,14 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
   // An editor may save a draft as it opens, so a form counts for more than a write.
   if (form) {
     const isSearch = form.fields.some(isSearchField) && form.fields.filter(({ kind }) => kind === 'text').length === 1;
-    const key = `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label}`;
+    const key = `revealed ${viewKey(exploration.routes, place.url)} ${form.signature} ${actionOf(label) ?? label} ${chooseSubmit(form.buttons)?.label}`;
     if (meet(exploration, key) > 0 && !job.isResumed) return 'a form already seen';
     if (!isSearch && (isHousekeeping(label) || setsView(effect.flow, form))) return 'settings';
     if (!isSearch) {
       // A record's dialog may be the only place where it can be deleted.
       for (const button of flow.row ? form.buttons.filter(standsAlone) : [])
         await planControl(probe, place, effect.flow, button, effect.fresh);
+      await planOtherRows(probe, job, form);
       return rehearseForm(probe, place, effect.flow, form);
     }
     if (/^(search|filter)$/.test(actionOf(label) ?? ''))
@@ -116,10 +118,7 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
   const { tab, crew, guard } = rehearser;
   const { place, flow, step, control, watched, group, danger } = job;
   await rehearser.show(place);
-  await rehearser.perform(
-    flow.steps.map((each) => each.step),
-    flow.values,
-  );
+  await retrace(probe, flow);
   // What a row shows under the pointer is not this gesture's doing.
   if (!control && step.do !== 'hover' && 'target' in step && step.target)
     await rehearser.perform([{ do: 'hover', target: step.target }], flow.values);

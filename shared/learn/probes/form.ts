@@ -1,5 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
 import { signatureOf } from '../../model/changes.ts';
+import { savesDraft } from '../../model/deeds.ts';
 import type { Control, Form, ScannedList } from '../../page/scan/page-map.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { writesSince } from '../../rehearse/tracing.ts';
@@ -7,13 +8,14 @@ import { requestSignature } from '../../requests/signature.ts';
 import { wordingOf } from '../../risk/control.ts';
 import { inputOf, labelsOf, reachesServer, type TraceStep, typedIn } from '../../trace/trace.ts';
 import { EMPTY_FLOW, type Flow, type FormJob, type Stop } from '../exploration.ts';
-import { standsAlone } from '../plan/forms.ts';
+import { needsPassword, standsAlone } from '../plan/forms.ts';
 import { PRIORITY } from '../plan/priorities.ts';
 import { chooseSubmit, onlyPreviews } from '../plan/submit.ts';
-import { changeBy, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
+import { changeBy, isOnRecord, keepTrace, type Probe, targetOf, unusualWrites } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 import { fillInputs, inputsOf } from './fill.ts';
 import { pressOf, submitByKey, submitOf, takesKeys } from './submitting.ts';
+import { traceAccountForm, tracePublishing } from './unsent.ts';
 
 /** Pages of a wizard, or a form and then its confirmation. */
 const MOST_STAGES = 4;
@@ -25,6 +27,7 @@ export async function exploreForm(probe: Probe, { place, flow, signature }: Form
   const map = await probe.rehearser.scan({ record: place.record });
   const form = map.forms.find((each) => each.signature === signature);
   if (!form) return 'nothing: the form is gone';
+  if (needsPassword(form, isOnRecord(probe, place, flow))) return traceAccountForm(probe, place, form);
   const [list] = map.lists;
   const isLoneChoice = form.fields.length === 1 && form.fields[0]?.kind === 'choice' && form.native?.method !== 'POST';
   return isLoneChoice && list && !flow.row && !place.record
@@ -98,7 +101,8 @@ export async function rehearseForm(probe: Probe, place: Stop, start: Flow, first
       submit = chooseSubmit(saving);
       press = submit && (await pressOf(probe, place, flow, submit, first));
       if (!press || press.untried) return `a form whose button is dangerous: ${danger}`;
-    }
+    } else if (submit && !place.record && savesDraft(wordingOf(submit)))
+      await tracePublishing(probe, place, flow, first);
     let effect: Effect | undefined;
     if (press) effect = await act(probe, flow, { ...press, asked }, PATIENCE.saving);
     else if (!hasSavedItself) effect = await submitByKey(probe, place, flow, inputs);

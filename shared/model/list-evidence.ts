@@ -1,0 +1,42 @@
+import { actionOf } from '../language/actions.ts';
+import type { Field } from '../recipe/target.ts';
+import { isNameless } from './columns.ts';
+import { recordVariable, viewKey } from './routes.ts';
+import type { Listed, Site } from './site.ts';
+
+/** Further from the start, tables and cards mostly lay out settings. */
+const LEAST_WEIGHT_FOR_LOOKS = 0.45;
+/** A part that fewer rows have is what one open panel happens to hold. */
+const FILLED_SHARE = 0.5;
+
+/** Whether anything but their repeating says that rows are records. Panels, tiles and the points of a help text repeat too. */
+export function holdsRecords(site: Site, found: Listed): boolean {
+  const { trace, list, rows, join, primary } = found;
+  const { weight, setup } = trace.place;
+  if (areLinksInText(site, found)) return false;
+  const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(site.routes, url)));
+  const isNamedPart = ({ name, read }: Field): boolean =>
+    name !== list.key &&
+    read !== 'href' &&
+    !isNameless(name) &&
+    rows.filter((row) => row[name] !== undefined).length >= rows.length * FILLED_SHARE;
+  const looksSo = list.fingerprint?.tag === 'tr' || (primary && list.fields.some(isNamedPart));
+  return (
+    Boolean(join || setup) ||
+    (weight === 1 && primary) ||
+    (templates.size === 1 && !templates.has(false)) ||
+    site.actedOn.includes(list.rows) ||
+    (looksSo && weight >= LEAST_WEIGHT_FOR_LOOKS)
+  );
+}
+
+/** A page that can be edited as one of the records that it links to, as a wiki's can, lists only those that its text mentions. */
+function areLinksInText({ routes }: Site, { trace, list, rows }: Listed): boolean {
+  const recordAt = (url: unknown): string | undefined =>
+    typeof url === 'string' ? recordVariable(routes, url)?.value : undefined;
+  const linked = rows.map(({ url }) => recordAt(url));
+  const editsPage = ({ href, label }: { href: string; label: string }): boolean =>
+    actionOf(label) === 'edit' && recordAt(href) !== undefined && !linked.includes(recordAt(href));
+  const isBare = list.fields.every(({ name, read }) => name === list.key || read === 'href');
+  return isBare && !linked.includes(undefined) && (trace.scan?.filters ?? []).some(editsPage);
+}

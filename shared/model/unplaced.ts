@@ -1,0 +1,65 @@
+import { actionOf } from '../language/actions.ts';
+import { isIdKey } from '../requests/keys.ts';
+import { isVerb, mentionsDeleting } from '../risk/words.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
+import { containerOf, subjectOf } from './deeds.ts';
+import { pathPattern } from './identity.ts';
+import type { Operation } from './operation.ts';
+import type { Plan } from './plan.ts';
+import { type Site, viewAt } from './site.ts';
+
+/** Further from the start, a form with an empty first field is likelier to hold settings than a new record. */
+const LEAST_WEIGHT_FOR_GUESS = 0.45;
+/** A menu, its item and the button of the dialog that it opens. */
+const CLICKS_THROUGH_MENU = 3;
+
+/** Whether the explorer has come upon a write of which the model cannot say what it does to which record. */
+export function isUnplaced(site: Site, operation: Operation): boolean {
+  const { source, steps } = operation.plan;
+  const { write } = operation.changes.at(-1) ?? {};
+  if (source !== 'explored' || !write) return false;
+  return (steps.some(inputOf) ? isUnplacedForm : isUnplacedButton)(site, operation, write);
+}
+
+function isUnplacedForm(site: Site, { plan, effect }: Operation, { words }: Exchange): boolean {
+  const { place, steps } = plan;
+  const labels = labelsOf(plan);
+  if (effect === 'update')
+    return labels.length >= CLICKS_THROUGH_MENU && !subjectOf(site, plan) && !containerOf(site, plan);
+  const titles = [viewAt(site, place)?.scan?.heading ?? '', ...steps.map(({ form }) => form?.title ?? '')];
+  const saysNew = [place.via, ...labels, ...titles, ...words].some((text) => actionOf(text) === 'create');
+  const uploads = steps.some(({ step }) => step.do === 'upload');
+  return effect === 'create' && place.weight < LEAST_WEIGHT_FOR_GUESS && !saysNew && !uploads;
+}
+
+/** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
+function isUnplacedButton(site: Site, { plan, effect, verb, label = '' }: Operation, write: Exchange): boolean {
+  const { steps } = plan;
+  // The dialog of "Add a note" is a form, in which nothing could be filled.
+  if (steps.some(({ asked }) => asked !== undefined)) return verb === 'create';
+  // With no field filled in, Update and Go have nothing to do.
+  if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
+  if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
+  if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
+  // "Published" shows a state, and nothing says which way a click takes it.
+  if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
+  if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
+  return containerOf(site, plan) === undefined;
+}
+
+/** On a record's page, Delete may also take out one part of it, such as a step of a workflow. The request tells which. */
+function mayDelete(write: Exchange): boolean {
+  const { method, url, operation, sent, navigation } = write;
+  const says = mentionsDeleting(JSON.stringify([method, url, operation, sent])) || write.words.includes('del');
+  return says || navigation === true || method === '*' || !reachesServer(write);
+}
+
+function mayActOnRecord(plan: Plan, write: Exchange): boolean {
+  const { method, url, navigation, sent } = write;
+  if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
+  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
+  const namesOne =
+    pathPattern(write, plan).includes('*') ||
+    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
+  return namesOne && url !== plan.place.url;
+}
