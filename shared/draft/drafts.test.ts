@@ -251,3 +251,8 @@ test('a button that does two things to a record starts unticked', () => {
     )[0].ticked;
   expect([isTicked('Comment'), isTicked('Approve and comment')]).toEqual([true, false]);
 });
+
+test("a record's text that stands before a field does not name it", () => {
+  const steps = [fill('Mend gate', WORD, { name: 'topic' }), click('Add note', ['POST /notes', { topic: WORD }])];
+  expect(writesOf(start, doing('/notes', steps))[0].recipe.parameters.required).toEqual(['topic']);
+});

@@ -1,13 +1,18 @@
 import { actionOf } from '../language/actions.ts';
+import { phraseTest } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
+import { isActive, rowOf, type Trace } from '../trace/trace.ts';
 import { isNameless } from './columns.ts';
 import { recordVariable, viewKey } from './routes.ts';
-import type { Listed, Site } from './site.ts';
+import { type Listed, listedAt, type Site } from './site.ts';
 
 /** Further from the start, tables and cards mostly lay out settings. */
 const LEAST_WEIGHT_FOR_LOOKS = 0.45;
 /** A part that fewer rows have is what one open panel happens to hold. */
 const FILLED_SHARE = 0.5;
+
+/** Such rows tell what happened to records of any kind. */
+const namesEvents = phraseTest('activity,timeline');
 
 /** Whether anything but their repeating says that rows are records. Panels, tiles and the points of a help text repeat too. */
 export function holdsRecords(site: Site, found: Listed): boolean {
@@ -20,13 +25,31 @@ export function holdsRecords(site: Site, found: Listed): boolean {
     read !== 'href' &&
     !isNameless(name) &&
     rows.filter((row) => row[name] !== undefined).length >= rows.length * FILLED_SHARE;
-  const looksSo = list.fingerprint?.tag === 'tr' || (primary && list.fields.some(isNamedPart));
+  const looksSo =
+    list.fingerprint?.tag === 'tr' || (primary && !namesEvents(list.rows) && list.fields.some(isNamedPart));
   return (
     Boolean(join || setup) ||
     (weight === 1 && primary) ||
     (templates.size === 1 && !templates.has(false)) ||
-    site.actedOn.includes(list.rows) ||
+    isActedOn(site, found) ||
     (looksSo && weight >= LEAST_WEIGHT_FOR_LOOKS)
+  );
+}
+
+/** Whether it is done on a row of something that only looks like a list. */
+export function isOnFalseRow(site: Site, trace: Trace): boolean {
+  const row = rowOf(trace);
+  const listed = row && listedAt(site, trace, row.list.rows);
+  return listed !== undefined && !holdsRecords(site, listed);
+}
+
+/** One selector may fit the rows of several pages. A row's own button that was never pressed may be one of a page's settings. */
+function isActedOn({ routes, writes }: Site, { trace: { place }, list }: Listed): boolean {
+  return writes.some(
+    ({ trace }) =>
+      rowOf(trace)?.list.rows === list.rows &&
+      !trace.steps.find(isActive)?.untried &&
+      viewKey(routes, trace.place.url) === viewKey(routes, place.url),
   );
 }
 

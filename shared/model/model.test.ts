@@ -291,3 +291,20 @@ test('the links to the pages above are not what a search found', () => {
   expect(searching(['/team/shop/boards/1', '/team/shop/boards/2'])).toEqual(['search_boards']);
   expect(searching(['/team', '/team/shop'])).toEqual([]);
 });
+
+test('a form that Forward opens is named for that, not for its Send', () => {
+  const sending = click('Send', ['POST /ajax', 'to=roteabcdef']);
+  const forwarding = doing('/orders', [inRow(orders, click('Forward')), fill('To', 'roteabcdef'), sending]);
+  expect(namesFrom(served[0], forwarding)).toEqual(['forward_order', 'list_orders']);
+});
+
+test("a feed of events is no list of its page's records", () => {
+  const events = (selector) =>
+    list(
+      ['Ada opened #1', 'Ito closed #2'].map((text) => ({ text, due: 'Today' })),
+      selector,
+    );
+  const drafted = (selector) =>
+    namesFrom(view('/'), view('/home', { weight: 0.7, heading: 'Orders', lists: [events(selector)] }));
+  expect([drafted('#activity-feed > div'), drafted('#main > div')]).toEqual([[], ['list_orders']]);
+});

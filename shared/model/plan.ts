@@ -1,4 +1,5 @@
 import { escapePattern, unusedName } from '../language/words.ts';
+import type { Row } from '../page/rows.ts';
 import { withParameterNames } from '../recipe/parameters.ts';
 import type { Arguments, Lookup, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
@@ -66,7 +67,7 @@ export function withPaging(plan: Plan): Plan {
 export function planOf(site: Site, given: Trace): Plan {
   const trace = asToggle({
     ...given,
-    steps: given.steps.map((each) => withPlainLabel(given, withColumnNames(site, given, each))),
+    steps: given.steps.map((each) => withPlainLabel(site, given, withColumnNames(site, given, each))),
   });
   const plan: Plan = { ...trace, ...addressOf(site, trace.place), variation: {}, free: [] };
   const names = new Map<string, string>();
@@ -98,12 +99,16 @@ function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep 
     : taken;
 }
 
-/** A field's label may quote the record that it was learned on: `Rename "main" to`. */
-function withPlainLabel(trace: Trace, taken: TraceStep): TraceStep {
+/** A field's label may quote the record that it was learned on, as `Rename "main" to` does, or be a record's text that stands before it. */
+function withPlainLabel({ lists }: Site, trace: Trace, taken: TraceStep): TraceStep {
   const { field } = taken;
+  if (!field) return taken;
+  const isStored = (row: Row): boolean => Object.values(row).includes(field.label);
+  if (field.name && field.label.includes(' ') && lists.some(({ rows }) => rows.some(isStored)))
+    return { ...taken, field: { ...field, label: '' } };
   const name = String(trace.values[rowOf(trace)?.param ?? ''] ?? trace.place.record ?? '');
   const quoted = new RegExp(` ["“„«']${escapePattern(name)}["”“»']`);
-  return field && name ? { ...taken, field: { ...field, label: field.label.replace(quoted, '') } } : taken;
+  return { ...taken, field: { ...field, label: field.label.replace(quoted, '') } };
 }
 
 function isPlaceholder(param: string): boolean {

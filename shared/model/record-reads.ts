@@ -5,13 +5,13 @@ import { labelsOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
 import { ownWrites } from './changes.ts';
 import { withFieldNames } from './columns.ts';
 import { subjectOf } from './deeds.ts';
-import { holdsRecords } from './list-evidence.ts';
+import { isOnFalseRow } from './list-evidence.ts';
 import { withLookup } from './lookup.ts';
 import { nounWords, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { type Plan, planOf } from './plan.ts';
 import { readOf, step } from './reads.ts';
-import { listedAt, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 /** What the reading of one record keeps of its page's weight. */
 const WORTH = {
@@ -35,8 +35,7 @@ export function recordOf(site: Site, trace: Trace, shown: Field[]): Operation[] 
   const fields = withFieldNames(shown, site.language);
   const opening = planOf(site, trace);
   const [row, type] = [rowOf(trace), subjectOf(site, opening)];
-  const listed = row && listedAt(site, trace, row.list.rows);
-  if (!type || (listed && !holdsRecords(site, listed))) return [];
+  if (!type || isOnFalseRow(site, trace)) return [];
   const tab = row ? undefined : labelsOf(trace).at(-1);
   if (tab !== undefined) return tabOf(site, opening, fields, type, tab);
   const plan = { ...opening, steps: [...opening.steps, step({ do: 'read', fields })] };

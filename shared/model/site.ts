@@ -45,8 +45,6 @@ export interface Site {
   /** Buttons that make something, on page after page. They say nothing of any one of them. */
   commonCreators: Set<string>;
   background: string[];
-  /** The selectors of the rows on which something was changed. */
-  actedOn: string[];
   /** The traces that changed something, each with its main write. */
   writes: { trace: Trace; write: Exchange }[];
 }
@@ -85,7 +83,6 @@ export function siteOf(app: App, traces: Trace[]): Site {
     rowNames: new Set(scanned.flatMap(({ list, rows }) => rows.map((row) => String(row[list.key])))),
     commonCreators: commonCreatorsIn(views),
     background,
-    actedOn: writes.flatMap(({ trace }) => rowOf(trace)?.list.rows ?? []),
     writes,
   };
   for (const trace of traces)

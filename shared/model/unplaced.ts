@@ -4,6 +4,7 @@ import { isVerb, mentionsDeleting } from '../risk/words.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import { pathPattern } from './identity.ts';
+import { isOnFalseRow } from './list-evidence.ts';
 import type { Operation } from './operation.ts';
 import type { Plan } from './plan.ts';
 import { type Site, viewAt } from './site.ts';
@@ -18,6 +19,7 @@ export function isUnplaced(site: Site, operation: Operation): boolean {
   const { source, steps } = operation.plan;
   const { write } = operation.changes.at(-1) ?? {};
   if (source !== 'explored' || !write) return false;
+  if (isOnFalseRow(site, operation.plan)) return true;
   return (steps.some(inputOf) ? isUnplacedForm : isUnplacedButton)(site, operation, write);
 }
 
