@@ -39,3 +39,9 @@ test('a write is right only if a record of its type took what was typed', () => 
   expect(judgeEffect(write('create', 'post'), typed, {}, data, attached)).toBe('unchecked');
   expect(judgeEffect(write('update', 'post'), typed, {}, data, data)).toBe('false success');
 });
+
+test('a name that a page puts together counts only if one record holds all its parts', () => {
+  const people = { 'user 1': { first: 'Priya', last: 'Nair' }, 'user 2': { first: 'Tom', last: 'Becker' } };
+  const judged = (title) => judgeEffect(list('user'), {}, { items: [{ title }] }, people, people);
+  expect([judged('Priya Nair'), judged('Priya Becker')]).toEqual(['done', 'unchecked']);
+});

@@ -7,7 +7,9 @@ import { changesBetween, READ_MARK, type Snapshot } from './apps/real-app.ts';
 /** Enough of a noun to find it in a table's name, whatever its ending. */
 const STEM = 4;
 /** A shorter text is found in any data by chance. */
-const TELLING = 6;
+const TELLING = { inValue: 6, asValue: 4 };
+
+const quoted = (text: string): string => `"${text}"`;
 
 /**
  * Whether a call that no task judges did what its tool's name says, by the app's data before and after it. A read must
@@ -32,11 +34,14 @@ export function judgeEffect(
     const records = ofType(keys.map((key) => `${key} ${JSON.stringify(after[key])}`));
     const key = steps.flatMap((step) => (step.do === 'read' && step.list?.key) || [])[0];
     const rows = Array.isArray(result.items) ? result.items : [];
-    const isStored = (text: unknown): boolean => records.some((record) => record.includes(fold(String(text))));
-    const texts = Object.values(result.item ?? {})
-      .flatMap((value) => String(value).split('\n'))
-      .filter(({ length }) => length >= TELLING);
-    const isShown = key ? rows.length > 0 && rows.every((row) => isStored(row[key])) : texts.some(isStored);
+    const holds = (...parts: string[]): boolean =>
+      records.some((record) => parts.every((part) => record.includes(part)));
+    // A page may put a name together from whole values, such as a first and a last name.
+    const isStored = (text: string): boolean => holds(fold(text)) || holds(...fold(text).split(' ').map(quoted));
+    const isTelling = (text: string): boolean =>
+      text.length >= TELLING.inValue ? isStored(text) : text.length >= TELLING.asValue && holds(quoted(fold(text)));
+    const texts = Object.values(result.item ?? {}).flatMap((value) => String(value).split('\n'));
+    const isShown = key ? rows.length > 0 && rows.every((row) => isStored(String(row[key]))) : texts.some(isTelling);
     return changes.length > 0 ? 'false success' : isShown ? 'done' : 'unchecked';
   }
   // A toggle may already be as it is set, and a button's effect may lie outside the data.

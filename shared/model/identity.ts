@@ -3,7 +3,7 @@ import { decodeSegment } from '../recipe/address.ts';
 import { hashData } from '../recipe/hash.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
 import { isIdKey } from '../requests/keys.ts';
-import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
 import type { Deed } from './operation.ts';
 import type { Plan } from './plan.ts';
 import { isIdentifier, SCRIPT } from './routes.ts';
@@ -20,7 +20,7 @@ const IDENTITY = {
 const KIND_KEY = /(^|[._])(type|kind|entity|model|resource|table|collection|form_?id)$/i;
 
 /** A write's path, with `*` wherever another call may differ. */
-export function pathPattern({ url }: Exchange, plan: Plan): string {
+export function pathPattern({ url }: Exchange, plan: Trace): string {
   if (!URL.canParse(url)) return '*';
   const known = [...Object.values(plan.values), plan.place.record]
     .flat()
@@ -111,4 +111,15 @@ export function likenessOf({ effect, type }: Deed, plan: Plan, write: Exchange):
     typed.map(({ path }) => path),
     constantsOf(plan, write),
   );
+}
+
+/** Whether a write may be about the record that it was sent from. */
+export function mayActOnRecord(plan: Trace, write: Exchange): boolean {
+  const { method, url, navigation, sent } = write;
+  if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
+  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
+  const namesOne =
+    pathPattern(write, plan).includes('*') ||
+    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
+  return namesOne && url !== plan.place.url;
 }

@@ -3,6 +3,7 @@ import { phraseTest } from '../language/words.ts';
 import type { Field } from '../recipe/target.ts';
 import { isActive, rowOf, type Trace } from '../trace/trace.ts';
 import { isNameless } from './columns.ts';
+import { mayActOnRecord } from './identity.ts';
 import { recordVariable, viewKey } from './routes.ts';
 import { type Listed, listedAt, type Site } from './site.ts';
 
@@ -46,8 +47,9 @@ export function isOnFalseRow(site: Site, trace: Trace): boolean {
 /** One selector may fit the rows of several pages. A row's own button that was never pressed may be one of a page's settings. */
 function isActedOn({ routes, writes }: Site, { trace: { place }, list }: Listed): boolean {
   return writes.some(
-    ({ trace }) =>
+    ({ trace, write }) =>
       rowOf(trace)?.list.rows === list.rows &&
+      mayActOnRecord(trace, write) &&
       !trace.steps.find(isActive)?.untried &&
       viewKey(routes, trace.place.url) === viewKey(routes, place.url),
   );

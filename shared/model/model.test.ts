@@ -308,3 +308,14 @@ test("a feed of events is no list of its page's records", () => {
     namesFrom(view('/'), view('/home', { weight: 0.7, heading: 'Orders', lists: [events(selector)] }));
   expect([drafted('#activity-feed > div'), drafted('#main > div')]).toEqual([[], ['list_orders']]);
 });
+
+test('tiles that each make something are no list, and a question about no record is no tool', () => {
+  const tiles = list([{ title: 'Sheet' }, { title: 'Slides' }], 'div.tile');
+  const making = doing('/orders', [inRow(tiles, click('Blank', ['POST /api/files', { kind: 'blank' }]))]);
+  const agreeing = doing('/orders', [
+    click('Gadgets'),
+    { ...click('Yes', ['PUT /api/gadgets', { on: true }]), asked: 'Are you sure?' },
+  ]);
+  const page = view('/orders', { heading: 'Orders', lists: [orders, tiles] });
+  expect(namesFrom(page, making, agreeing)).toEqual(['list_orders']);
+});

@@ -1,12 +1,10 @@
 import { actionOf } from '../language/actions.ts';
-import { isIdKey } from '../requests/keys.ts';
 import { isVerb, mentionsDeleting } from '../risk/words.ts';
 import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
 import { containerOf, subjectOf } from './deeds.ts';
-import { pathPattern } from './identity.ts';
+import { mayActOnRecord } from './identity.ts';
 import { isOnFalseRow } from './list-evidence.ts';
 import type { Operation } from './operation.ts';
-import type { Plan } from './plan.ts';
 import { type Site, viewAt } from './site.ts';
 
 /** Further from the start, a form with an empty first field is likelier to hold settings than a new record. */
@@ -34,15 +32,17 @@ function isUnplacedForm(site: Site, { plan, effect }: Operation, { words }: Exch
   return effect === 'create' && place.weight < LEAST_WEIGHT_FOR_GUESS && !saysNew && !uploads;
 }
 
-/** A button with no known verb mostly sets how something shows, unless it asks first or its request is about a record. */
+/** A button with no known verb mostly sets how something shows, unless it asks first about a record or its request is about one. */
 function isUnplacedButton(site: Site, { plan, effect, verb, label = '' }: Operation, write: Exchange): boolean {
   const { steps } = plan;
+  const isKnown = label === '' || actionOf(label) !== undefined || isVerb(label);
   // The dialog of "Add a note" is a form, in which nothing could be filled.
-  if (steps.some(({ asked }) => asked !== undefined)) return verb === 'create';
+  if (steps.some(({ asked }) => asked !== undefined))
+    return verb === 'create' || !(isKnown || subjectOf(site, plan) || containerOf(site, plan));
   // With no field filled in, Update and Go have nothing to do.
   if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
   if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
-  if (label === '' || actionOf(label) !== undefined || isVerb(label)) return false;
+  if (isKnown) return false;
   // "Published" shows a state, and nothing says which way a click takes it.
   if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
   if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);
@@ -54,14 +54,4 @@ function mayDelete(write: Exchange): boolean {
   const { method, url, operation, sent, navigation } = write;
   const says = mentionsDeleting(JSON.stringify([method, url, operation, sent])) || write.words.includes('del');
   return says || navigation === true || method === '*' || !reachesServer(write);
-}
-
-function mayActOnRecord(plan: Plan, write: Exchange): boolean {
-  const { method, url, navigation, sent } = write;
-  if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
-  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
-  const namesOne =
-    pathPattern(write, plan).includes('*') ||
-    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
-  return namesOne && url !== plan.place.url;
 }

@@ -22,8 +22,12 @@ export const gitea: RealApp = {
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/user/login`, { '#user_name': LOGIN.user, '#password': LOGIN.password }),
   async snapshot(server: Server): Promise<Snapshot> {
-    // A wiki lives in git, and answers 404 until it has a page.
+    // Files and the wiki live in git. The wiki answers 404 until it has a page.
     const wiki = await giteaApi(server, 'repos/demo/storefront/wiki/pages').catch(() => []);
-    return { ...(await snapshotSqlite(join(server.state, 'gitea.db'), BOOKKEEPING)), wiki };
+    const readme = await giteaApi<{ content: string }>(server, 'repos/demo/storefront/contents/README.md').catch(
+      () => undefined,
+    );
+    const file = readme && Buffer.from(readme.content, 'base64').toString();
+    return { ...(await snapshotSqlite(join(server.state, 'gitea.db'), BOOKKEEPING)), wiki, file };
   },
 };
