@@ -1,7 +1,7 @@
 import { isSame, valueAt } from '../direct/data.ts';
 import { checkArguments } from '../engine/arguments.ts';
 import { fold } from '../language/words.ts';
-import type { Arguments, Recipe } from '../recipe/recipe.ts';
+import type { Arguments, Effect, Recipe } from '../recipe/recipe.ts';
 import { handleOf, listReadBy, recordRowsOf, recordVariablesOf, rowsIn, variablesFrom } from '../recipe/records.ts';
 import type { List } from '../recipe/target.ts';
 import { firstReadInput } from './inputs.ts';
@@ -40,7 +40,8 @@ export class RecordFinder {
     const records = [recipe.sample, known]
       .filter((args) => variables.every((name) => args?.[name] !== undefined))
       .map(pick);
-    for (const lister of this.listersFor(recipe)) {
+    // An app with no list, such as a wiki, may still find its records by a search.
+    for (const lister of [...this.listersFor(recipe), ...this.listersFor(recipe, 'search')]) {
       if (records.some((each) => !isSame(each, records[0]))) break;
       const listed = await this.list(workshop, lister).catch(() => undefined);
       if (listed) records.push(...recordsIn(listed, lister, recipe).map(pick));
@@ -49,8 +50,8 @@ export class RecordFinder {
   }
 
   /** The lists of the tool's own type, and the one above its view: a comment is added on another type's page. */
-  private listersFor({ intent, view }: Recipe): Recipe[] {
-    const lists = this.recipes.filter((other) => other.intent.effect === 'list' && listReadBy(other));
+  private listersFor({ intent, view }: Recipe, effect: Effect = 'list'): Recipe[] {
+    const lists = this.recipes.filter((other) => other.intent.effect === effect && listReadBy(other));
     const above = lists
       .filter((other) => isAbove(other, view.url))
       .sort((one, other) => other.view.url.length - one.view.url.length);

@@ -42,6 +42,12 @@ describe('a server-rendered app', () => {
     expect(await call(name, args, true)).toEqual({ ...direct, via: 'page', url: expect.any(String) });
   });
 
+  test('where no tool lists the records, a search finds two to try a route on', async () => {
+    const tools = FORM_TOOLS.filter(({ name }) => /^(search_tickets|get_ticket)$/.test(name));
+    const { routes } = await prove((await serveFormApp()).site, tools);
+    expect(routes.map(({ id }) => id)).toContain('get_ticket');
+  });
+
   test('a record that does not exist is a failure', async () => {
     expect(await call('get_ticket', { id: '7' })).toMatchObject({ success: false, reason: 'not_found' });
   });
