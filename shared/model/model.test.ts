@@ -319,3 +319,13 @@ test('tiles that each make something are no list, and a question about no record
   const page = view('/orders', { heading: 'Orders', lists: [orders, tiles] });
   expect(namesFrom(page, making, agreeing)).toEqual(['list_orders']);
 });
+
+test("the links in the text of a page that can be edited are no list of a wiki's pages", () => {
+  const links = list(
+    ['harbour', 'garden'].map((title) => ({ title, url: `/wiki.php?id=${title}` })),
+    'main li',
+  );
+  const drafted = (filters) => namesFrom(view('/wiki.php', { heading: 'Pages', lists: [links], filters }));
+  const edit = { label: 'Edit this page', href: `${ORIGIN}/wiki.php?id=start&do=edit` };
+  expect([drafted([]), drafted([edit])]).toEqual([['list_pages'], []]);
+});
