@@ -39,7 +39,7 @@ test('an app in Japanese is named by its traffic, and its traces hold no secret 
   const learned = await learner.learn({ url: site.url() });
   expect(tickedNames(learned)).toEqual(['create_ticket', 'list_tickets']);
   expect(learned.drafts.map(({ recipe }) => recipe.description)).toEqual([
-    'Create a ticket.',
+    "Create a ticket. Returns the page's URL, and any id or message from the app.",
     'List tickets. Each row has subject, due.',
   ]);
   expect(learned.log.types).toMatchObject([{ name: 'ticket', id: 'id', gaps: ['search', 'get', 'update', 'delete'] }]);

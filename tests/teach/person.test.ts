@@ -54,7 +54,7 @@ test('a recording keeps both of its writes, one of two searches, and a toggle as
   await panel.type('#recording-name', 'triage issue');
   await stopRecording(panel);
   expect(await newest()).toMatchObject({ ticked: true, recipe: { confidence: { proof: 'rehearsed' } } });
-  expect((await newest()).recipe.description).toMatch(/^Triage an issue.*It saves 2 times, and checks each\.$/);
+  expect((await newest()).recipe.description).toMatch(/^Triage an issue.*It saves 2 times, and checks each\. Returns/);
   expect(Object.keys((await newest()).recipe.parameters.properties)).toEqual(['query', 'title', 'label', 'comment']);
 
   await startRecording(panel);
