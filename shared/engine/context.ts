@@ -98,8 +98,8 @@ interface Entries {
 /** What has come of the steps so far. */
 export interface RunLog {
   writes: Write[];
-  /** What the app sent merely on loading, which is not the tool's doing. */
-  onLoad: Write[];
+  /** What the app sent on loading or between calls, which is not the tool's doing. */
+  unasked: Write[];
   repairs: Repair[];
   /** What read and download steps found. */
   output: Record<string, unknown>;
@@ -155,7 +155,7 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     mode: { strict, rehearsal, inPlace, exactly, isBorrowed: inPlace && strict && !rehearsal },
     step: { path: '', answers: [], atInput: { fetches: 0, documents: 0, writes: 0 } },
     form: { filled: [], chosen: [], secrets: new Set(), unchanged: new Set(), typedSoFar: [], numeric: new Set() },
-    log: { writes: tab.traffic.collect(signal), onLoad: [], repairs: [], output: {}, dialogs: [] },
+    log: { writes: tab.traffic.collect(signal), unasked: [], repairs: [], output: {}, dialogs: [] },
     runner: {},
     purpose: '',
     record: [],

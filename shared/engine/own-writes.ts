@@ -35,7 +35,7 @@ export function checksDue(run: Run, outcome: Check[]): Check[] {
 }
 
 function sentBefore({ log }: Run, baseline: Baseline): Write[] {
-  return [...log.onLoad, ...log.writes.slice(0, baseline.writes)];
+  return [...log.unasked, ...log.writes.slice(0, baseline.writes)];
 }
 
 /** Whether a request is the one that a tool writes by. A check that any method meets would take a mere read for it. */

@@ -146,7 +146,7 @@ async function reachView(run: Run, { view, steps }: Recipe): Promise<void> {
   run.record = variablesOf(view.url).filter((name) => run.args[name] !== undefined);
   if (view.guard)
     await find({ ...run, mode: { ...run.mode, strict: false }, runner: {} }, view.guard, { slot: 'guard' });
-  run.log.onLoad = run.log.writes.splice(0);
+  run.log.unasked = [...run.tab.traffic.unprompted, ...run.log.writes.splice(0)];
   let isChecked = run.mode.inPlace === true || steps[0]?.do === 'open';
   run.runner.beforeAct = async (): Promise<void> => {
     if (!isChecked) await assertOnView(run, view.url);

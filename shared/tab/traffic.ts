@@ -47,6 +47,7 @@ const LONG_POLL_MS = 4000;
 const UNREAD_BODY_MS = 400;
 /** Not every socket frame is answered. */
 const SOCKET_REPLY_MS = 500;
+const MOST_UNPROMPTED = 20;
 
 export class Traffic {
   /** The HTTP status of the main frame's document, when Rote saw it load. */
@@ -57,6 +58,8 @@ export class Traffic {
   fetches = 0;
   /** Whether the present document has fetched anything, or was there before Rote. */
   hasFetched = true;
+  /** The last writes that the present document sent while no call was running, such as its heartbeats. */
+  unprompted: Write[] = [];
   readonly fetched = new FetchLog();
   /** Unlike the parked ones, these are sent. */
   readonly polls = new PollWatch();
@@ -104,6 +107,7 @@ export class Traffic {
     tab.on('Page.frameNavigated', ({ frame }) => {
       if (!frame.parentId) {
         this.hasFetched = false;
+        this.unprompted = [];
         this.fetched.clear();
         this.polls.forgetAnswers();
       }
@@ -151,6 +155,7 @@ export class Traffic {
   report(write: Write): void {
     write.at = Date.now();
     for (const writes of this.collectors) writes.push(write);
+    if (this.collectors.size === 0) this.unprompted = [...this.unprompted, write].slice(-MOST_UNPROMPTED);
     this.tab.stir();
   }
 

@@ -81,6 +81,11 @@ describe('one address for everything', () => {
     expect(await bench.write(STEPS, NOTE, SHORT)).toMatchObject({ category: 'outcome_unknown' });
   });
 
+  test('nor does one that an open page last sent before the call began', async () => {
+    serve('save({ at: 60 })', 'save({ at: 30 })');
+    expect(await bench.write(STEPS, NOTE, SHORT)).toMatchObject({ category: 'outcome_unknown' });
+  });
+
   test.each(BESIDE)('%s that fails does not spoil a write that worked', async (_name, body) => {
     serve(`save(${body}); save({ op: 'create', title: field.value })`);
     bench.site.routes['/save'] = (request) => (request.body.includes('create') ? {} : { error: 'Busy' });
