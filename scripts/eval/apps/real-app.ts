@@ -62,7 +62,8 @@ export function withReadMarks(snapshot: Snapshot, madeByOpening: RegExp): Snapsh
 
 /** Types into each field, named by its selector, and submits with Enter. */
 export async function submitLogin(page: Page, url: string, fields: Record<string, string>): Promise<void> {
-  await page.goto(url);
+  // A login page may move the focus a moment after it has loaded, and take half a password with it.
+  await page.goto(url, { waitUntil: 'networkidle2' });
   for (const [selector, value] of Object.entries(fields)) await page.locator(selector).fill(value);
   await Promise.all([page.waitForNavigation(), page.keyboard.press('Enter')]);
 }
