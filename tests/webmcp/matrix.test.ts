@@ -27,9 +27,10 @@ describe.each([
   });
   afterAll(() => Promise.all([extension.close(), allowed.close(), unknown.close()]));
 
+  const namesAt = async (url) => (await mcp.call('discover_tools', { url })).tools.map(({ name }) => name).sort();
+
   async function listAndCall(url: string, browser: string) {
-    const names = async () => (await mcp.call('discover_tools', { url })).tools.map(({ name }) => name).sort();
-    await expect.poll(names, PATIENT).toEqual(MATRIX_TOOLS);
+    await expect.poll(() => namesAt(url), PATIENT).toEqual(MATRIX_TOOLS);
     for (const name of MATRIX_TOOLS) {
       const result = await mcp.call('call_tool', { url, tool_name: name, tool_args: { text: 'hi' } });
       expect(result).toMatchObject({ success: true, answer: `${name}:hi`, page_title: 'Matrix', browser });
@@ -58,8 +59,7 @@ describe.each([
       filled.body.append(Object.assign(filled.createElement('script'), { text: "${tool('in_filled', '() => 1')}" }));
       ${tool('is_watched', `() => 'ModelContext' in window && Object.hasOwn(empty.modelContext, 'registerTool')`)}
     </script>`);
-    const names = async () => (await mcp.call('discover_tools', { url })).tools.map(({ name }) => name).sort();
-    await expect.poll(names, PATIENT).toEqual(['in_filled', 'is_watched']);
+    await expect.poll(() => namesAt(url), PATIENT).toEqual(['in_filled', 'is_watched']);
     expect(await mcp.call('call_tool', { url, tool_name: 'is_watched' })).toMatchObject({ answer: 'false' });
   });
 
