@@ -25,7 +25,7 @@ export function confirmingButtons(action: string, asker: 'dialog' | 'panel' | 'p
   const scope = dialog ?? (asker === 'dialog' ? undefined : document.body);
   const mayAsk = (element: Element): boolean => dialog !== undefined || asker === 'page' || isNewlyShown(element);
   const question = scope && queryAll(scope, '*').findLast((element) => asksAbout(element, action) && mayAsk(element));
-  if (!question) return scope && scope !== document.body ? repeatingButtons(scope, action) : undefined;
+  if (!question) return dialog ? repeatingButtons(dialog, action) : asker === 'panel' ? newButtons(action) : undefined;
   for (const box of [question, ...ancestorsOf(question).slice(0, QUESTION.reach)]) {
     const controls = queryVisible(box, dialog || asker === 'page' ? `${BUTTONS}, a[href]` : BUTTONS);
     const answers = controls.filter((control) => saysYes(control, action) && mayAsk(control));
@@ -42,6 +42,17 @@ function repeatingButtons(dialog: Element, action: string): number[] | undefined
   return heading && names(textOf(heading), action) && buttons.length > 0 ? buttons.map(refOf) : undefined;
 }
 
+/** Whatever words a panel asks in, it brings the action's button once more, with a way back. */
+function newButtons(action: string): number[] | undefined {
+  const buttons = queryVisible(document, BUTTONS).filter(isNewlyShown);
+  const answers = buttons.filter((each) => names(nameOf(each), action) && saysYes(each, action));
+  return answers.length > 0 && buttons.some(isWayBack) ? answers.map(refOf) : undefined;
+}
+
+function isWayBack(control: Element): boolean {
+  return actionsIn(nameOf(control)).includes('cancel');
+}
+
 function asksAbout(element: Element, action: string): boolean {
   if (!hasOwnText(element) || !isVisible(element) || closest(element, `${CONTROLS}, nav`)) return false;
   const text = textOf(element);
@@ -56,7 +67,7 @@ function names(text: string, action: string): boolean {
 function saysYes(control: Element, action: string): boolean {
   const label = nameOf(control);
   const assents = /^(save|next)$/.test(actionOf(label) ?? '');
-  const refuses = /^no\b|\b(not|don.t|undo)\b/i.test(label) || actionsIn(label).includes('cancel');
+  const refuses = /^no\b|\b(not|don.t|undo)\b/i.test(label) || isWayBack(control);
   return (
     (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !closest(control, 'nav')
   );
@@ -64,7 +75,6 @@ function saysYes(control: Element, action: string): boolean {
 
 /** The forms that wait for an answer, with a way on and a way back. Each is given by the names of its fields. */
 export function waitingForms(): string[] {
-  const isWayBack = (control: Element): boolean => actionsIn(nameOf(control)).includes('cancel');
   const isWaiting = (form: Element): boolean => {
     const controls = queryVisible(form, `${BUTTONS}, a[href]`);
     return controls.some(isWayBack) && controls.some((each) => each.matches(SUBMITS) && !isWayBack(each));

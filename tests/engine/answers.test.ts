@@ -226,6 +226,16 @@ test('an offer to undo is no question to say yes to', async () => {
   expect(bench.saved()).toEqual(['move']);
 });
 
+test.each([
+  ['with a way back is answered', '<button>Abbrechen</button>', ['asked']],
+  ['with none may be the same button drawn again, and is left alone', '', []],
+])('a panel in unknown words %s', async (_kind, back, saved) => {
+  bench.serve(`<button id=ask onclick="asking.hidden = false">Veröffentlichen</button>
+    <div id=asking hidden><p>Alles bereit.</p><button onclick="save('asked')">Veröffentlichen</button>${back}</div>`);
+  await bench.write([commit(css('#ask')), { do: 'confirm', action: 'Veröffentlichen' }], {}, SHORT);
+  expect(bench.saved()).toEqual(saved);
+});
+
 test('a panel that a press brings up is answered, and one that was already there is not', async () => {
   const panel = (name) =>
     `<section><p>Are you ready to publish?</p><button onclick="save('${name}')">Publish</button></section>`;
