@@ -42,7 +42,7 @@ const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
-  'this the a an as it now selected btn button icon row svg octicon fa bi action js unselected outlined outline filled solid alt'.split(
+  'this the a an as it now selected btn button icon row svg octicon fa bi action js unselected outlined outline filled solid alt den legen'.split(
     ' ',
   ),
 );

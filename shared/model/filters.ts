@@ -146,6 +146,7 @@ function searchFilter({ language }: Site, field: InputField): Filter[] {
   const { label, name: queryKey } = field;
   const acts =
     OPERATION_KEY.test(queryKey.replace(/\d+$/, '')) ||
+    wordsOf(queryKey)[0] === 'new' ||
     isVerb(label) ||
     !/^(search|filter|)$/.test(actionOf(label) ?? '');
   const options = field.options?.map((option) => ({ ...option, text: option.value }));

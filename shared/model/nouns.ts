@@ -55,7 +55,7 @@ export const NOUN = {
 /** Words that fit any app, or only join others. */
 const FILLER = new Set(
   `the this that these your our all for with from and are here now another other what needs not yet
-  select manage view show display open list index home main dashboard overview app application admin administration api rest json html php default
+  select manage view show display open list index home main dashboard overview app application admin administration api async rest json html php default
   item row result data detail info action change upload welcome untitled logo
   der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
 );

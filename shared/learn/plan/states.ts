@@ -1,4 +1,4 @@
-import { wordsOf } from '../../language/words.ts';
+import { actionOf } from '../../language/actions.ts';
 import { viewKey } from '../../model/routes.ts';
 import type { Row } from '../../page/rows.ts';
 import type { Form } from '../../page/scan/page-map.ts';
@@ -43,11 +43,11 @@ export async function planOtherRows(
   job: ControlJob,
   { buttons }: Form,
 ): Promise<void> {
-  const { flow, label } = job;
+  const { flow } = job;
   const { row } = flow;
-  const [verb] = wordsOf(label);
-  const [, ...later] = (chooseSubmit(buttons)?.label ?? '').split(CONJUNCTION);
-  if (!row || job.isOtherRow || !later.some((clause) => wordsOf(clause)[0] === verb)) return;
+  const label = chooseSubmit(buttons)?.label ?? '';
+  // "Save and close" is the same on every row.
+  if (!row || job.isOtherRow || actionOf(label) || label.split(CONJUNCTION).length < 2) return;
   const keys = await rehearser.page.rowKeys(row.list);
   // The row that is kept for the replay was chosen for being in the same state.
   for (const key of keys.filter((each) => each !== row.key && !row.others.includes(each)).slice(-STATES.further))
