@@ -46,7 +46,8 @@ export async function lastLearned(name: string): Promise<{ app: App; drafts: Dra
     read<LastRun>(`${name}.run.json`),
   ]);
   if (!cached || !last) throw new Error(`Nothing is cached. Run \`npm run eval -- --only learning ${name}\` once.`);
-  return { app: cached.app, drafts: last.drafts, used: last.tasks.flatMap(({ call }) => call?.tool ?? []) };
+  const drafts = last.drafts.map(({ recipe, ticked, source }) => ({ recipe, ticked, source }));
+  return { app: cached.app, drafts, used: last.tasks.flatMap(({ call }) => call?.tool ?? []) };
 }
 
 /** Drafts an app again from its cached traces, and says what differs from the last run. No tool is called. */
