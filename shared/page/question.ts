@@ -68,9 +68,9 @@ function saysYes(control: Element, action: string): boolean {
   const label = nameOf(control);
   const assents = /^(save|next)$/.test(actionOf(label) ?? '');
   const refuses = /^no\b|\b(not|don.t|undo)\b/i.test(label) || isWayBack(control);
-  return (
-    (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !closest(control, 'nav')
-  );
+  // "Publish: immediately" unfolds an option.
+  const isAside = control.hasAttribute('aria-expanded') || closest(control, 'nav') !== undefined;
+  return (assents || names(label, action)) && !refuses && !namesMany(label) && isEnabled(control) && !isAside;
 }
 
 /** The forms that wait for an answer, with a way on and a way back. Each is given by the names of its fields. */

@@ -238,7 +238,8 @@ test.each([
 
 test('a panel that a press brings up is answered, and one that was already there is not', async () => {
   const panel = (name) =>
-    `<section><p>Are you ready to publish?</p><button onclick="save('${name}')">Publish</button></section>`;
+    `<section><button onclick="save('${name}')">Publish</button>
+    <div><p>Are you ready to publish?</p><button aria-expanded=false>Publish: now</button></div></section>`;
   bench.serve(
     `<button id=ask onclick="asking.hidden = false">Publish</button><div id=asking hidden>${panel('asked')}</div>${panel('other')}`,
   );
