@@ -11,6 +11,7 @@ import {
   ORIGIN,
   view,
 } from '../../tests/support/traces.ts';
+import { filtersIn } from './filters.ts';
 
 const NAMES = ['請求書の確認', '議事録', '見積もり'];
 const rows = list(NAMES.map((text, index) => ({ text, column: `2026-03-0${index + 1}` })));
@@ -328,4 +329,22 @@ test("the links in the text of a page that can be edited are no list of a wiki's
   const drafted = (filters) => namesFrom(view('/wiki.php', { heading: 'Pages', lists: [links], filters }));
   const edit = { label: 'Edit this page', href: `${ORIGIN}/wiki.php?id=start&do=edit` };
   expect([drafted([]), drafted([edit])]).toEqual([['list_pages'], []]);
+});
+
+test("a choice in a search's form that sets a new value is no filter, in any language", () => {
+  const options = ['editor', 'author'].map((value) => ({ value, text: value }));
+  const fields = ['role', 'new_role'].map((name) => ({
+    ...fill('権限', '', { name }).field,
+    kind: 'choice',
+    type: 'select',
+    options,
+  }));
+  const { step, field } = fill('検索', '');
+  const searching = {
+    step: { ...step, value: { param: 'query' } },
+    field,
+    form: { fields },
+    after: { movedTo: `${ORIGIN}/?s=a` },
+  };
+  expect(filtersIn({ language: 'ja' }, { steps: [searching] }).map(({ name }) => name)).toEqual(['role']);
 });

@@ -277,3 +277,21 @@ test("an editor's Publish is drafted beside Save draft, and a new account's form
   await learner.call(learned, 'create_member', { username: 'ito', password: 'long-phrase' });
   expect(written()).toEqual(['/essays title=Tides&state=live', '/members username=ito&pw=long-phrase']);
 });
+
+test('where Reply also approves a waiting row, the plain reply is found on another', async () => {
+  const { url, changes } = await serveList({
+    cell: (id) => `<button onclick="answer(${id})">Reply</button>`,
+    top: `<div id=box></div><script>
+      function answer(id) {
+        box.innerHTML = '<form><label>Text <textarea name=text></textarea></label><button>' + (id !== 2 ? 'Approve and Reply' : 'Reply') + '</button></form>';
+        box.onsubmit = (event) => {
+          event.preventDefault();
+          fetch('/tasks/' + id + '/replies', { method: 'POST', body: new URLSearchParams({ text: event.target.text.value, approve: id !== 2 }) });
+        };
+      }</script>`,
+  });
+  const learned = await learner.learn({ url });
+  expect(changes).toEqual([]);
+  await learner.call(learned, 'reply_to_task', { title: NAMES[1], text: 'Thanks' });
+  expect(changes).toEqual(['POST /tasks/2/replies?']);
+});
