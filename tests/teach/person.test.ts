@@ -54,7 +54,9 @@ test('a recording keeps both of its writes, one of two searches, and a toggle as
   await panel.type('#recording-name', 'triage issue');
   await stopRecording(panel);
   expect(await newest()).toMatchObject({ ticked: true, recipe: { confidence: { proof: 'rehearsed' } } });
-  expect((await newest()).recipe.description).toMatch(/^Triage an issue.*It saves 2 times, and checks each\. Returns/);
+  expect((await newest()).recipe.description).toMatch(
+    /^Triage an issue.*It saves 2 times, and checks each\. Returns the page's URL, and any message from the app\.$/,
+  );
   expect(Object.keys((await newest()).recipe.parameters.properties)).toEqual(['query', 'title', 'label', 'comment']);
 
   await startRecording(panel);

@@ -72,7 +72,9 @@ test('one yes does a task for real on a new site, and a name makes it a tool wit
   );
   expect(done).toMatchObject({ sent: ['POST /issues'], offer: expect.stringContaining('take title, body') });
   expect(done.rehearsed).toBeUndefined();
-  expect((await propose('report_issue')).description).toMatch(/^Report an issue\. Returns/);
+  expect((await propose('report_issue')).description).toBe(
+    "Report an issue. Returns the page's URL, and any id or message from the app.",
+  );
   expect(asked).toEqual([expect.stringMatching(/for real.*the door sticks/s)]);
   expect(tracker.changes()).toHaveLength(1);
   expect(await openStore(rote.home).allowedOrigins()).toEqual([]);
