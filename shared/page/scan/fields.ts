@@ -3,7 +3,7 @@ import { optionName } from '../../language/options.ts';
 import { phraseTest, tidy } from '../../language/words.ts';
 import { groupOf, membersOf } from '../choices.ts';
 import { CODE_EDITORS } from '../code-editor.ts';
-import { ancestorsOf, closest, isEnabled, isVisible, surfaceOf, textOf } from '../dom.ts';
+import { ancestorsOf, closest, isEnabled, isVisible, queryAll, surfaceOf, textOf } from '../dom.ts';
 import { isFieldButton } from '../field-buttons.ts';
 import { unlockerOf } from '../locked-fields.ts';
 import { refOf } from '../registry.ts';
@@ -116,8 +116,13 @@ export function distinctFields(elements: Element[]): Element[] {
 /** Boxes of one name pick the rows that they are in, unless one row holds them all, as in a table that lays out a form. */
 function isOnePerRow(box: Element, rows: string): boolean {
   const row = box.closest(rows);
-  const members = row ? membersOf(box) : [];
-  return row !== null && (members.length < 2 || !members.every((member) => row.contains(member)));
+  if (!row) return false;
+  // Its group is sought in the whole form, which a long table cannot afford for each of its rows.
+  const isNamedAlike = (input: Element): boolean => input.getAttribute('name') === box.getAttribute('name');
+  if (box.matches('[type=radio], [type=checkbox]') && queryAll(row, 'input').filter(isNamedAlike).length === 1)
+    return true;
+  const members = membersOf(box);
+  return members.length < 2 || !members.every((member) => row.contains(member));
 }
 
 /** Two multiple selects in one small box are a picker's two sides. */
