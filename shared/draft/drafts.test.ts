@@ -256,3 +256,53 @@ test("a record's text that stands before a field does not name it", () => {
   const steps = [fill('Mend gate', WORD, { name: 'topic' }), click('Add note', ['POST /notes', { topic: WORD }])];
   expect(writesOf(start, doing('/notes', steps))[0].recipe.parameters.required).toEqual(['topic']);
 });
+
+test('an update that can change nothing more than a better one is not drafted', () => {
+  const editing = (path, line, ...labels) =>
+    doing(
+      path,
+      [
+        ...labels.map((label, index) => fill(label, [WORD, OTHER][index], { filled: true })),
+        click('Save', [line, { title: WORD, body: OTHER }]),
+      ],
+      { record: 'Plant beans', weight: path.includes('print') ? 0.8 : 1 },
+    );
+  const full = editing('/notes/1', 'PATCH /api/notes/1', 'Title', 'Body');
+  const again = editing('/notes/1/print', 'PUT /api/printable/notes/1', 'Title', 'Body');
+  expect(writesOf(start, full, again).map(({ recipe }) => recipe.name)).toEqual(['update_note']);
+});
+
+test("an icon's class names are quoted in no description", () => {
+  const icon = { ...click('flag icn flagged', ['POST /api/notes/1/flag']), control: { hint: 'flag icn flagged' } };
+  const [{ recipe }] = writesOf(start, doing('/notes', [inRow(notes, icon)]));
+  expect(recipe.name).toBe('flag_note');
+  expect(recipe.description).not.toContain('icn');
+});
+
+test("a label's own word for its record stays out of the name", () => {
+  const marking = click('Mark this Notiz as spam', ['POST /api/notes/1/spam']);
+  expect(namesFrom(start, doing('/notes', [inRow(notes, marking)]))).toContain('mark_note_spam');
+});
+
+test("a row's menu item that makes something for the whole list is not a tool on that row", () => {
+  const making = (line) => writesOf(start, doing('/notes', [inRow(notes, click('New folder', [line]))]));
+  expect([making('POST /api/folders').length, making('POST /api/notes/1/folders').length]).toEqual([0, 1]);
+});
+
+test('a far page that shows the records of a nearer list again gives no second list', () => {
+  const preview = (titles) =>
+    view('/themes', {
+      heading: 'Themes',
+      weight: 0.4,
+      lists: [list(titles.map((title, index) => ({ title, url: `/themes/${index + 1}` })))],
+    });
+  expect(namesFrom(start, preview(['Light', 'Dark']))).toContain('list_themes');
+  expect(namesFrom(start, preview(['Plant beans', 'Mend gate']))).toEqual(['list_notes']);
+});
+
+test('on a page in another language, a record is called what its request calls it in English', () => {
+  const german = view('/notes', { heading: 'Notizen', language: 'de', lists: [notes] });
+  const adding = (line) => doing('/notes', [fill('Name', WORD), click('Gruppe hinzufügen', [line, { name: WORD }])]);
+  expect(namesFrom(german, adding('POST /?action=group-create'))).toContain('create_group');
+  expect(namesFrom(german, adding('POST /?action=note-create'))).toContain('create_gruppe');
+});

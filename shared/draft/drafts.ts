@@ -52,7 +52,7 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
   const named = (name: string): Operation | undefined => chosen.find(({ recipe }) => recipe.name === name)?.operation;
   for (const way of ways.sort((first, second) => second.worth - first.worth)) {
     const { operation, recipe } = way;
-    if (chosen.some((other) => isSame(operation, other.operation))) continue;
+    if (chosen.some((other) => isSame(operation, other.operation) || isCoveredBy(operation, other.operation))) continue;
     const rival = named(recipe.name);
     const name = rival && distinctName(recipe.name, operation, rival, (each) => named(each) !== undefined);
     // Where nothing tells two apart, the lesser is only another way to do the same.
@@ -98,6 +98,17 @@ function isPlaced({ isDoubtful, worth, changes, plan }: Operation): boolean {
 
 function isSame(first: Operation, second: Operation): boolean {
   return first.identity === second.identity || (first.likeness !== undefined && first.likeness === second.likeness);
+}
+
+/** An update that names its record as a better one does, and can change nothing else of it. */
+function isCoveredBy({ verb, type, plan }: Operation, better: Operation): boolean {
+  return (
+    verb === 'update' &&
+    better.verb === verb &&
+    better.type === type &&
+    String(better.plan.required) === String(plan.required) &&
+    Object.keys(plan.properties).every((name) => name in better.plan.properties)
+  );
 }
 
 /** The proposals that are worth offering, and have not been replayed yet. */

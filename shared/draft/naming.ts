@@ -3,12 +3,13 @@ import { CREATE_DRAFT } from '../model/deeds.ts';
 import { asShown } from '../model/labels.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
+import type { Plan } from '../model/plan.ts';
 import { kindsIn } from '../model/site.ts';
 import { decodeSegment } from '../recipe/address.ts';
 import { type Field, freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { clip } from '../result/limits.ts';
-import { inputOf, labelsOf, rowOf } from '../trace/trace.ts';
+import { inputOf, isLabelledByMarkup, labelsOf, rowOf } from '../trace/trace.ts';
 
 const MOST = {
   /** With the app's name before it, a tool's name has 53 characters. */
@@ -29,10 +30,10 @@ export function distinctName(
   rival: Operation,
   isTaken: (name: string) => boolean,
 ): string | undefined {
-  const textsAround = ({ plan, changes, effect }: Operation): string[] => [
+  const textsOf = ({ plan, changes, effect }: Operation): string[] => [
     // Two updates of one record differ in what they can change.
     ...(effect === 'update' ? plan.steps.flatMap((each) => inputOf(each)?.replace(/^new_/, '') ?? []) : []),
-    ...labelsOf(plan),
+    ...wordedLabelsOf(plan),
     ...plan.steps.map(({ form }) => form?.title ?? ''),
     ...changes.flatMap(({ write }) => [
       write.operation ?? '',
@@ -45,12 +46,11 @@ export function distinctName(
       .split(/\{\w+\}|[/?&=#]/)
       .map(decodeSegment)
       .reverse(),
-    plan.place.via,
     ...changes.flatMap(({ write }) => kindsIn(Object.entries(write.sent)).map(({ text }) => text)),
   ];
   const wordsAround = (each: Operation): string[] => [
-    ...textsAround(each).flatMap(nounWords),
-    ...textsAround(each).flatMap((text) => snakeCase(text, 1) || []),
+    ...[...textsOf(each), each.plan.place.via].flatMap(nounWords),
+    ...textsOf(each).flatMap((text) => snakeCase(text, 1) || []),
   ];
   const known = [
     ...wordsOf(name),
@@ -61,7 +61,7 @@ export function distinctName(
   // Two buttons of one name are one deed, unless their own words differ.
   const isButton = operation.changes.length > 0 && !operation.plan.steps.some(inputOf);
   const telling = isButton
-    ? wordsOf(labelsOf(operation.plan).at(-1) ?? '').filter((each) => nounWords(each)[0])
+    ? wordsOf(wordedLabelsOf(operation.plan).at(-1) ?? '').filter((each) => nounWords(each)[0])
     : wordsAround(operation);
   const word = telling.find((each) => !known.includes(each) && !isTaken(`${name}_${each}`));
   const key = operation.plan.required.find((each) => !rival.plan.required.includes(each));
@@ -69,6 +69,17 @@ export function distinctName(
   const isWider = operation.number === 'many' && operation.plan.required.length < rival.plan.required.length;
   const ending = [isWider ? 'all' : undefined, word, way].find((each) => each && !isTaken(`${name}_${each}`));
   return ending && freeIdentifier(`${name}_${ending}`, isTaken);
+}
+
+/** The labels that were written for people. Class names say how a control looks. */
+function wordedLabelsOf({ steps }: Plan): string[] {
+  return labelsOf({ steps: steps.filter((each) => !isLabelledByMarkup(each)) });
+}
+
+/** The app's own words for an operation's control, in quotation marks. */
+function quotedLabelOf({ plan, label }: Operation): string | undefined {
+  const isMarkup = plan.steps.some((each) => each.label === label && isLabelledByMarkup(each));
+  return label && !isMarkup ? `"${clip(asShown(plan, label), MOST.labelCharacters)}"` : undefined;
 }
 
 /** What a tool does, to what, and what it returns. */
@@ -124,14 +135,14 @@ function shownSummaryOf(operation: Operation, many: string): string {
   const phrase = name.includes(' ')
     ? name.replace(new RegExp(`(?<= )${escapePattern(noun)}$`), withArticle(type))
     : `${name} ${withArticle(type)}`;
-  return label ? `${phrase} by pressing "${clip(asShown(plan, label), MOST.labelCharacters)}"` : phrase;
+  const quoted = quotedLabelOf(operation);
+  return quoted ? `${phrase} by pressing ${quoted}` : phrase;
 }
 
 function summaryOf(operation: Operation, many: string): string {
   const { plan, effect, type, verb, object, number, owner, container, label } = operation;
   const record = withArticle(verb === CREATE_DRAFT ? `draft ${type}` : type);
-  if (label)
-    return `${spoken(nameOf(operation, many))}: the app's "${clip(asShown(plan, label), MOST.labelCharacters)}"`;
+  if (label) return [spoken(nameOf(operation, many)), quotedLabelOf(operation)].filter(Boolean).join(": the app's ");
   if (verb === 'get' || verb === 'open') {
     const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));
     const or = plan.lookup ? ` or its ${spoken(plan.lookup.list.key)}` : '';

@@ -9,6 +9,7 @@ test.each([
   ['Ungelesene Nachrichten anzeigen', 'Show unread Nachrichten'],
   ['Als ungelesen', 'As unread'],
   ['Marquer comme non lu', 'Mark as unread'],
+  ['In den Papierkorb legen', 'Move to trash'],
   ['Archivar', 'Archive'],
   ['移動...', 'Move to'],
   ['既読に設定', 'As read'],

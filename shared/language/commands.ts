@@ -3,6 +3,8 @@ import { segmentWords, tidy } from './words.ts';
 
 /** Commands in German, French, Spanish, Portuguese, Italian, Dutch, Polish, Russian, Chinese, Japanese and Korean. */
 const VERBS = {
+  'Move to trash':
+    'in den papierkorb legen,in den papierkorb verschieben,in den papierkorb,mettre à la corbeille,mover a la papelera,enviar a la papelera,mover para a lixeira,sposta nel cestino,verplaats naar prullenbak,przenieś do kosza,переместить в корзину,移至回收站,ゴミ箱へ移動,ゴミ箱に移動,휴지통으로 이동',
   Approve: 'genehmigen,approuver,aprobar,aprovar,approva,goedkeuren,zatwierdź,одобрить,批准,承認する,承認,승인',
   Reject:
     'ablehnen,zurückweisen,rejeter,refuser,rechazar,rejeitar,rifiuta,afwijzen,odrzuć,отклонить,拒绝,却下,拒否,거부',

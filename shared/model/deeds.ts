@@ -1,5 +1,6 @@
 import pluralize from 'pluralize';
 import { type Action, actionOf, namesMany } from '../language/actions.ts';
+import { commandInEnglish } from '../language/commands.ts';
 import { knownInEnglish } from '../language/latin.ts';
 import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
 import { resourceOf } from '../recipe/address.ts';
@@ -30,6 +31,13 @@ interface Signs {
   isRowGone: boolean;
 }
 
+/** A write's path without the parts that name a record. `last` is its last part, and `end` is that too unless it names one. */
+interface WritePath {
+  segments: string[];
+  last: string;
+  end: string;
+}
+
 /** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
 const MOST_COMMAND_WORDS = 2;
 const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
@@ -42,7 +50,7 @@ const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
 const SMALL_WORDS = new Set(
-  'this the a an as it now selected btn button icon row svg octicon fa bi action js unselected outlined outline filled solid alt den legen'.split(
+  'this the a an as it now current selected btn button icon row svg octicon fa bi action js unselected outlined outline filled solid alt'.split(
     ' ',
   ),
 );
@@ -71,8 +79,9 @@ export function containerOf({ routes }: Site, { place }: Plan): string | undefin
 
 /** What a write does to which type of record: by its request first, and then by its controls and its page. */
 export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boolean): Deed {
-  const { segments, end } = pathOf(plan, write);
-  const named = typeNamedBy(site, plan, write) ?? typeSavedBeside(site, plan);
+  const path = pathOf(plan, write);
+  const { segments, end } = path;
+  const named = typeNamedBy(site, plan, write, path) ?? typeSavedBeside(site, plan);
   const signs: Signs = {
     plan,
     labels: labelsOf(plan),
@@ -94,16 +103,19 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
   return isLoneToggle(plan) ? toggleDeed(signs) : inputs.length > 0 ? formDeed(signs, inputs) : buttonDeed(signs);
 }
 
-/** A write's path without the parts that name a record. `last` is its last part, and `end` is that too unless it names one. */
-function pathOf({ values }: Trace, write: Exchange): { segments: string[]; last: string; end: string } {
+function pathOf({ values }: Trace, write: Exchange): WritePath {
   const isOwn = (part: string): boolean => isIdentifier(part) || Object.values(values).includes(part);
   const all = reachesServer(write) && URL.canParse(write.url) ? resourceOf(write.url) : [];
   const last = all.at(-1) ?? '';
   return { segments: all.filter((part) => !isOwn(part)), last, end: isOwn(last) ? '' : last };
 }
 
-function typeNamedBy({ routes }: Site, trace: Trace, write: Exchange): Clue | undefined {
-  const { segments, last, end } = pathOf(trace, write);
+function typeNamedBy(
+  { routes }: Site,
+  trace: Trace,
+  write: Exchange,
+  { segments, last, end }: WritePath,
+): Clue | undefined {
   if (!/^(json|graphql|rpc)$/.test(write.format ?? '') || segments.length === 0) return undefined;
   // An id that the page's own address lacks was given to the new record in advance.
   const isNew = isIdentifier(last) && !recordVariable(routes, trace.place.url) && !rowOf(trace);
@@ -112,10 +124,9 @@ function typeNamedBy({ routes }: Site, trace: Trace, write: Exchange): Clue | un
 
 /** A form that was never sent makes what its page saves as a draft. */
 function typeSavedBeside(site: Site, { place, steps }: Plan): Clue | undefined {
+  if (!steps.at(-1)?.untried || !steps.some(inputOf)) return undefined;
   const saved = site.writes.find(({ trace }) => trace.place.url === place.url && labelsOf(trace).some(savesDraft));
-  return saved && steps.at(-1)?.untried && steps.some(inputOf)
-    ? typeNamedBy(site, saved.trace, saved.write)
-    : undefined;
+  return saved && typeNamedBy(site, saved.trace, saved.write, pathOf(saved.trace, saved.write));
 }
 
 /** `segment` is the end of its path, unless that names a record. */
@@ -180,7 +191,10 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   );
   // Of equal votes, the first wins.
   const saidNoun = chooseNoun(
-    said.map((text) => ({ text: knownInEnglish(text) || text.replace(INTO_NEW, ''), weight: CLUE_WEIGHTS.ownLabel })),
+    said.map((text) => ({
+      text: knownInEnglish(text) || commandInEnglish(text).replace(INTO_NEW, ''),
+      weight: CLUE_WEIGHTS.ownLabel,
+    })),
   );
   const ownNoun = ANY_RECORD.test(saidNoun ?? '') && chooseNoun(clues) ? undefined : saidNoun;
   const subject = signs.subject === UNNAMED ? (ownNoun ?? UNNAMED) : signs.subject;
@@ -256,7 +270,8 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   const isKnown = actionOf(label) !== undefined || isVerb(label);
   const action = isKnown || request.action !== 'delete' ? actionOf(label) : 'delete';
   const isMarkup = plan.steps.at(-1)?.control?.hint === label;
-  const spelled = wordsOf(label).filter(
+  // "Archive this message" says no more than "Archive", whatever the app model calls that record.
+  const spelled = wordsOf(subject && !action ? label.replace(/\bthis \S+/i, '') : label).filter(
     (word) =>
       /^[a-z]+$/.test(word) && !SMALL_WORDS.has(word) && (!isMarkup || !isKnown || isVerb(word) || actionOf(word)),
   );
@@ -269,8 +284,11 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
       : words;
   const listed = nounOf(clues);
   // "Check for new messages" makes nothing.
-  if (action === 'create' && !MENTIONS_NEW.test(label))
-    return { effect: 'act', type: chooseNoun([{ text: label, weight: 1 }]) ?? listed, verb: 'create', label };
+  if (action === 'create' && !MENTIONS_NEW.test(label)) {
+    const texts = [label, request.action === 'create' ? request.words.join(' ') : ''];
+    const [type = listed] = texts.flatMap((text) => chooseNoun([{ text, weight: 1 }]) ?? []);
+    return { effect: 'act', type, verb: 'create', label };
+  }
   const many = rest.findIndex((word) => namesMany(word)) + 1;
   const isMany = namesMany(label);
   const type = isMany ? listed : (subject ?? container ?? listed);
@@ -278,9 +296,6 @@ function buttonDeed({ plan, labels, subject, container, clues, request, isRowGon
   const isWhole = action === 'delete' && !TAKES_OUT.test(label);
   if (isWhole && subject && !isMany && (namesType || !isKnown || rest.length === 0 || isRowGone))
     return { effect: 'delete', type, verb: 'delete' };
-  // "Archive this message" says no more than "Archive", whatever the app model calls that record.
-  if (subject && !isMany && rest.length === 1 && /\bthis\b/i.test(label) && !namesType && !action)
-    return { effect: 'act', type, verb, label };
   // A toolbar speaks of its records in the plural, however few are picked.
   const asSubject = (word: string): string => (!isMany && pluralize.singular(word) === subject ? subject : word);
   const effect = /^(delete|clear)$/.test(action ?? '') && plan.steps.some(({ danger }) => danger) ? 'delete' : 'act';

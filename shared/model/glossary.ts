@@ -1,22 +1,39 @@
+import pluralize from 'pluralize';
 import { queryOf } from '../recipe/address.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
+import { inputOf } from '../trace/trace.ts';
 import { isFormOf } from './inflection.ts';
 import { CLUE_WEIGHTS, type Clue, chooseNoun, nounWords } from './nouns.ts';
+import type { Operation } from './operation.ts';
 import { kindsIn, type Listed, type Site } from './site.ts';
 
-/** A list whose heading is in another language, and whose traffic or address is in English, translates that heading. */
-export function translatorFor({ language, lists }: Site): (noun: string) => string {
-  const all = language === 'en' ? [] : lists.filter(({ primary }) => primary).flatMap(entriesOf);
+type Entry = [own: string, english: string];
+
+/** What the page calls by a word of another language, its traffic or address may call by an English one. */
+export function translatorFor({ language, lists }: Site, operations: Operation[]): (noun: string) => string {
+  if (language === 'en') return (noun) => noun;
+  const all = lists.filter(({ primary }) => primary).flatMap(entriesOf);
   // Lists of different things may share their markup.
   const entries = all.filter(([own, english]) => all.every((other) => other[1] !== english || areAlike(other[0], own)));
-  return (noun) => entries.find(([own]) => areAlike(own, noun))?.[1] ?? noun;
+  // One request may serve several types, so it does not rename one after another that is listed.
+  const written = operations
+    .flatMap(entriesOfWrite)
+    .filter(([, english]) => !operations.some(({ type }) => type === english));
+  return (noun) => [...entries, ...written].find(([own]) => areAlike(own, noun))?.[1] ?? noun;
+}
+
+function entriesOfWrite({ type, plan, changes }: Operation): Entry[] {
+  const [first] = plan.steps.filter(inputOf);
+  const named = nounWords(changes.at(-1)?.write.words.join(' ') ?? '').at(-1) ?? '';
+  const noun = first?.step.do === 'upload' ? 'file' : pluralize.singular(named);
+  return isRecordNoun(noun) && !isRecordNoun(type.replace(/.*_/, '')) ? [[type, noun]] : [];
 }
 
 function areAlike(first: string, second: string): boolean {
   return isFormOf(first, second) || isFormOf(second, first);
 }
 
-function entriesOf({ clues, trace }: Listed): [own: string, english: string][] {
+function entriesOf({ clues, trace }: Listed): Entry[] {
   const english = chooseNoun([...clues, ...kindsIn(queryOf(trace.place.url))].flatMap(inEnglish));
   const own = chooseNoun(clues.filter(({ worded }) => worded));
   return english && own && !isRecordNoun(own.replace(/.*_/, '')) ? [[own, english]] : [];

@@ -3,7 +3,7 @@ import { decodeSegment } from '../recipe/address.ts';
 import { hashData } from '../recipe/hash.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
 import { isIdKey } from '../requests/keys.ts';
-import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, type Trace } from '../trace/trace.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, recordNameOf, rowOf, type Trace } from '../trace/trace.ts';
 import type { Deed } from './operation.ts';
 import type { Plan } from './plan.ts';
 import { isIdentifier, SCRIPT } from './routes.ts';
@@ -117,9 +117,11 @@ export function likenessOf({ effect, type }: Deed, plan: Plan, write: Exchange):
 export function mayActOnRecord(plan: Trace, write: Exchange): boolean {
   const { method, url, navigation, sent } = write;
   if (navigation || method === '*' || !reachesServer(write) || !URL.canParse(url)) return true;
-  const name = String(plan.values[rowOf(plan)?.param ?? ''] ?? plan.place.record);
+  const name = recordNameOf(plan);
   const namesOne =
     pathPattern(write, plan).includes('*') ||
-    Object.entries(sent).some(([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || value === name);
+    Object.entries(sent).some(
+      ([key, value]) => isIdKey(key.replace(/\.\d+$|.*\.(?!\d)/g, '')) || (name && value === name),
+    );
   return namesOne && url !== plan.place.url;
 }

@@ -12,28 +12,42 @@ const LEAST_WEIGHT_FOR_LOOKS = 0.45;
 /** A part that fewer rows have is what one open panel happens to hold. */
 const FILLED_SHARE = 0.5;
 
-/** Such rows tell what happened to records of any kind. */
 const namesEvents = phraseTest('activity,timeline');
+
+/** Its rows tell what happened to records of any kind. */
+export function isFeed({ list, join }: Listed): boolean {
+  return !join && namesEvents(list.rows);
+}
 
 /** Whether anything but their repeating says that rows are records. Panels, tiles and the points of a help text repeat too. */
 export function holdsRecords(site: Site, found: Listed): boolean {
   const { trace, list, rows, join, primary } = found;
   const { weight, setup } = trace.place;
-  if (areLinksInText(site, found)) return false;
+  if (areLinksInText(site, found) || isEcho(site, found)) return false;
   const templates = new Set(rows.map(({ url }) => typeof url === 'string' && viewKey(site.routes, url)));
   const isNamedPart = ({ name, read }: Field): boolean =>
     name !== list.key &&
     read !== 'href' &&
     !isNameless(name) &&
     rows.filter((row) => row[name] !== undefined).length >= rows.length * FILLED_SHARE;
-  const looksSo =
-    list.fingerprint?.tag === 'tr' || (primary && !namesEvents(list.rows) && list.fields.some(isNamedPart));
+  const looksSo = list.fingerprint?.tag === 'tr' || (primary && !isFeed(found) && list.fields.some(isNamedPart));
   return (
     Boolean(join || setup) ||
     (weight === 1 && primary) ||
     (templates.size === 1 && !templates.has(false)) ||
     isActedOn(site, found) ||
     (looksSo && weight >= LEAST_WEIGHT_FOR_LOOKS)
+  );
+}
+
+/** Far from the start, a preview or a feed shows records again that have a list of their own. */
+function isEcho({ lists }: Site, { trace, list, rows }: Listed): boolean {
+  const isAmong = (other: Listed): boolean =>
+    rows.every((row) => other.rows.some((each) => each[other.list.key] === row[list.key]));
+  return (
+    trace.place.weight < LEAST_WEIGHT_FOR_LOOKS &&
+    (namesEvents(trace.place.url) ||
+      lists.some((other) => other.primary && other.trace.place.weight >= LEAST_WEIGHT_FOR_LOOKS && isAmong(other)))
   );
 }
 

@@ -50,12 +50,10 @@ const EFFECTS_BY_ACTION: Record<string, Effect> = {
 
 export function modelOf(app: App, traces: Trace[]): AppModel {
   const site = siteOf(app, traces);
-  const found = traces.flatMap((trace) => {
-    const changes = trace.steps.length === 0 || isSearch(trace) ? [] : changesIn(trace, site.background);
-    return changes.length > 0 || (trace.source !== 'explored' && !trace.scan)
-      ? operationOf(site, planOf(site, trace))
-      : [];
-  });
+  const writing = new Set(site.writes.map(({ trace }) => trace));
+  const found = traces
+    .filter((trace) => (writing.has(trace) && !isSearch(trace)) || (trace.source !== 'explored' && !trace.scan))
+    .map((trace) => operationOf(site, planOf(site, trace)));
   const tried = found.flatMap(({ changes }) => changes).filter(({ write }) => write.method !== '*');
   const isLocal = tried.length > 0 && !tried.some(({ write }) => reachesServer(write));
   // What an app with a server keeps in the browser after a click is a selection or a preference.
@@ -122,7 +120,7 @@ function readsIn(site: Site, traces: Trace[], writes: Operation[]): Operation[] 
 }
 
 export function typesOf(site: Site, all: Operation[]): RecordType[] {
-  const translate = translatorFor(site);
+  const translate = translatorFor(site, all);
   const nouns = all.map(({ type }) => translate(type));
   const formsFor = (noun: string): ReturnType<typeof formsOf> => formsOf(noun, nouns, site.language);
   const sorted = all

@@ -54,13 +54,13 @@ export const NOUN = {
 
 /** Words that fit any app, or only join others. */
 const FILLER = new Set(
-  `the this that these your our all for with from and are here now another other what needs not yet
-  select manage view show display open list index home main dashboard overview app application admin administration api async rest json html php default
+  `the this that these your our all for with from and are here now more another other what needs not yet
+  select manage manager view show display open list index home main dashboard graph overview app application admin administration api async rest json html php default
   item row result data detail info action change upload welcome untitled logo
   der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
 );
 /** Any app has one of each. An app that has many keeps them as its records. */
-const COLLECTED = /^(lists|dashboards|applications)$/;
+const COLLECTED = /^(lists|dashboards|graphs|applications)$/;
 /** A noun that stands before an id, or for fetched records, as a clue. There even such a word names a kind of record. */
 export function asKind(noun: string): string {
   return noun !== 'list' && COLLECTED.test(plural(noun)) ? plural(noun) : noun;

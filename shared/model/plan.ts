@@ -6,7 +6,16 @@ import { sampleValue } from '../recipe/sample.ts';
 import type { List } from '../recipe/target.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
 import { isSearchField } from '../risk/search.ts';
-import { inputOf, isActive, type Place, rowOf, type Trace, type TraceStep, typedIn } from '../trace/trace.ts';
+import {
+  inputOf,
+  isActive,
+  type Place,
+  recordNameOf,
+  rowOf,
+  type Trace,
+  type TraceStep,
+  typedIn,
+} from '../trace/trace.ts';
 import { labelFor, optionToTry, parameterFor, parameterName } from './fields.ts';
 import { nounOf, spoken } from './nouns.ts';
 import { recordVariable, routeFor } from './routes.ts';
@@ -106,8 +115,7 @@ function withPlainLabel({ lists }: Site, trace: Trace, taken: TraceStep): TraceS
   const isStored = (row: Row): boolean => Object.values(row).includes(field.label);
   if (field.name && field.label.includes(' ') && lists.some(({ rows }) => rows.some(isStored)))
     return { ...taken, field: { ...field, label: '' } };
-  const name = String(trace.values[rowOf(trace)?.param ?? ''] ?? trace.place.record ?? '');
-  const quoted = new RegExp(` ["“„«']${escapePattern(name)}["”“»']`);
+  const quoted = new RegExp(` ["“„«']${escapePattern(recordNameOf(trace))}["”“»']`);
   return { ...taken, field: { ...field, label: field.label.replace(quoted, '') } };
 }
 

@@ -8,7 +8,7 @@ import { inputOf, labelsOf, type Place, reachesServer, type Trace, type TraceSte
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
-import { holdsRecords } from './list-evidence.ts';
+import { holdsRecords, isFeed } from './list-evidence.ts';
 import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
@@ -196,6 +196,7 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
   if (!scanned || isTrail(scanned.rows, place)) return [];
   const [main] = viewAt(site, place)?.scan?.lists ?? [];
   const results = listed(site, trace, scanned, !main || main.count === 1 || main.list.rows === scanned.list.rows);
+  if (isFeed(results)) return [];
   const { label, placeholder } = trace.steps.find((each) => inputOf(each) === 'query')?.field ?? {};
   const type = nounOf([...results.clues, { text: label || placeholder || '', weight: CLUE_WEIGHTS.caption }]);
   const typed = planOf(site, trace);

@@ -1,6 +1,6 @@
 import { actionOf } from '../language/actions.ts';
 import { isVerb, mentionsDeleting } from '../risk/words.ts';
-import { type Exchange, inputOf, labelsOf, reachesServer, rowOf } from '../trace/trace.ts';
+import { type Exchange, inputOf, labelsOf, reachesServer, rowOf, typedIn } from '../trace/trace.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import { mayActOnRecord } from './identity.ts';
 import { isOnFalseRow } from './list-evidence.ts';
@@ -24,7 +24,8 @@ export function isUnplaced(site: Site, operation: Operation): boolean {
 function isUnplacedForm(site: Site, { plan, effect }: Operation, { words }: Exchange): boolean {
   const { place, steps } = plan;
   const labels = labelsOf(plan);
-  if (effect === 'update')
+  // Choices that lie behind a menu, and are about no record, set how the app works.
+  if (effect === 'update' || (effect === 'act' && typedIn(plan).length === 0))
     return labels.length >= CLICKS_THROUGH_MENU && !subjectOf(site, plan) && !containerOf(site, plan);
   const titles = [viewAt(site, place)?.scan?.heading ?? '', ...steps.map(({ form }) => form?.title ?? '')];
   const saysNew = [place.via, ...labels, ...titles, ...words].some((text) => actionOf(text) === 'create');
@@ -39,6 +40,8 @@ function isUnplacedButton(site: Site, { plan, effect, verb, label = '' }: Operat
   // The dialog of "Add a note" is a form, in which nothing could be filled.
   if (steps.some(({ asked }) => asked !== undefined))
     return verb === 'create' || !(isKnown || subjectOf(site, plan) || containerOf(site, plan));
+  // A row's menu may also offer what the whole list does, and the row's name would pass for the new record's.
+  if (verb === 'create' && rowOf(plan)) return !mayActOnRecord(plan, write);
   // With no field filled in, Update and Go have nothing to do.
   if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
   if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);

@@ -2,7 +2,17 @@ import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
 import { isVerb } from '../risk/words.ts';
 import { type Judgement, judgeWrite } from '../risk/write.ts';
-import { type Exchange, inputOf, isActive, labelsOf, rowOf, type TraceStep, typedIn } from '../trace/trace.ts';
+import {
+  type Exchange,
+  inputOf,
+  isActive,
+  isLabelledByMarkup,
+  labelsOf,
+  recordNameOf,
+  rowOf,
+  type TraceStep,
+  typedIn,
+} from '../trace/trace.ts';
 import type { Change } from './changes.ts';
 import { containerOf, deedOf, subjectOf } from './deeds.ts';
 import { identityOfWrite, likenessOf } from './identity.ts';
@@ -121,25 +131,25 @@ function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
 
 /** What the controls showed before they were activated, and what the form and the requests showed after. The worse stands. */
 function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement {
-  const { steps, place, values } = plan;
+  const { steps, place } = plan;
   const danger = steps.find((each) => each.danger)?.danger;
   if (danger) return { danger };
   const row = rowOf(plan);
   const inputs = steps.filter(({ field, form }) => field && form);
   // A page that is only a form is titled by what led to it.
   const titles = inputs.slice(0, 1).flatMap(({ form }) => [form?.title ?? '', row || place.record ? '' : place.via]);
-  const name = String(row ? values[row.param] : (place.record ?? ''));
+  const name = recordNameOf(plan);
   const said = [...titles, ...steps.flatMap(({ asked }) => asked ?? [])].map((text) => text.replace(name, ''));
   // A box with no words of its own is known by the state that its row takes on.
   const labels = [...labelsOf(plan), ...(effect === 'toggle' && verb !== 'set' ? [`${verb} it`] : [])];
   const fields = inputs.flatMap(({ field }) => field ?? []);
   const judgements = changes.map(({ write }) => judgeWrite({ labels, said, fields, request: write, page: place.url }));
   // A link or a GET that was held may be the change, or only the way to it.
-  const { control, label } = steps.at(-1) ?? {};
+  const last = steps.at(-1) as TraceStep;
   const showsState =
     effect !== 'toggle' &&
-    label === control?.hint &&
-    wordsOf(label ?? '').some((word) => Object.hasOwn(VERB_BY_STATE, word.replace(/^un/, '')));
+    isLabelledByMarkup(last) &&
+    wordsOf(last.label ?? '').some((word) => Object.hasOwn(VERB_BY_STATE, word.replace(/^un/, '')));
   const doubt = changes.some(({ write }) => write.kind === 'presumed')
     ? { caution: 'its request may only be a read' }
     : showsState

@@ -160,6 +160,16 @@ export function rowOf({ steps }: Steps): ({ list: List; param: string } & Partia
   return rows[0];
 }
 
+/** What the record that it is done on is called: by its row, else by its page. */
+export function recordNameOf(trace: Trace): string {
+  return String(trace.values[rowOf(trace)?.param ?? ''] ?? trace.place.record ?? '');
+}
+
+/** An icon with no words of its own is labelled by its markup. */
+export function isLabelledByMarkup({ label, control }: TraceStep): boolean {
+  return label !== undefined && label === control?.hint;
+}
+
 export function reachesServer({ method }: { method: string }): boolean {
   return method !== 'STORAGE';
 }

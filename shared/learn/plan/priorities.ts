@@ -82,7 +82,7 @@ export const isHousekeeping: (text: string) => boolean = phraseTest(
 );
 /** All that lies below such a part of an address is housekeeping. `admin` is absent, since whole apps live below it. */
 export const holdsSettings: (segment: string) => boolean = phraseTest(
-  'customize,settings,preferences,prefs,configuration,config,setup,system',
+  'settings,preferences,prefs,configuration,config,setup,system',
 );
 /** Pages about the app, which hold none of the person's records. */
 export const isAboutApp: (text: string) => boolean = phraseTest(
