@@ -55,8 +55,9 @@ export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolea
   const rowOf = (title: string, tools: Compared[]): string[] => [
     title,
     ...[true, false].map((reads) =>
-      share(tools.filter((each) => each.works && each.reads === reads).map(({ isDirect }) => isDirect)),
+      share(tools.filter((each) => each.works && each.reads === reads).map(({ hasRoute }) => hasRoute)),
     ),
+    share(tools.filter(({ works, hasRoute }) => works && hasRoute).map(({ isDirect }) => isDirect)),
     share(
       tools
         .filter(({ isDirect, differences }) => isDirect || differences.length > 0)
@@ -64,14 +65,14 @@ export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolea
     ),
   ];
   const notes = [...byApp].flatMap(([app, tools]) =>
-    tools.flatMap(({ name, differences, works, isDirect, reason = 'not tried, or not with such values' }) =>
+    tools.flatMap(({ name, differences, works, isDirect, reason = 'its route was not proven for such a call' }) =>
       [...differences, ...(isDetailed && works && !isDirect ? [reason] : [])].map(
         (line) => `${app} ${name}: ${clip(line, 700)}`,
       ),
     ),
   );
   const rows = [...byApp].filter(([, tools]) => tools.length > 0).map(([app, tools]) => rowOf(app, tools));
-  const header = ['App', 'Reads that go direct', 'Writes that go direct', 'The same as the page'];
+  const header = ['App', 'Reads with a route', 'Writes with a route', 'Calls that took it', 'The same as the page'];
   return [...notes, aligned([header, ...rows, rowOf('All', [...byApp.values()].flat())])].join('\n');
 }
 

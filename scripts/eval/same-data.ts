@@ -2,6 +2,7 @@ import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { isAsShown } from '../../shared/proving/same-rows.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import type { Draft, Recipe } from '../../shared/recipe/recipe.ts';
+import { obstacleToRoute } from '../../shared/recipe/routable.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
 import { seekAllRoutes } from './all-routes.ts';
 import { changesBetween, type RealApp, type Snapshot } from './apps/real-app.ts';
@@ -16,6 +17,8 @@ export interface Compared {
   reads: boolean;
   /** It has worked through the page. */
   works: boolean;
+  hasRoute: boolean;
+  /** Its call, with a value for every parameter that was learned with one, took that route. */
   isDirect: boolean;
   /** What differs between the two ways. */
   differences: string[];
@@ -86,7 +89,7 @@ export async function compareRoutes(app: RealApp): Promise<Compared[]> {
   );
   if (drafts.length === 0) return [];
   const recipes = inEffectOrder(drafts.map(({ recipe }) => recipe));
-  const { direct, withoutRoute } = await withSession(app, async (session) => ({
+  const { direct, tools, withoutRoute } = await withSession(app, async (session) => ({
     ...(await seekAllRoutes(session, await adopt(session, { ...learned, drafts }))),
     direct: await callEach(session, session.callTool, recipes),
   }));
@@ -95,7 +98,8 @@ export async function compareRoutes(app: RealApp): Promise<Compared[]> {
     await adopt(session, { ...learned, drafts });
     return callEach(session, session.callByPage, writing);
   });
-  return recipes.map(({ id, name, risk }) => {
+  return recipes.map((recipe) => {
+    const { id, name, risk } = recipe;
     const own = direct.get(name) as Done;
     const theirs = byPage.get(name) ?? own;
     const differences = [
@@ -112,9 +116,10 @@ export async function compareRoutes(app: RealApp): Promise<Compared[]> {
       name,
       reads: risk === 'safe',
       works: Boolean(theirs.via),
+      hasRoute: tools.some((tool) => tool.recipe.id === id && tool.recipe.direct),
       isDirect,
       differences: isCompared ? differences : [],
-      reason: withoutRoute[id],
+      reason: withoutRoute[id] ?? obstacleToRoute(recipe),
     };
   });
 }

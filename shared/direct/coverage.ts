@@ -35,8 +35,8 @@ export function covers(takes: Taken[], args: Arguments): boolean {
     if (value === undefined) return !always;
     if (only !== undefined) return isSame(only, value);
     const text = String(value);
-    // A page may trim a text, and sends a field that was emptied in a way of its own.
-    const isBare = text !== '' && text === text.trim();
+    // A page may trim a text or close up its spaces, and sends a field that was emptied in a way of its own.
+    const isBare = text !== '' && text === text.trim() && !text.includes('  ');
     return (
       characters === undefined ||
       (isBare && [...new Set(text)].every((each) => characters.includes(kindOf(each) ?? '\0')))

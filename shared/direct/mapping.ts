@@ -44,7 +44,7 @@ function fail(problem: string): never {
   throw new Misfit(problem);
 }
 
-function shownAt(record: unknown, { path, each, between, choices, inCents, alike = [] }: CellPart): unknown {
+function shownAt(record: unknown, { path, each, between, choices, isMarkup, inCents, alike = [] }: CellPart): unknown {
   const value = valueAt(record, path);
   // A key that holds nothing is null, where one that was renamed is absent.
   if (value === undefined && isHolder(valueAt(record, path.slice(0, -1)))) fail('A record lacks a field.');
@@ -54,12 +54,23 @@ function shownAt(record: unknown, { path, each, between, choices, inCents, alike
     if (!choice) throw new Detour('How the page shows this value was not seen.');
     return choice[1];
   }
+  if (isMarkup && typeof value === 'string') return textOfMarkup(value);
   if (inCents && !isEmpty(value))
     return Number.isSafeInteger(value) ? (Number(value) / 100).toFixed(2) : fail('An amount is no whole number.');
   const members = each && Array.isArray(value) ? value.map((member) => valueAt(member, each)) : [value];
   if (members.some(isHolder)) fail('A field holds more than a value.');
   if (isRounded(members)) throw new Detour('A number is too long to be read exactly.');
   return !each ? value : between === undefined ? members : members.join(between);
+}
+
+/** Only paragraphs and emphasis read the same whatever the page's styles. */
+function textOfMarkup(html: string): string {
+  const text = html
+    .replace(/\s+/g, ' ')
+    .replace(/<\/?p>|<br ?\/?>/g, '\n')
+    .replace(/<\/?(b|i|u|em|strong)>/g, '');
+  if (/<|&(?!(amp|lt|gt);)/.test(text)) throw new Detour('How the page shows this markup was not seen.');
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
 function asShown(value: unknown, { isWhole }: Showing): string {

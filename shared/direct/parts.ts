@@ -18,6 +18,7 @@ type Fresh = Extract<Part, { fresh: string }>['fresh'];
 export const ESCAPES: Record<Escape, (text: string) => string> = {
   html: (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
   json: (text) => JSON.stringify(text).slice(1, -1),
+  slug: (text) => text.toLowerCase().replaceAll(' ', '-'),
 };
 
 const FRESH: Record<Fresh, () => unknown> = {

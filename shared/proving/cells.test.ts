@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rowFrom } from '../direct/mapping.ts';
 import { mappingOf } from './cells.ts';
 
 const mappingFor = (name: string, texts: string[]) =>
@@ -39,4 +40,28 @@ test.each([
   const map = () => mappingOf(samples, { fields, origin: 'http://app.test', isWhole: false });
   if (isTime) expect(map).toThrow(`shows as ${name}`);
   else expect(map().cells[name]).toEqual(['Internal']);
+});
+
+const showing = (...names: string[]) => ({
+  fields: names.map((name) => ({ name, read: 'text' })),
+  origin: 'http://app.test',
+  isWhole: true,
+});
+
+test('an age is the date of a record that has no other', () => {
+  const samples = [0, 1].map((index) => ({
+    record: { subject: `Mail ${index}`, stamp: `2026-03-20T09:00:0${index}Z` },
+    shown: { subject: `Mail ${index}`, date: 'a minute ago' },
+  }));
+  expect(mappingOf(samples, showing('subject', 'date')).cells.date).toEqual([{ path: ['stamp'] }]);
+});
+
+test('markup is read as its text, unless it holds more than paragraphs and emphasis', () => {
+  const samples = ['tea', 'milk'].map((word) => ({
+    record: { html: `<p>Our <b>${word}</b></p><p>Hot &amp; fresh</p>` },
+    shown: { body: `Our ${word}\nHot & fresh` },
+  }));
+  const read = (html) => rowFrom({ html }, mappingOf(samples, showing('body')), showing('body'));
+  expect(read('<p>1 &lt; 2<br>&amp;lt;</p>')).toEqual({ body: '1 < 2\n&lt;' });
+  expect(() => read('<p>Shown<span hidden>not</span></p>')).toThrow('was not seen');
 });

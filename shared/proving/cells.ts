@@ -41,6 +41,8 @@ const READINGS: Record<string, (column: Column) => Cell | undefined> = {
       column,
       column.paths.filter((path) => column.fits([{ path }], true)),
     ),
+  'the text of its markup': (column) =>
+    column.paths.map((path): Cell => [{ path, isMarkup: true }]).find((cell) => column.fits(cell, true)),
   'the members of an array': membersIn,
   'a date, laid out': dateIn,
   'an amount with its unit': amountIn,
@@ -169,7 +171,11 @@ function dateIn(column: Column): Cell | undefined {
     );
   const dates = fitting.filter((path) => holdsDate(column, path));
   const [onlyDate, ...otherDates] = dates.filter(showsDay);
-  const date = dates.find((path) => isNamedFor(column, path)) ?? (otherDates.length === 0 ? onlyDate : undefined);
+  // "A minute ago" shows no day, and can be no other date where its record has only one.
+  const [soleDate, ...more] = paths.filter((path) => holdsDate(column, path));
+  const sole = more.length === 0 && dates.find((path) => path === soleDate);
+  const date =
+    dates.find((path) => isNamedFor(column, path)) ?? (sole || (otherDates.length === 0 && onlyDate) || undefined);
   return date && [{ path: date }];
 }
 

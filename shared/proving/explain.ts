@@ -17,7 +17,7 @@ import { readRequest } from '../requests/bodies.ts';
 import { ID } from '../requests/keys.ts';
 import { namesSecret } from '../trace/secrets.ts';
 import type { Needs } from './needs.ts';
-import { both, Hopeless, type Observation, type Pair, type Seen, Unproven } from './observe.ts';
+import { both, Hopeless, type Observation, type Pair, type Seen, Unplaced, Unproven } from './observe.ts';
 import { isNewId, isSameName, piecesOf, type Side, type Sought, wholeSource } from './parts-of.ts';
 import { isOnRecord, type Source, verbatimParameters } from './sources.ts';
 
@@ -201,8 +201,12 @@ export class Explainer {
   private otherwise(at: Path, values: Pair<unknown>, side: Side, unless: string): Entry[] {
     const value = values[side];
     if (value === undefined || (this.base && isSame(valueAt(this.base[side], at), value))) return [];
-    if (!this.isWrite || this.evidence.recipe.intent.effect !== 'update')
-      return [{ at, parts: [this.constant(at, value)], unless }];
+    if (!this.isWrite || this.evidence.recipe.intent.effect !== 'update') {
+      // A page may fill a field from another, as it does a slug from a name.
+      const derived =
+        MARKER.test(String(value).toLowerCase()) && this.spell(at, { name: nameAt(at), values, sides: [side] });
+      return [{ ...(derived || { at, parts: [this.constant(at, value)] }), unless }];
+    }
     const fitting = this.sources.filter((source) => source.isOfRecord && source.values[side] === value);
     const named = fitting.filter((source) => isSameName(source.name, nameAt(at)));
     const [own, ...others] =
@@ -252,7 +256,14 @@ export class Explainer {
       /eyJ[\w-]{8,}\./.test(text) ||
       runs[0].secrets.some((secret) => secret.length >= SHORTEST_SECRET && text.includes(secret));
     if (isSecret) throw new Hopeless(`nothing shows where the app keeps its ${nameAt(at)}`);
-    if (MARKER.test(text.toLowerCase())) throw new Hopeless(`the page rewrites what it puts in ${nameAt(at)}`);
+    const [marker] = MARKER.exec(text.toLowerCase()) ?? [];
+    if (marker) {
+      const holds = (param: string): boolean => runs.some(({ args }) => String(args[param]).includes(marker));
+      throw new Unplaced(
+        Object.keys(recipe.parameters.properties).filter(holds),
+        `the page rewrites what it puts in ${nameAt(at)}`,
+      );
+    }
     const isDay = at[0] !== 'header' && /(?<!\d)(20\d\d-[01]\d-[0-3]\d|[12]\d{9}(\d{3})?)(?![\da-f])/.test(text);
     if (isDay && !recipe.view.url.includes(text)) throw new Unproven(`its ${nameAt(at)} may depend on the day`);
     return value;

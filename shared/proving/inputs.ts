@@ -10,7 +10,7 @@ import { typedParameters } from './sources.ts';
 /** The two inputs with which a route is proven. */
 
 /** How much a text holds that a page might rewrite. */
-export const RICHNESS = { plain: 0, line: 1, lines: 2 };
+export const RICHNESS = { plain: 0, words: 1, line: 2, lines: 3 };
 
 export interface Trial {
   records: Pair<Arguments>;
@@ -23,7 +23,8 @@ export interface Trial {
 const SEED = 4000;
 /** A page often refuses odd characters in these. */
 const IDENTIFIER = /(^|_)(slug|code|key|sku|handle|login|username|path)$/;
-const ODD_CHARACTERS = ` Zé 7.5 & <b> "x"'s`;
+/** What is added to a made-up word, by its richness. */
+const ENDINGS = ['7', ' Zed 7', ` Zé 7.5 & <b> "x"'s`, ` Zé 7.5 & <b> "x"'s\nend`];
 
 export function optionalOf(recipe: Recipe): string[] {
   const { properties, required } = recipe.parameters;
@@ -75,15 +76,15 @@ function typedValue(name: string, parameter: Parameter, seed: number, richness: 
   const { type, format, pattern, maxLength = Number.POSITIVE_INFINITY } = parameter;
   const value = sampleValue(parameter, seed);
   if (pattern || parameter.enum) return value;
-  const isText = (text: string): boolean => type === 'string' && !format && text.length <= Number(maxLength);
-  if (richness === RICHNESS.plain) return isText(`${value}7`) ? `${value}7` : value;
+  const text = `${value}${ENDINGS[richness]}`;
+  const fitting = type === 'string' && !format && text.length <= Number(maxLength) ? text : value;
+  if (richness === RICHNESS.plain) return fitting;
   if (format === 'numeric') return `${value}.25`;
   if (type === 'number' && Number(value) + 1 < Number(parameter.maximum ?? Number.POSITIVE_INFINITY))
     return Number(value) + 0.25;
   if (format === 'email' || format === 'uri' || IDENTIFIER.test(name))
     return String(value).replace(/rote[a-z]{6}/, '$&-7');
-  const text = `${value}${ODD_CHARACTERS}${richness === RICHNESS.lines ? '\nend' : ''}`;
-  return isText(text) ? text : value;
+  return fitting;
 }
 
 function chosenValue({ type, enum: options }: Parameter, sample: unknown, side: number): unknown {

@@ -2,6 +2,7 @@ import type { Line } from '../direct/light-tab.ts';
 import { type Message, takeApart } from '../direct/message.ts';
 import { matchesPath } from '../engine/payload.ts';
 import { isUnasked } from '../engine/request-match.ts';
+import type { RunReport } from '../engine/run.ts';
 import { accountIn } from '../engine/view.ts';
 import type { Outgoing } from '../page/direct.inject.ts';
 import type { Account } from '../protocol/account.ts';
@@ -10,9 +11,11 @@ import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
 import { Gate } from '../requests/gate.ts';
 import { isRecord } from '../requests/words.ts';
+import { LIMITS } from '../result/limits.ts';
 import type { Success } from '../result/result.ts';
 import type { Tab } from '../tab/tab.ts';
 import { nameOfWrite, plainestOf, type Write } from '../tab/traffic.ts';
+import { settle } from '../tab/waiting.ts';
 import { reachesServer } from '../trace/trace.ts';
 
 /** Runs a tool through its page in rehearsal, and keeps all that was sent and answered. None of it is ever stored. */
@@ -24,6 +27,19 @@ export class Unproven extends Error {}
 
 /** The same, where other inputs would change nothing. */
 export class Hopeless extends Unproven {}
+
+/** Its values reached no request, or none in a way that a route can repeat. */
+export class Unplaced extends Unproven {
+  constructor(
+    readonly params: string[],
+    reason: string = `no request holds its ${params.join(', ')}`,
+  ) {
+    super(reason);
+  }
+}
+
+/** A route sends one write. */
+export class ManyWrites extends Unproven {}
 
 export interface Seen extends Outgoing {
   message: Message;
@@ -55,6 +71,8 @@ interface Heard extends Omit<Seen, 'message' | 'answer'> {
 /** A page notes where the person has been, and how they like to see it. That is no part of a tool's work. */
 const REMEMBERS_VISIT = /\b(track|seen|viewed|visits?|recents?|preferences?|presets?)\b/i;
 const LARGEST_ANSWER = 3_000_000;
+/** A page that has been quiet for this long after its write has sent all that goes with it. */
+const FOLLOW_UP_MS = 250;
 
 export function both<From, To>([first, second]: Pair<From>, change: (each: From, side: 0 | 1) => To): Pair<To> {
   return [change(first, 0), change(second, 1)];
@@ -72,10 +90,9 @@ export async function observe(
   const ended = new AbortController();
   const writes = tab.traffic.collect(ended.signal);
   const heard = listen(tab, writes, ended.signal);
-  const report = await rehearser.runRecipe(recipe, args, { signal }).finally(() => ended.abort());
-  const { result } = report;
+  const { result, writes: own } = await runToRest(rehearser, recipe, args, signal).finally(() => ended.abort());
   if (!result.success) throw new Unproven(`its steps failed: ${result.error}`);
-  const write = recipe.risk === 'safe' ? undefined : theWrite(report.writes, recipe);
+  const write = recipe.risk === 'safe' ? undefined : theWrite(writes, own[0], recipe);
   const gate = new Gate(crew.book.rules);
   const isRead = (each: Heard): boolean =>
     each.status === 200 &&
@@ -101,14 +118,32 @@ export async function observe(
   };
 }
 
-function theWrite(writes: Write[], { name, outcome }: Recipe): Write {
+/** A rehearsal ends at the write that its tool checks for, and the page may send another beside it or after its answer. */
+async function runToRest(
+  rehearser: Rehearser,
+  recipe: Recipe,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<RunReport> {
+  const report = await rehearser.runRecipe(recipe, args, { signal });
+  if (report.result.success && recipe.risk !== 'safe') await settle(rehearser.tab, LIMITS.stepMs, FOLLOW_UP_MS);
+  return report;
+}
+
+/** `all` holds those that opening the page sent, and then the steps' writes from their `first` on. */
+function theWrite(all: Write[], first: Write | undefined, { name, outcome }: Recipe): Write {
+  const start = first ? all.indexOf(first) : all.length;
+  const [routine, writes] = [all.slice(0, start).map(nameOfWrite), all.slice(start)];
   const isChecked = ({ url }: Write): boolean =>
     outcome.some((check) => check.check === 'request' && matchesPath(check.path, url));
   const isAside = (each: Write): boolean =>
-    isUnasked(each, name) || (!isChecked(each) && REMEMBERS_VISIT.test(nameOfWrite(each)));
+    isUnasked(each, name) ||
+    (!isChecked(each) && (routine.includes(nameOfWrite(each)) || REMEMBERS_VISIT.test(nameOfWrite(each))));
   const [write, ...others] = plainestOf(writes.filter((each) => reachesServer(each) && !isAside(each)));
   if (!write || others.length > 0 || write.method === 'SOCKET')
-    throw new Hopeless(`it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`);
+    throw new ManyWrites(
+      `it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`,
+    );
   return write;
 }
 

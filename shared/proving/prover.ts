@@ -17,10 +17,9 @@ import {
   type Trial,
   writeInputs,
 } from './inputs.ts';
-import { Hopeless, type Observation, observe, type Pair, Unproven } from './observe.ts';
+import { Hopeless, ManyWrites, type Observation, observe, type Pair, Unplaced, Unproven } from './observe.ts';
 import { proveRoute } from './proof.ts';
 import { leavesIn, typedParameters } from './sources.ts';
-import { Unplaced } from './takes.ts';
 
 /** Tries ever plainer inputs for one tool, until a route is proven or none is left to try. */
 
@@ -40,7 +39,7 @@ export interface Records {
 }
 
 /** Each costs a page load or two. */
-const MOST_TRIALS = 4;
+const MOST_TRIALS = 5;
 
 export class Prover {
   private readonly observed = new Map<string, Promise<Observation>>();
@@ -88,8 +87,9 @@ export class Prover {
     let trial: Trial = { records: this.records.records, optional: optionalOf(recipe), richness: richnessOf(recipe) };
     for (let count = 1; ; count += 1) {
       const runs: Observation[] = [];
+      const inputs = writeInputs(recipe, trial);
       try {
-        for (const args of writeInputs(recipe, trial)) {
+        for (const args of inputs) {
           runs.push(await this.observe(args));
           const rewritten = this.rewrittenIn(runs.at(-1) as Observation);
           if (rewritten.length > 0) throw new Unplaced(rewritten);
@@ -97,7 +97,13 @@ export class Prover {
         return await this.routeFrom(runs as Pair<Observation>);
       } catch (error) {
         this.workshop.signal.throwIfAborted();
-        const next = plainer(recipe, trial, error);
+        // Where the first run has one write, the second owes its others to what only it was given.
+        const [plain, other] = inputs;
+        const isEntangled = (name: string): boolean => runs.length > 0 && name in other && !(name in plain);
+        const next =
+          error instanceof ManyWrites
+            ? { ...trial, optional: trial.optional.filter((name) => !isEntangled(name)) }
+            : plainer(recipe, trial, error);
         if (error instanceof Hopeless || count === MOST_TRIALS || isSame(next, trial)) throw error;
         trial = next;
       }
@@ -146,5 +152,6 @@ function plainer(recipe: Recipe, trial: Trial, error: unknown): Trial {
   const typed = optional.filter((name) => typedParameters(recipe).includes(name));
   if (typed.length < optional.length) return { ...trial, optional: typed };
   if (optional.length > 2) return { ...trial, optional: optional.slice(0, 2) };
-  return { ...trial, richness: Object.fromEntries(Object.keys(richness).map((name) => [name, RICHNESS.plain])) };
+  const level = Math.max(...Object.values(richness)) > RICHNESS.words ? RICHNESS.words : RICHNESS.plain;
+  return { ...trial, richness: Object.fromEntries(Object.keys(richness).map((name) => [name, level])) };
 }

@@ -82,7 +82,10 @@ export function likeness(one: Seen, other: Seen): number {
     const theirs = valueAt(other.message, path);
     return (path[0] === 'path' ? 10 : 1) * (Number(theirs !== undefined) + Number(theirs === value));
   };
-  return leavesIn(one.message).reduce((sum, leaf) => sum + scoreOf(leaf), 0);
+  const own = leavesIn(one.message);
+  // Of two that share as much, the one that asks for nothing more is the same request.
+  const isNoLonger = leavesIn(other.message).length <= own.length;
+  return own.reduce((sum, leaf) => sum + scoreOf(leaf), isNoLonger ? 0.5 : 0);
 }
 
 /** Pairs each read with the most alike of the other run. Of one that was made several times, the last counts. */
@@ -140,7 +143,7 @@ function namesRecord({ seen: [one, other] }: Exchange): boolean {
 function parameterSources(recipe: Recipe, runs: Pair<Observation>): Source[] {
   return [...new Set(verbatimParameters(recipe))].flatMap((param) => {
     const values = both(runs, ({ args }) => args[param]);
-    const escaped = (['html', 'json'] as const).map((how) => ({
+    const escaped = (['html', 'json', 'slug'] as const).map((how) => ({
       name: param,
       part: { param, escape: how },
       values: both(values, (value) => (typeof value === 'string' ? ESCAPES[how](value) : value)),

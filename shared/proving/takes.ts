@@ -5,15 +5,8 @@ import type { Recipe } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, parametersNeededBy } from '../recipe/walk.ts';
 import { isPartOf } from './explain.ts';
-import { both, type Observation, type Pair, Unproven } from './observe.ts';
+import { both, type Observation, type Pair, Unplaced } from './observe.ts';
 import { typedParameters } from './sources.ts';
-
-/** Its values reached no request, or none in a way that a route can repeat. */
-export class Unplaced extends Unproven {
-  constructor(readonly params: string[]) {
-    super(`no request holds its ${params.join(', ')}`);
-  }
-}
 
 /** The calls for which two runs speak. */
 export function takesOf(

@@ -39,7 +39,7 @@ export const partSchema = z.union([
   z.strictObject({ fixed: plainSchema }),
   z.strictObject({
     param: identifierSchema,
-    escape: z.enum(['html', 'json']).optional(),
+    escape: z.enum(['html', 'json', 'slug']).optional(),
     /** What the app sends for each value that was seen. Any other goes through the page. */
     choices: z.array(z.tuple([plainSchema, plainSchema])).optional(),
   }),
@@ -125,6 +125,8 @@ const cellPartSchema = z.strictObject({
   between: z.string().optional(),
   /** What the page shows for each value that was seen. */
   choices: z.array(z.tuple([plainSchema, z.string()])).optional(),
+  /** It is HTML, of which the page shows the text. */
+  isMarkup: z.boolean().optional(),
   /** It is an amount in hundredths. */
   inCents: z.boolean().optional(),
   /** Other places that fitted as well, and must still agree. */

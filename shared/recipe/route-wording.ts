@@ -43,7 +43,7 @@ function valuesOf(entries: Entry[]): string[] {
 function wordPart(part: Part): string {
   if (typeof part === 'string') return part;
   if ('fixed' in part) return JSON.stringify(part.fixed);
-  if ('param' in part) return `{${part.param}}`;
+  if ('param' in part) return `{${part.param}}${part.escape === 'slug' ? ' as a slug' : ''}`;
   if ('found' in part) return `the ${part.found} just read`;
   if ('kept' in part && part.kept === 'header') return `the ${part.name} that the app last sent`;
   if ('kept' in part) return `the ${part.kept === 'cookie' ? 'cookie' : 'stored'} ${part.name}`;

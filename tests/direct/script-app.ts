@@ -37,10 +37,17 @@ const CLIENTS = {
 };
 export const PROTOCOLS = Object.keys(CLIENTS);
 
+/** Pieces of script: what changes a title, further values of a save, and what follows its answer. */
+interface Quirks {
+  rewrite?: string;
+  extra?: string;
+  afterwards?: string;
+}
+
 const PAGE = (
   protocol: string,
   titleKey: string,
-  rewrite: string,
+  { rewrite = '', extra = '', afterwards = '' }: Quirks,
   lent?: string,
 ) => `<!doctype html><header></header><main></main><script type=module>
   const lent = ${lent ? `atob('${btoa(lent)}')` : 'undefined'};
@@ -74,12 +81,12 @@ const PAGE = (
     main.innerHTML = '<input name=title aria-label=Title><textarea name=body aria-label=Body></textarea><button>Save</button>';
     const [title, body, save] = main.children;
     [title.value, body.value] = [ticket.${titleKey}, ticket.body];
-    save.onclick = () => api(id ? 'update' : 'create', { ...ticket, ${titleKey}: title.value${rewrite}, body: body.value, at: new Date().toISOString() });
+    save.onclick = () => api(id ? 'update' : 'create', { ...ticket, ${titleKey}: title.value${rewrite}, body: body.value, at: new Date().toISOString(), ${extra} }).then(() => { ${afterwards} });
   }
 </script>`;
 
 /** A single-page app that keeps a token in storage, and saves a record whole. `faults` may be set while it runs. */
-export async function serveScriptApp(protocol: string, rewrite = '') {
+export async function serveScriptApp(protocol: string, quirks: Quirks = {}) {
   const state = {
     tickets: someTickets(45),
     user: 'ada',
@@ -128,7 +135,7 @@ export async function serveScriptApp(protocol: string, rewrite = '') {
     '*'(request, response) {
       const { path, headers, method } = request;
       if (!/^\/(api|rpc|graphql)/.test(path))
-        return PAGE(protocol, titleKey(), rewrite, state.keepsInMemory ? state.token : undefined);
+        return PAGE(protocol, titleKey(), quirks, state.keepsInMemory ? state.token : undefined);
       if (headers.authorization !== `Bearer ${state.token}` || headers['x-xsrf-token'] !== 'a+b-0123456789')
         return response.writeHead(401).end('{}');
       if (state.faults.busyFor-- > 0)

@@ -186,17 +186,36 @@ test('a list that pages by a cursor is read to its end', { timeout: PROVING_MS }
 
 describe('what two runs cannot tell', { timeout: PROVING_MS }, () => {
   test('a page that rewrites a text has a route only for texts that it leaves alone', async () => {
-    const { site, state } = await serveScriptApp('rest', '.toLowerCase()');
+    const { site, state } = await serveScriptApp('rest', { rewrite: '.toLowerCase()' });
     const { call } = await prove(site, only('rest', 'create_ticket'));
     expect(await call('create_ticket', { title: 'Loud' })).toMatchObject({ success: true, via: 'page' });
     expect(state.tickets[45].title).toBe('loud');
   });
 
   test('a page that adds to a text what no source holds has no route', async () => {
-    const { site } = await serveScriptApp('rest', ' + Math.random()');
+    const { site } = await serveScriptApp('rest', { rewrite: ' + Math.random()' });
     expect((await prove(site, only('rest', 'create_ticket'))).missed).toEqual({
       create_ticket: 'nothing explains its body.title',
     });
+  });
+
+  test('a value after which the page sends a second write goes through the page', async () => {
+    const afterwards = `if (title.value !== ticket.title) setTimeout(api, 50, 'create', { title: 'Renamed' });`;
+    const { site, state } = await serveScriptApp('rest', { afterwards });
+    const { call } = await prove(site, [...only('rest', 'list_tickets'), ...only('rest', 'update_ticket')]);
+    expect(await call('update_ticket', { id: '113', body: 'Dry now' })).toMatchObject({ success: true, via: 'direct' });
+    expect(await call('update_ticket', { id: '113', title: 'Mended' })).toMatchObject({ success: true, via: 'page' });
+    await until('the second write', () => state.tickets[45]?.title === 'Renamed');
+  });
+
+  test('a slug that the page makes from a title is made for plain words alone', async () => {
+    const { site, state } = await serveScriptApp('rest', {
+      extra: `slug: title.value.toLowerCase().replace(/\\W+/g, '-')`,
+    });
+    const { call } = await prove(site, only('rest', 'create_ticket'));
+    expect(await call('create_ticket', { title: 'Leak in Room 4' })).toMatchObject({ via: 'direct' });
+    expect(await call('create_ticket', { title: 'Leak, again' })).toMatchObject({ via: 'page' });
+    expect(state.tickets.slice(45).map(({ slug }) => slug)).toEqual(['leak-in-room-4', 'leak-again']);
   });
 
   test('a value that both records shared never reaches a third', async () => {
