@@ -8,6 +8,7 @@ const doubt = (answer, status = 200) =>
 test.each([
   '',
   'OK',
+  '<tr id=note-7><td><input type=checkbox><td><a href=/notes/7>Fix the tap</a></tr>',
   {},
   { ok: true, message: 'We will see to it' },
   { id: 7 },
@@ -20,6 +21,9 @@ test.each([
 
 test.each([
   '<!doctype html><div id=app>',
+  '<tr><td>Fix the tap</td><td class=error>Too late</td></tr>',
+  '<tr><td>Fix the tap is there already</td></tr>',
+  '<tr><td>Fix the tap</td><td><input name=due></td></tr>',
   { valid: false },
   { outcome: 'nope' },
   { note: 'The desk is closed' },

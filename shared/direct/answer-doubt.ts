@@ -5,6 +5,7 @@ import { namesFailure, namesSuccess } from '../language/actions.ts';
 import { parseJson, wordsOf } from '../requests/words.ts';
 import { clip } from '../result/limits.ts';
 import { isEmpty, isHolder, nameAt, nodesOf } from './data.ts';
+import { ESCAPES } from './parts.ts';
 
 const CREATED = 201;
 const COUNTS_CHANGES = /affected|count|modified|matched|updated|deleted|changes|rows/i;
@@ -21,7 +22,8 @@ export function doubtAbout({ status, body }: Answer, sent: [name: string, text: 
   const record = savedRecord(body);
   if (body.trim() === '' || (!record && (status === CREATED || confirmsSaving(body, [])))) return undefined;
   const data = parseJson(body);
-  if (data === undefined) return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) ? undefined : 'it is not data';
+  if (data === undefined)
+    return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) || isNewRow(body, sent) ? undefined : 'it is not data';
   // A refusal may have an id too, by which to find it in a log.
   const isMessage =
     record && Object.keys(record).length <= OUTLINE_KEYS && Object.keys(record).some((key) => MESSAGE_KEY.test(key));
@@ -34,6 +36,15 @@ export function doubtAbout({ status, body }: Answer, sent: [name: string, text: 
     return (value === false && !BAD_NEWS.test(name)) || (value === 0 && COUNTS_CHANGES.test(name));
   });
   return odd && `it says ${clip(`${nameAt(odd[0])} ${JSON.stringify(odd[1])}`.trim(), 200)}`;
+}
+
+/** A page's script puts such an answer into its table. A form that comes back has its texts in fields. */
+function isNewRow(markup: string, sent: [string, string][]): boolean {
+  const [, row = ''] = /<tr\b(.*)<\/tr>/s.exec(markup) ?? [];
+  const isForm = /<(form|textarea|select)\b|<input\b(?![^>]*type=["']?(checkbox|hidden))/.test(markup);
+  const shown = sent.map(([, text]) => `>${ESCAPES.html(text)}<`).filter((text) => row.includes(text));
+  const rest = shown.reduce((left, text) => left.replaceAll(text, '><'), markup);
+  return shown.length > 0 && !isForm && !namesFailure(rest) && !/warn|alert|danger/i.test(rest);
 }
 
 function isComplaint(text: string): boolean {

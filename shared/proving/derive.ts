@@ -57,7 +57,7 @@ async function deriveWrite(light: LightTab, subject: Subject, needs: Needs): Pro
   const page = exchanges.findLast(({ seen }) => seen[0].navigation);
   const write = (page && (await formWrite(light, evidence, page, sent))) ?? (await scriptedWrite(evidence, sent));
   // A form is its record's own, and stands for it.
-  if (!write.form || recordRowsOf(recipe).length > 0) requireRecord(evidence, exchanges);
+  if (!write.form || recordRowsOf(recipe).length > 0) requireRecord(evidence, exchanges, write.request);
   const account = await accountOf(light, evidence, exchanges, subject.account);
   const reads = earlierReads(evidence, subject);
   const isVisible = write.navigates || write.form || reads.some(({ isPage, row }) => isPage && row);

@@ -80,6 +80,7 @@ function typedValue(name: string, parameter: Parameter, seed: number, richness: 
   const fitting = type === 'string' && !format && text.length <= Number(maxLength) ? text : value;
   if (richness === RICHNESS.plain) return fitting;
   if (format === 'numeric') return `${value}.25`;
+  if (format === 'phone') return String(value).replace(/^(\d{3})(\d{3})/, '+1 $1-$2-');
   if (type === 'number' && Number(value) + 1 < Number(parameter.maximum ?? Number.POSITIVE_INFINITY))
     return Number(value) + 0.25;
   if (format === 'email' || format === 'uri' || IDENTIFIER.test(name))

@@ -1,7 +1,8 @@
 import { agrees, isEmpty, isHolder, isSame } from '../direct/data.ts';
 import type { Plain, RequestTemplate } from '../recipe/direct-route.ts';
 import { recordRowsOf, recordVariablesOf } from '../recipe/records.ts';
-import type { Evidence } from './explain.ts';
+import { wordsOf } from '../requests/words.ts';
+import { type Evidence, isPartOf } from './explain.ts';
 import { both, Hopeless } from './observe.ts';
 import type { Source } from './sources.ts';
 
@@ -11,28 +12,40 @@ export const STATE_KEY: RegExp =
   /stat(us|e)|archiv|delet|trash|hidden|visible|active|remov|spam|done|complet|clos|lock/i;
 /** An id may equal a record's number or position by chance. Of the keys that it fits, this many must go on fitting. */
 const MOST_IDS = 3;
+/** Any of these may be the record's own. Another key names a record that it refers to, or counts something. */
+const OWN_ID = /(id|pk|key|number|no|index|slug|name)$/i;
 
 /** Has the record read first: it must exist, be the only one of its name, and have the id that was given. */
 export function requireRecord(
   { recipe, runs, sources, needs }: Evidence,
   exchanges: NonNullable<Source['exchange']>[],
+  write?: RequestTemplate,
 ): void {
   if (recordRowsOf(recipe).length > 0) {
     const listing = [...needs.reads.keys()].find(({ row }) => row) ?? exchanges.findLast(({ row }) => row);
     if (!listing) throw new Hopeless('no answer lists the row that it names');
     needs.read(listing);
   }
+  if (!write) return;
   const given = recordVariablesOf(recipe)
     .map((param) => ({ param, values: both(runs, ({ args }) => args[param]) }))
     .filter(({ values }) => !isSame(...values));
-  for (const { param, values } of recipe.risk === 'safe' ? [] : given) {
+  for (const { param, values } of given) {
     const fitting = sources.filter((source) => source.isOfRecord && isSame(source.values, values));
     if (fitting.length === 0) throw new Hopeless('no answer shows that its record exists');
     // A part of an address repeats the number by which the page was asked for, and says less than a key that is named for an id.
     const ids = fitting.toSorted((one, other) => Number(/id$/i.test(other.name)) - Number(/id$/i.test(one.name)));
-    for (const source of [...new Map(ids.map((each) => [each.name, each])).values()].slice(0, MOST_IDS))
+    const meant = ids.filter((source, index) => index === 0 || mayBeMeant(source, param, write));
+    for (const source of [...new Map(meant.map((each) => [each.name, each])).values()].slice(0, MOST_IDS))
       needs.hold(source, { param });
   }
+}
+
+/** The first records often have the first authors. A write that has one place for an id, and no word of authors, means none. */
+function mayBeMeant({ name }: Source, param: string, { entries }: RequestTemplate): boolean {
+  const places = entries.flatMap(({ parts }) => parts.filter((part) => isPartOf(part, param)));
+  const said = JSON.stringify(entries.map(({ at, parts }) => [at, at[0] === 'path' && parts])).toLowerCase();
+  return OWN_ID.test(name) || places.length !== 1 || wordsOf(name).some((word) => said.includes(word));
 }
 
 /**

@@ -31,7 +31,8 @@ export const vendureTasks: BenchTask[] = [
       way: { tool: '(search|list)_products', needs: { [QUERY]: 'tea' } },
       async script(peer: Peer): Promise<void> {
         await peer.open(server.origin + PRODUCTS);
-        await peer.look(/textbox "Search by/);
+        // The field is drawn anew when the rows come.
+        await peer.look(/textbox "Search by.*Steel Kettle/s);
         await peer.fill([/textbox "Search by/, 'tea']);
         await peer.look(/^(?!.*Steel Kettle).*Green Tea/s);
       },
