@@ -8,7 +8,7 @@ const doubt = (answer, status = 200) =>
 test.each([
   '',
   'OK',
-  '<tr id=note-7><td><input type=checkbox><td><a href=/notes/7>Fix the tap</a></tr>',
+  '<reply><say>Note added.</say><![CDATA[<tr id=note-7><td><a href=/notes/7>Fix the tap</a></tr>]]></reply>',
   {},
   { ok: true, message: 'We will see to it' },
   { id: 7 },
@@ -21,9 +21,9 @@ test.each([
 
 test.each([
   '<!doctype html><div id=app>',
-  '<tr><td>Fix the tap</td><td class=error>Too late</td></tr>',
-  '<tr><td>Fix the tap is there already</td></tr>',
-  '<tr><td>Fix the tap</td><td><input name=due></td></tr>',
+  '<tr><td>Fix the tap</td><td>Created in May</td></tr>',
+  '<p>Not added</p><tr><td>Fix the tap</td></tr>',
+  '<p>Note added</p><tr><td>Untitled</td></tr>',
   { valid: false },
   { outcome: 'nope' },
   { note: 'The desk is closed' },

@@ -38,13 +38,13 @@ export function doubtAbout({ status, body }: Answer, sent: [name: string, text: 
   return odd && `it says ${clip(`${nameAt(odd[0])} ${JSON.stringify(odd[1])}`.trim(), 200)}`;
 }
 
-/** A page's script puts such an answer into its table. A form that comes back has its texts in fields. */
+/** A row for the page's table that shows what was sent, and a word of success beside it. A row alone may be an older record's. */
 function isNewRow(markup: string, sent: [string, string][]): boolean {
-  const [, row = ''] = /<tr\b(.*)<\/tr>/s.exec(markup) ?? [];
-  const isForm = /<(form|textarea|select)\b|<input\b(?![^>]*type=["']?(checkbox|hidden))/.test(markup);
-  const shown = sent.map(([, text]) => `>${ESCAPES.html(text)}<`).filter((text) => row.includes(text));
-  const rest = shown.reduce((left, text) => left.replaceAll(text, '><'), markup);
-  return shown.length > 0 && !isForm && !namesFailure(rest) && !/warn|alert|danger/i.test(rest);
+  const [rows = ''] = /<tr\b.*<\/tr>/s.exec(markup) ?? [];
+  const beside = markup.replace(rows, '').replace(/<!\[CDATA\[|\]\]>|<[^<>]*>/g, ' ');
+  const showsSent = sent.some(([, text]) => rows.includes(`>${ESCAPES.html(text)}<`));
+  const said = sent.reduce((rest, [, text]) => rest.replaceAll(text, ''), beside);
+  return showsSent && !/<(html|form)\b/i.test(markup) && namesSuccess(said) && !isComplaint(said);
 }
 
 function isComplaint(text: string): boolean {

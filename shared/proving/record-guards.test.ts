@@ -19,6 +19,7 @@ function heldFor(path: unknown[], body = {}) {
   const recipe = {
     view: { url: '/articles/{id}' },
     parameters: { required: ['id'], properties: { id: {} } },
+    intent: { effect: 'update' },
     steps: [],
   };
   const needs = new Needs();
