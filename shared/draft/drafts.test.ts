@@ -305,4 +305,9 @@ test('on a page in another language, a record is called what its request calls i
   const adding = (line) => doing('/notes', [fill('Name', WORD), click('Gruppe hinzufügen', [line, { name: WORD }])]);
   expect(namesFrom(german, adding('POST /?action=group-create'))).toContain('create_group');
   expect(namesFrom(german, adding('POST /?action=note-create'))).toContain('create_gruppe');
+  const named = doing('/notes', [
+    fill('Name', WORD),
+    click('Options Allgemein hinzufügen', ['POST /options', { name: WORD }]),
+  ]);
+  expect(namesFrom(german, named)).toContain('create_options_allgemein');
 });

@@ -26,7 +26,7 @@ function entriesOfWrite({ type, plan, changes }: Operation): Entry[] {
   const [first] = plan.steps.filter(inputOf);
   const named = nounWords(changes.at(-1)?.write.words.join(' ') ?? '').at(-1) ?? '';
   const noun = first?.step.do === 'upload' ? 'file' : pluralize.singular(named);
-  return isRecordNoun(noun) && !isRecordNoun(type.replace(/.*_/, '')) ? [[type, noun]] : [];
+  return isRecordNoun(noun) && !type.split('_').some(isRecordNoun) ? [[type, noun]] : [];
 }
 
 function areAlike(first: string, second: string): boolean {
