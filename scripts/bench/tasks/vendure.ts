@@ -31,8 +31,7 @@ export const vendureTasks: BenchTask[] = [
       way: { tool: '(search|list)_products', needs: { [QUERY]: 'tea' } },
       async script(peer: Peer): Promise<void> {
         await peer.open(server.origin + PRODUCTS);
-        // The field is drawn anew when the rows come.
-        await peer.look(/textbox "Search by.*Steel Kettle/s);
+        await peer.look(/textbox "Search by/);
         await peer.fill([/textbox "Search by/, 'tea']);
         await peer.look(/^(?!.*Steel Kettle).*Green Tea/s);
       },
