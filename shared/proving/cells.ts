@@ -163,19 +163,16 @@ function holdsDate({ records }: Column, path: Path): boolean {
 
 function dateIn(column: Column): Cell | undefined {
   const { values, records, paths, fits } = column;
-  const fitting = paths.filter((path) => fits([{ path }]));
   const showsDay = (path: Path): boolean =>
     records.every(
       (record, index) =>
         values[index] === undefined || showsDayOf(String(values[index]), String(valueAt(record, path))),
     );
-  const dates = fitting.filter((path) => holdsDate(column, path));
-  const [onlyDate, ...otherDates] = dates.filter(showsDay);
+  const held = paths.filter((path) => holdsDate(column, path));
+  const dates = held.filter((path) => fits([{ path }]));
   // "A minute ago" shows no day, and can be no other date where its record has only one.
-  const [soleDate, ...more] = paths.filter((path) => holdsDate(column, path));
-  const sole = more.length === 0 && dates.find((path) => path === soleDate);
-  const date =
-    dates.find((path) => isNamedFor(column, path)) ?? (sole || (otherDates.length === 0 && onlyDate) || undefined);
+  const [onlyDate, ...otherDates] = held.length === 1 ? dates : dates.filter(showsDay);
+  const date = dates.find((path) => isNamedFor(column, path)) ?? (otherDates.length === 0 ? onlyDate : undefined);
   return date && [{ path: date }];
 }
 
