@@ -22,16 +22,18 @@ export function doubtAbout({ status, body }: Answer, sent: [name: string, text: 
   const record = savedRecord(body);
   if (body.trim() === '' || (!record && (status === CREATED || confirmsSaving(body, [])))) return undefined;
   const data = parseJson(body);
+  const texts = sent.map(([, text]) => text);
   if (data === undefined)
-    return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) || isNewRow(body, sent) ? undefined : 'it is not data';
+    return /^\s*(ok|done|success|created|saved)\W*$/i.test(body) || isNewRow(body, texts)
+      ? undefined
+      : 'it is not data';
   // A refusal may have an id too, by which to find it in a log.
   const isMessage =
     record && Object.keys(record).length <= OUTLINE_KEYS && Object.keys(record).some((key) => MESSAGE_KEY.test(key));
   if (record && !isMessage) return doubtAboutRecord(record, sent);
-  const isEcho = (text: string): boolean => sent.some(([, given]) => text === given);
   const [odd] = nodesOf(data).filter(([path, value]) => {
     const name = nameAt(path);
-    if (typeof value === 'string') return !isEcho(value) && isComplaint(value);
+    if (typeof value === 'string') return !texts.includes(value) && isComplaint(value);
     if (value === null) return path.length <= 2 && path[0] === 'data' && Object.keys(data as object).length === 1;
     return (value === false && !BAD_NEWS.test(name)) || (value === 0 && COUNTS_CHANGES.test(name));
   });
@@ -39,11 +41,11 @@ export function doubtAbout({ status, body }: Answer, sent: [name: string, text: 
 }
 
 /** A row for the page's table that shows what was sent, and a word of success beside it. A row alone may be an older record's. */
-function isNewRow(markup: string, sent: [string, string][]): boolean {
+export function isNewRow(markup: string, sent: string[]): boolean {
   const [rows = ''] = /<tr\b.*<\/tr>/s.exec(markup) ?? [];
   const beside = markup.replace(rows, '').replace(/<!\[CDATA\[|\]\]>|<[^<>]*>/g, ' ');
-  const showsSent = sent.some(([, text]) => rows.includes(`>${ESCAPES.html(text)}<`));
-  const said = sent.reduce((rest, [, text]) => rest.replaceAll(text, ''), beside);
+  const showsSent = sent.some((text) => rows.includes(`>${ESCAPES.html(text)}<`));
+  const said = sent.reduce((rest, text) => rest.replaceAll(text, ''), beside);
   return showsSent && !/<(html|form)\b/i.test(markup) && namesSuccess(said) && !isComplaint(said);
 }
 

@@ -14,6 +14,11 @@ export interface Showing {
   isWhole: boolean;
 }
 
+const ENTITY = /&(amp|lt|gt|quot|#\d+);/;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", '#039': "'" };
+const INLINE_TAG = /<\/?(b|i|u|em|strong|span|a)(\s(?:[^<>"]|"[^"]*")*)?>/g;
+const MAY_HIDE = /style=|hid|sr-only|screen-?reader|voice|d-none/i;
+
 export function rowFrom(
   record: unknown,
   { cells, blanks = {}, expects = [] }: Mapping,
@@ -55,6 +60,7 @@ function shownAt(record: unknown, { path, each, between, choices, isMarkup, inCe
     return choice[1];
   }
   if (isMarkup && typeof value === 'string') return textOfMarkup(value);
+  if (ENTITY.test(String(value))) throw new Detour('Whether the page takes this text for markup was not seen.');
   if (inCents && !isEmpty(value))
     return Number.isSafeInteger(value) ? (Number(value) / 100).toFixed(2) : fail('An amount is no whole number.');
   const members = each && Array.isArray(value) ? value.map((member) => valueAt(member, each)) : [value];
@@ -63,14 +69,16 @@ function shownAt(record: unknown, { path, each, between, choices, isMarkup, inCe
   return !each ? value : between === undefined ? members : members.join(between);
 }
 
-/** Only paragraphs and emphasis read the same whatever the page's styles. */
+/** Only paragraphs and inline text read the same whatever the page's styles. */
 function textOfMarkup(html: string): string {
   const text = html
     .replace(/\s+/g, ' ')
     .replace(/<\/?p>|<br ?\/?>/g, '\n')
-    .replace(/<\/?(b|i|u|em|strong)>/g, '');
-  if (/<|&(?!(amp|lt|gt);)/.test(text)) throw new Detour('How the page shows this markup was not seen.');
-  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+    .replace(INLINE_TAG, (tag) => (MAY_HIDE.test(tag) ? tag : ''));
+  return text.replace(/<|&(?:([#\w]+);)?/g, (_markup, name: string = '') => {
+    if (!Object.hasOwn(ENTITIES, name)) throw new Detour('How the page shows this markup was not seen.');
+    return ENTITIES[name] as string;
+  });
 }
 
 function asShown(value: unknown, { isWhole }: Showing): string {

@@ -23,6 +23,9 @@ export interface Message {
 const NOT_THE_APPS =
   /^(sec-.*|user-agent|referer|origin|cookie|host|connection|content-length|accept-encoding|upgrade-insecure-requests|cache-control|pragma|if-(none-match|modified-since)|trace(parent|state)|baggage|sentry-trace|x-(b3|datadog)-.*)$/;
 
+/** It only keeps the answer out of the browser's cache, which a route does not use. */
+const BARE_TIME = /^\d{13}$/;
+
 export function pageAt(url: string): Outgoing {
   return { method: 'GET', url: url.replace(/#.*/, ''), headers: {}, body: '' };
 }
@@ -57,9 +60,10 @@ export async function pairsOf({ headers, body }: Outgoing): Promise<Pairs> {
 
 export function addressOf(url: string): Pick<Message, 'path' | 'query'> {
   const { pathname, searchParams } = new URL(url);
+  const query = [...searchParams].filter(([name, value]) => value !== '' || !BARE_TIME.test(name));
   return {
     path: pathname.slice(1).split('/').map(decodeSegment),
-    ...(searchParams.size > 0 && { query: grouped([...searchParams]) }),
+    ...(query.length > 0 && { query: grouped(query) }),
   };
 }
 

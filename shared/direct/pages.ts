@@ -2,7 +2,7 @@ import type { Answered, Outgoing } from '../page/direct.inject.ts';
 import type { Row } from '../page/rows.ts';
 import type { Entry, Listing, Plain, Read } from '../recipe/direct-route.ts';
 import type { List } from '../recipe/target.ts';
-import { parseJson } from '../requests/words.ts';
+import { dataIn } from './answer-data.ts';
 import { agrees, isEmpty, valueAt } from './data.ts';
 import { Detour, Misfit } from './detour.ts';
 import { pageAt } from './message.ts';
@@ -27,7 +27,7 @@ function mayBeCut(count: number, { longest = 0 }: Listing): boolean {
 }
 
 export function dataOf({ body }: Answered): unknown {
-  const data = parseJson(body);
+  const data = dataIn(body);
   if (data === undefined) throw new Misfit('The answer is not JSON.');
   return data;
 }

@@ -18,6 +18,7 @@ import { type Passage, startPassage } from './passage.ts';
 import { assertHolding, takeRead } from './reads.ts';
 import { buildWrite } from './requests.ts';
 import { readResult } from './result.ts';
+import { offersToTurn } from './switch.ts';
 import { sendWrite, Unread } from './write.ts';
 
 export interface RouteRun extends RecipeRun {
@@ -90,6 +91,8 @@ export async function prepareWrite(
     account[place] = String(await valueOfEntry({ parts }, passage));
   await assertHolding(passage, route);
   if (!route.write) throw new Misfit('The route has no write.');
+  if (recipe.intent.effect === 'toggle' && !(await offersToTurn(run, recipe)))
+    throw new Detour('The page’s markup does not offer to turn the switch this way.');
   const request = await buildWrite(passage, route.write);
   const sent = { ...request, navigation: route.write.navigates };
   const isChecked = recipe.outcome.some(

@@ -7,17 +7,20 @@ import { givenTexts } from '../engine/request-match.ts';
 import { idInAnswer, savedRecord } from '../engine/saved-record.ts';
 import { isAtLogin, loadAfresh } from '../engine/view.ts';
 import type { Answered, Outgoing } from '../page/direct.inject.ts';
+import { originOf } from '../recipe/app.ts';
 import type { DirectRoute } from '../recipe/direct-route.ts';
 import type { Check } from '../recipe/step.ts';
+import { expandUrl } from '../recipe/url-template.ts';
 import { isLoginAddress } from '../requests/addresses.ts';
 import { messageOf } from '../result/result.ts';
 import { nameOfWrite, type Write } from '../tab/traffic.ts';
-import { doubtAbout } from './answer-doubt.ts';
+import { doubtAbout, isNewRow } from './answer-doubt.ts';
 import { nameAt, nodesOf, valueAt } from './data.ts';
 import { Misfit } from './detour.ts';
 import { takeApart } from './message.ts';
 import type { Passage } from './passage.ts';
 import { rowsNamed } from './reads.ts';
+import { offersToTurn } from './switch.ts';
 
 /** Sends a route's write, and proves its outcome. */
 
@@ -98,6 +101,7 @@ async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, si
   const { run, recipe } = passage;
   const { answer, write, baseline } = sent;
   const doubt = answer.isShown ? undefined : await doubtIn(passage, sent);
+  if (recipe.intent.effect === 'toggle') return proveTurned(passage, sent);
   const made = !doubt && !answer.isShown && recordMadeBy(passage, sent);
   if (made) return made;
   const before = baseline && (answer.isShown || (await showAftermath(passage, answer, doubt))) ? baseline : undefined;
@@ -120,6 +124,15 @@ async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, si
   // The page that follows may be another of the list's, or a shell that scripts fill.
   if (!message) await assertGone(passage, route);
   return { ...(message && { message }), url };
+}
+
+/** Whatever the answer, a switch has turned once its page no longer offers the way that was asked for. */
+async function proveTurned({ run, recipe }: Passage, { write, answer }: Sent): Promise<Output> {
+  if (answer.isShown) await assertAccepted(run, [write], [], await isAtLogin(run));
+  const url = expandUrl(originOf(run.app), recipe.view.url, run.args);
+  await loadAfresh(run, url);
+  if ((await isAtLogin(run)) || (await offersToTurn(run, recipe))) throw new Unread('its switch has not turned');
+  return { url };
 }
 
 /** Throws where the app has refused. */
@@ -156,7 +169,8 @@ function recordMadeBy({ recipe }: Passage, { request, answer }: Sent): Output | 
 async function showAftermath({ run, recipe }: Passage, { body, status }: Answered, doubt?: string): Promise<boolean> {
   const location = locationIn(body);
   const needsPage = recipe.outcome.some(isOnPage);
-  if (!location && !needsPage && !doubt && (status === 201 || confirmsSaving(body, givenTexts(run)))) return false;
+  const isConfirmed = status === 201 || confirmsSaving(body, givenTexts(run)) || isNewRow(body, givenTexts(run));
+  if (!location && !needsPage && !doubt && isConfirmed) return false;
   try {
     await loadAfresh(run, new URL(location ?? '', run.tab.url).href);
     return true;

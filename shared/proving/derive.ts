@@ -1,3 +1,4 @@
+import { dataIn } from '../direct/answer-data.ts';
 import { isSame, valueAt } from '../direct/data.ts';
 import type { LightTab } from '../direct/light-tab.ts';
 import { formatOf, grouped, pageAt, pairsOf, ungrouped } from '../direct/message.ts';
@@ -6,7 +7,6 @@ import { originOf } from '../recipe/app.ts';
 import type { DirectRoute, Listing, Read } from '../recipe/direct-route.ts';
 import { recordRowsOf } from '../recipe/records.ts';
 import { expandUrl } from '../recipe/url-template.ts';
-import { parseJson } from '../requests/words.ts';
 import { accountOf } from './account.ts';
 import { type Evidence, Explainer } from './explain.ts';
 import { formWrite } from './form.ts';
@@ -58,6 +58,8 @@ async function deriveWrite(light: LightTab, subject: Subject, needs: Needs): Pro
   const write = (page && (await formWrite(light, evidence, page, sent))) ?? (await scriptedWrite(evidence, sent));
   // A form is its record's own, and stands for it.
   if (!write.form || recordRowsOf(recipe).length > 0) requireRecord(evidence, exchanges, write.request);
+  // Its label tells the state of a switch.
+  if (page && recipe.intent.effect === 'toggle') needs.read(page);
   const account = await accountOf(light, evidence, exchanges, subject.account);
   const reads = earlierReads(evidence, subject);
   const isVisible = write.navigates || write.form || reads.some(({ isPage, row }) => isPage && row);
@@ -108,7 +110,7 @@ function earlierReads(evidence: Evidence, subject: Subject): Read[] {
 
 function lookupListing({ seen: [own], row }: Exchange, { listed }: Subject): Listing {
   if (!row?.records) return { longest: listed?.result.total_is_minimum ? 0 : Number(listed?.result.total ?? 0) };
-  const recordsOf = ({ answer }: Seen): unknown => valueAt(parseJson(answer), row.records ?? []);
+  const recordsOf = ({ answer }: Seen): unknown => valueAt(dataIn(answer), row.records ?? []);
   const first = listed?.reads.find((other) => likeness(own, other) >= 0 && isSame(recordsOf(other), recordsOf(own)));
   return listingOf(row.records, [
     first && listed ? { first, later: laterThan(first, listed) } : { first: own, later: [] },

@@ -134,7 +134,7 @@ function chooseForm(
 function controlsOf({ recipe: { steps }, runs }: Evidence, names: string[]): FormTemplate['controls'] {
   return steps.flatMap((step) => {
     if (!(step.do === 'fill' || step.do === 'select' || step.do === 'set_checked') || picksRow(step)) return [];
-    if (!runs.some(({ args }) => applies(step, args))) return [];
+    if (('whenOn' in step && step.whenOn) || !runs.some(({ args }) => applies(step, args))) return [];
     const name = step.target.fingerprint?.attributes?.name ?? '';
     if (names.includes(name)) return [{ name, value: step.value }];
     if (typeof step.value !== 'object') throw new Unproven(`its form has no field for ${step.target.description}`);

@@ -1,6 +1,7 @@
+import { dataIn } from '../direct/answer-data.ts';
 import { isEmpty, isSame, nameAt, nodesOf, valueAt } from '../direct/data.ts';
 import type { Listing, Path, Plain } from '../recipe/direct-route.ts';
-import { parseJson, wordsOf } from '../requests/words.ts';
+import { wordsOf } from '../requests/words.ts';
 import type { Seen } from './observe.ts';
 import { leavesIn, likeness } from './sources.ts';
 
@@ -15,14 +16,14 @@ export interface Listed {
 const TOTAL =
   /^(total|total (count|items|records|results|rows|entries|elements|size)|count|filter count|records filtered|num found)$/;
 const SIZE = /^(limit|take|first|size|page size|per page|length|rows|max results)$/;
-const TELLS_OF_MORE = /next|more|last|pages|cursor|truncat|remain|continu/i;
+const TELLS_OF_MORE = /next|more|last|pages|page_?count|cursor|truncat|remain|continu/i;
 
 function isNamed(pattern: RegExp, path: Path): boolean {
   return pattern.test(wordsOf(nameAt(path)).join(' '));
 }
 
 export function listingOf(records: Path, listed: Listed[]): Listing {
-  const answers = listed.map(({ first }) => parseJson(first.answer));
+  const answers = listed.map(({ first }) => dataIn(first.answer));
   const counts = answers.map((data) => [valueAt(data, records)].flat().length);
   const sequels = listed.map((each) => sequelOf(records, each));
   const paged = sequels.findIndex(Boolean);
@@ -65,14 +66,14 @@ export function listingOf(records: Path, listed: Listed[]): Listing {
 
 /** The next read of the same kind that brought other records, by the one value in which it differs. */
 function sequelOf(records: Path, { first, later }: Listed): Listing['next'] {
-  const data = parseJson(first.answer);
+  const data = dataIn(first.answer);
   const members = [valueAt(data, records)].flat();
   for (const seen of later.filter((other) => likeness(first, other) >= 0)) {
     const [changed, ...others] = leavesIn(seen.message).filter(
       ([path, value]) =>
         path[0] !== 'header' && value !== valueAt(first.message, path) && !/\d{13}/.test(String(value)),
     );
-    const further = valueAt(parseJson(seen.answer), records);
+    const further = valueAt(dataIn(seen.answer), records);
     if (!changed || others.length > 0 || !Array.isArray(further) || isSame(further[0], members[0])) continue;
     const [at, value] = changed;
     const [second, step] = [

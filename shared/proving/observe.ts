@@ -73,17 +73,20 @@ const REMEMBERS_VISIT = /\b(track|seen|viewed|visits?|recents?|preferences?|pres
 const LARGEST_ANSWER = 3_000_000;
 /** A page that has been quiet for this long after its write has sent all that goes with it. */
 const FOLLOW_UP_MS = 250;
+const LEFT_ALONE_MS = 1200;
 
 export function both<From, To>([first, second]: Pair<From>, change: (each: From, side: 0 | 1) => To): Pair<To> {
   return [change(first, 0), change(second, 1)];
 }
 
+/** `routine` names the writes that the page is known to send by itself. */
 export async function observe(
   rehearser: Rehearser,
   line: Line,
   recipe: Recipe,
   args: Arguments,
   signal: AbortSignal,
+  routine: string[] = [],
 ): Promise<Observation> {
   const { tab, crew } = rehearser;
   await rehearser.rehearsal.reset();
@@ -92,7 +95,7 @@ export async function observe(
   const heard = listen(tab, writes, ended.signal);
   const { result, writes: own } = await runToRest(rehearser, recipe, args, signal).finally(() => ended.abort());
   if (!result.success) throw new Unproven(`its steps failed: ${result.error}`);
-  const write = recipe.risk === 'safe' ? undefined : theWrite(writes, own[0], recipe);
+  const write = recipe.risk === 'safe' ? undefined : theWrite(writes, own[0], recipe, routine);
   const gate = new Gate(crew.book.rules);
   const isRead = (each: Heard): boolean =>
     each.status === 200 &&
@@ -118,6 +121,25 @@ export async function observe(
   };
 }
 
+/** Names what a tool's page writes when it is only opened and left alone, such as how its panels are laid out. */
+export async function routineOf(
+  rehearser: Rehearser,
+  recipe: Recipe,
+  args: Arguments,
+  signal: AbortSignal,
+): Promise<string[]> {
+  await rehearser.rehearsal.reset();
+  const ended = new AbortController();
+  const writes = rehearser.tab.traffic.collect(ended.signal);
+  try {
+    await rehearser.runRecipe({ ...recipe, steps: [], outcome: [] }, args, { signal });
+    await settle(rehearser.tab, LIMITS.stepMs, LEFT_ALONE_MS);
+    return writes.map(nameOfWrite);
+  } finally {
+    ended.abort();
+  }
+}
+
 /** A rehearsal ends at the write that its tool checks for, and the page may send another beside it or after its answer. */
 async function runToRest(
   rehearser: Rehearser,
@@ -131,19 +153,18 @@ async function runToRest(
 }
 
 /** `all` holds those that opening the page sent, and then the steps' writes from their `first` on. */
-function theWrite(all: Write[], first: Write | undefined, { name, outcome }: Recipe): Write {
+function theWrite(all: Write[], first: Write | undefined, { name, outcome }: Recipe, known: string[]): Write {
   const start = first ? all.indexOf(first) : all.length;
-  const [routine, writes] = [all.slice(0, start).map(nameOfWrite), all.slice(start)];
+  const [routine, writes] = [[...known, ...all.slice(0, start).map(nameOfWrite)], all.slice(start)];
   const isChecked = ({ url }: Write): boolean =>
     outcome.some((check) => check.check === 'request' && matchesPath(check.path, url));
   const isAside = (each: Write): boolean =>
     isUnasked(each, name) ||
     (!isChecked(each) && (routine.includes(nameOfWrite(each)) || REMEMBERS_VISIT.test(nameOfWrite(each))));
   const [write, ...others] = plainestOf(writes.filter((each) => reachesServer(each) && !isAside(each)));
-  if (!write || others.length > 0 || write.method === 'SOCKET')
-    throw new ManyWrites(
-      `it does not write by one request: ${[write ?? [], others].flat().map(nameOfWrite).join(', ')}`,
-    );
+  if (!write) throw new Unproven('it had nothing to write where it was tried');
+  if (others.length > 0 || write.method === 'SOCKET')
+    throw new ManyWrites(`it does not write by one request: ${[write, ...others].map(nameOfWrite).join(', ')}`);
   return write;
 }
 

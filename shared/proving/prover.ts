@@ -17,7 +17,16 @@ import {
   type Trial,
   writeInputs,
 } from './inputs.ts';
-import { Hopeless, ManyWrites, type Observation, observe, type Pair, Unplaced, Unproven } from './observe.ts';
+import {
+  Hopeless,
+  ManyWrites,
+  type Observation,
+  observe,
+  type Pair,
+  routineOf,
+  Unplaced,
+  Unproven,
+} from './observe.ts';
 import { proveRoute } from './proof.ts';
 import { leavesIn, typedParameters } from './sources.ts';
 
@@ -43,6 +52,8 @@ const MOST_TRIALS = 5;
 
 export class Prover {
   private readonly observed = new Map<string, Promise<Observation>>();
+
+  private routine?: string[];
 
   constructor(
     private readonly workshop: Workshop,
@@ -119,12 +130,24 @@ export class Prover {
   }
 
   private observe(given: Arguments): Promise<Observation> {
-    const { rehearser, light, signal } = this.workshop;
     const args = checkArguments(this.recipe, given);
     const key = JSON.stringify(args);
-    const observation = this.observed.get(key) ?? observe(rehearser, light, this.recipe, args, signal);
+    const observation = this.observed.get(key) ?? this.run(args);
     this.observed.set(key, observation);
     return observation;
+  }
+
+  /** A second write may be one that the page sends a while after it opens, whatever is done on it. */
+  private async run(args: Arguments): Promise<Observation> {
+    const { rehearser, light, signal } = this.workshop;
+    try {
+      return await observe(rehearser, light, this.recipe, args, signal, this.routine);
+    } catch (error) {
+      if (!(error instanceof ManyWrites) || this.routine) throw error;
+      this.routine = await routineOf(rehearser, this.recipe, args, signal);
+      if (this.routine.length === 0) throw error;
+      return this.run(args);
+    }
   }
 
   private routeFrom(runs: Pair<Observation>): Promise<DirectRoute> {

@@ -1,3 +1,4 @@
+import { dataIn } from '../direct/answer-data.ts';
 import { isHolder, nodesOf, valueAt } from '../direct/data.ts';
 import type { LightTab } from '../direct/light-tab.ts';
 import { inPage } from '../engine/context.ts';
@@ -7,7 +8,6 @@ import type { Listing, Mapping, Path } from '../recipe/direct-route.ts';
 import { rowsIn } from '../recipe/records.ts';
 import type { StepOf } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
-import { parseJson } from '../requests/words.ts';
 import { mappingOf, type Sample } from './cells.ts';
 import type { Evidence } from './explain.ts';
 import { listingOf } from './listing.ts';
@@ -45,7 +45,7 @@ export async function resultReadOf(light: LightTab, { app, recipe, runs }: Subje
   if (!list) {
     const seen = both(runs, answerWithItem);
     const samples = runs.map(({ result }, side) => ({
-      record: parseJson(seen[side]?.answer ?? ''),
+      record: dataIn(seen[side]?.answer ?? ''),
       shown: result.item as Sample['shown'],
     }));
     return { seen, mapping: mappingOf(samples, { fields, origin, isWhole: true }) };
@@ -104,7 +104,7 @@ export function answerWithRows(
       return text === name || (text.length >= SHORTEST_TELLING && name.includes(text));
     });
   for (const seen of reads.filter(({ isPage }) => !isPage).reverse()) {
-    for (const [records, members] of nodesOf(parseJson(seen.answer), 0)) {
+    for (const [records, members] of nodesOf(dataIn(seen.answer), 0)) {
       const listed = Array.isArray(members) ? members.slice(Number(args.offset ?? 0)).slice(0, items.length) : [];
       const samples = listed.map((record, index) => ({ record, shown: items[index] ?? {} }));
       if (samples.length > 0 && samples.every((sample) => isHolder(sample.record) && holdsName(sample)))
@@ -117,7 +117,7 @@ export function answerWithRows(
 function answerWithItem({ reads, result }: Observation): Seen {
   const shown = Object.values(valueAt(result, ['item']) ?? {}).map(textOf);
   const countIn = ({ answer }: Seen): number => {
-    const held = nodesOf(parseJson(answer), 1).map(([, value]) => textOf(value));
+    const held = nodesOf(dataIn(answer), 1).map(([, value]) => textOf(value));
     return shown.filter((text) => held.includes(text)).length;
   };
   const [seen] = reads

@@ -1,3 +1,4 @@
+import { dataIn } from '../direct/answer-data.ts';
 import { isHolder, isSame, nameAt, nodesOf, valueAt } from '../direct/data.ts';
 import type { LightTab } from '../direct/light-tab.ts';
 import { ESCAPES } from '../direct/parts.ts';
@@ -172,7 +173,7 @@ function keptSources(runs: Pair<Observation>): Source[] {
 }
 
 function dataSources(recipe: Recipe, runs: Pair<Observation>, exchange: Exchange): Source[] {
-  const data = both(exchange.seen, ({ answer }) => parseJson(answer));
+  const data = both(exchange.seen, ({ answer }) => dataIn(answer));
   const named = both(runs, ({ args }) => namedRow({ recipe, args })?.key);
   const row = namesRecord(exchange) ? undefined : rowIn(data, named);
   const within = (holders: Pair<unknown>, members: number, inRow?: true): Source[] =>

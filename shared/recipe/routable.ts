@@ -12,12 +12,16 @@ const OBSTACLES: Record<string, (recipe: Recipe) => boolean> = {
   'it names several rows': (recipe) => recordRowsOf(recipe).length > 1,
   'it does not end by reading once': ({ risk, steps }) =>
     risk === 'safe' && steps.findIndex((step) => step.do === 'read') !== Math.max(0, steps.length - 1),
-  'what it sends depends on the state of a switch': ({ intent }) => intent.effect === 'toggle',
-  'it does not write by one known request': ({ risk, outcome }) => {
+  'its switch is not one button that says which way it turns': ({ intent, steps }) =>
+    intent.effect === 'toggle' && !steps.every((step) => 'whenOn' in step && step.whenOn),
+  'it does not write by one known request': ({ risk, intent, outcome }) => {
     const requests = outcome.filter((check) => check.check === 'request');
+    // A switch may turn on by one method and off by another.
+    const isUnknown = (method: string): boolean =>
+      method === 'SOCKET' || (method === '*' && intent.effect !== 'toggle');
     return (
       risk !== 'safe' &&
-      (requests.length !== 1 || requests.some(({ method, path }) => path === '*' || /^(\*|SOCKET)$/.test(method)))
+      (requests.length !== 1 || requests.some(({ method, path }) => path === '*' || isUnknown(method)))
     );
   },
   'the app may answer its request with a question': ({ steps }) => steps.at(-1)?.do === 'confirm',
