@@ -21,7 +21,7 @@ const approvedToolSchema = z.object({
 });
 export type ApprovedTool = z.infer<typeof approvedToolSchema>;
 
-const callRecordSchema = z.looseObject({
+export const callRecordSchema = z.looseObject({
   tool: z.string(),
   at: z.string(),
   milliseconds: z.number(),
@@ -57,6 +57,7 @@ export const stateSchema = z.object({
   profile: z.string().optional(),
   tools: z.array(approvedToolSchema),
   validation: reportSchema.optional(),
+  /** Only servers of format 1 note calls here. Later ones have the call log. */
   recentCalls: z.array(callRecordSchema),
 });
 export type State = z.infer<typeof stateSchema>;

@@ -13,7 +13,6 @@ import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './d
 
 const FIRST_VERSION = '1.0.0';
 const BUMP = { fresh: 'major', extend: 'minor', repair: 'patch' } as const;
-const RECENT_CALLS = 50;
 
 /** The state once the person has approved these drafts. `decisions` takes note of that. */
 export function withApprovals(state: State, pending: Pending, decisions: Decisions, approvals: Approval[]): State {
@@ -49,14 +48,13 @@ export function withValidation(state: State, validation: ValidationReport): Stat
   return { ...state, tools, validation };
 }
 
-export function withCall(state: State, record: CallRecord): State {
-  const { repairs = [] } = record;
-  const tools = state.tools.map((tool) => {
-    if (tool.recipe.name !== record.tool || !record.success) return tool;
-    const confidence = { ...tool.recipe.confidence, proof: 'verified' } as const;
-    return { ...tool, repairs: mergeRepairs(tool.repairs, repairs), recipe: { ...tool.recipe, confidence } };
-  });
-  return { ...state, tools, recentCalls: [record, ...state.recentCalls].slice(0, RECENT_CALLS) };
+/** The same state, where the call has taught nothing new. */
+export function withCall(state: State, { tool: name, success, repairs = [] }: CallRecord): State {
+  const tool = state.tools.find(({ recipe }) => recipe.name === name);
+  if (!tool || !success || (repairs.length === 0 && tool.recipe.confidence?.proof === 'verified')) return state;
+  const confidence = { ...tool.recipe.confidence, proof: 'verified' } as const;
+  const proven = { ...tool, repairs: mergeRepairs(tool.repairs, repairs), recipe: { ...tool.recipe, confidence } };
+  return { ...state, tools: state.tools.map((other) => (other === tool ? proven : other)) };
 }
 
 export function mergeRepairs(earlier: Repair[], later: Repair[]): Repair[] {

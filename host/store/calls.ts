@@ -1,12 +1,13 @@
 import type { Authority, CallRecord, Grant } from '../../shared/protocol/authority.ts';
 import type { Tool } from '../../shared/protocol/library.ts';
 import { type App, originOf } from '../../shared/recipe/app.ts';
-import { recipeSchema } from '../../shared/recipe/recipe.ts';
+import { type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
 import { cachedByFile, conform, readStored } from '../files/json-file.ts';
 import { appPaths, unknownApp } from '../files/layout.ts';
 import { type State, stateOutlineSchema } from '../files/schemas.ts';
 import { inFolder, writeState } from './app-files.ts';
 import { toolNamed, withCall } from './approval.ts';
+import { logCalls } from './call-log.ts';
 import type { Changes } from './changes.ts';
 
 export interface CallStore extends Pick<Authority, 'grant' | 'recordCall'> {
@@ -17,12 +18,19 @@ export interface CallStore extends Pick<Authority, 'grant' | 'recordCall'> {
 /** What every call of a tool needs from the store. */
 export function openCalls(home: string, changes: Changes): CallStore {
   const readOutline = cachedByFile((path) => readStored(path, stateOutlineSchema));
+  const conformed = new WeakMap<object, Recipe>();
   const unwritten = new Map<string, { records: CallRecord[]; written: Promise<void> }>();
 
   async function writeRecords(app: string, records: CallRecord[]): Promise<void> {
     unwritten.delete(app);
-    const state = await readStored(appPaths(home, app).state, stateOutlineSchema);
-    if (state) await writeState(home, records.reduce<State>(withCall, inFolder(state, app)));
+    const state = await readOutline(appPaths(home, app).state);
+    if (!state) return;
+    const taught = records.reduce<State>(withCall, state);
+    if (taught !== state) await writeState(home, inFolder(taught, app));
+    await logCalls(
+      home,
+      records.map((record) => ({ ...record, app })),
+    );
   }
 
   return {
@@ -40,7 +48,8 @@ export function openCalls(home: string, changes: Changes): CallStore {
       if (!stored) throw await unknownApp(home, app);
       const state = inFolder(stored, app);
       const { recipe, policy, repairs } = toolNamed(state, name);
-      const checked = conform(recipeSchema, recipe, `${name} in ${path}`);
+      const checked = conformed.get(recipe) ?? conform(recipeSchema, recipe, `${name} in ${path}`);
+      conformed.set(recipe, checked);
       return { app: state.app, profile: state.profile, recipe: checked, policy, repairs };
     },
 

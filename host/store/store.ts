@@ -16,6 +16,7 @@ import { type ApprovedTool, accountsSchema, type HeldByOrigin, reportSchema, typ
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
+import { forgetCalls } from './call-log.ts';
 import { type CallStore, openCalls } from './calls.ts';
 import { writeCatalogue } from './catalogue.ts';
 import { Changes, type Topic } from './changes.ts';
@@ -216,6 +217,7 @@ export function openStore(folder: string): Store {
         await rename(appFolder, removed);
         await writeCatalogue(home);
         await rm(removed, { recursive: true, force: true });
+        await forgetCalls(home, name);
         // A checkpoint holds traces too.
         if (removing) await clearCheckpoints(home, removing);
         const origin = removing && originOf(removing);
