@@ -14,6 +14,9 @@ export interface Peer {
   fill(...fields: [field: RegExp, text: string][]): Promise<unknown>;
   click(control: RegExp): Promise<unknown>;
   press(key: string): Promise<unknown>;
+  /** These two are for Vendure, where `chrome-devtools-mcp` waits in vain for any element to become interactive. */
+  type(field: RegExp, text: string): Promise<unknown>;
+  activate(control: RegExp, after?: RegExp): Promise<unknown>;
 }
 
 export interface PeerServer {
@@ -29,7 +32,7 @@ const MOST_SNAPSHOTS = 60;
 function snapshots(
   take: () => Promise<string>,
   refPattern: RegExp,
-): Pick<Peer, 'look'> & { ref(line: RegExp): string } {
+): Pick<Peer, 'look'> & { ref(line: RegExp, after?: RegExp): string } {
   let snapshot = '';
   return {
     async look(awaited: RegExp = /./): Promise<void> {
@@ -38,8 +41,9 @@ function snapshots(
         if (awaited.test(snapshot)) return;
       }
     },
-    ref(line: RegExp): string {
-      const ref = refPattern.exec(snapshot.split('\n').find((each) => line.test(each)) ?? '')?.[1];
+    ref(line: RegExp, after: RegExp = /^/): string {
+      const lines = snapshot.slice(snapshot.search(after)).split('\n');
+      const ref = refPattern.exec(lines.find((each) => line.test(each)) ?? '')?.[1];
       if (!ref) throw new Error(`The snapshot has no ${line}:\n${snapshot}`);
       return ref;
     },
@@ -61,6 +65,8 @@ export const PEERS: PeerServer[] = [
           send('browser_fill_form', {
             fields: fields.map(([field, value]) => ({ target: ref(field), name: 'field', type: 'textbox', value })),
           }),
+        type: (field, text) => send('browser_type', { target: ref(field), text }),
+        activate: (control, after) => send('browser_click', { target: ref(control, after) }),
         click: (control) => send('browser_click', { target: ref(control) }),
         press: (key) => send('browser_press_key', { key }),
       };
@@ -87,6 +93,12 @@ export const PEERS: PeerServer[] = [
         },
         fill: (...fields) =>
           send('fill_form', { elements: fields.map(([field, value]) => ({ uid: ref(field), value })) }),
+        async type(field: RegExp, text: string): Promise<void> {
+          await send('evaluate_script', { function: '(field) => field.select() ?? field.focus()', args: [ref(field)] });
+          await send('type_text', { text });
+        },
+        activate: (control, after) =>
+          send('evaluate_script', { function: '(control) => control.click()', args: [ref(control, after)] }),
         click: (control) => send('click', { uid: ref(control) }),
         press: (key) => send('press_key', { key }),
       };

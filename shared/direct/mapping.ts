@@ -15,7 +15,7 @@ export interface Showing {
 }
 
 const ENTITY = /&(amp|lt|gt|quot|#\d+);/;
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", '#039': "'" };
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"' };
 const INLINE_TAG = /<\/?(b|i|u|em|strong|span|a)(\s(?:[^<>"]|"[^"]*")*)?>/g;
 const MAY_HIDE = /style=|hid|sr-only|screen-?reader|voice|d-none/i;
 
@@ -75,7 +75,8 @@ function textOfMarkup(html: string): string {
     .replace(/\s+/g, ' ')
     .replace(/<\/?p>|<br ?\/?>/g, '\n')
     .replace(INLINE_TAG, (tag) => (MAY_HIDE.test(tag) ? tag : ''));
-  return text.replace(/<|&(?:([#\w]+);)?/g, (_markup, name: string = '') => {
+  return text.replace(/<|&(?:(\w+);|#0?([3-9]\d);)?/g, (_markup, name: string = '', code?: string) => {
+    if (code) return String.fromCharCode(Number(code));
     if (!Object.hasOwn(ENTITIES, name)) throw new Detour('How the page shows this markup was not seen.');
     return ENTITIES[name] as string;
   });

@@ -101,7 +101,7 @@ async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, si
   const { run, recipe } = passage;
   const { answer, write, baseline } = sent;
   const doubt = answer.isShown ? undefined : await doubtIn(passage, sent);
-  if (recipe.intent.effect === 'toggle') return proveTurned(passage, sent);
+  if (recipe.intent.effect === 'toggle') return proveTurned(passage, sent, !doubt && !answer.isShown);
   const made = !doubt && !answer.isShown && recordMadeBy(passage, sent);
   if (made) return made;
   const before = baseline && (answer.isShown || (await showAftermath(passage, answer, doubt))) ? baseline : undefined;
@@ -126,12 +126,13 @@ async function proveOutcome(passage: Passage, route: DirectRoute, sent: Sent, si
   return { ...(message && { message }), url };
 }
 
-/** Whatever the answer, a switch has turned once its page no longer offers the way that was asked for. */
-async function proveTurned({ run, recipe }: Passage, { write, answer }: Sent): Promise<Output> {
+/** The switch's other label may be a guess. After a plain yes it is enough that the page has lost the first. */
+async function proveTurned({ run, recipe }: Passage, { write, answer }: Sent, isYes: boolean): Promise<Output> {
   if (answer.isShown) await assertAccepted(run, [write], [], await isAtLogin(run));
   const url = expandUrl(originOf(run.app), recipe.view.url, run.args);
   await loadAfresh(run, url);
-  if ((await isAtLogin(run)) || (await offersToTurn(run, recipe))) throw new Unread('its switch has not turned');
+  const hasTurned = !(await offersToTurn(run, recipe)) && (isYes || (await offersToTurn(run, recipe, 'back')));
+  if (!hasTurned) throw new Unread('its page does not show that the switch has turned');
   return { url };
 }
 

@@ -42,6 +42,11 @@ test.each([
   ['{"errors":[],"error":null,"ok":true}', undefined],
   ['{"id":4,"status":"failed"}', undefined],
   ['<p>error</p>', undefined],
+  [
+    '<?xml version="1.0"?><reply><term id="0"><app_error code="x"><![CDATA[It exists.]]></app_error></term></reply>',
+    'It exists.',
+  ],
+  ['<?xml version="1.0"?><job><id>7</id><last_error>Timed out</last_error></job>', undefined],
 ])('%s reports %s', (body, error) => {
   expect(reportedError(body)).toBe(error);
 });

@@ -5,6 +5,11 @@ import { fold } from '../language/words.ts';
 import { unescaped } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
 
+/** An error is the first thing that the document says. One that comes later may be a record's field. */
+const XML_ERROR =
+  /^\s*<\?xml[^>]*>(?:\s*<[\w:][^<>]*>)*?\s*<(?:\w+[_:])?error(?:\s[^<>]*[^<>/])?>\s*(?:<!\[CDATA\[)?([^<\]]+)/i;
+const XML_HEAD = 2000;
+
 /** A write's address and body with their URL and JSON escapes undone. */
 export function plainText({ url, body }: Pick<Write, 'url' | 'body'>, charset: string = 'utf-8'): string {
   const text = `${url} ${body}`;
@@ -97,9 +102,12 @@ function errorIn(object: Json, depth: number): string | undefined {
 
 /** The failure that a JSON answer reports, whatever its HTTP status. */
 export function reportedError(body: string): string | undefined {
-  return parseObjects(body)
-    .map((object) => errorIn(object, 0))
-    .find(Boolean);
+  return (
+    XML_ERROR.exec(body.slice(0, XML_HEAD))?.[1]?.trim() ||
+    parseObjects(body)
+      .map((object) => errorIn(object, 0))
+      .find(Boolean)
+  );
 }
 
 /** The wording of an answer that is known to be a refusal. */

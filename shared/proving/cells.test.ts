@@ -56,7 +56,7 @@ test('an age is the date of a record that has no other', () => {
   expect(mappingOf(samples, showing('subject', 'date')).cells.date).toEqual([{ path: ['stamp'] }]);
 });
 
-test('markup is read as its text, unless it holds more than paragraphs and emphasis', () => {
+test('markup is read as its text, unless it holds more than paragraphs and inline text', () => {
   const samples = ['tea', 'milk'].map((word) => ({
     record: { html: `<p>Our <b>${word}</b></p><p>Hot &amp; fresh</p>` },
     shown: { body: `Our ${word}\nHot & fresh` },
@@ -64,4 +64,11 @@ test('markup is read as its text, unless it holds more than paragraphs and empha
   const read = (html) => rowFrom({ html }, mappingOf(samples, showing('body')), showing('body'));
   expect(read('<p>1 &lt; 2<br>&amp;lt;</p>')).toEqual({ body: '1 < 2\n&lt;' });
   expect(() => read('<p>Shown<span hidden>not</span></p>')).toThrow('was not seen');
+});
+
+test('a text that may be escaped is left to the page, where no sample showed how that reads it', () => {
+  const samples = ['Tea', 'Milk'].map((name) => ({ record: { name }, shown: { name } }));
+  const read = (name) => rowFrom({ name }, mappingOf(samples, showing('name')), showing('name'));
+  expect(read('Q&A')).toEqual({ name: 'Q&A' });
+  expect(() => read('Q&amp;A')).toThrow('was not seen');
 });

@@ -101,7 +101,7 @@ export function answerWithRows(
   const holdsName = ({ record, shown }: Sample): boolean =>
     leavesIn(record).some(([, value]) => {
       const [text, name] = [textOf(value), textOf(shown[key])];
-      return text === name || (text.length >= SHORTEST_TELLING && name.includes(text));
+      return text === name || text.includes(`>${name}<`) || (text.length >= SHORTEST_TELLING && name.includes(text));
     });
   for (const seen of reads.filter(({ isPage }) => !isPage).reverse()) {
     for (const [records, members] of nodesOf(dataIn(seen.answer), 0)) {

@@ -32,7 +32,7 @@ export const vendureTasks: BenchTask[] = [
       async script(peer: Peer): Promise<void> {
         await peer.open(server.origin + PRODUCTS);
         await peer.look(/textbox "Search by/);
-        await peer.fill([/textbox "Search by/, 'tea']);
+        await peer.type(/textbox "Search by/, 'tea');
         await peer.look(/^(?!.*Steel Kettle).*Green Tea/s);
       },
       async floor(page: Page): Promise<string> {
@@ -67,10 +67,13 @@ export const vendureTasks: BenchTask[] = [
         async script(peer: Peer): Promise<void> {
           await peer.open(url);
           await peer.look(/textbox "Phone/);
-          await peer.enter(/textbox "Phone/, phone);
+          await peer.activate(/button/, /textbox "Phone/);
+          await peer.type(/textbox "Phone/, phone);
+          await peer.activate(/button "Update"/);
         },
         async floor(page: Page): Promise<void> {
           await page.goto(url, PARSED);
+          await page.locator('#phoneNumber ~ button').click();
           await retype(page, '#phoneNumber', phone, '#firstName');
           await clickToSave(page, 'vdr-action-bar button.btn-primary', phone);
         },
