@@ -20,7 +20,7 @@ export function dataIn(body: string): unknown {
 }
 
 /** Nothing is run. A script that does anything but call with JSON gives undefined. */
-export function callsIn(script: string): Calls | undefined {
+function callsIn(script: string): Calls | undefined {
   const calls = new Map<string, Calls[string]>();
   let read = 0;
   for (const [whole, name = '', list] of script.matchAll(CALL)) {
