@@ -34,9 +34,9 @@ interface Done {
   unlike?: string;
 }
 
-/** Times, made-up ids and hashes, and the copy's own port. */
+/** Times, made-up ids, hashes and mail file names, and the copy's own port. */
 const VOLATILE =
-  /\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\d{10}(\d{3})?\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{16,}\b|127\.0\.0\.1:\d+/gi;
+  /\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\d{10}(\d{3})?\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{16,}\b|\bM\d+P\d+\b|127\.0\.0\.1:\d+/gi;
 const SEED = 9000;
 
 export function steady(snapshot: Snapshot): Snapshot {
