@@ -20,6 +20,8 @@ export interface Attempt {
   isDirect?: boolean;
   /** For a direct read: whether the page then gave the same. */
   isAsPage?: boolean;
+  /** Its tool was to come from teaching. */
+  isTaught?: boolean;
   /** How a task's tool was sought. */
   ways?: Way[];
 }

@@ -22,6 +22,8 @@ const program: Command = new Command('npm run eval --')
   .option('--details', 'print every draft, task and call')
   .option('--busy', 'keep one core busy, and give learning twice its time')
   .option('--offline', 'draft again from the cached traces, with no browser, and show what changed')
-  .addOption(new Option('--only <part>', 'run one part').choices(['learning', 'routes', 'teaching']))
+  .addOption(
+    new Option('--only <part>', 'run one part').choices(['learning', 'routes', 'teaching', 'lessons', 'watching']),
+  )
   .action(main);
 await program.parseAsync().catch((error: unknown) => program.error(messageOf(error), { exitCode: 2 }));

@@ -21,7 +21,7 @@ const FIRST_FOUND = 3;
 
 /** An app's tasks, and its drafts as the last run made them. */
 interface LastRun {
-  tasks: Pick<Attempt, 'name' | 'ways' | 'call'>[];
+  tasks: Attempt[];
   drafts: Draft[];
 }
 
@@ -39,15 +39,15 @@ export function keepRun(app: string, run: LastRun): Promise<void> {
   return writeFile(join(CACHE, `${app}.run.json`), JSON.stringify(run));
 }
 
-/** The app and its drafts as the last run learned them, and the names of those that its tasks used. */
-export async function lastLearned(name: string): Promise<{ app: App; drafts: Draft[]; used: string[] }> {
+/** The app and its drafts as the last run learned them, and how its tasks went. */
+export async function lastLearned(name: string): Promise<LastRun & { app: App }> {
   const [cached, last] = await Promise.all([
     read<{ app: App }>(`${name}.traces.json`),
     read<LastRun>(`${name}.run.json`),
   ]);
   if (!cached || !last) throw new Error(`Nothing is cached. Run \`npm run eval -- --only learning ${name}\` once.`);
   const drafts = last.drafts.map(({ recipe, ticked, source }) => ({ recipe, ticked, source }));
-  return { app: cached.app, drafts, used: last.tasks.flatMap(({ call }) => call?.tool ?? []) };
+  return { app: cached.app, drafts, tasks: last.tasks };
 }
 
 /** Drafts an app again from its cached traces, and says what differs from the last run. No tool is called. */

@@ -76,6 +76,44 @@ export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolea
   return [...notes, aligned([header, ...rows, rowOf('All', [...byApp.values()].flat())])].join('\n');
 }
 
+/** An app's tasks after one click and one way of teaching. A run that broke down has no attempts. */
+export interface Completed {
+  app: string;
+  way: string;
+  attempts: Attempt[];
+  tasks: number;
+}
+
+export function lessonsReport(completed: Completed[]): string {
+  const [apps, ways] = (['app', 'way'] as const).map((key) => [...new Set(completed.map((each) => each[key]))]) as [
+    string[],
+    string[],
+  ];
+  const outcomesOf = ({ attempts, tasks }: Completed): boolean[] =>
+    Array.from({ length: tasks }, (_, index) => attempts[index]?.verdict === 'done');
+  const rowOf = (title: string, own: Completed[]): string[] => [
+    title,
+    ...ways.map((way) => share(own.filter((each) => each.way === way).flatMap(outcomesOf))),
+  ];
+  const notes = completed.flatMap(({ app, way, attempts }) =>
+    attempts
+      .filter(({ isTaught }) => isTaught)
+      .map((each) => `${app}, by ${way}: ${clip(describeAttempt(each), 3000)}`),
+  );
+  const rows = apps.map((app) =>
+    rowOf(
+      app,
+      completed.filter((each) => each.app === app),
+    ),
+  );
+  return [...notes, aligned([['App', ...ways.map((way) => `By ${way}`)], ...rows, rowOf('All', completed)])].join('\n');
+}
+
+export function watchReport(app: string, attempts: Attempt[], notes: string[]): string {
+  const lines = [...notes, ...attempts.map(describeAttempt)].map((line) => `  ${clip(line, 700)}`);
+  return [`${app}, after one watch: ${share(attempts.map(isDone))}`, ...lines].join('\n');
+}
+
 function seconds([only, ...rest]: number[]): string {
   return rest.length > 0 ? '' : `${only?.toFixed(1)} s`;
 }

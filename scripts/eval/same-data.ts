@@ -1,9 +1,8 @@
-import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { isAsShown } from '../../shared/proving/same-rows.ts';
-import type { App } from '../../shared/recipe/app.ts';
-import type { Draft, Recipe } from '../../shared/recipe/recipe.ts';
+import type { Recipe } from '../../shared/recipe/recipe.ts';
 import { obstacleToRoute } from '../../shared/recipe/routable.ts';
 import { sampleArguments } from '../../shared/recipe/sample.ts';
+import { adopt } from './adopt.ts';
 import { seekAllRoutes } from './all-routes.ts';
 import { changesBetween, type RealApp, type Snapshot } from './apps/real-app.ts';
 import { inEffectOrder } from './evaluate.ts';
@@ -44,19 +43,6 @@ export function steady(snapshot: Snapshot): Snapshot {
   return JSON.parse(text.replace(VOLATILE, '…'));
 }
 
-/** Stores another run's drafts as the approved tools of this session's app. */
-async function adopt({ app, store, rote }: Session, learned: { app: App; drafts: Draft[] }): Promise<string> {
-  const moved = { ...learned.app, url: learned.app.url.replace(/^\w+:\/\/[^/]+/, app.origin) };
-  const { app: stored, drafts } = await store.saveImported(moved, learned.drafts, { separate: false });
-  await store.approve(
-    stored.name,
-    drafts.map((draft) => ({ ...approvalOf(draft), policy: 'allow' })),
-  );
-  await store.setProfile(stored.name, rote.profile);
-  await store.allowOrigin(app.origin);
-  return stored.name;
-}
-
 async function callEach(session: Session, call: Session['callTool'], recipes: Recipe[]): Promise<Map<string, Done>> {
   const { app, page } = session;
   const done = new Map<string, Done>();
@@ -83,7 +69,8 @@ async function callEach(session: Session, call: Session['callTool'], recipes: Re
 
 /** It takes the drafts that were ticked, or that a task used. */
 export async function compareRoutes(app: RealApp): Promise<Compared[]> {
-  const { used, ...learned } = await lastLearned(app.name);
+  const { tasks, ...learned } = await lastLearned(app.name);
+  const used = tasks.map(({ call }) => call?.tool);
   const drafts = learned.drafts.filter(
     ({ ticked, recipe }) => !recipe.view.local && (ticked || used.includes(recipe.name)),
   );

@@ -2,8 +2,13 @@ import { LOGIN, type RealApp, requestJson, type Server, type Snapshot } from './
 
 const PARTS = ['getHTML', 'getRevisionsCount', 'getChatHistory', 'listSavedRevisions'];
 
-export async function etherpadApi<Data>({ origin }: Server, method: string, padID: string = ''): Promise<Data> {
-  const query = new URLSearchParams({ apikey: LOGIN.password, padID });
+export async function etherpadApi<Data>(
+  { origin }: Server,
+  method: string,
+  padID: string = '',
+  more: Record<string, string> = {},
+): Promise<Data> {
+  const query = new URLSearchParams({ apikey: LOGIN.password, padID, ...more });
   return (await requestJson<{ data: Data }>(`${origin}/api/1.2.15/${method}?${query}`)).data;
 }
 

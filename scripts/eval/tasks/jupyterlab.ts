@@ -5,21 +5,21 @@ import { CREATE, DELETE, fresh, listsExactly, type Plan, type Task, UPDATE } fro
 const FILE = '(file|item|document)';
 const NAME = 'file|path|name|file_?name|item|notebook|title';
 
-async function newFile(server: Server, name = `${fresh('draft')}.txt`, content = 'First words.'): Promise<string> {
+export async function newFile(
+  server: Server,
+  name = `${fresh('draft')}.txt`,
+  content = 'First words.',
+): Promise<string> {
   await jupyterApi(server, `contents/${name}`, 'PUT', { type: 'file', format: 'text', content });
   return name;
 }
 
-function newNotebook(server: Server): Promise<string> {
+export function newNotebook(server: Server, name: string = `${fresh('study')}.ipynb`): Promise<string> {
   const cells = [
     { id: 'sum', cell_type: 'code', metadata: {}, execution_count: null, outputs: [], source: '4100 + 142' },
   ];
   const metadata = { kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' } };
-  return newFile(
-    server,
-    `${fresh('study')}.ipynb`,
-    JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells }),
-  );
+  return newFile(server, name, JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells }));
 }
 
 export const jupyterlabTasks: Task[] = [
