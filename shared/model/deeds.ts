@@ -186,7 +186,10 @@ function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const [first] = inputs as [TraceStep];
   const name = inputOf(first) as string;
   const purpose = purposeOf(signs, inputs);
-  const said = [...labels, first.form?.title ?? '', ...(plan.place.record ? [] : [plan.place.via, heading])].filter(
+  // A button between its fields adds a part, such as a line or a block.
+  const [from, to] = [first, inputs.at(-1) as TraceStep].map((each) => plan.steps.indexOf(each));
+  const around = labelsOf({ steps: [...plan.steps.slice(0, from), ...plan.steps.slice(to)] });
+  const said = [...around, first.form?.title ?? '', ...(plan.place.record ? [] : [plan.place.via, heading])].filter(
     (label) => /^(create|edit|save|rename|send|publish)$/.test(actionOf(label) ?? '') && !savesDraft(label),
   );
   // Of equal votes, the first wins.

@@ -30,6 +30,7 @@ export const VERB_BY_STATE: Record<string, string> = {
   complete: 'complete',
   done: 'complete',
   archived: 'archive',
+  approved: 'approve',
   active: 'activate',
 };
 
@@ -72,7 +73,10 @@ function knownSwap(name: string): Swapped | undefined {
 
 function seenSwap(name: string, label: string): Swapped {
   const turnsOn = undoes(label, name);
-  const words = snakeCase(turnsOn ? name : label, STATE_WORDS).replace(/^(mark|add_to)_(as_)?/, 'is_');
+  const words = snakeCase((turnsOn ? name : label).replace(/ this .*/i, ''), STATE_WORDS).replace(
+    /^(mark|add_to)_(as_)?/,
+    'is_',
+  );
   const state =
     /^[a-z]+$/.test(words) && !words.endsWith('en') ? words.replace(/e?$/, 'ed') : words.replace(/^is_/, '');
   return { state: state || 'on', turnsOn, label };

@@ -1,4 +1,5 @@
 import { rankOf } from '../recipe/rank.ts';
+import { ROW_NAME } from '../recipe/row-name.ts';
 import type { Fingerprint, Locator, Target } from '../recipe/target.ts';
 import { clip } from '../result/limits.ts';
 import { wordsBeside } from './beside.ts';
@@ -59,7 +60,7 @@ export function describeElement(element: Element, row?: RowScope): Target {
 export function describeInWords({ tag, role, name, attributes = {}, classes = [] }: Fingerprint): string {
   const kind = tag === 'iframe' ? 'frame' : (ROLE_WORDS[role ?? ''] ?? role ?? 'control');
   const label =
-    name?.replace('{row}', '').trim() ||
+    name?.replace(ROW_NAME, '').trim() ||
     (attributes.name ?? attributes.id ?? attributes['data-icon'] ?? classes.at(-1));
   return label ? `the "${clip(label, 50)}" ${kind}` : `the ${kind}`;
 }

@@ -38,6 +38,7 @@ export {
   respellEntry,
   spellEntry,
   stateOf,
+  textOfEntry,
 } from './entry.ts';
 export {
   isLoadingBelow,

@@ -154,6 +154,11 @@ export function announceChange(field: Element): void {
   for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
+export function textOfEntry(ref: number): string {
+  const field = entryOf(ref);
+  return field ? valueOfField(field) : '';
+}
+
 /** True when the field holds the text, false when it has left the page, and otherwise what it holds. */
 export function compareEntry(ref: number, text: string): string | boolean {
   const field = entryOf(ref);

@@ -1,4 +1,5 @@
 import { tidy } from '../language/words.ts';
+import { ROW_NAME } from '../recipe/row-name.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
 import { isFieldButton } from './field-buttons.ts';
@@ -30,7 +31,7 @@ export function maskFor(rowKey?: string): Mask {
   // A label that is the key alone ("Delete" in a row named Delete) may be a coincidence, so `locate` accepts both forms.
   if (!key) return (text) => text;
   const whole = new RegExp(`(?<![\\p{L}\\p{N}])${key.replace(/[.*+?^${}()|[\]\\/]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'iu');
-  return (text) => text.replace(whole, '{row}');
+  return (text) => text.replace(whole, ROW_NAME);
 }
 
 /**

@@ -9,6 +9,7 @@ const OBSTACLES: Record<string, (recipe: Recipe) => boolean> = {
   'it moves a file or takes a password': ({ steps, parameters }) =>
     steps.some((step) => step.do === 'upload' || step.do === 'download') ||
     Object.values(parameters.properties).some(({ format }) => format === 'password'),
+  'it adds to a text': ({ steps }) => steps.some((step) => step.do === 'fill' && step.appends),
   'it names several rows': (recipe) => recordRowsOf(recipe).length > 1,
   'it does not end by reading once': ({ risk, steps }) =>
     risk === 'safe' && steps.findIndex((step) => step.do === 'read') !== Math.max(0, steps.length - 1),

@@ -18,7 +18,8 @@ export const stepSchema = z.discriminatedUnion('do', [
   z.strictObject({ ...onTarget, do: z.literal('double_click') }),
   z.strictObject({ ...onTarget, do: z.literal('right_click') }),
   z.strictObject({ ...onTarget, do: z.literal('hover') }),
-  z.strictObject({ ...onTarget, do: z.literal('fill'), value: valueSchema }),
+  // With `appends`, the value becomes a further line, and the field's text stays.
+  z.strictObject({ ...onTarget, do: z.literal('fill'), value: valueSchema, appends: z.boolean().optional() }),
   // The value is an option's text, or an array of them.
   z.strictObject({ ...onTarget, do: z.literal('select'), value: valueSchema }),
   z.strictObject({

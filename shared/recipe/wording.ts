@@ -50,6 +50,7 @@ function actionOf(step: Step): string {
     case 'hover':
       return `Point at ${describeTarget(step.target)}`;
     case 'fill':
+      if (step.appends) return `Add the line ${quote(step.value)} to ${describeTarget(step.target)}`;
       return `Type ${quote(step.value)} into ${describeTarget(step.target)}`;
     case 'select':
       return `Choose ${quote(step.value)} in ${describeTarget(step.target)}`;

@@ -18,8 +18,8 @@ import { isReading, type PageStep } from './requests.ts';
 import { settleStep } from './retrace.ts';
 import { type Refs, staleRef } from './snapshot.ts';
 import teachScript from './teach.gen.ts';
-
 import type { Trail } from './trail.ts';
+import { leadsToSection } from './view.ts';
 
 /** Performs the steps that an agent gives in one call, and adds each to the lesson's trail. */
 
@@ -84,12 +84,13 @@ async function performOne(turn: Turn, asked: PageStep, answers: Intended[]): Pro
   const reads = isReading(asked);
   if (reads && named && named.frame.tab !== rehearser.tab) throw staleRef(asked.ref as number);
   if (isInTask() && live && !reads) await stayInTask(turn, asked, named?.frame);
-  const isTurn = /^(click|fill|press)$/.test(asked.do);
+  const isTurn = /^(click|fill|append|press)$/.test(asked.do);
   const now = named && !reads ? await sightNow(named, isTurn) : undefined;
   const [was, is] = [sighted.get(asked.ref ?? 0)?.row, now?.row];
   // A list may reuse an element for another record, as while the person was being asked.
   if (was?.isRecord && is && is.key !== was.key) throw staleRef(asked.ref as number);
   const seen = now ?? sighted.get(asked.ref ?? 0) ?? (asked.do === 'press' ? await sightFocused(run) : undefined);
+  if (seen?.row && leadsToSection(seen, rehearser.tab.url)) seen.row.isRecord = false;
   const act = reads
     ? await readingFor(asked, named ?? { frame: rehearser.tab.mainFrame })
     : intend(asked, run, seen, sighted.get(asked.to ?? 0));

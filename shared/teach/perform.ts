@@ -18,7 +18,7 @@ import { pathOf } from './view.ts';
 export type Intended = Pick<Act, 'step' | 'seen' | 'value' | 'param' | 'rowParam' | 'isFixed' | 'offered'>;
 
 const NEED_NO_REF = ['press', 'scroll', 'wait_for', 'answer_dialog', 'open', 'read_record'];
-const NEED_VALUE = ['fill', 'select', 'set_checked', 'press', 'upload', 'open'];
+const NEED_VALUE = ['fill', 'append', 'select', 'set_checked', 'press', 'upload', 'open'];
 
 /** Refuses a step that cannot be carried out, before any step of its call is. */
 export function checkStep({ do: kind, ref, value, to, row }: PageStep, index: number): void {
@@ -54,7 +54,11 @@ export function intend(asked: PageStep, run: Run, seen?: Sighting, to?: Sighting
       'Leave out `row`. To choose from a dropdown, use `param`.',
     );
   }
-  if (param && !/^(fill|select|set_checked|upload|answer_dialog)$/.test(kind) && !(kind === 'click' && seen?.option)) {
+  if (
+    param &&
+    !/^(fill|append|select|set_checked|upload|answer_dialog)$/.test(kind) &&
+    !(kind === 'click' && seen?.option)
+  ) {
     throw new RoteError(
       'invalid_input',
       `A ${kind} on this has no value to name ${param}.`,
@@ -71,6 +75,8 @@ export function intend(asked: PageStep, run: Run, seen?: Sighting, to?: Sighting
         );
       }
       return { ...base, step: { do: kind, target, value: text } };
+    case 'append':
+      return { ...base, step: { do: 'fill', target, value: text, appends: true } };
     case 'select':
       return {
         ...base,

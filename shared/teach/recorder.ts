@@ -174,8 +174,7 @@ export class Recorder {
       const frames = await path;
       for (const origin of foreignOrigins(frame)) this.frameOrigins.add(origin);
       const seen = gesture.seen && inFrames(gesture.seen, frames);
-      if (seen?.row && seen.control.href && leadsToSection(seen.control.href, seen.row.links, url))
-        seen.row.isRecord = false;
+      if (seen?.row && leadsToSection(seen, url)) seen.row.isRecord = false;
       const onRecord = log.acts.some((act) => act.seen?.row?.isRecord) || segmentsOf(url).some(isIdentifier);
       const danger = dangerOf(gesture.step, seen, onRecord)?.reason;
       log.add({ ...gesture, step: stepInFrames(gesture.step, frames), seen, url, danger }, mark);

@@ -199,6 +199,8 @@ function lostIn(made: Change[], seen: Change[]): { step: number; problem: string
     if (param) return { step, problem: `This time the app did not send the ${param}.` };
   }
   const { step = 0 } = seen.find((change) => !made.some((other) => other.step === change.step)) ?? {};
+  const onlyFetches = (changes: Change[]): boolean => changes.every(({ write }) => write.method === 'GET');
+  if (onlyFetches(made) && !onlyFetches(seen)) return { step, problem: 'This time the app only fetched something.' };
   return made.length < seen.length
     ? { step, problem: `This time the app sent ${made.length} of its ${seen.length} writes.` }
     : undefined;

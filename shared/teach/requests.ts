@@ -10,6 +10,7 @@ export const pageStepSchema = z.strictObject({
     'right_click',
     'hover',
     'fill',
+    'append',
     'select',
     'set_checked',
     'press',
@@ -29,7 +30,7 @@ export const pageStepSchema = z.strictObject({
     .union([z.string(), z.number(), z.boolean(), z.array(z.string()), z.record(z.string(), z.string())])
     .optional()
     .describe(
-      'fill, wait_for: a text. select: an option, or several; it opens the dropdown itself. set_checked: true or false. press: a key such as Enter or Mod+s. upload: {name, text}. open: a path. scroll: top or bottom. answer_dialog, right after the step that raises it: true, false or a text',
+      'fill, wait_for: a text. append: a line to add. select: an option, or several; it opens the dropdown itself. set_checked: true or false. press: a key such as Enter or Mod+s. upload: {name, text}. open: a path. scroll: top or bottom. answer_dialog, right after the step that raises it: true, false or a text',
     ),
   param: identifierSchema
     .optional()

@@ -1,6 +1,6 @@
 import { carries, plainText } from '../engine/payload.ts';
 import { isIdentifier } from '../model/routes.ts';
-import { segmentsOf } from '../recipe/address.ts';
+import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
 import { isSearchField } from '../risk/search.ts';
 import { type Act, givenValue, type Scene } from './act.ts';
 import { pathOf } from './view.ts';
@@ -23,7 +23,7 @@ const RULES: Rule[] = [
 /** Turns raw gestures into the steps that they amount to: keys into a fill, clicks in a dropdown into a choice. */
 export function joinGestures(acts: Act[]): Act[] {
   let joined: Act[] = [];
-  for (const act of acts) {
+  for (const act of atLinkedAddresses(acts)) {
     const before = joined;
     joined = RULES.map((rule) => rule(before, act)).find(Boolean) ?? [...before, act];
   }
@@ -31,6 +31,21 @@ export function joinGestures(acts: Act[]): Act[] {
   // What an app saves in the browser shows on no network, so a last key is given the benefit of the doubt.
   const last = joined.findLast(({ step }) => step.do !== 'read');
   return joined.filter((act) => !isEmptyChoice(act) && !(act.doubtful && act.writes.length === 0 && act !== last));
+}
+
+/** What an app adds to the query of a link that was followed, such as a new draft's key, may be good only once. */
+function atLinkedAddresses(acts: Act[]): Act[] {
+  let landing: { url: string; href: string } | undefined;
+  return acts.map((act, index) => {
+    const { href } = acts[index - 1]?.seen?.control ?? {};
+    if (href && act.url !== acts[index - 1]?.url) {
+      const isAddedTo =
+        routeOf(href) === routeOf(act.url) &&
+        [...queryOf(href)].every(([key, value]) => queryOf(act.url).get(key) === value);
+      landing = isAddedTo && queryOf(href).size > 0 ? { url: act.url, href } : undefined;
+    }
+    return act.url === landing?.url ? { ...act, url: landing.href } : act;
+  });
 }
 
 /** Replaces the last acts that `isPart` with one act, which takes over their writes. */

@@ -47,7 +47,8 @@ export class Trail {
   /** What an app adds to the address asked for may belong to this tab alone. */
   addressOf({ url, documents }: Loaded): string {
     const { askedUrl, loaded } = this;
-    const isAddedTo = url.startsWith(`${askedUrl}/`) && url !== `${askedUrl}/` && loaded.url === url && documents <= 1;
+    const below = `${askedUrl.replace(/\?[^#]*$/, '')}/`;
+    const isAddedTo = url.startsWith(below) && url !== below && loaded.url === url && documents <= 1;
     return isAddedTo ? askedUrl : url;
   }
 

@@ -1,8 +1,9 @@
-import { newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
+import { isRoutingPair, newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
 import { queryOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import { matchUrl } from '../recipe/url-template.ts';
 import { RoteError } from '../result/result.ts';
+import type { Sighting } from './act.ts';
 
 /** Keys that hold a secret, or only where someone had got to in a list. */
 const PASSING_KEY =
@@ -26,12 +27,16 @@ export function pathOf(address: string): string {
 }
 
 /** A list of an app's sections or filters has rows too, but their links name no record. */
-export function leadsToSection(href: string, links: string[], from: string): boolean {
+export function leadsToSection({ control: { href }, row }: Sighting, from: string): boolean {
+  if (!href || !row) return false;
+  const links = row.links.flatMap((link) => (URL.canParse(link, from) ? new URL(link, from).href : []));
+  const choosesPage = ([key, value]: [string, string]): boolean =>
+    isRoutingPair(key, value) &&
+    links.includes(href) &&
+    links.filter((link) => queryOf(link).get(key) === value).length === 1;
+  if (links.length > 1 && [...queryOf(href)].some(choosesPage)) return true;
   const routes = newRoutes(from);
-  noteRowLinks(
-    routes,
-    links.flatMap((link) => (URL.canParse(link, from) ? new URL(link, from).href : [])),
-  );
+  noteRowLinks(routes, links);
   const { template, variables } = routeFor(routes, href);
   return variables.length === 0 && /^[a-z/_#!.-]*$/.test(template) && queryOf(href).size === 0;
 }

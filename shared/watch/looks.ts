@@ -6,6 +6,7 @@ import { type AppModel, modelOf } from '../model/model.ts';
 import { plainAddress, viewKey } from '../model/routes.ts';
 import type { App } from '../recipe/app.ts';
 import type { Draft } from '../recipe/recipe.ts';
+import { ROW_NAME } from '../recipe/row-name.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { DESKTOP } from '../tab/width.ts';
@@ -14,7 +15,7 @@ import { bounded } from '../trace/trace.ts';
 /** A page that the person has had before them, and what they did to read it. */
 export interface Look {
   url: string;
-  how: 'opened' | 'searched' | 'opened a row';
+  how: 'opened' | 'searched' | 'opened a row' | `pressed ${string}`;
   /** The name of the row that led to it. */
   record?: string;
 }
@@ -50,6 +51,8 @@ export class Looks {
     const { routes, replays, traces, jobs } = exploration;
     const url = plainAddress(routes, address);
     const key = viewKey(routes, url);
+    const isOffered = (job: Job): boolean => howOf(job) === how && viewKey(routes, job.place.url) === key;
+    if (how.startsWith('pressed') && !offered.some(isOffered)) return [];
     if (done.has(`${how} ${key}`) || exploration.log.views.length >= LOOKING.mostViews) return [];
     done.add(`${how} ${key}`);
     const place = { url, weight: LOOKING.weight, via: '', record };
@@ -87,6 +90,9 @@ export class Looks {
 
 function howOf(job: Job): Look['how'] | undefined {
   if (job.kind === 'search') return 'searched';
-  const isOnName = job.kind === 'control' && job.step.do === 'click' && job.step.target.locators.length === 0;
-  return isOnName ? 'opened a row' : undefined;
+  if (job.kind !== 'control' || job.step.do !== 'click') return undefined;
+  const { row, locators, description } = job.step.target;
+  const isOnName =
+    locators.length === 0 || locators.some((locator) => locator.by === 'role' && locator.name === ROW_NAME);
+  return isOnName ? 'opened a row' : row ? undefined : `pressed ${description}`;
 }

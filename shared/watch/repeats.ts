@@ -17,7 +17,16 @@ function isEntry({ step, seen }: Act): boolean {
   return /^(fill|select|set_checked)$/.test(step.do) && !seen?.row?.isRecord;
 }
 
-/** Whether both end in the same write by the same control, but for the record that it is about. */
+/** The button that brought up its form. Reply, Forward and New may all end in one Send. */
+function openerOf(acts: Act[]): string {
+  const before = acts.slice(0, Math.max(0, acts.findIndex(isEntry)));
+  const opener = before.findLast(
+    ({ step, seen }) => step.do === 'click' && !seen?.field && seen?.row?.target.locators.length !== 0,
+  );
+  return opener ? nameOf(opener) : '';
+}
+
+/** Whether both begin alike, and end in the same write by the same control, but for the record that it is about. */
 export function isRepeat(one: Act[], other: Act[]): boolean {
   const kindOf = (acts: Act[], others: Act[]): unknown => {
     const last = acts.findLast(({ step }) => step.do !== 'answer_dialog') as Act;
@@ -27,6 +36,7 @@ export function isRepeat(one: Act[], other: Act[]): boolean {
     const writes = acts.flatMap(({ writes }) => writes).slice(-1);
     return [
       last.step.do === 'click' ? nameOf(last) : last.step.do === 'press' || nameOf(last),
+      openerOf(acts),
       segmentsOf(last.url).length,
       writes.map((write) => [
         write.method,

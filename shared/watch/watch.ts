@@ -149,10 +149,14 @@ export class Watch {
 
   private async draftReads(look: Look, sourceTab: string): Promise<void> {
     for (const draft of await this.looks.follow(look, sourceTab, this.call.signal)) {
-      const isKept = [...this.drafts.values()].some(({ operation }) => operation === draft.operation);
-      const isNamed = this.known.some(({ name }) => name === draft.recipe.name);
-      if (!isKept && !isNamed && draft.recipe.confidence.proof !== 'unproven' && !isCovered(draft.recipe, this.known))
-        await this.keep(draft);
+      const { recipe } = draft;
+      const kept = [...this.drafts.values()].find(({ operation }) => operation === draft.operation)?.recipe;
+      const countOf = ({ parameters }: Recipe): number => Object.keys(parameters.properties).length;
+      // A list that is drafted already may have gained a filter.
+      const isNews = kept
+        ? countOf(recipe) > countOf(kept)
+        : !this.known.some(({ name }) => name === recipe.name) && !isCovered(recipe, this.known);
+      if (isNews && recipe.confidence.proof !== 'unproven') await this.keep(draft, undefined, kept);
     }
   }
 
@@ -227,7 +231,10 @@ function looksIn(gestures: Act[], looked: number, present: string): Look[] {
     if (isSearching(act)) return [{ url, how: 'searched' }];
     if (step.do === 'open') return [{ url, how: 'opened' }];
     const here: Look[] = seen?.row?.isRecord ? [{ url, how: 'opened' }] : [];
-    if (isSameView(url, to)) return row && step.do === 'click' ? [...here, { url, how: 'opened a row' }] : here;
+    if (isSameView(url, to) && step.do !== 'click') return here;
+    if (isSameView(url, to) && row) return [...here, { url, how: 'opened a row' }];
+    if (isSameView(url, to))
+      return seen && !seen.field && !seen.row?.isRecord ? [{ url, how: `pressed ${seen.target.description}` }] : here;
     const onlyShows =
       row || (seen?.control.href && !isVerb(label) && !actionOf(label) && !writes.some(({ navigation }) => navigation));
     return onlyShows ? [...here, { url: to, how: 'opened', record: row?.key }] : here;

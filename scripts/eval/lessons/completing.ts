@@ -10,7 +10,7 @@ import { tasksOf } from '../tasks/index.ts';
 import type { Task } from '../tasks/task.ts';
 import { LESSONS } from './index.ts';
 import type { Lesson } from './lesson.ts';
-import { moveAsPerson } from './person.ts';
+import { moveAsPerson, openPanelBeside } from './person.ts';
 
 /** Teaches each task that the last run of learning missed, once, and then has the new tool do the task itself. */
 
@@ -32,10 +32,10 @@ const WAYS = {
   },
 
   async recording({ tool, path, moves, endsSession }: Lesson, session: Session): Promise<void> {
-    const { page, app, rote } = session;
+    const { page, app } = session;
     await page.goto(app.origin + path);
     await page.waitForNetworkIdle({ idleTime: 1500, concurrency: 2 });
-    const panel = await rote.openSidePanel();
+    const panel = await openPanelBeside(session);
     try {
       await startRecording(panel);
       await panel.type('#recording-name', tool);

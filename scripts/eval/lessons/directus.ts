@@ -48,7 +48,7 @@ export const directusShift: Shift = {
     'Archive an article': [
       ...opening('Sowing peas'),
       click('.header-bar .actions button:has([data-icon=archive])'),
-      click('.v-dialog .v-card-actions .v-button:last-child button'),
+      click('.v-card-actions ::-p-text(Archive)'),
     ],
     Search: [
       TO_LIST,

@@ -9,8 +9,16 @@ import type { Move } from './lesson.ts';
 /** Makes moves with the mouse and the keyboard, at a quick person's pace. */
 
 const PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 2500;
 const PATIENCE_MS = 15_000;
+/** Beside the side panel, it leaves the page a laptop's width. */
+const WINDOW = { width: 1700, height: 1000 };
 const POINTING: Record<string, string> = { read: 'value', read_list: 'list', read_record: 'record' };
+
+export async function openPanelBeside({ page, rote }: Session): Promise<Page> {
+  await rote.browser.setWindowBounds(await page.windowId(), WINDOW);
+  return rote.openSidePanel();
+}
 
 export async function moveAsPerson(session: Session, panel: Page, moves: Move[]): Promise<void> {
   const { page } = session;
@@ -20,7 +28,9 @@ export async function moveAsPerson(session: Session, panel: Page, moves: Move[])
     await make(session, move).catch((error: Error) => {
       throw new Error(`The person could not ${move.do} ${move.at ?? move.value}: ${error.message}`);
     });
-    await page.waitForNetworkIdle({ idleTime: PAUSE_MS, concurrency: 2, timeout: PATIENCE_MS }).catch(() => undefined);
+    await page
+      .waitForNetworkIdle({ idleTime: PAUSE_MS, concurrency: 2, timeout: LONGEST_PAUSE_MS })
+      .catch(() => undefined);
   }
 }
 
@@ -36,8 +46,8 @@ async function make({ page, app }: Session, { do: kind, at, value }: Move): Prom
   // A native dropdown's list is no part of the page, so its option is typed.
   if (kind === 'select') return element.type(String(value));
   await element.click({ count: kind === 'double_click' ? 2 : 1, button: kind === 'right_click' ? 'right' : 'left' });
-  if (kind !== 'fill') return undefined;
-  await chord(page, 'Control+a');
+  if (kind !== 'fill' && kind !== 'append') return undefined;
+  for (const keys of kind === 'fill' ? ['Control+a'] : ['Control+End', 'Enter']) await chord(page, keys);
   return page.keyboard.type(String(value), { delay: 15 });
 }
 

@@ -14,7 +14,7 @@ export const roundcubeShift: Shift = {
     Reply: [click('.toolbar a.reply'), fill('#composebody', 'Checked.'), click('button.send')],
     Write: [
       click('#taskmenu a.compose'),
-      fill('#compose_to .recipient-input input', 'tom@example.com'),
+      fill('#compose_to .recipient-input input', 'ana@example.com'),
       fill('#compose-subject', 'Opening hours'),
       fill('#composebody', 'From nine.'),
       click('button.send'),

@@ -13,7 +13,7 @@ function row(name: string): Move {
 export const vendureShift: Shift = {
   tasks: {
     'Search products': [fill('.search-wrapper > input', 'mug')],
-    'Create a product': [click('a[href$="/products/create"]'), fill('#name', 'Rooibos'), fill('#sku', 'TEA-RBS'), SAVE],
+    'Create a product': [click('a[href$="/products/create"]'), fill('#name', 'Rooibos'), SAVE],
     'Set a price and stock': [
       section('catalog/products'),
       click('a[href$="/products/variants"]'),

@@ -9,7 +9,13 @@ function inRow(row: string, action: string): Move[] {
 }
 
 export const wordpressShift: Shift = {
-  prepare: (app) => wordpressQuery(app, "update wp_posts set post_status = 'draft' where ID = 2"),
+  prepare: (app) =>
+    wordpressQuery(
+      app,
+      `update wp_posts set post_status = 'draft' where ID = 2;
+      insert into wp_comments (comment_ID, comment_post_ID, comment_author, comment_content, comment_approved, comment_date, comment_date_gmt)
+      values (4, 1, 'Ida', 'Open on Sundays?', '0', now(), now())`,
+    ),
   tasks: {
     'Search posts': [TO_POSTS, fill('#post-search-input', 'soup'), press('Enter')],
     'Write and publish a post': [
@@ -40,7 +46,7 @@ export const wordpressShift: Shift = {
       fill('#replycontent', 'It keeps well.'),
       click('#replysubmit .save'),
     ],
-    'Approve a comment': inRow('#comment-3', '.approve a'),
+    'Approve a comment': inRow('#comment-4', '.approve a'),
     'Add a category': [
       TO_POSTS,
       click('#menu-posts a[href*="taxonomy=category"]'),

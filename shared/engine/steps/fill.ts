@@ -73,7 +73,13 @@ export async function fill(run: Run, step: StepOf<'fill'>): Promise<void> {
   });
 }
 
-export async function typeInto(run: Run, handle: Handle, text: string, description: string): Promise<Entry> {
+export async function typeInto(
+  run: Run,
+  handle: Handle,
+  text: string,
+  description: string,
+  place?: 'at the end',
+): Promise<Entry> {
   const { tab } = run;
   const page = inPage(handle.frame);
   const { problem, secret, charset } = await page.inspectEntry(handle.ref, text);
@@ -94,9 +100,11 @@ export async function typeInto(run: Run, handle: Handle, text: string, descripti
   }
   if (entry === 'taken') throw new PersonTyping();
   if (entry === 'unfocused' || entry === 'readonly') throw refusal(entry, description);
+  if (entry === 'blocks' && place) throw refusal('not_a_field', description);
   if (entry === 'blocks') await fillBlocks(run, handle, text, description);
   if (entry === 'set' || entry === 'blocks') return entry;
   if (entry !== 'keys') await selectAll(tab);
+  if (place) await pressKey(tab, 'ArrowRight');
   // An editor may ignore text until a timer that it set on that key has run.
   if (entry === 'editor') await page.afterTimers();
   if (!text) await pressKey(tab, 'Backspace');

@@ -10,6 +10,7 @@ import { find, lookExactly } from '../find.ts';
 import { click, hover } from '../pointer.ts';
 import { followPopups } from '../popups.ts';
 import { openView } from '../view.ts';
+import { append } from './append.ts';
 import { confirm } from './confirm.ts';
 import { download } from './download.ts';
 import { drag } from './drag.ts';
@@ -26,7 +27,7 @@ const PERFORMERS: { [Kind in Step['do']]: (run: Run, step: StepOf<Kind>) => Prom
   double_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'left', 2)),
   right_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'right')),
   hover: (run, step) => onTarget(run, step, (handle, description) => hover(run, handle, description)),
-  fill,
+  fill: (run, step) => (step.appends ? append(run, step) : fill(run, step)),
   select,
   set_checked: setChecked,
   press,

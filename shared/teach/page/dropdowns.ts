@@ -1,5 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
+import { namesDestination } from '../../model/fields.ts';
 import { markShown, type Option, revealedOptions } from '../../page/choices.ts';
 import { ancestorsOf, closest, contains, queryVisible } from '../../page/dom.ts';
 import { elementOf, refOf } from '../../page/registry.ts';
@@ -63,7 +64,7 @@ function isPartOfOpener(element: Element): boolean {
   return (isFilter && isFloating(element)) || (contains(opener.element, element) && offered().length > 0);
 }
 
-/** A menu's commands are not options. Those of a plain button must say that they are. */
+/** A menu's commands are not options. Those of a plain button must say that they are, unless it asks where to. */
 function offered(): Option[] {
   if (!opener) return [];
   const { element: trigger, seen } = opener;
@@ -71,7 +72,7 @@ function offered(): Option[] {
   return revealedOptions(refOf(trigger)).filter(({ ref, text }) => {
     const option = elementOf(ref);
     if (!option || contains(option, trigger)) return false;
-    if (option.matches(CHOICE_ROLES)) return true;
+    if (option.matches(CHOICE_ROLES) || (namesDestination(seen.control.label) && isFloating(option))) return true;
     if (!seen.field || closest(option, 'table') !== closest(trigger, 'table') || !isFloating(option)) return false;
     return (
       seen.field.kind === 'choice' || (!seen.field.multiline && (typed ? fold(text).includes(typed) : !actionOf(text)))

@@ -9,6 +9,7 @@ import { valueOfField } from '../../page/rows.ts';
 import { BUTTONS, checkedState, isTextEntry, nameOf } from '../../page/semantics.ts';
 import type { Step } from '../../recipe/step.ts';
 import { type Act, asChoice, type Sighting } from '../act.ts';
+import { Additions } from './additions.ts';
 import { floatingBoxOf, sightHighlighted, sightInTurn } from './dropdowns.ts';
 import { drawMarks } from './marks.ts';
 import { PickerWatch } from './picker.ts';
@@ -37,6 +38,7 @@ export class Gestures {
   private typing?: { field: Element; seen: Sighting; text?: string };
   private pressed?: { element: Element; seen: Sighting; x: number; y: number };
   private readonly picker = new PickerWatch();
+  private readonly additions = new Additions();
   /** Password fields whose text the person has had shown. */
   private readonly revealed = new WeakSet<Node>();
   private readonly passed = new Set<Element>();
@@ -84,8 +86,9 @@ export class Gestures {
     const { typing } = this;
     if (!typing?.field.isConnected) return;
     const { field, seen } = typing;
-    const text = seen.field?.secret ? '' : isInCodeEditor(field) ? textOf(field) : valueOfField(field);
-    if (text !== typing.text) this.report({ step: { do: 'fill', target: seen.target, value: text }, seen });
+    const text = seen.field?.secret ? '' : textIn(field);
+    const entry = seen.field?.multiline ? this.additions.entryFor(field, text) : { value: text };
+    if (text !== typing.text) this.report({ step: { do: 'fill', target: seen.target, ...entry }, seen });
     typing.text = text;
   }
 
@@ -260,7 +263,8 @@ export class Gestures {
     this.endTyping();
     const seen = sightInTurn(field);
     if (seen.field) seen.field.secret ||= this.revealed.has(field);
-    this.typing = { field, seen, text: seen.field?.secret ? undefined : valueOfField(field) };
+    this.typing = { field, seen, text: seen.field?.secret ? undefined : textIn(field) };
+    this.additions.begin(field, this.typing.text ?? '');
   }
 
   private endTyping(): void {
@@ -297,6 +301,10 @@ export class Gestures {
       });
     }
   }
+}
+
+function textIn(field: Element): string {
+  return isInCodeEditor(field) ? textOf(field) : valueOfField(field);
 }
 
 /** A card that is dropped on a card of another column is meant for that column. */

@@ -9,7 +9,7 @@ import { keyElementOf, keyOf, valueOfField } from '../../page/rows.ts';
 import { describeControl, isScripted, markupWords } from '../../page/scan/controls.ts';
 import { describeField, isFieldElement } from '../../page/scan/fields.ts';
 import type { InputField } from '../../page/scan/page-map.ts';
-import { CONTROLS, checkedState, DIALOGS, EDITABLE, FIELDS } from '../../page/semantics.ts';
+import { BUTTONS, CONTROLS, checkedState, DIALOGS, EDITABLE, FIELDS } from '../../page/semantics.ts';
 import { attributeSelector, compoundOf, isGenerated } from '../../page/stable.ts';
 import { digestOf } from '../../page/storage.ts';
 import { rankOf } from '../../recipe/rank.ts';
@@ -155,7 +155,7 @@ function targetInRow(element: Element, row: Element, key: string, plain: boolean
     : describeElement(element, { element: row, key });
 }
 
-function isRecord({ rows, score }: FoundList, row: Element): boolean {
+function isRecord({ list, rows, score }: FoundList, row: Element): boolean {
   const shapeOf = (each: Element): string[] =>
     queryAll(each, '*')
       .slice(0, ROW.elements)
@@ -165,10 +165,27 @@ function isRecord({ rows, score }: FoundList, row: Element): boolean {
     closest(row, 'form') !== undefined ||
     rows.slice(0, ROW.rows).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
   if (isMenuEntry(row) && (score < RECORD_SCORE || namesCommands)) return false;
+  if (isPanelOfCommands([row, ...peers], list)) return false;
   if (row.matches(ROW_MARKUP)) return true;
   return (
     score >= RECORD_SCORE &&
     peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > ROW.likeness || !row.firstElementChild)
+  );
+}
+
+/** Records offer the same things. Each of these rows explains a button of its own. */
+function isPanelOfCommands(rows: Element[], list: FoundList['list']): boolean {
+  const labels = rows.map((row) => {
+    const [only, other] = queryVisible(row, CONTROLS);
+    const isBeside = only?.matches(BUTTONS) && !other && !contains(only, keyElementOf(row, list));
+    return isBeside ? textOf(only as Element) : '';
+  });
+  // A button may repeat its record's name, after the same verb.
+  return (
+    rows.length > 2 &&
+    !labels.includes('') &&
+    new Set(labels).size === rows.length &&
+    new Set(labels.map((label) => label.split(' ')[0])).size > 2
   );
 }
 
