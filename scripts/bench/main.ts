@@ -47,7 +47,12 @@ async function measure(
   const samples = new Map(contenders.map((contender) => [contender, [] as Figure[]]));
   for (let round = -warmUps; round < rounds; round += 1) {
     for (const [contender, figures] of samples) {
-      const figure = await once(task, contender, session);
+      const figure = await once(task, contender, session).catch((error: unknown) => {
+        // A script that checks nothing may outrun its page. Rote gets no second try.
+        if (contender.name !== NAMES.script) throw error;
+        console.error(`The script is run again: ${messageOf(error)}`);
+        return once(task, contender, session);
+      });
       if (round >= 0) figures.push(figure);
     }
   }

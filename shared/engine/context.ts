@@ -73,6 +73,8 @@ interface PresentStep {
   committing?: boolean;
   /** The next step presses a key. */
   isBeforeKey?: boolean;
+  /** The next step's target. */
+  leadsTo?: Target;
   /** For the dialogs that it is about to raise. */
   answers: StepOf<'answer_dialog'>[];
   /** What the tab had started before the last input, and a digest of the rows that the next step reads. */

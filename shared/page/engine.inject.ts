@@ -32,6 +32,7 @@ export {
   compareEntry,
   focus,
   inspectEntry,
+  isExpanded,
   isHandedOver,
   leaveEntry,
   leaveField,

@@ -188,3 +188,7 @@ export function stateOf(ref: number): boolean | undefined {
   const inner = element && queryAll(element, 'input[type=checkbox], [aria-checked]')[0];
   return element && (checkedState(element) ?? (inner && checkedState(inner)));
 }
+
+export function isExpanded(ref: number): boolean {
+  return elementOf(ref)?.ariaExpanded === 'true';
+}

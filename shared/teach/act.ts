@@ -41,6 +41,10 @@ export interface Sighting {
   transfer?: { ref: number; target: Target };
   /** The button that Enter would press from this field. */
   submit?: Control;
+  /** For a button that opens a picker: the field that it stands for. */
+  picks?: InputField;
+  /** The dialog or drawer that it is in. */
+  layer?: number;
   row?: SeenRow;
   /** The dropdown that it is a part of. */
   within?: number;
@@ -71,6 +75,8 @@ export interface Act {
   doubtful?: boolean;
   /** For a text that a picker put into its field: how many clicks in the picker that took. */
   pickerClicks?: number;
+  /** For a choice among the rows of a drawer: that drawer. */
+  pickedIn?: number;
   danger?: string;
   /** It gave a password to a prompt. */
   isSecret?: boolean;

@@ -14,6 +14,8 @@ const RULES: Rule[] = [
   joinDoubleClick,
   joinDrag,
   joinChoice,
+  joinRowChoice,
+  closeRowChoice,
   closeDropdown,
   joinToggles,
   joinUpload,
@@ -130,6 +132,32 @@ function joinChoice(before: Act[], act: Act): Act[] | undefined {
     value: field?.multiple ? values : undefined,
   };
   return had ? absorb(joined, () => true, { ...choice, seen: earlier?.seen }, wasMoved ? 2 : 1) : [...joined, choice];
+}
+
+/** A row that is picked in the drawer which a field has opened is that field's value, and not the record that is worked on. */
+function joinRowChoice(before: Act[], act: Act): Act[] | undefined {
+  const { row, layer } = act.seen ?? {};
+  if (!row?.isRecord || layer === undefined || !/^(click|set_checked)$/.test(act.step.do)) return undefined;
+  const start = before.findLastIndex(({ seen }) => seen?.layer !== layer);
+  const opener = before[start];
+  if (!opener?.seen?.picks || before.slice(start).some(({ writes }) => writes.length > 0)) return undefined;
+  const keys = opener.pickedIn === layer ? [givenValue(opener), row.key].flat() : undefined;
+  const choice: Act = {
+    ...act,
+    step: { do: 'select', target: opener.seen.target, value: row.key },
+    seen: { ...opener.seen, field: opener.seen.picks },
+    value: keys,
+    offered: row.others,
+    pickedIn: layer,
+  };
+  return absorb(before, () => true, choice, before.length - start);
+}
+
+/** The engine confirms such a choice itself. */
+function closeRowChoice(before: Act[], { step, seen, writes }: Act): Act[] | undefined {
+  const last = before.at(-1);
+  const closes = last?.pickedIn !== undefined && step.do === 'click' && seen?.layer === last.pickedIn && !seen.field;
+  return closes ? before.with(-1, { ...last, writes: [...last.writes, ...writes] }) : undefined;
 }
 
 /** The engine closes a dropdown itself. */

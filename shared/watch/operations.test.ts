@@ -78,6 +78,27 @@ test('the same write on another record is a repeat, and another write is not', (
   expect(isRepeat(closing(1), closing(2, 'Reopen'))).toBe(false);
 });
 
+test('forms that different buttons bring up are no repeats, though one button sends them', () => {
+  const sending = (opener) => [click(opener), fill('Body'), click('Send', { writes: sent('/api/mail') })];
+  expect(isRepeat(sending('Reply'), sending('Reply'))).toBe(true);
+  expect(isRepeat(sending('Reply'), sending('Forward'))).toBe(false);
+});
+
+test('a write of nothing but preferences ends no operation', () => {
+  const body = '{"meta":{"persisted_preferences":{"tour":false}}}';
+  expect(cut([click('Close', { writes: sent('/api/me', { body }) })])).toEqual([]);
+});
+
+test('work begins at the address of a link, without the key that the app then made for it', () => {
+  const path = '/?do=compose&draft=9f3';
+  const acts = [
+    click('Compose', { href: `${APP}/?do=compose` }),
+    fill('Body', { path }),
+    click('Send', { path, writes: sent('/') }),
+  ];
+  expect(operationsIn(acts, true).operations[0].ways[0][0].url).toBe(`${APP}/?do=compose`);
+});
+
 test('repeats give every field that any of them filled in, before the button', () => {
   const save = click('Save', { writes: sent('/api/notes') });
   expect(

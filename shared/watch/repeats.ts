@@ -17,9 +17,9 @@ function isEntry({ step, seen }: Act): boolean {
   return /^(fill|select|set_checked)$/.test(step.do) && !seen?.row?.isRecord;
 }
 
-/** The button that brought up its form. Reply, Forward and New may all end in one Send. */
+/** The button that brought up its form, or else its last but one. Reply, Forward and New may all end in one Send. */
 function openerOf(acts: Act[]): string {
-  const before = acts.slice(0, Math.max(0, acts.findIndex(isEntry)));
+  const before = acts.slice(0, acts.findIndex(isEntry));
   const opener = before.findLast(
     ({ step, seen }) => step.do === 'click' && !seen?.field && seen?.row?.target.locators.length !== 0,
   );
@@ -85,6 +85,16 @@ export function withHabits(recipe: Recipe, doings: Act[][]): Recipe {
     else if (isHabit && recipe.intent.effect === 'create') edits[name] = { required: false, default: given[0] };
   }
   return editParameters(recipe, edits);
+}
+
+/** Whether it has a step for each field that the other fills in. */
+export function takesAllOf(recipe: Recipe, other: Recipe): boolean {
+  const fieldsOf = ({ steps }: Recipe): string[] =>
+    steps
+      .filter((step) => 'value' in step)
+      .flatMap(targetsOf)
+      .map(({ description }) => description);
+  return fieldsOf(other).every((field) => fieldsOf(recipe).includes(field));
 }
 
 /** Whether a known tool does all that the recipe does. */

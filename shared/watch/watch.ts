@@ -19,7 +19,7 @@ import { isSearching } from '../teach/tidy.ts';
 import type { Trace } from '../trace/trace.ts';
 import { type Look, Looks } from './looks.ts';
 import { type Operation, operationsIn } from './operations.ts';
-import { isCovered, isRepeat, merged, withHabits } from './repeats.ts';
+import { isCovered, isRepeat, merged, takesAllOf, withHabits } from './repeats.ts';
 
 export const WATCH_LIMITS = {
   minutes: 120,
@@ -177,8 +177,10 @@ export class Watch {
     const recipe = withHabits(drafted.draft.recipe, habit.doings);
     const before = this.drafts.get(habit.id ?? '');
     const isWorse = before && before.recipe.confidence.proof !== 'unproven' && recipe.confidence.proof === 'unproven';
-    if (isWorse || (!before && isCovered(recipe, this.known))) return;
-    habit.id = await this.keep({ ...drafted.draft, recipe }, drafted.traces, before?.recipe);
+    // A tool's name must not pass to one that does something else.
+    const replaced = before && takesAllOf(recipe, before.recipe) ? before.recipe : undefined;
+    if (isWorse || (!replaced && isCovered(recipe, this.known))) return;
+    habit.id = await this.keep({ ...drafted.draft, recipe }, drafted.traces, replaced);
   }
 
   /** The first way that replays, else the first that gives a draft at all. */

@@ -102,6 +102,13 @@ describe('editors', () => {
     await expectSaved(steps, texts, texts);
   });
 
+  test('CodeMirror and ProseMirror keep their text when a line is added', async () => {
+    await bench.visitBundle('editors.js');
+    const adding = async (selector) => ({ ...fill(await bench.target(selector), 'line'), appends: true });
+    const steps = [await adding('.cm-content'), await adding('.ProseMirror'), commit(css('#app > button'))];
+    await expectSaved(steps, { line: 'New' }, { code: `${'old line\n'.repeat(500)}\nNew`, prose: 'Old text\nNew' });
+  });
+
   test('Lexical on a busy page has its text replaced', async () => {
     await bench.visitBundle('lexical.js');
     const steps = [fill(css('[role=textbox]'), 'text'), commit(css('#app > button'))];

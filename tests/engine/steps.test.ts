@@ -262,3 +262,11 @@ test('a tab is borrowed only on the view, with nothing typed and no dialog open'
   await bench.evaluate('document.querySelector("input").value = "half a thought"');
   expect(await canBorrow(bench.tab, call)).toBe(false);
 });
+
+test('a line is added to a text, in a panel that is open already and stays so', async () => {
+  bench.serve(`<button aria-expanded=true onclick="document.forms[0].hidden ^= true">Notes</button>
+    ${form('<textarea name=notes>Old text</textarea>')}`);
+  const steps = [click(named('button', 'Notes')), { do: 'fill', target: css('textarea'), value: 'New', appends: true }];
+  expect(await bench.write([...steps, SAVE])).toMatchObject({ success: true });
+  expect(bench.saved()).toEqual([{ notes: 'Old text\nNew' }]);
+});

@@ -211,3 +211,56 @@ test('dragging a card to a column', async () => {
   };
   await expectRecorded(html, show, ['Drag the name in the row {title} to the "Done" region']);
 });
+
+test('typing after a text adds a line, and a menu that asks where to is a choice', async () => {
+  const html = `<textarea aria-label=Notes>Old text</textarea><button onclick="places.hidden = false">Move to…</button>
+    <ul id=places hidden style="position: absolute"><li><a href=# onclick=save(1)>Drafts</a><li><a href=#>Receipts</a></ul>`;
+  const show = async (page) => {
+    await page.click('textarea');
+    await page.keyboard.type('\nNew text');
+    for (const selector of ['button', 'a']) await page.click(selector);
+  };
+  const steps = await expectRecorded(html, show, [
+    'Add the line {notes} to the "Notes" field',
+    'Choose {to} in the "Move to…" button',
+  ]);
+  expect(JSON.parse(steps)[0].step.value).toBe('New text');
+});
+
+test('a row that is picked in a field’s drawer is its value, and so is a choice behind a read-only field', async () => {
+  const rows = ['Ana Lima', 'Tom Becker', 'Priya Shah'].map(
+    (name, index) => `<tr><td>${name}<td>user${index}@example.com`,
+  );
+  const html = `<label for=author>Author</label><button type=button id=author onclick="drawer.hidden = false">Nobody</button>
+    <div id=state onclick="states.hidden = false"><input readonly aria-label=Status style="pointer-events: none; cursor: pointer"></div>
+    <ul id=states hidden style="position: absolute; margin-left: 300px"><li><button>Draft</button><li><button>Published</button></ul>
+    <button id=store onclick=save(1)>Save</button>
+    <div id=drawer hidden style="position: fixed; right: 0; top: 0"><table><thead><tr><th>Name<th>Email<tbody>${rows.join('')}</table>
+      <button onclick="drawer.hidden = true">Done</button></div>`;
+  const show = async (page) => {
+    for (const selector of ['#author', 'td', '#drawer button', '#state input', '#states button', '#store'])
+      await page.click(selector);
+  };
+  await expectRecorded(html, show, [
+    'Choose {author} in the "Author" button',
+    'Choose {status} in the "Status" field',
+    'Click the "Save" button',
+  ]);
+});
+
+test('links to an app’s sections and a panel of commands are no rows', async () => {
+  const links = ['recent', 'media', 'index'].map(
+    (name) => `<li><a href="?id=start&do=${name}" onclick="return false">All ${name}</a>`,
+  );
+  const commands = ['Archive it', 'Transfer it', 'Empty it'].map(
+    (label, index) => `<li><b>Part ${index}</b><p>This cannot be undone.</p><button onclick=save(1)>${label}</button>`,
+  );
+  const show = async (page) => {
+    await page.evaluate(() => document.querySelector('a').addEventListener('click', () => save(1)));
+    for (const selector of ['a', 'button']) await page.click(selector);
+  };
+  await expectRecorded(`<ul>${links.join('')}</ul><ol>${commands.join('')}</ol>`, show, [
+    'Click the "All recent" link',
+    'Click the "Archive it" button',
+  ]);
+});

@@ -1,5 +1,7 @@
 import { click, fill, type Move, press, type Shift } from './lesson.ts';
 
+const SENDING: Move[] = [click('button.send'), { do: 'wait_for', at: '#messagelist tr.message' }];
+
 function picking(subject: string): Move {
   return click(`#messagelist span.subject ::-p-text(${subject})`);
 }
@@ -11,13 +13,13 @@ function inContactForm(selector: string): string[] {
 export const roundcubeShift: Shift = {
   tasks: {
     Read: [picking('Budget review')],
-    Reply: [click('.toolbar a.reply'), fill('#composebody', 'Checked.'), click('button.send')],
+    Reply: [click('.toolbar a.reply'), fill('#composebody', 'Checked.'), ...SENDING],
     Write: [
       click('#taskmenu a.compose'),
       fill('#compose_to .recipient-input input', 'ana@example.com'),
       fill('#compose-subject', 'Opening hours'),
       fill('#composebody', 'From nine.'),
-      click('button.send'),
+      ...SENDING,
     ],
     Flag: [picking('Team lunch'), click('a.markmessage'), click('#markmessage-menu a.flag')],
     Move: [

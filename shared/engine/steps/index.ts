@@ -1,11 +1,12 @@
 import type { Step, StepOf } from '../../recipe/step.ts';
+import { targetsOf } from '../../recipe/walk.ts';
 import { describeStep } from '../../recipe/wording.ts';
 import { RoteError } from '../../result/result.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { pressKey } from '../../tab/input.ts';
 import { settle, until } from '../../tab/waiting.ts';
 import { braceFor } from '../brace.ts';
-import { applies, inPage, type Run, textOf } from '../context.ts';
+import { applies, type Handle, inPage, type Run, textOf } from '../context.ts';
 import { find, lookExactly } from '../find.ts';
 import { click, hover } from '../pointer.ts';
 import { followPopups } from '../popups.ts';
@@ -23,7 +24,12 @@ import { upload } from './upload.ts';
 
 const PERFORMERS: { [Kind in Step['do']]: (run: Run, step: StepOf<Kind>) => Promise<unknown> } = {
   open: (run, step) => openView(run, step.url),
-  click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description)),
+  click: (run, step) =>
+    onTarget(
+      run,
+      step,
+      async (handle, description) => (await isOpenAlready(run, handle)) || click(run, handle, description),
+    ),
   double_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'left', 2)),
   right_click: (run, step) => onTarget(run, step, (handle, description) => click(run, handle, description, 'right')),
   hover: (run, step) => onTarget(run, step, (handle, description) => hover(run, handle, description)),
@@ -62,6 +68,7 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       };
       const next = given[place + 1]?.[1];
       run.step.isBeforeKey = next?.do === 'press';
+      run.step.leadsTo = next && !step.commits ? targetsOf(next)[0] : undefined;
       if (next?.do === 'confirm') await unlessGone(inPage(run.tab.mainFrame).markShown());
       const list = next?.do === 'read' ? next.list : undefined;
       // A list that has yet to be drawn would differ without being the answer.
@@ -138,4 +145,11 @@ async function awaitDialog(run: Run, step: StepOf<'answer_dialog'>): Promise<voi
     'The app showed no dialog to answer.',
     'If the app has changed, learn it again in repair mode.',
   );
+}
+
+/** An app may remember that a panel was open. A click on its button would then close it. */
+async function isOpenAlready(run: Run, { frame, ref }: Handle): Promise<boolean> {
+  const { leadsTo, committing } = run.step;
+  if (!leadsTo || committing || !(await inPage(frame).isExpanded(ref))) return false;
+  return (await lookExactly(run, leadsTo)) !== undefined;
 }

@@ -5,7 +5,7 @@ import { markShown, type Option, revealedOptions } from '../../page/choices.ts';
 import { ancestorsOf, closest, contains, queryVisible } from '../../page/dom.ts';
 import { elementOf, refOf } from '../../page/registry.ts';
 import { valueOfField } from '../../page/rows.ts';
-import { isFieldElement } from '../../page/scan/fields.ts';
+import { describeField, isFieldElement } from '../../page/scan/fields.ts';
 import { FIELDS, isTextEntry } from '../../page/semantics.ts';
 import { MOST_OFFERED, type Sighting } from '../act.ts';
 import { sight } from './witness.ts';
@@ -51,7 +51,11 @@ export function sightHighlighted(field: Element): Sighting | undefined {
 function choose({ ref, text, selected }: Option): Sighting | undefined {
   const element = elementOf(ref);
   if (!opener || !element) return undefined;
-  const { seen } = opener;
+  const { label } = opener.seen.control;
+  const asked = namesDestination(label) && {
+    field: { ...describeField(opener.element), kind: 'choice', label } as const,
+  };
+  const seen = { ...opener.seen, ...asked };
   const others = offered().flatMap((other) => (other.ref === ref || other.selected ? [] : other.text));
   return { ...sight(element), option: { of: seen, text, picked: selected, others: others.slice(0, MOST_OFFERED) } };
 }

@@ -3,6 +3,7 @@ import { overlap } from '../../language/words.ts';
 import { CODE_EDITORS } from '../../page/code-editor.ts';
 import { describeElement } from '../../page/describe.ts';
 import { ancestorsOf, closest, contains, queryAll, queryVisible, textOf } from '../../page/dom.ts';
+import { isFieldButton } from '../../page/field-buttons.ts';
 import { type FoundList, listAround, RECORD_SCORE } from '../../page/lists.ts';
 import { elementOf, refOf } from '../../page/registry.ts';
 import { keyElementOf, keyOf, valueOfField } from '../../page/rows.ts';
@@ -55,6 +56,9 @@ export function controlAt(hit: Element): Element {
   for (const element of [hit, ...ancestorsOf(hit).slice(0, DEPTH.control)]) {
     if (element instanceof HTMLLabelElement && element.control) return element.control;
     if (element instanceof HTMLOptionElement) continue;
+    // A dropdown may show its value in a field that lets clicks through to the box around it.
+    const shown = textOf(element) === '' ? element.querySelector(':scope > input[readonly]') : undefined;
+    if (shown && element === hit) return shown;
     if (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) return element;
   }
   return hit;
@@ -68,6 +72,8 @@ export function sight(element: Element): Sighting {
   const { form } = element as HTMLInputElement;
   const submit = field && form?.querySelector('button:not([type=button], [type=reset]), [type=submit]');
   const row = rowAround(element, plain);
+  const layer =
+    closest(element, DIALOGS) ?? ancestorsOf(element).find((box) => getComputedStyle(box).position === 'fixed');
   // A row is best known by its name.
   const shown = row && element.matches(ROW_MARKUP) ? keyElementOf(element, row.list) : element;
   return {
@@ -78,6 +84,8 @@ export function sight(element: Element): Sighting {
     field: field && isEditor ? { ...field, kind: 'text', multiline: true } : field,
     transfer: transfer && { ref: refOf(transfer), target: describeElement(transfer) },
     submit: submit ? describeControl(submit) : undefined,
+    picks: isFieldButton(element) ? describeField(element) : undefined,
+    layer: layer && refOf(layer),
     row,
     scene: sceneOf(),
   };
