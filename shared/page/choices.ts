@@ -24,6 +24,8 @@ export interface Option extends Labelled {
   selected: boolean;
 }
 
+/** A popover may call itself a tooltip, and then has links. */
+const ANNOUNCEMENTS = '[aria-live], [role=status], [role=tooltip]:not(:has(a[href], button))';
 const GROUP_MEMBERS = 'input:is([type=radio], [type=checkbox]), [role=radio], [role=checkbox]';
 const OPTION_ROLES = '[role=option], [role^=menuitem], [role=treeitem]';
 const OPTION_MARKUP = `${OPTION_ROLES}, li, a, button, label, [data-value], .item`;
@@ -87,7 +89,7 @@ export function isNewlyShown(element: Element): boolean {
 export function revealedOptions(triggerRef: number): Option[] {
   const trigger = elementOf(triggerRef);
   const fresh = textHolders(document.documentElement).filter(
-    (holder) => !shownBefore.has(holder) && !holder.closest('[aria-live], [role=status], [role=tooltip]'),
+    (holder) => !shownBefore.has(holder) && !holder.closest(ANNOUNCEMENTS),
   );
   const owned =
     trigger

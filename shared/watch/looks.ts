@@ -10,7 +10,7 @@ import { ROW_NAME } from '../recipe/row-name.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { DESKTOP } from '../tab/width.ts';
-import { bounded } from '../trace/trace.ts';
+import { bounded, type Trace } from '../trace/trace.ts';
 
 /** A page that the person has had before them, and what they did to read it. */
 export interface Look {
@@ -65,7 +65,9 @@ export class Looks {
       return isWanted;
     };
     jobs.push(opening, ...offered.splice(0));
-    const model = (): AppModel => modelOf(app, bounded(traces));
+    // The explorer guesses how much a page matters. The person has shown it.
+    const asLookedAt = (trace: Trace): Trace => ({ ...trace, place: { ...trace.place, weight: LOOKING.weight } });
+    const model = (): AppModel => modelOf(app, bounded(traces).map(asLookedAt));
     const proposals = (): Proposal[] =>
       proposalsOf(model(), replays).filter(
         ({ operation, isWanted }) => isWanted && (operation.changes.length === 0 || operation.verb === 'open'),
@@ -94,5 +96,7 @@ function howOf(job: Job): Look['how'] | undefined {
   const { row, locators, description } = job.step.target;
   const isOnName =
     locators.length === 0 || locators.some((locator) => locator.by === 'role' && locator.name === ROW_NAME);
-  return isOnName ? 'opened a row' : row ? undefined : `pressed ${description}`;
+  if (row) return isOnName ? 'opened a row' : undefined;
+  // A search field may come up only when its button is pressed.
+  return /\bsearch\b/i.test(description) ? 'searched' : `pressed ${description}`;
 }

@@ -199,13 +199,18 @@ export class Watch {
   }
 
   private async keep(draft: Draft, traces?: Trace[], replaced?: Recipe): Promise<string> {
-    const name = replaced?.name ?? freeName(draft.recipe, this.known);
-    const named = { ...draft, recipe: { ...draft.recipe, id: name, name } };
+    // With more fields, what only renamed may now update.
+    const name = freeName(
+      draft.recipe,
+      this.known.filter((other) => other !== replaced),
+    );
+    const id = replaced?.id ?? name;
+    const named = { ...draft, recipe: { ...draft.recipe, id, name } };
     await this.options.keep(named, traces);
-    this.drafts.set(name, named);
+    this.drafts.set(id, named);
     if (this.drafts.size >= WATCH_LIMITS.drafts) this.options.onEnd(`It ends at ${WATCH_LIMITS.drafts} drafts.`);
     this.options.onChange();
-    return name;
+    return id;
   }
 }
 

@@ -214,7 +214,7 @@ test('dragging a card to a column', async () => {
 
 test('typing after a text adds a line, and a menu that asks where to is a choice', async () => {
   const html = `<textarea aria-label=Notes>Old text</textarea><button onclick="places.hidden = false">Move to…</button>
-    <ul id=places hidden style="position: absolute"><li><a href=# onclick=save(1)>Drafts</a><li><a href=#>Receipts</a></ul>`;
+    <ul id=places role=tooltip hidden style="position: absolute"><li><a href=# onclick=save(1)>Drafts</a><li><a href=#>Receipts</a></ul>`;
   const show = async (page) => {
     await page.click('textarea');
     await page.keyboard.type('\nNew text');

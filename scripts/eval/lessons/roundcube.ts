@@ -21,9 +21,9 @@ export const roundcubeShift: Shift = {
       fill('#composebody', 'From nine.'),
       ...SENDING,
     ],
-    Flag: [picking('Team lunch'), click('a.markmessage'), click('#markmessage-menu a.flag')],
+    Flag: [picking('Holiday cover'), click('a.markmessage'), click('#markmessage-menu a.flag')],
     Move: [
-      picking('Team lunch'),
+      picking('Holiday cover'),
       click('.toolbar a.more'),
       click('a.move'),
       click('#folder-selector ::-p-text(Receipts)'),
