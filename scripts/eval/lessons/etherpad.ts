@@ -5,7 +5,7 @@ const PLAN = '/p/release-plan';
 const EDITOR = ['iframe[name=ace_outer]', 'iframe[name=ace_inner]', '#innerdocbody'];
 
 export const etherpadLessons: Lesson[] = [
-  { task: 'Read a pad', tool: 'read_pad', path: PLAN, moves: [{ do: 'read', at: EDITOR, on: 'field' }] },
+  { task: 'Read a pad', tool: 'read_pad', path: PLAN, moves: [{ do: 'read', at: EDITOR, on: 'application' }] },
   {
     task: 'Read its first version',
     tool: 'read_pad_revision',
@@ -30,7 +30,7 @@ export const etherpadLessons: Lesson[] = [
     task: 'Add a line',
     tool: 'append_to_pad',
     path: PLAN,
-    moves: [fill(EDITOR, 'Book the room', 'field')],
+    moves: [{ do: 'append', at: EDITOR, on: 'application', value: 'Book the room' }],
   },
   {
     task: 'Send a chat message',
