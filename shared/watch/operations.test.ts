@@ -11,7 +11,7 @@ function act(kind, label, { path = '/notes', value, href, row, writes = [] } = {
   const seen = {
     ref: refs.get(label),
     target,
-    control: { label, href, shown: true },
+    control: { label, href: href && `${APP}${href}`, shown: true },
     ...(kind === 'fill' && { field: { name: label, label, kind: 'text', type: 'text', placeholder: '', hint: '' } }),
     ...(row && { row: { key: row, isRecord: true, target } }),
   };
@@ -92,7 +92,7 @@ test('a write of nothing but preferences ends no operation', () => {
 test('work begins at the address of a link, without the key that the app then made for it', () => {
   const path = '/?do=compose&draft=9f3';
   const acts = [
-    click('Compose', { href: `${APP}/?do=compose` }),
+    click('Compose', { href: '/?do=compose' }),
     fill('Body', { path }),
     click('Send', { path, writes: sent('/') }),
   ];

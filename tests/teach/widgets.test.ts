@@ -108,7 +108,7 @@ test('CodeMirror and ProseMirror, with line breaks', async () => {
   };
   await expectRecorded(await library('editors.js'), show, [
     'Type {content} into the "cm-content" field',
-    'Type {text} into the "ProseMirror" field',
+    'Add the line {text} to the "ProseMirror" field',
     'Click the "Save" button',
   ]);
 });
