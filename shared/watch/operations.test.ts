@@ -84,11 +84,6 @@ test('forms that different buttons bring up are no repeats, though one button se
   expect(isRepeat(sending('Reply'), sending('Forward'))).toBe(false);
 });
 
-test('a write of nothing but preferences ends no operation', () => {
-  const body = '{"meta":{"persisted_preferences":{"tour":false}}}';
-  expect(cut([click('Close', { writes: sent('/api/me', { body }) })])).toEqual([]);
-});
-
 test('work begins at the address of a link, without the key that the app then made for it', () => {
   const path = '/?do=compose&draft=9f3';
   const acts = [

@@ -32,15 +32,12 @@ function deedsOf(act: Act): Write[] {
   if (/^(open|hover|right_click)$/.test(step.do) || isName || isSearching(act) || (step.do === 'click' && seen?.field))
     return [];
   return act.writes.filter((write) => {
-    const { operation = '', leaves } = readRequest(write);
-    const name = `${nameOfWrite(write)} ${operation}`;
-    const isPreference = leaves.length > 0 && leaves.every(([path]) => /preferences\./i.test(path));
+    const name = `${nameOfWrite(write)} ${readRequest(write).operation ?? ''}`;
     const isLate = (write.at ?? at) - at > (step.do === 'fill' ? CAUSING_MS.typing : CAUSING_MS.other);
     const isAside = step.do === 'fill' ? asideIn(name) : asideIn(name.replace(/draft/gi, ''));
     return (
       !isLate &&
       !isAside &&
-      !isPreference &&
       !REMEMBERS_VISIT.test(name) &&
       (!onlyLeads || write.navigation || write.method === 'DELETE')
     );

@@ -188,13 +188,9 @@ function isPanelOfCommands(rows: Element[], list: FoundList['list']): boolean {
     const isBeside = only?.matches(BUTTONS) && !other && !contains(only, keyElementOf(row, list));
     return isBeside ? textOf(only as Element) : '';
   });
-  // A button may repeat its record's name, after the same verb.
-  return (
-    rows.length > 2 &&
-    !labels.includes('') &&
-    new Set(labels).size === rows.length &&
-    new Set(labels.map((label) => label.split(' ')[0])).size > 2
-  );
+  // A record's button may repeat its name after one verb, and in a table it may go by the record's state.
+  const verbs = new Set(labels.map((label) => label.split(' ')[0]));
+  return verbs.size > 2 && !labels.includes('') && !rows.some((row) => row.matches('tr, [role=row]'));
 }
 
 /** A row that is one button and nothing else. */
