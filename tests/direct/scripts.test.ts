@@ -93,6 +93,9 @@ describe.each(PROTOCOLS)('a single-page app on %s', (protocol) => {
       (token) => localStorage.setItem('login', JSON.stringify({ access_token: token })),
       state.token,
     );
+    // Storage reaches the other tabs' processes a moment later.
+    for (const tab of (await proven.page.browser().pages()).filter((each) => each.url().startsWith(site.origin)))
+      await until('the new token', async () => (await tab.evaluate('localStorage.login')).includes(state.token));
     expect(await call('create_ticket', { title: 'Fresh' })).toMatchObject({ success: true, via: 'direct' });
   });
 
