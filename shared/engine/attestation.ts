@@ -1,7 +1,8 @@
-import { namesFailure } from '../language/actions.ts';
+import { actionOf, namesFailure } from '../language/actions.ts';
 import type { Notice } from '../page/notices.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import { type Check, picksRow, type Step } from '../recipe/step.ts';
+import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import type { Write } from '../tab/traffic.ts';
 import { bringsForm } from './acceptance.ts';
@@ -38,6 +39,7 @@ export async function assertAttested(run: Run, { steps, checks, signs }: Attempt
   if (!isConfirmed) await assertNoComplaint(run, evidence);
   if (writes.length === 0 || notices.some(({ tone }) => tone === 'success')) return;
   const gavePage = writes.every(({ navigation, redirectedTo }) => navigation && !redirectedTo);
+  if (gavePage && (await hasSignedOut(run, steps, evidence))) return;
   // Such a page may stand at the list's own address, where the row then seems gone.
   if (gavePage && (steps.some(picksRow) || (!isShown && writes.every(({ method }) => method === 'GET'))))
     throw outcomeUnknown('The action led to a page that announces no change. It may only ask for a confirmation.');
@@ -49,6 +51,13 @@ export async function assertAttested(run: Run, { steps, checks, signs }: Attempt
     throw outcomeUnknown('This tool does not know the request that it writes by, and the page shows no change.');
   if (writes.some(({ redirectedTo }) => redirectedTo) && handsOnToEditor(run, baseline))
     throw outcomeUnknown('The form led to an editor with what was typed, and nothing shows that it was stored yet.');
+}
+
+/** A page that only asks still offers to sign out, or has a form that waits. */
+async function hasSignedOut(run: Run, steps: Step[], evidence: Evidence): Promise<boolean> {
+  const [target] = steps.filter(({ commits }) => commits).flatMap(targetsOf);
+  if (!target || actionOf(target.fingerprint?.name ?? '') !== 'logout') return false;
+  return !(await inPage(run.tab.mainFrame).offersLogout()) && !(await showsNextStep(run, evidence));
 }
 
 async function confirmSaving(run: Run, writes: Write[]): Promise<boolean> {

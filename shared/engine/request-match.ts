@@ -6,6 +6,7 @@ import { ID } from '../requests/keys.ts';
 import { namesPart } from '../requests/long-polls.ts';
 import { asideIn, hasWritingWord, plainlyWrites } from '../requests/operations.ts';
 import type { OutgoingRequest } from '../requests/request-kind.ts';
+import { asFrame } from '../requests/socket-frames.ts';
 import { wordsOf } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
 import type { Run } from './context.ts';
@@ -29,7 +30,7 @@ const natures = new WeakMap<Sent, Nature>();
 function natureOf(request: Sent): Nature {
   const known = natures.get(request);
   if (known) return known;
-  const { operation, leaves } = readRequest(request);
+  const { operation, leaves } = readRequest(asFrame(request));
   const segments = URL.canParse(request.url) ? segmentsOf(request.url) : [];
   // What replaces a record holds its settings, which may have such names.
   const flags = (/^(PUT|PATCH)$/.test(request.method) ? [] : leaves).flatMap(([path, value]) =>
@@ -99,7 +100,8 @@ function isUnseen({ isBodyHidden, state, body }: Sent): boolean {
 
 /** Whether a request is the check's operation on the caller's record. `earlier` is what the page sent before the commit. */
 export function isOfKind(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]): boolean {
-  if ((check.method !== '*' && request.method !== check.method) || !matchesPath(check.path, request.url)) return false;
+  if (!['*', request.method, asFrame(request).method].includes(check.method) || !matchesPath(check.path, request.url))
+    return false;
   if (isBlind(check) && !mayBeOwn(run, request)) return false;
   if (isUnseen(request)) return true;
   const id = String((check.record && run.args[check.record]) ?? '');

@@ -22,7 +22,12 @@ const KIND_KEY = /(^|[._])(type|kind|entity|model|resource|table|collection|form
 /** A write's path, with `*` wherever another call may differ. */
 export function pathPattern({ url }: Exchange, plan: Trace): string {
   if (!URL.canParse(url)) return '*';
-  const known = [...Object.values(plan.values), plan.place.record]
+  // A new record may be known by a made-up name until it is given its own.
+  const replaced =
+    plan.source === 'explored'
+      ? []
+      : plan.steps.flatMap(({ field }) => (field?.kind === 'text' && field.value?.includes(' ') ? field.value : []));
+  const known = [...Object.values(plan.values), plan.place.record, ...replaced]
     .flat()
     .filter((value) => typeof value === 'string')
     .map(fold);

@@ -53,7 +53,7 @@ const CONTAINERS =
 const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|_?I[dD])$/;
 /** Query keys that choose the page in apps with one entry script. Other keys only filter or sort it. */
 const ROUTING_KEY =
-  /^_?(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab|mode|option|screen|post_type)$/i;
+  /^_?(action|act|do|op|page|p|view|route|r|module|mod|controller|c|a|task|section|tab(_\w+)?|mode|option|screen|post_type)$/i;
 
 /** An entry script serves many pages. Its name is no record's. */
 export const SCRIPT = /\.(php|aspx?|jsp|do|cgi)$/i;

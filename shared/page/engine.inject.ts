@@ -52,7 +52,7 @@ export {
 } from './list-position.ts';
 export { locate } from './locate.ts';
 export { unlocker } from './locked-fields.ts';
-export { isLoginPage } from './login.ts';
+export { isLoginPage, offersLogout } from './login.ts';
 export { findListAgain } from './moved-list.ts';
 export { isChosen, prepareChoice, takesSeveral } from './native-select.ts';
 export { readNotices, validationMessages, watchValidation } from './notices.ts';

@@ -27,7 +27,16 @@ const namesRecord = phraseTest(
 );
 
 /** What makes a field the one that people call a row by. */
-const KEY_WEIGHTS = { distinct: 4, wordy: 2, named: 2.5, heading: 2, link: 1.5, bold: 0.7, perPlace: -0.2 };
+const KEY_WEIGHTS = {
+  distinct: 4,
+  wordy: 2,
+  named: 2.5,
+  heading: 2,
+  link: 1.5,
+  posted: 1.5,
+  bold: 0.7,
+  perPlace: -0.2,
+};
 
 interface Candidate {
   field: Field;
@@ -265,9 +274,16 @@ function keyScore({ field, element, heading }: Candidate, rows: Element[], place
     KEY_WEIGHTS.named * Number(namesRecord(heading ?? field.name)) +
     KEY_WEIGHTS.heading * has(HEADINGS) +
     KEY_WEIGHTS.link * has('a[href]') +
+    KEY_WEIGHTS.posted * Number(rows.every((row, index) => isPostedAs(row, values[index] ?? ''))) +
     KEY_WEIGHTS.bold * has('b, strong, th, label') +
     KEY_WEIGHTS.perPlace * place
   );
+}
+
+/** The box that picks a row tells the server which it is: `value="ada"` or `name="delete[ada]"`. */
+function isPostedAs(row: Element, text: string): boolean {
+  const box = row.querySelector<HTMLInputElement>('input[type=checkbox]');
+  return box !== null && /^\p{L}/u.test(text) && (box.getAttribute('value') === text || box.name.endsWith(`[${text}]`));
 }
 
 function checkboxOf(row: Element): Field[] {

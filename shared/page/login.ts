@@ -27,7 +27,7 @@ function saysLogin(scope: Element | Document): boolean {
 }
 
 /** The link is often in a closed menu. */
-function offersLogout(): boolean {
+export function offersLogout(): boolean {
   return [...document.querySelectorAll('a, button, [role=menuitem]')].some(
     (control) => actionOf(control.ariaLabel ?? control.textContent.slice(0, 80)) === 'logout',
   );

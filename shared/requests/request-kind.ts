@@ -11,7 +11,7 @@ import {
   readingOf,
   worstOf,
 } from './operations.ts';
-import { frameName, isWritingFrame } from './socket-frames.ts';
+import { asFrame, frameName, isWritingFrame } from './socket-frames.ts';
 import { isRecord, parseJson, unescaped, wordSet, wordsOf } from './words.ts';
 
 export type { RequestKind };
@@ -112,7 +112,6 @@ const GET_RULES: Record<string, Rule> = {
 /** In order. A POST that no rule claims is a write. */
 const POST_RULES: Record<string, Rule> = {
   'signs out': ({ segments }) => segments.some((segment) => SIGN_OUT.test(segment)) && 'write',
-  'carries socket frames': ({ url, body }) => url.searchParams.has('EIO') && (isWritingFrame(body) ? 'write' : 'read'),
   'is GraphQL': (request) => {
     const kinds = graphQlMessagesOf(request).map(classifyGraphQl);
     return kinds.some(Boolean) && worstOf(kinds.map((kind) => kind ?? 'write'));
@@ -169,7 +168,8 @@ const POST_RULES: Record<string, Rule> = {
 };
 
 /** What a request looks like, by more than its method. Whatever is in doubt and not a GET counts as a write. */
-export function classifyRequest({ method, url, body }: OutgoingRequest): RequestKind {
+export function classifyRequest(sent: OutgoingRequest): RequestKind {
+  const { method, url, body } = asFrame(sent);
   const verb = method.toUpperCase();
   if (verb === 'SOCKET') return isWritingFrame(body) ? 'write' : 'read';
   if (SAFE_METHOD.test(verb)) return 'read';
@@ -186,12 +186,11 @@ export function classifyRequest({ method, url, body }: OutgoingRequest): Request
 
 /** Whether the protocol itself says that a request reads. A name, such as `/search`, proves nothing. */
 export function isProvenRead(request: OutgoingRequest): boolean {
-  const { method, url, body } = request;
+  const { method, url, body } = asFrame(request);
   if (method === 'SOCKET') return !isWritingFrame(body, false);
   if (classifyRequest(request) !== 'read') return false;
   if (SAFE_METHOD.test(method) || !/^https?:/i.test(url) || !URL.canParse(url)) return true;
   const parsed = parse(new URL(url), body);
-  if (parsed.url.searchParams.has('EIO')) return !isWritingFrame(body, false);
   if (method !== 'POST') return isStaticFile(url) || isGraphQlDocument(parsed.url.searchParams.get('query'));
   const messages = graphQlMessagesOf(parsed);
   return messages.length > 0 && messages.every((message) => isRecord(message) && isGraphQlDocument(message.query));

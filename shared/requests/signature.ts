@@ -1,5 +1,6 @@
 import { FORGERY_TOKEN, ID, isIdKey, isQueryKey, OPERATION_KEY } from './keys.ts';
 import { fieldsOf, type OutgoingRequest } from './request-kind.ts';
+import { asFrame } from './socket-frames.ts';
 import { parseJson, unescaped } from './words.ts';
 
 const ANY = '*';
@@ -23,7 +24,8 @@ export interface SignatureOptions {
  * The same for every request of one operation, as in `POST https://app.test/api/jobs {op=list, page=*}`. It holds no
  * token and no free text. Where one address serves many operations, it keeps whatever may tell them apart.
  */
-export function requestSignature(request: OutgoingRequest, { typed = [], keepsIds }: SignatureOptions = {}): string {
+export function requestSignature(sent: OutgoingRequest, { typed = [], keepsIds }: SignatureOptions = {}): string {
+  const request = asFrame(sent);
   const { method, body } = request;
   if (!URL.canParse(request.url)) return `${method} ${request.url}`;
   const { origin, pathname, searchParams } = new URL(request.url);
@@ -36,7 +38,7 @@ export function requestSignature(request: OutgoingRequest, { typed = [], keepsId
   function spell([name, value]: [string, string]): string {
     if (value === '' && TIME_KEY.test(name)) return ANY;
     const key = name.replace(/.*\./, '');
-    const isRecord = isIdKey(key) && !/^[\da-f]{32,}$/.test(value) && (request.method === 'GET' || ID.test(value));
+    const isRecord = isIdKey(key) && !/^[\da-f]{32,}$/.test(value) && (/^(GET|SOCKET)$/.test(method) || ID.test(value));
     const varies =
       SECRET_KEY.test(key) ||
       FORGERY_TOKEN.test(key) ||

@@ -28,7 +28,16 @@ export function isWritingFrame(payload: string, trustsNames: boolean = true): bo
 
 /** What a frame calls itself. */
 export function frameName(payload: string): string | undefined {
-  return /^(\d|[[{])/.test(payload) ? namesIn(payload).find(Boolean) : undefined;
+  const name = /^(\d|[[{])/.test(payload) ? namesIn(payload).find(Boolean) : undefined;
+  // A library's plain `send` calls everything a message, and the app then says inside what it is.
+  return name === 'message' ? (/.*"type":"([A-Za-z_.]+)"/s.exec(payload.slice(0, 2000))?.[1] ?? name) : name;
+}
+
+/** Socket.IO sends a frame by POST until its socket is up, so the same message may go either way. */
+export function asFrame<Request extends { method: string; url: string; body: string }>(request: Request): Request {
+  const { method, url, body } = request;
+  if (method !== 'POST' || !/[?&]EIO=/.test(url)) return request;
+  return { ...request, method: 'SOCKET', url: url.replace(/^http/, 'ws'), body: body.replace(/^\d+:(?=\d)/, '') };
 }
 
 /** The name of each message in a frame, but for those that the protocol shows to be harmless. */

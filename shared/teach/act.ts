@@ -1,3 +1,4 @@
+import { actionOf } from '../language/actions.ts';
 import type { Control, InputField } from '../page/scan/page-map.ts';
 import type { Step } from '../recipe/step.ts';
 import type { List, Target, Value } from '../recipe/target.ts';
@@ -89,6 +90,7 @@ export interface Act {
 /** The acts in order, each with its share of the writes. */
 export class ActLog {
   private entries: { act: Omit<Act, 'writes'>; from: number; isRemoved?: boolean }[] = [];
+  private signOut?: Act[];
 
   /** Logs that share a `count` number their acts together. */
   constructor(
@@ -107,6 +109,7 @@ export class ActLog {
   }
 
   get acts(): Act[] {
+    if (this.signOut && this.entries.every(({ act }) => act.step.do === 'open')) return this.signOut;
     return this.entries.flatMap(({ act, from, isRemoved }, index) =>
       isRemoved ? [] : { ...act, writes: this.writes.slice(from, this.entries[index + 1]?.from) },
     );
@@ -124,6 +127,7 @@ export class ActLog {
 
   /** Frees the acts before this id, and the writes that came before the rest. */
   forget(next: number): void {
+    this.signOut = undefined;
     this.entries = this.entries.filter(({ act }) => act.id >= next);
     const { length } = this.writes.splice(0, this.entries[0]?.from ?? this.writes.length);
     for (const entry of this.entries) entry.from -= length;
@@ -131,6 +135,14 @@ export class ActLog {
 
   clear(): void {
     this.entries = [];
+  }
+
+  /** A tool starts from a signed-in page, so what came before a sign-in is no part of it, unless all that is shown is how to sign out. */
+  noteSignIn(): void {
+    const { acts } = this;
+    const end = acts.findLastIndex(({ seen }) => actionOf(seen?.control.label ?? '') === 'logout');
+    this.signOut = end < 0 ? undefined : acts.slice(0, end + 1);
+    this.clear();
   }
 }
 

@@ -77,7 +77,8 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
       step = { ...step, target: targetInRow(act, param ? { param } : undefined) ?? step.target };
     }
     // A key goes to the field that was filled, whatever else has had the focus since.
-    if (step.do === 'press' && !step.target && seen?.field && !seen.row?.isRecord)
+    const wasEntered = seen?.field && acts.slice(0, index).some((each) => each.seen?.ref === seen.ref);
+    if (step.do === 'press' && !step.target && wasEntered && !seen.row?.isRecord)
       step = { ...step, target: seen.target };
     const previous = steps.at(-1);
     const when = previous && !isLast && completes(act, acts[index - 1] as Act) ? inputOf(previous) : undefined;

@@ -21,7 +21,7 @@ import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act } from './act.ts';
 import { bind } from './bind.ts';
 import type { Danger } from './danger.ts';
-import { Generaliser, siblingsOf } from './generalise.ts';
+import { Generaliser, siblingsOf, withStartAsDefault } from './generalise.ts';
 import { draftPlan, NoResult, type Replayed, type ReplayOptions, replay, withoutAftermath } from './replay.ts';
 import { openPage } from './retrace.ts';
 import { type Demonstration, recipeStepsOf } from './shown.ts';
@@ -86,17 +86,20 @@ export async function draftShown(
     } as const;
     const { site } = options;
     const approach = shown.acts.filter(({ id }) => id < Number(acts[0]?.id));
-    const generaliser = new Generaliser(url, proposal.known ?? [], [
-      ...(shown.otherStarts ?? []),
-      ...siblingsOf(approach),
-    ]);
+    const generaliser = new Generaliser(url, {
+      known: proposal.known ?? [],
+      others: [...(shown.otherStarts ?? []), ...siblingsOf(approach)],
+      acts,
+      opened: view.opened,
+    });
     generaliser.inform(site);
     const traceFor = async (steps: Act[]): Promise<Trace> => ({
       ...withOpposite(await traceActs(rehearser, shown, generaliser.withKnownRows(steps)), shown.wasLive ? labels : []),
       name: proposal.name,
       namesAll: shown.namesAll,
     });
-    const planFor = (trace: Trace): Plan => generaliser.vary(withView(planOf(site, trace), proposal.view));
+    const planFor = (trace: Trace): Plan =>
+      generaliser.vary(withView(withStartAsDefault(planOf(site, trace), site, app.url), proposal.view));
     const trace = await traceFor(acts);
     const plan = planFor(trace);
     const replayed = await replay(rehearser, plan, options)

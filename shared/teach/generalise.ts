@@ -1,55 +1,18 @@
 import { actionOf } from '../language/actions.ts';
-import type { Plan } from '../model/plan.ts';
-import { isIdentifier, noteRowLinks, routeFor, wordsBelow } from '../model/routes.ts';
+import { type Plan, withoutParameters } from '../model/plan.ts';
+import { isIdentifier, noteRowLinks, routeFor, showsRecord, wordsBelow } from '../model/routes.ts';
 import type { Site } from '../model/site.ts';
 import { isLoneToggle } from '../model/toggles.ts';
-import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
+import { queryOf, routeOf } from '../recipe/address.ts';
+import { withParameterNames } from '../recipe/parameters.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { listReadBy, recordVariablesOf, rowParametersOf } from '../recipe/records.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import type { Act } from './act.ts';
+import { inputOf } from '../trace/trace.ts';
+import { type Act, givenValue } from './act.ts';
+import { confirmsName, type Evidence, type Naming, namingsOf, partOf, placesIn } from './namings.ts';
 
 /** Frees a demonstration from the record that it was given on, by what the app's other tools and its lists know. */
-
-/** A segment's index or a query key. */
-type Part = number | string;
-
-/** A part of the address that names a record, and the value that another record has there. */
-interface Naming {
-  part: Part;
-  other?: string;
-  recipe?: Recipe;
-}
-
-function partOf(address: string, part: Part): string | undefined {
-  return typeof part === 'number' ? segmentsOf(address)[part] : (queryOf(address).get(part) ?? undefined);
-}
-
-/** Where the address has the record of a known tool's view. */
-function namingBy(recipe: Recipe, url: string): Naming[] {
-  const name = recordVariablesOf(recipe).at(-1);
-  const template = new URL(url).origin + recipe.view.url;
-  const segments = segmentsOf(template);
-  const [key] = [...queryOf(template)].find(([, value]) => value === `{${name}}`) ?? [];
-  const part = key ?? segments.indexOf(`{${name}}`);
-  const [value, other] = [partOf(url, part), recipe.sample?.[name ?? '']];
-  const leadsThere = (key ? segments : segments.slice(0, Number(part))).every(
-    (segment, index) => segment === partOf(url, index) || variablesOf(segment).length > 0,
-  );
-  if (!name || !value || !leadsThere || (key && segments.length !== segmentsOf(url).length)) return [];
-  // `/issues/new` is no issue.
-  const isAlike = isIdentifier(value) || (!actionOf(value) && other !== undefined && !isIdentifier(String(other)));
-  return isAlike ? [{ part, recipe, ...(other !== undefined && other !== value && { other: String(other) }) }] : [];
-}
-
-/** The one part in which the addresses of other records differ from this one. */
-function namingAmong(others: string[], url: string): Naming[] {
-  const parts: Part[] = [...segmentsOf(url).keys(), ...queryOf(url).keys()];
-  return others.flatMap((other) => {
-    const [part, ...more] = parts.filter((each) => ![undefined, partOf(url, each)].includes(partOf(other, each)));
-    return part === undefined || more.length > 0 ? [] : { part, other: partOf(other, part) };
-  });
-}
 
 /** The links of the rows from which the work's page was opened. */
 export function siblingsOf(approach: Act[]): string[] {
@@ -60,23 +23,19 @@ export function siblingsOf(approach: Act[]): string[] {
 export class Generaliser {
   private readonly namings: Naming[];
 
-  /** `others` are the like addresses of other records. */
   constructor(
     private readonly url: string,
-    private readonly known: Recipe[],
-    private readonly others: string[],
+    private readonly evidence: Evidence,
   ) {
-    const isPlainView =
-      queryOf(url).size === 0 &&
-      known.some(({ view, intent }) => view.url === routeOf(url) && /^(list|search|create)$/.test(intent.effect));
-    const byTools = isPlainView ? [] : known.flatMap((recipe) => namingBy(recipe, url));
-    this.namings = [...byTools, ...namingAmong(others, url)];
+    this.namings = namingsOf(url, evidence);
   }
 
   /** Tells the site which part of the address names a record, where it would take that for a fixed word or a place. */
   inform({ routes }: Site): void {
-    const { url } = this;
-    noteRowLinks(routes, this.others);
+    const { url, evidence } = this;
+    const upTo = (count: number): string => new RegExp(`^([/#]+[^/#]+){${count}}`).exec(routeOf(url))?.[0] ?? '';
+    noteRowLinks(routes, evidence.others);
+    for (const { part, noun = '' } of placesIn(url, evidence.known)) routes.names[upTo(Number(part) + 1)] ||= noun;
     const route = routeFor(routes, url);
     const last = route.variables.at(-1);
     const isOwnPage =
@@ -93,14 +52,13 @@ export class Generaliser {
       routes.start = start.href;
       return;
     }
-    const upTo = (count: number): string => new RegExp(`^([/#]+[^/#]+){${count}}`).exec(routeOf(url))?.[0] ?? '';
-    routes.names[upTo(part + 1)] ??= '';
+    routes.names[upTo(part + 1)] ||= this.namings.find((naming) => naming.part === part && naming.noun)?.noun ?? '';
     routes.start = start.origin + upTo(part);
   }
 
   /** A row of a list that the app's tools know is a parameter, whether or not the agent has named it. */
   withKnownRows(acts: Act[]): Act[] {
-    const lists = this.known.flatMap((recipe) => [
+    const lists = this.evidence.known.flatMap((recipe) => [
       listReadBy(recipe),
       ...rowParametersOf(recipe).map(({ list }) => list),
     ]);
@@ -113,7 +71,8 @@ export class Generaliser {
   }
 
   /** The plan with another record to be replayed on, and with its own record wherever a step opens a page of that. */
-  vary(plan: Plan): Plan {
+  vary(shown: Plan): Plan {
+    const plan = this.withNameConfirmed(shown);
     const variables = variablesOf(plan.view).filter((name) => plan.required.includes(name));
     const variableFor = (text?: string): string | undefined => variables.findLast((name) => plan.values[name] === text);
     const steps = plan.steps.map((each) => {
@@ -126,6 +85,18 @@ export class Generaliser {
     const { part, other } = this.namings.find((naming) => naming.other) ?? {};
     const name = part === undefined || isLoneToggle(plan) ? undefined : variableFor(partOf(this.url, part));
     return { ...plan, steps, variation: { ...(name && { [name]: other }), ...plan.variation } };
+  }
+
+  /** The name that is typed again is the record's own, and no second parameter. */
+  private withNameConfirmed(plan: Plan): Plan {
+    const { acts } = this.evidence;
+    const name = acts.filter((act) => confirmsName(act, acts, this.url)).map(givenValue)[0];
+    const holdsName = (param?: string): boolean =>
+      param !== undefined && name !== undefined && plan.values[param] === name;
+    const [variable, typed] = [variablesOf(plan.view).find(holdsName), plan.steps.map(inputOf).find(holdsName)];
+    if (!variable || !typed || variable === typed) return plan;
+    const steps = withParameterNames(plan.steps, (param) => (param === typed ? variable : param));
+    return { ...withoutParameters(plan, [typed]), steps };
   }
 
   /** A read also takes a record's name, where a known one on that record does. */
@@ -149,4 +120,18 @@ export class Generaliser {
       parameters: { ...recipe.parameters, properties: { ...properties, [param]: described } },
     };
   }
+}
+
+/** An entry script's links carry the start page's own id along to pages that are about something else. */
+export function withStartAsDefault(plan: Plan, { routes }: Site, start: string): Plan {
+  const route = routeFor(routes, plan.place.url);
+  const { name = '', value, part } = route.variables.at(-1) ?? {};
+  const isCarried =
+    typeof part === 'string' && queryOf(start).get(part) === value && routeOf(start) === routeOf(plan.place.url);
+  if (!isCarried || !plan.properties[name] || showsRecord(route) || route.words.some(actionOf)) return plan;
+  return {
+    ...plan,
+    properties: { ...plan.properties, [name]: { ...plan.properties[name], default: value } },
+    required: plan.required.filter((each) => each !== name),
+  };
 }

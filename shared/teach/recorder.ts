@@ -157,8 +157,7 @@ export class Recorder {
     const frame = this.tab.frame(this.contexts.get(`${sessionId} ${executionContextId}`) ?? '');
     const gesture: Gesture = JSON.parse(payload);
     if (!frame) return;
-    // A tool starts from a signed-in page, so what came before a sign-in is no part of it.
-    if ('signingIn' in gesture) this.enqueue(async () => this.log.clear());
+    if ('signingIn' in gesture) this.enqueue(async () => this.log.noteSignIn());
     else this.note(gesture, frame);
     if ('step' in gesture && gesture.step.do === 'read') void this.point(undefined);
   }

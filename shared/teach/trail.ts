@@ -13,6 +13,8 @@ export class Trail {
   private earlier: Act[] = [];
   /** Where the present document was loaded, and how many acts came before that. */
   private loaded = { url: '', documents: 0, acts: 0 };
+  /** Where the app had taken the tab by the first act. */
+  private landing?: string;
 
   constructor(
     private readonly askedUrl: string,
@@ -45,11 +47,10 @@ export class Trail {
   }
 
   /** What an app adds to the address asked for may belong to this tab alone. */
-  addressOf({ url, documents }: Loaded): string {
-    const { askedUrl, loaded } = this;
-    const below = `${askedUrl.replace(/\?[^#]*$/, '')}/`;
-    const isAddedTo = url.startsWith(below) && url !== below && loaded.url === url && documents <= 1;
-    return isAddedTo ? askedUrl : url;
+  addressOf({ url }: Loaded): string {
+    this.landing ??= url;
+    const below = `${this.askedUrl.replace(/\?[^#]*$/, '')}/`;
+    return url === this.landing && url.startsWith(below) && url !== below ? this.askedUrl : url;
   }
 
   /** Goes on in another tab, loaded at `url`. The acts since the last load stay if they were repeated there, or took effect. */
@@ -61,5 +62,6 @@ export class Trail {
     this.earlier = tookEffect || repeated > 0 ? this.acts : this.acts.slice(0, this.loaded.acts);
     this.loaded = { url, documents: tab.documents, acts: this.earlier.length - repeated };
     this.log = this.log.continuedWith(writes);
+    if (this.earlier.length === 0) this.landing = undefined;
   }
 }

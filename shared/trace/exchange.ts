@@ -2,6 +2,7 @@ import { carries, plainText } from '../engine/payload.ts';
 import { fold, segmentWords } from '../language/words.ts';
 import { leavesOf, readRequest } from '../requests/bodies.ts';
 import { type OutgoingRequest, operationWords } from '../requests/request-kind.ts';
+import { asFrame } from '../requests/socket-frames.ts';
 import { parseJson, unescaped } from '../requests/words.ts';
 import { clip } from '../result/limits.ts';
 import type { Write } from '../tab/traffic.ts';
@@ -30,7 +31,8 @@ export type Sent = OutgoingRequest & Partial<Write> & { isRead?: boolean };
 export type Doings = Pick<Trace, 'steps' | 'values' | 'hasSecret'>;
 
 /** A request as a trace keeps it. `doings` are the steps up to it. */
-export function exchangeOf(request: Sent, doings: Doings, secrets: Secrets): Exchange {
+export function exchangeOf(sent: Sent, doings: Doings, secrets: Secrets): Exchange {
+  const request = asFrame(sent);
   const { method, isRead, presumed, state, navigation } = request;
   const { leaves, ...message } = readRequest(request);
   const payload = plainText(request);

@@ -22,8 +22,11 @@ const WAYS = {
   async agent({ task, tool, path, moves, endsSession }: Lesson, { mcp, app }: Session): Promise<void> {
     const agent = new ScriptedAgent(mcp);
     await agent.look({ url: app.origin + path, ...(!endsSession && { task }) });
-    const own = moves.filter(({ on, at }) => on || !at).map(({ at: _at, ...step }) => step);
-    for (const [index, step] of own.entries()) {
+    const own = moves
+      .filter(({ do: kind, on, at }) => on || !at || kind === 'read_record')
+      .map(({ at: _at, ...step }) => step);
+    for (const [index, { seeking, ...step }] of own.entries()) {
+      if (seeking) await agent.look({ text: seeking });
       const answer = own[index + 1]?.do === 'answer_dialog' ? own.slice(index + 1, index + 2) : [];
       if (step.do !== 'answer_dialog') await agent.act(step, ...answer);
     }
@@ -78,10 +81,21 @@ async function teach(task: Task, way: TeachingWay, session: Session): Promise<At
   if (!lesson) return { name, verdict: 'no tool', detail: 'No lesson is written for it.' };
   try {
     await lesson.prepare?.(session.app);
+    if (lesson.marksReads) await markReads(lesson, session);
     await WAYS[way](lesson, session);
   } catch (error) {
     return { name, verdict: 'failed', detail: messageOf(error) };
   }
   const tools = (await session.listTools()).filter((tool) => tool.name === lesson.tool);
   return attemptTask(session, task, tools, tools);
+}
+
+/** As **It only reads** does. A request that gets through may lead the page to another. */
+async function markReads(lesson: Lesson, session: Session): Promise<void> {
+  const { mcp, app, store } = session;
+  await mcp.call('page_snapshot', { url: app.origin + lesson.path });
+  const undecided = (await store.heldRequests(app.origin)).filter(({ verdict }) => !verdict);
+  const ofLoading = undecided.filter(({ control }) => !control);
+  for (const { request } of ofLoading) await store.judgeRequest(app.origin, request, 'read');
+  if (ofLoading.length > 0) await markReads(lesson, session);
 }

@@ -13,7 +13,10 @@ export const directusLessons: Lesson[] = [
     tool: 'delete_field',
     path: '/admin/settings/data-model/articles',
     moves: [
-      click('.field-select:has(::-p-text(publish_date)) [data-icon=more_vert]', /\w+[^\n]*publish_date/),
+      click(
+        '.field-select:has(::-p-text(publish_date)) [data-icon=more_vert]',
+        /(?<=publish_date[^\]]*\] \[\d+ )button more/,
+      ),
       click('.v-menu-content .danger', /\w+ Delete Field/),
       click('.v-dialog .v-button.danger button', 'button Delete'),
     ],

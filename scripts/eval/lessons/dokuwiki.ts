@@ -19,6 +19,13 @@ export const dokuwikiLessons: Lesson[] = [
     task: 'Recent changes',
     tool: 'list_recent_changes',
     path: START,
+    prepare: ({ state }) =>
+      appendFile(
+        join(state, 'data/meta/_dokuwiki.changes'),
+        ['start', 'onboarding']
+          .map((page) => `${Math.floor(Date.now() / 1000)}\t127.0.0.1\tE\t${page}\tdemo\tTidied\t\t4\n`)
+          .join(''),
+      ),
     moves: [
       click('#dokuwiki__sitetools a[href*="do=recent"]', 'link Recent Changes'),
       { do: 'read_list', at: '#dw__recent li a.wikilink1', on: 'link onboarding' },
@@ -44,7 +51,8 @@ export const dokuwikiLessons: Lesson[] = [
     task: 'Delete a user',
     tool: 'delete_user',
     path: '/doku.php?id=start&do=admin&page=usermanager',
-    prepare: ({ state }) => appendFile(join(state, 'www/conf/users.auth.php'), 'temp:x:Temp:temp@example.com:user\n'),
+    prepare: ({ state }) =>
+      appendFile(join(state, 'www/conf/users.auth.php'), 'temp:x:Summer Help:temp@example.com:user\n'),
     moves: [
       { do: 'set_checked', at: '[name="delete[temp]"]', on: /checkbox[^\n]*temp/, value: true },
       click('#usrmgr__del', 'button Delete Selected'),

@@ -5,12 +5,19 @@ const PLAN = '/p/release-plan';
 const EDITOR = ['iframe[name=ace_outer]', 'iframe[name=ace_inner]', '#innerdocbody'];
 
 export const etherpadLessons: Lesson[] = [
-  { task: 'Read a pad', tool: 'read_pad', path: PLAN, moves: [{ do: 'read', at: EDITOR, on: 'application' }] },
+  {
+    task: 'Read a pad',
+    tool: 'read_pad',
+    path: PLAN,
+    marksReads: true,
+    moves: [{ do: 'read', at: EDITOR, on: 'application' }],
+  },
   {
     task: 'Read its first version',
     tool: 'read_pad_revision',
     path: `${PLAN}/timeslider#0`,
-    moves: [{ do: 'read', at: '#innerdocbody', on: 'text Release plan' }],
+    marksReads: true,
+    moves: [{ do: 'read_record', at: '#innerdocbody' }],
   },
   {
     task: 'Read the chat',
@@ -18,7 +25,10 @@ export const etherpadLessons: Lesson[] = [
     path: PLAN,
     prepare: (app) =>
       Promise.all(['Dates?', 'In June'].map((text) => etherpadApi(app, 'appendChatMessage', 'release-plan', { text }))),
-    moves: [click('#chaticon', /\w+ Chat/), { do: 'read', at: '#chattext', on: /\w+[^\n]*In June/ }],
+    moves: [
+      click('#chaticon', 'button Chat'),
+      { do: 'read_list', at: '#chattext p', seeking: 'In June', on: /text\][^\n]*In June/ },
+    ],
   },
   {
     task: 'Create a pad',
@@ -37,7 +47,7 @@ export const etherpadLessons: Lesson[] = [
     tool: 'send_chat_message',
     path: PLAN,
     moves: [
-      click('#chaticon', /\w+ Chat/),
+      click('#chaticon', 'button Chat'),
       fill('#chatinput', 'Fine by me', 'field Write your message'),
       press('Enter'),
     ],
@@ -54,7 +64,7 @@ export const etherpadLessons: Lesson[] = [
     path: PLAN,
     moves: [
       click('[data-key=import_export]', /\w+ Import\/Export/),
-      { do: 'upload', at: '#importfileinput', on: /file/, value: { name: 'plan.txt', text: 'A new plan' } },
+      { do: 'upload', at: '#importfileinput', on: 'file', value: { name: 'plan.txt', text: 'A new plan' } },
       click('#importsubmitinput', 'button Import Now'),
       { do: 'answer_dialog', value: true },
     ],
@@ -63,6 +73,6 @@ export const etherpadLessons: Lesson[] = [
     task: 'Clear authorship colours',
     tool: 'clear_authorship',
     path: PLAN,
-    moves: [click('[data-key=clearauthorship]', /\w+ Clear Authorship/), { do: 'answer_dialog', value: true }],
+    moves: [click('[data-key=clearauthorship]', 'button Clear Authorship'), { do: 'answer_dialog', value: true }],
   },
 ];

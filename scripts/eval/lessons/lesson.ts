@@ -5,6 +5,8 @@ import type { RunningApp } from '../apps/launch.ts';
 export interface Move extends Pick<PageStep, 'do' | 'value'> {
   /** The agent's element: the words after its ref in a snapshot. Without them and with `at`, only a person does this. */
   on?: string | RegExp;
+  /** A text has a ref only in a snapshot that asks for it. */
+  seeking?: string;
   /** The person's element: a selector, after those of the frames that hold it. */
   at?: string | string[];
 }
@@ -19,6 +21,8 @@ export interface Lesson {
   /** Makes the record that it acts on. */
   prepare?(app: RunningApp): Promise<unknown>;
   moves: Move[];
+  /** Its page loads only once the person has marked what the guard holds back as reads. */
+  marksReads?: boolean;
   /** It ends the login or the server, so an agent rehearses it, and a person signs in again. */
   endsSession?: boolean;
 }

@@ -76,9 +76,18 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       run.step.atInput.rows = list && (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list)));
     }
     await before?.(step);
+    const isLeftOver = await showsAnotherRecord(run, step);
     await (PERFORMERS[step.do] as (run: Run, step: Step) => Promise<unknown>)(run, step);
+    if (isLeftOver) await settle(run.tab, run.stepMs, REST_MS);
     if (step.do === 'click') for (const field of [...run.form.filled, ...run.form.chosen]) field.clickedSince = true;
   }
+}
+
+/** A step opens a row's record, and what the next one needs is there already: it may be that of the record before. */
+async function showsAnotherRecord(run: Run, step: Step): Promise<boolean> {
+  const { leadsTo } = run.step;
+  const opensRow = (step.do === 'click' || step.do === 'double_click') && step.target.row !== undefined;
+  return opensRow && leadsTo !== undefined && !leadsTo.row && (await lookExactly(run, leadsTo)) !== undefined;
 }
 
 /** The answers that come before any other step. */
