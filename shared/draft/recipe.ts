@@ -4,7 +4,7 @@ import { classify } from '../recipe/classify.ts';
 import { type Confidence, type Draft, LONGEST_DESCRIPTION, type Recipe } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import { reachesServer } from '../trace/trace.ts';
+import { isActive, reachesServer } from '../trace/trace.ts';
 import { scoreOf } from './confidence.ts';
 import { descriptionOf, nameOf } from './naming.ts';
 import { outcomeOf } from './outcome.ts';
@@ -14,14 +14,7 @@ export function recipeOf(operation: Operation, many: string, { isLocal }: Pick<A
   const { plan, changes, effect, type, judgement, evidence } = operation;
   const { view, properties, required, values } = plan;
   const writes = changes.length > 0;
-  const steps = plan.steps.map(({ step: { commits: _commits, when, ...step } }, index) =>
-    // The step that saves runs whatever was left out before it.
-    changes.some((change) => change.step === index) ? { ...step, commits: true } : { ...step, ...(when && { when }) },
-  ) as Step[];
-  // An app ignores changes to a record's field that saves itself until it has finished filling that field in.
-  const isOnRecord = variablesOf(view).some((name) => required.includes(name));
-  if (writes && isOnRecord && plan.steps.every(({ step, field }) => field || step.do === 'press'))
-    steps.unshift({ do: 'wait_for' });
+  const steps = stepsOf(operation);
   const isGuessedLocal = isLocal && changes.some(({ write }) => write.method === '*');
   const staysLocal =
     isLocal || (writes && plan.source !== 'explored' && !changes.some(({ write }) => reachesServer(write)));
@@ -57,6 +50,31 @@ export function recipeOf(operation: Operation, many: string, { isLocal }: Pick<A
     },
     sample: Object.fromEntries(Object.entries(values).filter(isKept)),
   };
+}
+
+/** The plan's steps, with those that save marked, and with the waits that a person makes without thinking. */
+function stepsOf({ plan, changes }: Operation): Step[] {
+  const { view, required, steps, source } = plan;
+  // An app ignores changes to a record's field that saves itself until it has finished filling that field in.
+  const savesItself =
+    changes.length > 0 &&
+    variablesOf(view).some((name) => required.includes(name)) &&
+    steps.every(({ step, field }) => field || step.do === 'press');
+  // A page shows its controls before its socket is up, and the answer to a frame comes with no load.
+  const usesSocket = (index: number): boolean =>
+    source !== 'explored' &&
+    changes.length > 0 &&
+    (steps[index]?.exchanges ?? []).some(({ method, kind }) => method === 'SOCKET' && kind === 'write');
+  return steps.flatMap(({ step: { commits: _commits, when, ...step } }, index) => {
+    // The step that saves runs whatever was left out before it.
+    const own = changes.some((change) => change.step === index)
+      ? { ...step, commits: true }
+      : { ...step, ...(when && { when }) };
+    const waits =
+      (index === 0 && savesItself) ||
+      (isActive({ step } as { step: Step }) && (usesSocket(index) || usesSocket(index - 1)));
+    return waits && steps[index - 1]?.step.do !== 'wait_for' ? [{ do: 'wait_for' }, own] : [own];
+  }) as Step[];
 }
 
 /** A recipe once it has been replayed, or has failed to be. */

@@ -1,6 +1,6 @@
 import { type App, originOf } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
-import { picksRow } from '../recipe/step.ts';
+import { picksRow, writesBySocket } from '../recipe/step.ts';
 import { expandUrl, isSameView } from '../recipe/url-template.ts';
 import { RoteError } from '../result/result.ts';
 import { unlessGone } from '../tab/frame.ts';
@@ -26,6 +26,8 @@ export async function canBorrow(
     return false;
   // The person may have ticked rows on another page of the list.
   if (recipe.steps.some(picksRow)) return false;
+  // Nothing tells whether a page that was there before Rote still has its socket.
+  if (writesBySocket(recipe)) return false;
   const idle = await Promise.all(tab.frames().map((frame) => unlessGone(inPage(frame).watchPerson())));
   return !idle.includes(false) && !(await unlessGone(inPage(tab.mainFrame).showsDialog()));
 }

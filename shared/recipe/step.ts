@@ -92,3 +92,7 @@ export const checkSchema = z.discriminatedUnion('check', [
   z.strictObject({ check: z.literal('target'), target: targetSchema, gone: z.boolean().optional() }),
 ]);
 export type Check = z.infer<typeof checkSchema>;
+
+export function writesBySocket({ outcome }: { outcome: Check[] }): boolean {
+  return outcome.some((check) => check.check === 'request' && check.method === 'SOCKET');
+}

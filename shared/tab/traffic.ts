@@ -3,8 +3,8 @@ import { LongPolls, PollWatch } from '../requests/long-polls.ts';
 import { classifyRequest, type OutgoingRequest } from '../requests/request-kind.ts';
 import { isWritingFrame } from '../requests/socket-frames.ts';
 import { FetchLog } from './fetch-log.ts';
+import { Sockets } from './sockets.ts';
 import type { Tab } from './tab.ts';
-import { within } from './waiting.ts';
 
 /** Something that changes data: sent for real, or held back in rehearsal. */
 export interface Write {
@@ -45,8 +45,6 @@ const AWAITED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet
 const LONG_POLL_MS = 4000;
 /** The short body of a write's answer has followed its headers by then. */
 const UNREAD_BODY_MS = 400;
-/** Not every socket frame is answered. */
-const SOCKET_REPLY_MS = 500;
 const MOST_UNPROMPTED = 20;
 
 export class Traffic {
@@ -72,8 +70,7 @@ export class Traffic {
     { url: string; isFetch: boolean; isPoll: boolean; since: number; frameId?: string; loaderId: string }
   >();
   private readonly unanswered = new Map<string, Write>();
-  private readonly sockets = new Map<string, string>();
-  private readonly replies = new Map<string, (frame: string) => void>();
+  private readonly sockets: Sockets;
 
   constructor(private readonly tab: Tab) {
     tab.on('Network.requestWillBeSent', (event) => this.started(event));
@@ -83,25 +80,12 @@ export class Traffic {
       this.ended(requestId);
     });
     tab.on('Network.loadingFailed', ({ requestId, errorText }) => this.ended(requestId, errorText));
-    tab.on('Network.webSocketCreated', ({ requestId, url }) => {
-      this.sockets.set(requestId, url);
-      this.hasFetched = true;
-    });
-    tab.on('Network.webSocketFrameReceived', ({ requestId, response }) => {
-      this.replies.get(requestId)?.(response.payloadData);
-      this.replies.delete(requestId);
-    });
-    tab.on('Network.webSocketClosed', ({ requestId }) => this.sockets.delete(requestId));
-    tab.on('Network.webSocketFrameSent', ({ requestId, response: { payloadData: body } }) => {
-      const request = { method: 'SOCKET', url: this.sockets.get(requestId) ?? '', body };
+    tab.on('Network.webSocketCreated', () => (this.hasFetched = true));
+    this.sockets = new Sockets(tab, (url, body, awaitReply) => {
+      const request = { method: 'SOCKET', url, body };
       if (tab.guard || this.collectors.size === 0 || !(isWritingFrame(body) || this.isExpected?.(request))) return;
-      const reply = within(new Promise<string>((resolve) => this.replies.set(requestId, resolve)), SOCKET_REPLY_MS);
-      this.report({
-        ...request,
-        navigation: false,
-        state: 'answered',
-        responseBody: () => reply,
-      });
+      const reply = awaitReply();
+      this.report({ ...request, navigation: false, state: 'answered', responseBody: () => reply });
     });
     // A replaced document's requests never report their end.
     tab.on('Page.frameNavigated', ({ frame }) => {
@@ -120,7 +104,9 @@ export class Traffic {
 
   get busy(): boolean {
     const now = Date.now();
-    return [...this.open.values()].some(({ since, isPoll }) => !isPoll && now - since < LONG_POLL_MS);
+    return (
+      this.sockets.busy || [...this.open.values()].some(({ since, isPoll }) => !isPoll && now - since < LONG_POLL_MS)
+    );
   }
 
   /** The addresses of the open fetches that wait for news, or have taken longer than data takes. */

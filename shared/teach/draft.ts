@@ -21,7 +21,7 @@ import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
 import type { Act } from './act.ts';
 import { bind } from './bind.ts';
 import type { Danger } from './danger.ts';
-import { Generaliser, siblingsOf, withStartAsDefault } from './generalise.ts';
+import { Generaliser, siblingsOf, withCarriedNameOptional } from './generalise.ts';
 import { draftPlan, NoResult, type Replayed, type ReplayOptions, replay, withoutAftermath } from './replay.ts';
 import { openPage } from './retrace.ts';
 import { type Demonstration, recipeStepsOf } from './shown.ts';
@@ -99,7 +99,7 @@ export async function draftShown(
       namesAll: shown.namesAll,
     });
     const planFor = (trace: Trace): Plan =>
-      generaliser.vary(withView(withStartAsDefault(planOf(site, trace), site, app.url), proposal.view));
+      generaliser.vary(withView(withCarriedNameOptional(planOf(site, trace), site, view.scan), proposal.view));
     const trace = await traceFor(acts);
     const plan = planFor(trace);
     const replayed = await replay(rehearser, plan, options)

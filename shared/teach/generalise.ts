@@ -1,14 +1,15 @@
 import { actionOf } from '../language/actions.ts';
+import { wordsOf } from '../language/words.ts';
 import { type Plan, withoutParameters } from '../model/plan.ts';
 import { isIdentifier, noteRowLinks, routeFor, showsRecord, wordsBelow } from '../model/routes.ts';
 import type { Site } from '../model/site.ts';
 import { isLoneToggle } from '../model/toggles.ts';
-import { queryOf, routeOf } from '../recipe/address.ts';
+import { routeOf } from '../recipe/address.ts';
 import { withParameterNames } from '../recipe/parameters.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { listReadBy, recordVariablesOf, rowParametersOf } from '../recipe/records.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import { inputOf } from '../trace/trace.ts';
+import { inputOf, type Scan } from '../trace/trace.ts';
 import { type Act, givenValue } from './act.ts';
 import { confirmsName, type Evidence, type Naming, namingsOf, partOf, placesIn } from './namings.ts';
 
@@ -122,16 +123,19 @@ export class Generaliser {
   }
 }
 
-/** An entry script's links carry the start page's own id along to pages that are about something else. */
-export function withStartAsDefault(plan: Plan, { routes }: Site, start: string): Plan {
+/** An entry script's links carry a page's name along to pages that are about something else, and do not mention it. */
+export function withCarriedNameOptional(plan: Plan, { routes }: Site, scan?: Scan): Plan {
   const route = routeFor(routes, plan.place.url);
-  const { name = '', value, part } = route.variables.at(-1) ?? {};
-  const isCarried =
-    typeof part === 'string' && queryOf(start).get(part) === value && routeOf(start) === routeOf(plan.place.url);
-  if (!isCarried || !plan.properties[name] || showsRecord(route) || route.words.some(actionOf)) return plan;
+  const { name = '', value = '', part } = route.variables.at(-1) ?? {};
+  const parameter = plan.properties[name];
+  if (!scan || !parameter || typeof part !== 'string' || isIdentifier(value)) return plan;
+  const said = wordsOf(`${scan.title} ${scan.heading}`);
+  const isAboutIt =
+    showsRecord(route) || route.words.some(actionOf) || wordsOf(value).some((word) => said.includes(word));
+  if (isAboutIt) return plan;
   return {
     ...plan,
-    properties: { ...plan.properties, [name]: { ...plan.properties[name], default: value } },
+    properties: { ...plan.properties, [name]: { ...parameter, default: value } },
     required: plan.required.filter((each) => each !== name),
   };
 }

@@ -79,7 +79,7 @@ export const directusTasks: Task[] = [
   ),
   seeded(
     'Delete a field',
-    [{ tool: `${DELETE}_field`, needs: { 'field|name': 'tags' }, offers: { collection: 'articles' } }],
+    [{ tool: `${DELETE}_field`, needs: { 'field|name': 'tags' }, offers: { 'collection|name': 'articles' } }],
     (server) =>
       gives(
         directusFile(server),

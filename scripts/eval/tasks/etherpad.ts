@@ -28,7 +28,7 @@ export const etherpadTasks: Task[] = [
     [
       {
         tool: `${READ}_(${PAD}_)?(revision|version|timeslider)|${READ}_${PAD}`,
-        needs: { 'revision|rev|version': 0 },
+        needs: { 'revision|rev|version|id': 0 },
         offers: MEETING,
       },
     ],

@@ -8,7 +8,7 @@ import { valueOfField } from '../../page/rows.ts';
 import { describeField, isFieldElement } from '../../page/scan/fields.ts';
 import { FIELDS, isTextEntry } from '../../page/semantics.ts';
 import { MOST_OFFERED, type Sighting } from '../act.ts';
-import { sight } from './witness.ts';
+import { floatingBoxOf, sight } from './witness.ts';
 
 /** A script-built dropdown wraps its parts this deep. */
 const WIDGET_DEPTH = 5;
@@ -82,10 +82,6 @@ function offered(): Option[] {
       seen.field.kind === 'choice' || (!seen.field.multiline && (typed ? fold(text).includes(typed) : !actionOf(text)))
     );
   });
-}
-
-export function floatingBoxOf(element: Element): Element | undefined {
-  return [element, ...ancestorsOf(element)].find((box) => /absolute|fixed/.test(getComputedStyle(box).position));
 }
 
 function isFloating(element: Element): boolean {

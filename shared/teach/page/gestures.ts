@@ -10,11 +10,11 @@ import { BUTTONS, checkedState, isTextEntry, nameOf } from '../../page/semantics
 import type { Step } from '../../recipe/step.ts';
 import { type Act, asChoice, type Sighting } from '../act.ts';
 import { Additions } from './additions.ts';
-import { floatingBoxOf, sightHighlighted, sightInTurn } from './dropdowns.ts';
+import { sightHighlighted, sightInTurn } from './dropdowns.ts';
 import { drawMarks } from './marks.ts';
 import { PickerWatch } from './picker.ts';
 import { type Readable, readingOf } from './pointing.ts';
-import { controlAt, sight } from './witness.ts';
+import { controlAt, floatingBoxOf, sight } from './witness.ts';
 
 /** What the page reports. A choice's value `{unpicked}` takes an option out of a multiple choice. */
 export type Gesture =

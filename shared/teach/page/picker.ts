@@ -1,6 +1,6 @@
 import { contains, queryAll, queryVisible } from '../../page/dom.ts';
 import { isSecret, isTextEntry } from '../../page/semantics.ts';
-import { floatingBoxOf } from './dropdowns.ts';
+import { floatingBoxOf } from './witness.ts';
 
 /** Notices when clicks in a popup, such as a calendar, put a text into a field that could have been typed into. */
 export class PickerWatch {

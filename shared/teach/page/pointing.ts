@@ -2,7 +2,7 @@ import { snakeCase } from '../../language/words.ts';
 import { describeElement } from '../../page/describe.ts';
 import { closest, queryVisible, textOf } from '../../page/dom.ts';
 import { hasExactValue } from '../../page/exact.ts';
-import { findLists, listAround } from '../../page/lists.ts';
+import { type FoundList, findLists, listAround, listOfPeers } from '../../page/lists.ts';
 import { holdersOf } from '../../page/rows.ts';
 import { findDetail } from '../../page/scan/detail.ts';
 import { DIALOGS, FIELDS, HEADINGS, isSecret, labelOf } from '../../page/semantics.ts';
@@ -35,13 +35,20 @@ export function readingOf(element: Element, what: Readable): Reading | undefined
 }
 
 function listReading(element: Element): Reading | undefined {
-  const found = listAround(element) ?? findLists().find(({ rows }) => element.contains(rows[0] ?? null));
+  const found =
+    listAround(element) ?? findLists().find(({ rows }) => element.contains(rows[0] ?? null)) ?? linesAround(element);
   if (!found) return undefined;
   const { list, rows } = found;
   const fields = list.fields.map((field) =>
     field.name === list.key ? field : exactly(field, rows.slice(0, SAMPLED_ROWS)),
   );
   return { step: { do: 'read', list: { ...list, fields } }, shown: rows };
+}
+
+/** A log or a chat may be plain paragraphs, which are a list only because someone points at them as one. */
+function linesAround(element: Element): FoundList | undefined {
+  const line = closest(element, 'p');
+  return line?.firstElementChild ? listOfPeers(line) : undefined;
 }
 
 function recordReading(element: Element): Reading | undefined {
@@ -58,6 +65,9 @@ function exactly(field: Field, scopes: Element[]): Field {
 }
 
 function valueReading(element: Element): Reading | undefined {
+  // An editor may be the whole of its frame.
+  if (element === document.body && document.body.isContentEditable)
+    return { step: { do: 'read', fields: [{ name: 'text', read: 'value' }] }, shown: [element] };
   const isField = element.matches(FIELDS);
   if (isSecret(element) || element === document.body || (!isField && !textOf(element))) return undefined;
   const term = element.previousElementSibling;

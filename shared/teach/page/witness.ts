@@ -173,12 +173,21 @@ function isRecord({ list, rows, score }: FoundList, row: Element): boolean {
     closest(row, 'form') !== undefined ||
     rows.slice(0, ROW.rows).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
   if (isMenuEntry(row) && (score < RECORD_SCORE || namesCommands)) return false;
-  if (isPanelOfCommands([row, ...peers], list)) return false;
+  if (isPanelOfCommands([row, ...peers], list) || isMenuOfCommands(rows)) return false;
   if (row.matches(ROW_MARKUP)) return true;
   return (
     score >= RECORD_SCORE &&
     peers.some((peer) => overlap(shapeOf(peer), shapeOf(row)) > ROW.likeness || !row.firstElementChild)
   );
+}
+
+/** A floating box that holds only these rows, several of which begin with a verb. */
+function isMenuOfCommands(rows: Element[]): boolean {
+  const box = rows[0] && rows.length <= ROW.rows && floatingBoxOf(rows[0].parentElement ?? rows[0]);
+  if (!box || rows.some((row) => queryVisible(row, CONTROLS).length > 1)) return false;
+  const texts = rows.map(textOf);
+  const commands = texts.filter((text) => actionOf(text.split(' ')[0] ?? ''));
+  return commands.length > 1 && textOf(box).length <= texts.join(' ').length;
 }
 
 /** Records offer the same things. Each of these rows explains a button of its own. */
@@ -202,4 +211,8 @@ function isMenuEntry(row: Element): boolean {
     !only.matches(`a[href]:not([href="#"], [href^="javascript:"]), ${FIELDS}`) &&
     textOf(only) === textOf(row)
   );
+}
+
+export function floatingBoxOf(element: Element): Element | undefined {
+  return [element, ...ancestorsOf(element)].find((box) => /absolute|fixed/.test(getComputedStyle(box).position));
 }
