@@ -17,6 +17,9 @@ const MOST = {
   labelCharacters: 60,
 };
 
+/** The last word of `log_out` is no noun. */
+const PARTICLES = '(out|in|up|down|off|on)$';
+
 /** A tool's name. `many` is its record type in the plural. */
 export function nameOf({ effect, type, verb, object, number, owner, plan }: Operation, many: string): string {
   const noun = number === 'none' || object === type ? '' : number === 'many' ? many : type;
@@ -133,7 +136,7 @@ function shownSummaryOf(operation: Operation, many: string): string {
   if (changes.length === 0 || !(plan.name || label)) return summaryOf(operation, many);
   const [name, noun] = [spoken(nameOf(operation, many)), spoken(type)];
   const phrase = name.includes(' ')
-    ? name.replace(new RegExp(`(?<= )${escapePattern(noun)}$`), withArticle(type))
+    ? name.replace(new RegExp(`(?<= )(?!${PARTICLES})${escapePattern(noun)}$`), withArticle(type))
     : `${name} ${withArticle(type)}`;
   const quoted = quotedLabelOf(operation);
   return quoted ? `${phrase} by pressing ${quoted}` : phrase;

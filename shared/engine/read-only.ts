@@ -55,8 +55,14 @@ export async function weighHeld(run: Run, recipe: Recipe): Promise<string[]> {
   const isEmpty = Array.isArray(items) ? items.length === 0 : !item && !file;
   const suspect = isEmpty ? open[0] : caused && !(await showsAnswer(run, recipe)) && caused;
   if (suspect) throw heldRead(run, suspect);
-  guard.book.spare(open.flatMap(({ markable }) => markable ?? []));
-  return [...new Set(held.filter(({ cause }) => cause !== undefined).map(nameOfWrite))].slice(0, MOST_NAMED);
+  // A page may show an older state for want of a frame's answer, so that it shows something proves nothing.
+  const frames = open.filter(({ method }) => method === 'SOCKET');
+  guard.book.spare(open.flatMap((write) => (!frames.includes(write) && write.markable) || []));
+  const names = [
+    ...held.filter(({ cause }) => cause !== undefined).map(nameOfWrite),
+    ...frames.map(({ markable = '' }) => showRequest(markable, originOf(run.app))),
+  ];
+  return [...new Set(names)].slice(0, MOST_NAMED);
 }
 
 /** The failure to give in place of a page that lacks something, where a held request may be why. */

@@ -22,7 +22,7 @@ const NARROWING_WORDS = wordSet(`
   assignee priority year month date period view tab scope exact`);
 
 export function isIdKey(key: string): boolean {
-  return /(^|_)ids?(\[\])?$|Ids?$|^(post|item|pk|uid|uuid)$/.test(key);
+  return /(^|_)ids?(\[\])?$|Ids?$|[a-z]IDs?$|^(post|item|pk|uid|uuid)$/.test(key);
 }
 
 export function isQueryKey(key: string): boolean {

@@ -12,6 +12,9 @@ const CONNECTION_WORDS = wordSet(`
 const CHANNEL_VERBS = /^(phx[_-]|room[:._-]|channel[:._-])?(join|leave)([:._-]?(room|channel|doc|document))?$/i;
 
 const UNNAMED = '';
+/** A library's plain `send` calls everything this. Inside, a type such as `list` may be that of a chat message. */
+const PLAIN_MESSAGE = 'message';
+const FETCHES = /^(get|fetch|load)[_.:-](?!(.*[_.:-])?(or|and)[_.:-])/i;
 
 /** Where protocols put a message's name, the most specific first. */
 const NAME_FIELDS = ['method', 'target', 'action', 'command', 'cmd', 'event', 'op', 'msg_type', 'msg', 'type'];
@@ -22,15 +25,27 @@ const NAME_FIELDS = ['method', 'target', 'action', 'command', 'cmd', 'event', 'o
  */
 export function isWritingFrame(payload: string, trustsNames: boolean = true): boolean {
   return namesIn(payload).some(
-    (name) => name === UNNAMED || !(HEARTBEAT.test(name) || (trustsNames && isReadingName(name))),
+    (name) =>
+      name === UNNAMED ||
+      !(
+        HEARTBEAT.test(name) ||
+        (trustsNames && (name === PLAIN_MESSAGE ? FETCHES.test(typeIn(payload)) : isReadingName(name)))
+      ),
   );
 }
 
 /** What a frame calls itself. */
 export function frameName(payload: string): string | undefined {
   const name = /^(\d|[[{])/.test(payload) ? namesIn(payload).find(Boolean) : undefined;
-  // A library's plain `send` calls everything a message, and the app then says inside what it is.
-  return name === 'message' ? (/.*"type":"([A-Za-z_.]+)"/s.exec(payload.slice(0, 2000))?.[1] ?? name) : name;
+  return name === PLAIN_MESSAGE ? typeIn(payload) || name : name;
+}
+
+/** The innermost type that a lone message gives. */
+function typeIn(payload: string): string {
+  const [, message] = [parseJson(payload.replace(/^\d+(?=\[)/, ''))].flat();
+  const typeOf = (part: unknown): string =>
+    isRecord(part) && typeof part.type === 'string' ? typeOf(part.data) || part.type : '';
+  return typeOf(message);
 }
 
 /** Socket.IO sends a frame by POST until its socket is up, so the same message may go either way. */

@@ -4,9 +4,12 @@ import { within } from './waiting.ts';
 
 /** How long a socket is waited for. Not every frame is answered, and a server may start something before it connects. */
 const AWAITED_MS = { reply: 500, connection: 3000 };
+const BINARY = 2;
 
 /** A tab's WebSockets, and whether the page is waiting on one. */
 export class Sockets {
+  /** The present document has asked a socket for something. */
+  isTalking = false;
   private readonly urls = new Map<string, string>();
   private readonly replies = new Map<string, (frame: string) => void>();
   private readonly awaitedUntil = new Map<string, number>();
@@ -30,13 +33,18 @@ export class Sockets {
       arrived(requestId);
     });
     tab.on('Network.webSocketFrameSent', ({ requestId, response: { payloadData, opcode } }) => {
-      const isBinary = opcode === 2;
-      if (isBinary || frameName(payloadData)) expect(requestId, AWAITED_MS.reply);
+      const asks = opcode === BINARY || frameName(payloadData) !== undefined;
+      if (asks) expect(requestId, AWAITED_MS.reply);
+      this.isTalking ||= asks;
       const reply = (): Promise<string | undefined> =>
         within(new Promise<string>((resolve) => this.replies.set(requestId, resolve)), AWAITED_MS.reply);
       onFrame(this.urls.get(requestId) ?? '', payloadData, reply);
     });
-    tab.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.awaitedUntil.clear());
+    tab.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId) return;
+      this.awaitedUntil.clear();
+      this.isTalking = false;
+    });
   }
 
   get busy(): boolean {

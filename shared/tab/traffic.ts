@@ -59,6 +59,7 @@ export class Traffic {
   /** The last writes that the present document sent while no call was running, such as its heartbeats. */
   unprompted: Write[] = [];
   readonly fetched = new FetchLog();
+  readonly sockets: Sockets;
   /** Unlike the parked ones, these are sent. */
   readonly polls = new PollWatch();
   /** A guarded tab neither sends nor awaits these. */
@@ -70,7 +71,6 @@ export class Traffic {
     { url: string; isFetch: boolean; isPoll: boolean; since: number; frameId?: string; loaderId: string }
   >();
   private readonly unanswered = new Map<string, Write>();
-  private readonly sockets: Sockets;
 
   constructor(private readonly tab: Tab) {
     tab.on('Network.requestWillBeSent', (event) => this.started(event));

@@ -1,5 +1,6 @@
 import { actionOf } from '../language/actions.ts';
 import { wordsOf } from '../language/words.ts';
+import { changesIn } from '../model/changes.ts';
 import { type Plan, withoutParameters } from '../model/plan.ts';
 import { isIdentifier, noteRowLinks, routeFor, showsRecord, wordsBelow } from '../model/routes.ts';
 import type { Site } from '../model/site.ts';
@@ -123,16 +124,17 @@ export class Generaliser {
   }
 }
 
-/** An entry script's links carry a page's name along to pages that are about something else, and do not mention it. */
-export function withCarriedNameOptional(plan: Plan, { routes }: Site, scan?: Scan): Plan {
+/** An entry script's links carry a page's name along to pages that are about something else, which neither show nor send it. */
+export function withCarriedNameOptional(plan: Plan, { routes, background }: Site, scan?: Scan): Plan {
   const route = routeFor(routes, plan.place.url);
   const { name = '', value = '', part } = route.variables.at(-1) ?? {};
   const parameter = plan.properties[name];
   if (!scan || !parameter || typeof part !== 'string' || isIdentifier(value)) return plan;
   const said = wordsOf(`${scan.title} ${scan.heading}`);
-  const isAboutIt =
-    showsRecord(route) || route.words.some(actionOf) || wordsOf(value).some((word) => said.includes(word));
-  if (isAboutIt) return plan;
+  const write = changesIn(plan, background).at(-1)?.write;
+  const isMentioned =
+    wordsOf(value).some((word) => said.includes(word)) && (!write || Object.values(write.sent).includes(value));
+  if (isMentioned || showsRecord(route) || route.words.some(actionOf)) return plan;
   return {
     ...plan,
     properties: { ...plan.properties, [name]: { ...parameter, default: value } },

@@ -47,8 +47,9 @@ const WAYS = {
       const job = await stopRecording(panel, PATIENCE_MS);
       const problem = job.failure?.error ?? job.recording?.problem?.error;
       if (problem) throw new Error(problem);
-      // A draft whose replay failed waits unticked.
-      if (job.remark) await panel.locator(`label ::-p-text(${tool})`).click();
+      await (await panel.waitForSelector(`::-p-xpath(//label[.="${tool}"]/input)`))?.evaluate(
+        (box) => (box as HTMLInputElement).checked || (box as HTMLInputElement).click(),
+      );
       await approve(panel, PATIENCE_MS);
     } catch (error) {
       if (await panel.$('#recording-name')) await press(panel, 'Discard').then(() => press(panel, 'Really'));
@@ -94,6 +95,7 @@ async function teach(task: Task, way: TeachingWay, session: Session): Promise<At
 async function markReads(lesson: Lesson, session: Session): Promise<void> {
   const { mcp, app, store } = session;
   await mcp.call('page_snapshot', { url: app.origin + lesson.path });
+  await mcp.call('page_act', { steps: [{ do: 'wait_for' }] });
   const undecided = (await store.heldRequests(app.origin)).filter(({ verdict }) => !verdict);
   const ofLoading = undecided.filter(({ control }) => !control);
   for (const { request } of ofLoading) await store.judgeRequest(app.origin, request, 'read');

@@ -17,6 +17,8 @@ import { LATE_ROWS_MS, readList } from './read-list.ts';
 
 /** Covers an update that a page's scripts put off until just after the load. */
 const RENDERED_QUIET_MS = 5;
+/** A page that is fed by a socket asks again on a timer, and no frame says that it was the last. */
+const SOCKET_QUIET_MS = 300;
 
 const MOST_NAVIGATIONS = 2;
 
@@ -57,7 +59,11 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
     await until(tab, hasAnswered, isTyped ? LATE_ROWS_MS * 2 : LATE_ROWS_MS);
   }
   const isRendered = !run.touched && !tab.traffic.hasFetched && !tab.url.includes('#');
-  await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
+  await settle(
+    tab,
+    run.stepMs,
+    tab.traffic.sockets.isTalking ? SOCKET_QUIET_MS : isRendered ? RENDERED_QUIET_MS : undefined,
+  );
   await awaitReturn(run);
   await run.runner.beforeAct?.();
   await assertAnswered(run, list);

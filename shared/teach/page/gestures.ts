@@ -244,7 +244,11 @@ export class Gestures {
       return;
     const option = key === 'Enter' ? sightHighlighted(element)?.option : undefined;
     const seen =
-      this.typing?.field === element ? this.typing.seen : element.matches('body, html') ? undefined : sight(element);
+      this.typing?.field === element
+        ? this.typing.seen
+        : !isText && element.matches('body, html')
+          ? undefined
+          : sight(element);
     this.endTyping();
     if (option) {
       this.reportChoice(option);

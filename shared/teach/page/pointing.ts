@@ -2,13 +2,13 @@ import { snakeCase } from '../../language/words.ts';
 import { describeElement } from '../../page/describe.ts';
 import { closest, queryVisible, textOf } from '../../page/dom.ts';
 import { hasExactValue } from '../../page/exact.ts';
-import { type FoundList, findLists, listAround, listOfPeers } from '../../page/lists.ts';
+import { type FoundList, findLists, listAround } from '../../page/lists.ts';
 import { holdersOf } from '../../page/rows.ts';
 import { findDetail } from '../../page/scan/detail.ts';
 import { DIALOGS, FIELDS, HEADINGS, isSecret, labelOf } from '../../page/semantics.ts';
 import { compoundOf, nthOf, selectorFor, stableClasses, stableId } from '../../page/stable.ts';
 import type { StepOf } from '../../recipe/step.ts';
-import type { Field } from '../../recipe/target.ts';
+import type { Field, List } from '../../recipe/target.ts';
 
 export type Readable = 'list' | 'value' | 'record';
 
@@ -48,7 +48,13 @@ function listReading(element: Element): Reading | undefined {
 /** A log or a chat may be plain paragraphs, which are a list only because someone points at them as one. */
 function linesAround(element: Element): FoundList | undefined {
   const line = closest(element, 'p');
-  return line?.firstElementChild ? listOfPeers(line) : undefined;
+  const rows = [...(line?.parentElement?.querySelectorAll<HTMLElement>(':scope > p') ?? [])];
+  if (!line?.firstElementChild) return undefined;
+  // Their classes often say who wrote them.
+  const isOwn = (selector: string): boolean =>
+    selector !== 'p' && queryVisible(document, selector).every((each) => each.parentElement === line.parentElement);
+  const list: List = { rows: selectorFor(line, 'p', isOwn), fields: [{ name: 'text', read: 'text' }], key: 'text' };
+  return { list, rows, score: 0 };
 }
 
 function recordReading(element: Element): Reading | undefined {

@@ -173,7 +173,7 @@ function isRecord({ list, rows, score }: FoundList, row: Element): boolean {
     closest(row, 'form') !== undefined ||
     rows.slice(0, ROW.rows).some((each) => actionOf(textOf(each)) && !textOf(each).includes(' '));
   if (isMenuEntry(row) && (score < RECORD_SCORE || namesCommands)) return false;
-  if (isPanelOfCommands([row, ...peers], list) || isMenuOfCommands(rows)) return false;
+  if (isPanelOfCommands([row, ...peers], list) || isMenuOfCommands(row)) return false;
   if (row.matches(ROW_MARKUP)) return true;
   return (
     score >= RECORD_SCORE &&
@@ -181,13 +181,15 @@ function isRecord({ list, rows, score }: FoundList, row: Element): boolean {
   );
 }
 
-/** A floating box that holds only these rows, several of which begin with a verb. */
-function isMenuOfCommands(rows: Element[]): boolean {
-  const box = rows[0] && rows.length <= ROW.rows && floatingBoxOf(rows[0].parentElement ?? rows[0]);
-  if (!box || rows.some((row) => queryVisible(row, CONTROLS).length > 1)) return false;
-  const texts = rows.map(textOf);
-  const commands = texts.filter((text) => actionOf(text.split(' ')[0] ?? ''));
-  return commands.length > 1 && textOf(box).length <= texts.join(' ').length;
+/** A floating box of plain entries, several of which begin with a verb. */
+function isMenuOfCommands({ parentElement: menu }: Element): boolean {
+  const box = menu && floatingBoxOf(menu);
+  if (!menu || !box || menu.childElementCount > ROW.rows || textOf(box) !== textOf(menu)) return false;
+  const entries = [...menu.children];
+  const commands = entries.filter((entry) => actionOf(textOf(entry).split(' ')[0] ?? ''));
+  return (
+    commands.length > 1 && entries.every((entry) => queryVisible(entry, CONTROLS).length === 0 || isMenuEntry(entry))
+  );
 }
 
 /** Records offer the same things. Each of these rows explains a button of its own. */
