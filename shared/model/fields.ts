@@ -100,6 +100,8 @@ export function parameterName(field: InputField, language: string, taken: string
     (/^add /i.test(field.label) && COMMON_NAMES.concat('email').includes(fromMarkup)) ||
     (language !== 'en' && READABLE.test(fromMarkup)) ||
     (field.multiline && COMMON_NAMES.includes(fromMarkup) && !COMMON_NAMES.includes(shortName(field.label)));
+  // An editor's label may only say what kind of block the caret is in.
+  if (field.multiline && /^paragraph\b/i.test(field.label) && !taken.includes(fallback)) return fallback;
   const label = trustsMarkup && fromMarkup ? '' : shortName(sideless(field.label));
   const [name = fallback, ...others] = [
     label,

@@ -67,7 +67,7 @@ class Crew {
   ) {
     this.app = visit.app ?? appAt(visit.url);
     this.account = new AccountNotes(runtime.authority, new URL(visit.url).origin);
-    this.tripwire = new Tripwire(book, () => this.open(false));
+    this.tripwire = new Tripwire(book, () => this.open(false), runtime.personBusyAt);
   }
 
   async open(isFirst: boolean): Promise<Rehearser> {

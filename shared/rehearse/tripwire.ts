@@ -18,6 +18,9 @@ const READING_MS = 20_000;
 /** Rows may be drawn a moment after the page looks ready. */
 const LATE_ROWS_MS = 1500;
 
+/** A write shows in a list by then. */
+const SAVING_MS = 5000;
+
 /** Enough of a row's name to find it by. */
 const NAMED_CHARACTERS = 60;
 
@@ -47,6 +50,7 @@ export class Tripwire {
   private readonly guards = new Set<TabGuard>();
   private readonly narrowings: Promise<string[]>[] = [];
   private readonly turns = new Queues<string>();
+  private readonly startedAt = Date.now();
   private reader?: Promise<Rehearser>;
   /** For `watch`: the list on the last page that was about one, and how many documents the tab had had by then. */
   private watched: { listing?: Listing; documents: number } = { documents: 0 };
@@ -54,6 +58,7 @@ export class Tripwire {
   constructor(
     private readonly book: HeldBook,
     private readonly openReader: () => Promise<Rehearser>,
+    private readonly personBusyAt: () => number = () => 0,
   ) {}
 
   /** Takes the list as a page that has just been loaded shows it. */
@@ -132,6 +137,8 @@ export class Tripwire {
     const changed = changeBetween(before, after, isOwn);
     const shown = String(after.map((row) => row.key));
     const isNarrowed = changed && (await Promise.all(this.narrowings)).some((keys) => String(keys) === shown);
+    // A change that may well be the person's neither clears nor bars a request.
+    if (changed && this.personBusyAt() > this.startedAt - SAVING_MS) return;
     if (!changed || isNarrowed) {
       for (const { request } of open) this.cleared.add(request);
     } else if (!isOwn && changeBetween(after, await this.read(listing), false)) {

@@ -13,6 +13,8 @@ export interface Runtime {
   askPerson?: AskPerson;
   /** Given where a side panel shows them. Otherwise teaching keeps its own. */
   tasks?: TaskGrants;
+  /** Given while the person works in the app beside Rote: when they last acted or their tabs wrote, in epoch milliseconds. */
+  personBusyAt?(): number;
   /** The addresses of a host name. An extension cannot look them up. */
   lookup?(hostname: string): Promise<string[]>;
   /** Replaces the default deadline of a step. */

@@ -60,6 +60,11 @@ export class Recorder {
     this.wiretap = new Wiretap(tab, true, signal);
   }
 
+  /** When the person last acted, or the tab last wrote. */
+  get busyAt(): number {
+    return Math.max(this.actedAt, this.writes.at(-1)?.at ?? 0);
+  }
+
   /** What has been done so far, without waiting for the app. */
   get shown(): Demonstration {
     return {

@@ -63,6 +63,7 @@ export class Watch {
   /** What was done and gave no draft, and why. */
   readonly passedOver: string[] = [];
   waiting = 0;
+  private readonly runtime: Runtime;
   private readonly tabs: FollowedTabs;
   private readonly looks: Looks;
   private readonly stopping = new AbortController();
@@ -71,12 +72,14 @@ export class Watch {
   private drafting: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly runtime: Runtime,
+    runtime: Runtime,
     private readonly options: WatchOptions,
     private readonly call: Call,
   ) {
     const { app, firstTab, onChange, onEnd } = options;
-    this.looks = new Looks(runtime, app);
+    const personBusyAt = (): number => Math.max(0, ...this.tabs.recorders.map(({ busyAt }) => busyAt));
+    this.runtime = { ...runtime, personBusyAt };
+    this.looks = new Looks(this.runtime, app);
     const onLost = (_id: string, isCancelled: boolean): void => {
       if (isCancelled || this.tabs.recorders.every(({ tab }) => tab.closed.aborted))
         onEnd(isCancelled ? 'You cancelled it in the browser.' : 'Its tabs were closed.');

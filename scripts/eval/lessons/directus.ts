@@ -14,7 +14,7 @@ export const directusLessons: Lesson[] = [
     path: '/admin/settings/data-model/articles',
     moves: [
       click(
-        '::-p-xpath(//*[text()="publish_date"]/following::*[@data-icon="more_vert"])',
+        '::-p-xpath(//*[@class="name"][starts-with(., "publish_date")]/following::*[@data-icon="more_vert"])',
         /(?<=publish_date[^\]]*\] \[\d+ )button more/,
       ),
       click('.v-menu-content .danger', /\w+ Delete Field/),

@@ -38,6 +38,7 @@ export const vendureShift: Shift = {
     'Fulfil an order': [
       click('button::-p-text(Fulfill order)'),
       fill('.modal [id$=method], .modal vdr-dynamic-form-input input', 'Courier'),
+      fill('::-p-xpath(//label[contains(., "Tracking code")]/following::input)', 'AB12'),
       click('.modal button::-p-text(Create fulfillment)'),
     ],
   },

@@ -15,7 +15,7 @@ function settingStatus(verb: string, id: number, title: string, status: string):
     `${verb} an article`,
     [
       { tool: `${verb.toLowerCase()}_article`, offers },
-      { tool: `${UPDATE}_article(_status)?`, needs: { status }, offers: { 'id|article_id': id } },
+      { tool: `${UPDATE}_article(_status)?`, needs: { status }, offers },
     ],
     (server) =>
       gives(
@@ -28,7 +28,7 @@ function settingStatus(verb: string, id: number, title: string, status: string):
 
 export const directusTasks: Task[] = [
   seeded('List articles', [{ tool: '(list|search)_articles' }], async (server, result) =>
-    listsExactly(result, await columnOf(directusFile(server), 'select title from articles')),
+    listsExactly(result, await columnOf(directusFile(server), "select title from articles where status != 'archived'")),
   ),
   seeded('Search', [{ tool: '(search|list)_articles', needs: { [QUERY]: 'bicycle' } }], async (server, result) =>
     listsExactly(

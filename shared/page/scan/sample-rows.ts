@@ -14,11 +14,14 @@ function uniquelyNamed({ rows, list }: FoundList): HTMLElement[] {
     .map(({ row }) => row);
 }
 
-/** The row to try things on. Opening an unread item may mark it read, so one already read comes first. */
+/** Opening such a row may mark it read. */
+export function isUnread(row: Element): boolean {
+  return /unread|unseen|\bnew\b/i.test(row.className) || Number(getComputedStyle(row).fontWeight) > 500;
+}
+
+/** The row to try things on. One that is already read comes first. */
 export function sampleRowOf(found: FoundList): HTMLElement | undefined {
   const unique = uniquelyNamed(found);
-  const isUnread = (row: Element): boolean =>
-    /unread|unseen|\bnew\b/i.test(row.className) || Number(getComputedStyle(row).fontWeight) > 500;
   return (
     unique.find((row) => /(^|[-_ ])(read|seen)($|[-_ ])/i.test(row.className)) ??
     // Among files and folders, plain text is what opens in the simplest editor.
@@ -36,7 +39,7 @@ export function likeRowOf(found: FoundList, sample: Element): HTMLElement | unde
   };
   const wanted = offersOf(sample);
   const others = uniquelyNamed(found)
-    .filter((row) => row !== sample)
+    .filter((row) => row !== sample && (isUnread(sample) || !isUnread(row)))
     .map((row) => ({ row, shared: new Set(offersOf(row).filter((offer) => wanted.includes(offer))).size }));
   return others.sort((first, second) => first.shared - second.shared).at(-1)?.row;
 }

@@ -10,6 +10,7 @@ import { keyElementOf, keyOf, valueOfField } from '../../page/rows.ts';
 import { describeControl, isScripted, markupWords } from '../../page/scan/controls.ts';
 import { describeField, isFieldElement } from '../../page/scan/fields.ts';
 import type { InputField } from '../../page/scan/page-map.ts';
+import { isUnread } from '../../page/scan/sample-rows.ts';
 import { BUTTONS, CONTROLS, checkedState, DIALOGS, EDITABLE, FIELDS } from '../../page/semantics.ts';
 import { attributeSelector, compoundOf, isGenerated } from '../../page/stable.ts';
 import { digestOf } from '../../page/storage.ts';
@@ -115,11 +116,15 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
   const name = keyElementOf(row, list);
   const isName = contains(element, name) || (plain && !isOtherCell(element, name));
   const popup = closest(element, DIALOGS);
+  // A replay opens the other row. Where every row is bold, that is only the list's style.
+  const mayGetMarked = (other: Element): boolean =>
+    isUnread(other) && (/unread|unseen/i.test(other.className) || !isUnread(row));
   return {
     list,
     key,
     others: keys
       .filter((other) => other && other !== key && keys.indexOf(other) === keys.lastIndexOf(other))
+      .filter((other) => !mayGetMarked(rows[keys.indexOf(other)] as Element))
       .slice(0, ROW.others),
     hint: [row, row.parentElement ?? row].map(markupWords).join(' '),
     target: isName ? { description: 'the name', locators: [] } : targetInRow(element, row, key, plain),
