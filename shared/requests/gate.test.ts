@@ -136,3 +136,12 @@ test('polls that differ only by the time in their address have one signature', (
   const [first, second] = [1798761600000, 1798761605000].map((time) => requestSignature(request(`GET /files?${time}`)));
   expect(first).toBe(second);
 });
+
+test('a message is the same by a poll and by a socket, whichever record it is about', () => {
+  const frame = (id) => `42["message",{"type":"READY","boardId":"${id}"}]`;
+  const polled = { method: 'POST', url: 'http://app.test/io/?EIO=3&sid=x', body: `48:${frame('plans')}` };
+  const framed = { method: 'SOCKET', url: 'ws://app.test/io/?EIO=3&sid=y', body: frame('chores') };
+  expect(requestSignature(polled)).toBe(requestSignature(framed));
+  const verdictOn = (type) => gateAt('viewing').judge({ ...framed, body: framed.body.replace('READY', type) }).verdict;
+  expect(['GET_LINES', 'GET_OR_CREATE', 'list'].map(verdictOn)).toEqual(['read', 'held', 'held']);
+});

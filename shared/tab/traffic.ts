@@ -81,9 +81,9 @@ export class Traffic {
     });
     tab.on('Network.loadingFailed', ({ requestId, errorText }) => this.ended(requestId, errorText));
     tab.on('Network.webSocketCreated', () => (this.hasFetched = true));
-    this.sockets = new Sockets(tab, (url, body, awaitReply) => {
-      const request = { method: 'SOCKET', url, body };
-      if (tab.guard || this.collectors.size === 0 || !(isWritingFrame(body) || this.isExpected?.(request))) return;
+    this.sockets = new Sockets(tab, (request, awaitReply) => {
+      if (tab.guard || this.collectors.size === 0 || !(isWritingFrame(request.body) || this.isExpected?.(request)))
+        return;
       const reply = awaitReply();
       this.report({ ...request, navigation: false, state: 'answered', responseBody: () => reply });
     });

@@ -90,7 +90,10 @@ export async function draftShown(
       known: proposal.known ?? [],
       others: [...(shown.otherStarts ?? []), ...siblingsOf(approach)],
       acts,
-      opened: view.opened,
+      opened: [
+        ...view.opened,
+        ...(await answered(rehearser, rehearser.tab.traffic.sockets.asked, { steps: [], values: {} })),
+      ],
     });
     generaliser.inform(site);
     const traceFor = async (steps: Act[]): Promise<Trace> => ({

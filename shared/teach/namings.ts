@@ -63,7 +63,7 @@ export function confirmsName(act: Act, acts: Act[], url: string): boolean {
     /\p{L}/u.test(text) &&
     !actionOf(text) &&
     segmentsOf(url).includes(text) &&
-    acts.some(({ danger }) => danger)
+    acts.some(({ danger, seen }) => danger || actionOf(seen?.control.label ?? '') === 'delete')
   );
 }
 

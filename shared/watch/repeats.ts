@@ -87,14 +87,16 @@ export function withHabits(recipe: Recipe, doings: Act[][]): Recipe {
   return editParameters(recipe, edits);
 }
 
-/** Whether it has a step for each field that the other fills in. */
-export function takesAllOf(recipe: Recipe, other: Recipe): boolean {
-  const fieldsOf = ({ steps }: Recipe): string[] =>
-    steps
-      .filter((step) => 'value' in step)
-      .flatMap(targetsOf)
-      .map(({ description }) => description);
-  return fieldsOf(other).every((field) => fieldsOf(recipe).includes(field));
+/** The fields that a recipe fills in, and with `andButtons` the controls that save them. */
+function controlsOf({ steps }: Recipe, andButtons: boolean): string[] {
+  return steps
+    .filter((step) => 'value' in step || (andButtons && step.commits))
+    .flatMap(targetsOf)
+    .map(({ description }) => description);
+}
+
+export function takesAllOf(recipe: Recipe, other: Recipe, andButtons: boolean = false): boolean {
+  return controlsOf(other, andButtons).every((each) => controlsOf(recipe, andButtons).includes(each));
 }
 
 /** Whether a known tool does all that the recipe does. */
@@ -103,11 +105,6 @@ export function isCovered(recipe: Recipe, known: Recipe[]): boolean {
     outcome.flatMap((check) =>
       check.check === 'request' ? [[check.method, check.path, check.operation]] : check.check === 'storage' ? [[]] : [],
     );
-  const controlsOf = ({ steps }: Recipe): string[] =>
-    steps
-      .filter((step) => step.commits || 'value' in step)
-      .flatMap(targetsOf)
-      .map(({ description }) => description);
   const viewOf = ({ view }: Recipe): string => view.url.replace(/[?&][^?&#]*=\{\w+\}/g, '').replace(/\{\w+\}/g, '{}');
   return known.some(
     (other) =>
@@ -115,7 +112,6 @@ export function isCovered(recipe: Recipe, known: Recipe[]): boolean {
       other.intent.effect === recipe.intent.effect &&
       (recipe.risk === 'safe'
         ? viewOf(other) === viewOf(recipe)
-        : hashData(writesOf(other)) === hashData(writesOf(recipe)) &&
-          controlsOf(recipe).every((each) => controlsOf(other).includes(each))),
+        : hashData(writesOf(other)) === hashData(writesOf(recipe)) && takesAllOf(other, recipe, true)),
   );
 }

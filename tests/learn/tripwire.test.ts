@@ -10,8 +10,9 @@ beforeAll(async () => {
 });
 afterAll(() => rig.close());
 
-test('a column that a narrower window hides is no change, and another text in it is one', async () => {
+test('a column that a narrower window hides is no change, and another text in it is one unless the person is at work', async () => {
   let place = 'Ghent';
+  let busyAt = 0;
   const { site } = await serveList({
     routes: {
       '/parcels': () =>
@@ -19,7 +20,10 @@ test('a column that a narrower window hides is no change, and another text in it
     },
   });
   const url = site.url('/parcels');
-  const wide = await Rehearser.open({ driver: rig.driver, authority: new MemoryAuthority() }, { url });
+  const wide = await Rehearser.open(
+    { driver: rig.driver, authority: new MemoryAuthority(), personBusyAt: () => busyAt },
+    { url },
+  );
   const { tripwire } = wide.crew;
   onTestFinished(() => wide.close());
   await wide.tab.send('Emulation.setDeviceMetricsOverride', {
@@ -36,6 +40,8 @@ test('a column that a narrower window hides is no change, and another text in it
     tripwire.follow(wide.guard, listing, { request, page: url, control: 'View' }, async () => {});
 
   await follow('GET /first');
-  place = 'Lille';
+  [place, busyAt] = ['Bruges', Date.now()];
+  await follow('GET /second');
+  [place, busyAt] = ['Lille', 0];
   await expect(follow('GET /second')).rejects.toThrow('"Lamp" has changed');
 });

@@ -125,6 +125,18 @@ test('a window that the app opens is recorded, one on another site is named, and
   ]);
 });
 
+test('signing out is recorded, though the person signs in again before stopping', async () => {
+  tracker.routes['/home'] = '<!doctype html><title>Tracker</title><a href=/logout>Log out</a>';
+  tracker.routes['/logout'] = '<form action=/home><input type=password><button>Sign in</button></form>';
+  await page.goto(tracker.url('/home'));
+  await startRecording(panel);
+  await follow('a');
+  await page.type('input', 'secret');
+  await follow('button');
+  await stopRecording(panel);
+  expect(describeRecipe((await newest()).recipe).slice(0, 2)).toEqual(['Open /home', 'Click the "Log out" link']);
+});
+
 test('watching ordinary work drafts a tool for each thing done, merges repeats, and keeps no secret', {
   timeout: 240_000,
 }, async () => {

@@ -264,3 +264,37 @@ test('links to an app’s sections and a panel of commands are no rows', async (
     'Click the "Archive it" button',
   ]);
 });
+
+test('a row’s menu of commands and a strip of tabs are no rows, and no unread row is offered for a replay', async () => {
+  const rows = ['Lunch', 'Invoice', 'Holiday'].map(
+    (name) =>
+      `<tr class=${name === 'Invoice' ? 'unread' : 'seen'}><td>${name}<td>Ada<td><button onclick="menu.hidden = false">More</button>`,
+  );
+  const commands = ['Edit mail', 'Wide layout', 'Delete mail'].map(
+    (label) => `<button class=entry style="display: block" onclick=save(1)><span>${label}</span></button>`,
+  );
+  const tabs = ['files', 'upload', 'search'].map(
+    (name) => `<li><a href="?tab_media=${name}" onclick="save(1); return false">My ${name}</a>`,
+  );
+  const html = `<ul>${tabs.join('')}</ul><table><thead><tr><th>Subject<th>From<th><tbody>${rows.join('')}</table>
+    <div id=menu hidden style="position: fixed; right: 0; top: 0"><div>${commands.join('')}</div></div>`;
+  const show = async (page) => {
+    for (const selector of ['a', 'td button', '.entry:last-child']) await page.click(selector);
+  };
+  const steps = await expectRecorded(html, show, [
+    'Click the "My files" link',
+    'Click the "More" button in the row {subject}',
+    'Click the "Delete mail" button',
+  ]);
+  expect(JSON.parse(steps)[1].seen.row.others).toEqual(['Holiday']);
+});
+
+test('an editor that is its whole page takes a line break as typing', async () => {
+  const show = async (page) => {
+    await page.evaluate(() => document.body.setAttribute('contenteditable', 'true'));
+    await page.click('p');
+    await page.keyboard.press('End');
+    await page.keyboard.type('\nMore');
+  };
+  await expectRecorded('<body id=sheet aria-label=Sheet><p>Old</p>', show, [expect.stringMatching(/^Add the line/)]);
+});

@@ -93,7 +93,12 @@ export const vendureTasks: Task[] = [
         offers: { ...order(1), 'tracking_code|tracking': TRACKING, method: 'Post' },
       },
     ],
-    (server) => gives(vendureFile(server), 'select orderId from order_fulfillments_fulfillment order by fulfillmentId desc limit 1', '1'),
+    (server) =>
+      gives(
+        vendureFile(server),
+        'select orderId from order_fulfillments_fulfillment order by fulfillmentId desc limit 1',
+        '1',
+      ),
   ),
   seeded(
     'Settle a payment',

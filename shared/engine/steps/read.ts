@@ -62,7 +62,7 @@ async function awaitData(run: Run, { list }: StepOf<'read'>): Promise<void> {
   await settle(
     tab,
     run.stepMs,
-    tab.traffic.sockets.isTalking ? SOCKET_QUIET_MS : isRendered ? RENDERED_QUIET_MS : undefined,
+    tab.traffic.sockets.asked.length > 0 ? SOCKET_QUIET_MS : isRendered ? RENDERED_QUIET_MS : undefined,
   );
   await awaitReturn(run);
   await run.runner.beforeAct?.();

@@ -1,0 +1,187 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { approvalOf } from '../../host/lifecycle/approve.ts';
+import { openStore } from '../../host/store/store.ts';
+import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
+import type { McpClient } from '../support/mcp.ts';
+import { type Routes, serveSite } from '../support/site.ts';
+import { ScriptedAgent } from '../support/teaching.ts';
+
+/** Small apps, each of a kind whose records a demonstration could stay tied to, or misread. */
+
+let rote: ExtensionBrowser;
+let mcp: McpClient;
+let agent: ScriptedAgent;
+
+beforeAll(async () => {
+  rote = await launchExtension();
+  mcp = await rote.connect({ elicit: () => ({ action: 'accept', content: { _yes: true } }) });
+  agent = new ScriptedAgent(mcp);
+});
+afterAll(() => rote.close());
+
+async function serve(routes: Routes) {
+  const site = await serveSite(routes);
+  onTestFinished(() => site.close());
+  return site;
+}
+
+/** Proposes and approves what the agent has done, and gives a way to call it. */
+async function keep(name: string) {
+  const proposed = await agent.succeed('propose_tool', { name });
+  const store = openStore(rote.home);
+  const { app, drafts } = await store.getApp(proposed.app);
+  await store.approve(app.name, drafts.map(approvalOf));
+  await store.allowOrigin(new URL(app.url).origin);
+  return { ...proposed, call: (args = {}) => mcp.call(`${app.name}__${name}`, args) };
+}
+
+test('a page that joins a socket by its name gives tools for any such page, which wait for the socket', async () => {
+  const boards = { plans: ['Paint'], chores: ['Sweep'] };
+  const site = await serve({
+    '*': `<!doctype html><title>Boards</title><div id=chat></div><input aria-label=Line><script>
+      const boardId = location.pathname.split('/')[2];
+      const socket = new WebSocket('ws://' + location.host + '/live');
+      const send = (type, text) => socket.send('42' + JSON.stringify(['message', { type, boardId, text }]));
+      socket.onopen = () => send('JOINING');
+      socket.onmessage = ({ data }) => {
+        const lines = JSON.parse(data);
+        if (!lines) return setTimeout(() => send('GET_LINES'), 120);
+        chat.innerHTML = lines.map((line) => '<p class=by-' + boardId + '><b>Ada:</b> ' + line).join('');
+        onkeydown = ({ key, target }) => key === 'Enter' && send('SAY', target.value);
+      };</script>`,
+  });
+  new WebSocketServer({ server: site.server }).on('connection', (socket) =>
+    socket.on('message', (frame) => {
+      const [, { type, boardId, text }] = JSON.parse(String(frame).slice(2));
+      if (type === 'SAY') boards[boardId].push(text);
+      socket.send(JSON.stringify(type === 'JOINING' ? null : boards[boardId]));
+    }),
+  );
+  const store = openStore(rote.home);
+  await agent.look({ url: site.url('/b/plans') });
+  const [{ request }] = await store.heldRequests(site.origin);
+  expect(request).toContain('boardId=*');
+  await store.judgeRequest(site.origin, request, 'read');
+
+  await agent.look({ url: site.url('/b/plans'), task: 'Say hello' });
+  await agent.act(
+    { do: 'wait_for' },
+    { do: 'fill', on: 'field Line', value: 'Hello' },
+    { do: 'press', value: 'Enter' },
+  );
+  const say = await keep('add_line');
+  expect(say.steps).toContain('Check that the app accepts SOCKET /live (SAY)');
+  expect((await say.call({ board: 'chores', line: 'Dust' })).error).toBeUndefined();
+  expect(boards).toEqual({ plans: ['Paint', 'Hello'], chores: ['Sweep', 'Dust'] });
+
+  await agent.look({ url: site.url('/b/plans') });
+  await agent.act({ do: 'wait_for', value: 'Hello' });
+  await agent.look({ text: 'Hello' });
+  await agent.act({ do: 'read_list', on: /text\][^\n]*Hello/ });
+  const { items } = await (await keep('list_lines')).call({ board: 'chores' });
+  expect(items.map(Object.values).join()).toMatch(/Sweep.*Dust/);
+});
+
+test('a name that is typed to confirm is the record’s, and signing out is known by its page', async () => {
+  const vaults = new Set(['attic', 'cellar', 'shed']);
+  let isSignedIn = true;
+  const site = await serve({
+    '/logout'() {
+      isSignedIn = false;
+      return '<h1>Goodbye</h1><a href=/vault/shed/setup>Come back</a>';
+    },
+    '*'({ method, path, body }, response) {
+      const name = path.split('/')[2];
+      if (method === 'POST' && body === `name=${name}` && vaults.delete(name))
+        return response.writeHead(303, { location: '/' }).end();
+      const form =
+        '<form method=post><label>Type its name <input name=name></label><button>Delete vault</button></form>';
+      return `<!doctype html><title>Vaults</title><a href=/logout>Log out</a>${vaults.has(name) ? form : ''}`;
+    },
+  });
+  await agent.look({ url: site.url('/vault/attic/setup'), task: 'Delete the attic' });
+  await agent.act({ do: 'fill', on: 'field Type', value: 'attic' }, { do: 'click', on: 'button Delete' });
+  const remove = await keep('delete_vault');
+  expect([remove.steps[0], remove.parameters.required]).toEqual(['Open /vault/{name}/setup', ['name']]);
+  await remove.call({ name: 'cellar' });
+  expect([...vaults]).toEqual(['shed']);
+
+  await agent.look({ url: site.url('/') });
+  await agent.act({ do: 'click', on: 'link Log out' });
+  const leave = await keep('log_out');
+  expect([leave.description.slice(0, 8), isSignedIn]).toEqual(['Log out ', true]);
+  expect([(await leave.call()).success, isSignedIn]).toEqual([true, false]);
+});
+
+test('a name that links only carry along is optional, and a row is known by what its box sends', async () => {
+  const users = { ada: 'Ada King', bo: 'Bo Lind', cy: 'Cy Young' };
+  const site = await serve({
+    '/wiki.php'({ method, body }, response) {
+      if (method === 'POST') {
+        delete users[/%5B(\w+)/.exec(body)[1]];
+        return response.writeHead(303, { location: '/wiki.php?id=start&do=users' }).end();
+      }
+      const rows = Object.entries(users).map(
+        ([user, name]) => `<tr><td><input type=checkbox name=pick[${user}]><td><a href=#${user}>${user}</a><td>${name}`,
+      );
+      return `<!doctype html><title>Wiki</title><h1>Users</h1><form method=post><table><thead><tr><th><th>User<th>Real name<tbody>${rows.join('')}</table><button>Remove</button></form>`;
+    },
+  });
+  await agent.look({ url: site.url('/wiki.php?id=start&do=users'), task: 'Remove Ada' });
+  await agent.act({ do: 'set_checked', on: 'checkbox', value: true }, { do: 'click', on: 'button Remove' });
+  const remove = await keep('remove_user');
+  expect(remove.parameters.required).toEqual(['user']);
+  await remove.call({ user: 'cy' });
+  expect(Object.keys(users)).toEqual(['bo']);
+});
+
+test('a row’s record is waited for where another’s editor is open already', async () => {
+  const files = { 'a.txt': 'One', 'b.txt': 'Two', 'c.txt': 'Three' };
+  const site = await serve({
+    'GET /desk': `<!doctype html><title>Desk</title><table><thead><tr><th>Name<th>Size<tbody>${Object.keys(files)
+      .map((name) => `<tr ondblclick="show('${name}')"><td>${name}<td>1 kB`)
+      .join('')}</table><textarea id=pad aria-label=Text></textarea>
+      <button onclick="fetch('/files/' + shown, { method: 'PUT', body: pad.value })">Save</button><script>
+      let shown = 'a.txt';
+      const show = (name) => setTimeout(async () => {
+        const text = await (await fetch('/files/' + name)).text();
+        [shown, pad.value] = [name, text];
+      }, 150);</script>`,
+    '*'({ method, path, body }) {
+      const name = path.replace('/files/', '');
+      if (method === 'PUT') files[name] = body;
+      return files[name] ?? '';
+    },
+  });
+  await agent.look({ url: site.url('/desk'), task: 'Rewrite a file' });
+  await agent.act({ do: 'double_click', on: 'row b.txt' }, { do: 'wait_for' });
+  await agent.act({ do: 'fill', on: 'field Text', value: 'Second' }, { do: 'click', on: 'button Save' });
+  await (await keep('edit_file')).call({ name: 'c.txt', text: 'Third' });
+  expect(files).toEqual({ 'a.txt': 'One', 'b.txt': 'Second', 'c.txt': 'Third' });
+});
+
+test('a filter that is built in a menu is a read, though the list saves how it is shown', async () => {
+  const site = await serve({
+    '/presets': {},
+    '/rows': ({ query }) =>
+      ['Lamp', 'Ladder', 'Rope', 'Rake'].filter((name) => name.toLowerCase().includes(query.get('name').toLowerCase())),
+    '/stock': `<!doctype html><title>Stock</title><h1>Items</h1><button onclick="menu.hidden = false">Add filter</button>
+      <div id=menu role=menu hidden style="position: absolute; left: 300px">
+        <button role=menuitem onclick="menu.hidden = true; rule.hidden = false">Name</button></div>
+      <label id=rule hidden>Name contains <input oninput="draw(value); fetch('/presets', { method: 'PATCH', body: value })"></label>
+      <table><thead><tr><th>Name<th>Place<tbody id=rows></table><script>
+      const draw = async (name) => rows.innerHTML = (await (await fetch('/rows?name=' + name)).json()).map((each) => '<tr><td>' + each + '<td>Shelf').join('');
+      draw('');</script>`,
+  });
+  await agent.look({ url: site.url('/stock') });
+  await agent.act({ do: 'click', on: 'button Add filter' });
+  await agent.act({ do: 'click', on: 'menuitem Name' });
+  await agent.act({ do: 'fill', on: 'field Name contains', value: 'la', param: 'name' });
+  await agent.look({});
+  await agent.act({ do: 'read_list', on: 'row] Lamp' });
+  const filter = await keep('filter_items');
+  expect(filter.risk).toBe('safe');
+  expect((await filter.call({ name: 'ro' })).items).toMatchObject([{ name: 'Rope' }]);
+  expect(site.writes()).toEqual([]);
+});
