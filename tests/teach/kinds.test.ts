@@ -76,7 +76,7 @@ test('a page that joins a socket by its name gives tools for any such page, whic
   expect(boards).toEqual({ plans: ['Paint', 'Hello'], chores: ['Sweep', 'Dust'] });
 
   await agent.look({ url: site.url('/b/plans') });
-  await agent.act({ do: 'wait_for', value: 'Hello' });
+  await agent.act({ do: 'wait_for' });
   await agent.look({ text: 'Hello' });
   await agent.act({ do: 'read_list', on: /text\][^\n]*Hello/ });
   const { items } = await (await keep('list_lines')).call({ board: 'chores' });
