@@ -128,7 +128,10 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
     const isMain = change.step !== ranked[index - 1]?.step;
     // Earlier writes are drafts of the last one, unless they hold something that it does not.
     const counts = isMain
-      ? changes.length === 0 || change.write.navigation || holdsMore || (isShown && isOwnDeed(change, changes, steps))
+      ? changes.length === 0 ||
+        (change.write.navigation && !onlyAsks(change, changes)) ||
+        holdsMore ||
+        (isShown && !onlyAsks(change, changes) && isOwnDeed(change, changes, steps))
       : isShown && holdsMore && reachesServer(change.write);
     if (counts) changes.unshift(change);
   }
@@ -136,6 +139,15 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
   return main && (source === 'explored' ? changesRecord(trace, main) : reachesServer(main) || !onlyLooks(trace))
     ? changes
     : [];
+}
+
+/** A link that looks as if it acts, and leads to the form by which a `later` write does. */
+function onlyAsks({ write }: Change, later: Change[]): boolean {
+  const pathOf = ({ url }: Exchange): string => url.replace(/\?.*/, '');
+  return (
+    write.method === 'GET' &&
+    later.some((other) => other.write.method === 'POST' && pathOf(other.write) === pathOf(write))
+  );
 }
 
 /** A choice that saves itself, or a button that says that it acts, on the way to the `later` writes. */

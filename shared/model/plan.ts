@@ -126,7 +126,8 @@ function isPlaceholder(param: string): boolean {
 function declareRow(site: Site, plan: Plan, taken: TraceStep, param: string): string {
   const { list, others = [], hint } = rowOf({ steps: [taken] }) as NonNullable<ReturnType<typeof rowOf>>;
   const noun = nounOf(cluesOfRows(site, plan, list.rows, hint));
-  const isTaken = (each: string): boolean => each in plan.properties;
+  const isTaken = (each: string): boolean =>
+    each in plan.properties || plan.steps.some((other) => inputOf(other) === each);
   const name = isPlaceholder(param) ? unusedName(isTaken(list.key) ? noun : list.key, isTaken) : param;
   plan.properties[name] = { type: 'string', description: `The ${spoken(noun)}'s exact ${spoken(list.key)}, as listed` };
   plan.required.push(name);

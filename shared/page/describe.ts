@@ -60,7 +60,10 @@ export function describeElement(element: Element, row?: RowScope): Target {
 export function describeInWords({ tag, role, name, attributes = {}, classes = [] }: Fingerprint): string {
   const kind = tag === 'iframe' ? 'frame' : (ROLE_WORDS[role ?? ''] ?? role ?? 'control');
   const label =
-    name?.replace(ROW_NAME, '').trim() ||
+    name
+      ?.replace(ROW_NAME, '')
+      .replace(/''|""|“”/, '')
+      .trim() ||
     (attributes.name ?? attributes.id ?? attributes['data-icon'] ?? classes.at(-1));
   return label ? `the "${clip(label, 50)}" ${kind}` : `the ${kind}`;
 }

@@ -207,6 +207,14 @@ const VALUE_FIELDS =
 
 /** A cell may say what it holds by an icon alone, or by a field beside its text. */
 function shownIn(holder: Element): string {
+  // A menu that is open in it is no part of what it says.
+  if (holder.childElementCount > 0 && holder.querySelector('[aria-expanded=true]'))
+    return tidy(
+      linesOf(
+        holder,
+        (inner) => inner.childElementCount > 0 && /absolute|fixed/.test(getComputedStyle(inner).position),
+      ),
+    );
   if (holder.matches(CELLS) && holder.childElementCount > 0 && holder.querySelector(VALUE_FIELDS)) {
     const shown = tidy(
       linesOf(holder, undefined, (inner) => (inner.matches(VALUE_FIELDS) ? valueOfField(inner) : undefined)),

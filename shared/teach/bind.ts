@@ -18,9 +18,9 @@ const KINDS: Partial<Record<Step['do'], InputField['kind']>> = {
 
 /** Leaves out the links that only led to where the work begins. The first act that remains has the view's address. */
 export function withoutApproach(acts: Act[], namesAll: boolean): Act[] {
-  const isWork = ({ step, seen, param, rowParam, writes }: Act): boolean =>
+  const isWork = ({ step, seen, param, rowParam, isFixed, writes }: Act): boolean =>
     !/^(click|hover|open)$/.test(step.do) ||
-    Boolean(param ?? rowParam ?? (namesAll && seen?.row?.isRecord)) ||
+    Boolean(param ?? rowParam ?? (namesAll && !isFixed && seen?.row?.isRecord)) ||
     (writes.length > 0 && step.do !== 'open' && !seen?.control.href);
   const work = acts.findIndex(isWork);
   const start = acts.findLastIndex(({ step, seen, url }, index) => {
@@ -68,7 +68,7 @@ export function bind(acts: Act[], namesAll: boolean): Doings {
       const { key, isRecord } = seen.row;
       // A row may be the record that an earlier step typed.
       const unnamed =
-        namesAll && isRecord
+        namesAll && isRecord && !act.isFixed
           ? (Object.keys(values).findLast((name) => values[name] === key) ?? `#row${index}`)
           : undefined;
       const param = act.rowParam ?? rows.get(key) ?? unnamed;

@@ -1,5 +1,4 @@
 import { undoes } from '../language/opposites.ts';
-import { identifyApp } from '../model/app.ts';
 import { changesIn } from '../model/changes.ts';
 import { type Plan, planOf, withoutParameters } from '../model/plan.ts';
 import { siteOf } from '../model/site.ts';
@@ -12,9 +11,9 @@ import { LONGEST_DESCRIPTION, type Recipe } from '../recipe/recipe.ts';
 import { type Step, urlTemplateSchema } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
-import { answered, traceOf, traceView } from '../rehearse/tracing.ts';
+import { answered, traceOf } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
-import { RoteError, toFailure } from '../result/result.ts';
+import { messageOf, RoteError, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { startPlace, type Trace } from '../trace/trace.ts';
 import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
@@ -23,8 +22,8 @@ import { bind } from './bind.ts';
 import type { Danger } from './danger.ts';
 import { Generaliser, siblingsOf, withCarriedNameOptional } from './generalise.ts';
 import { draftPlan, NoResult, type Replayed, type ReplayOptions, replay, withoutAftermath } from './replay.ts';
-import { openPage } from './retrace.ts';
 import { type Demonstration, recipeStepsOf } from './shown.ts';
+import { survey, unseen } from './survey.ts';
 import { tiesOf } from './ties.ts';
 import { templateOf, variablesIn } from './view.ts';
 import { writtenPlan } from './written.ts';
@@ -77,7 +76,9 @@ export async function draftShown(
   }
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser): Promise<Drafted> => {
-    const { view, labels } = await survey(rehearser, shown.source, url, proposal, call);
+    const { view, labels, asked, failure } = await survey(rehearser, shown.source, url, proposal.app, call).catch(
+      (error: unknown) => unseen(rehearser, shown, url, proposal.app, error),
+    );
     const { app } = rehearser.crew;
     app.frameOrigins = [...new Set([...app.frameOrigins, ...shown.frameOrigins])];
     const options = {
@@ -90,10 +91,7 @@ export async function draftShown(
       known: proposal.known ?? [],
       others: [...(shown.otherStarts ?? []), ...siblingsOf(approach)],
       acts,
-      opened: [
-        ...view.opened,
-        ...(await answered(rehearser, rehearser.tab.traffic.sockets.asked, { steps: [], values: {} })),
-      ],
+      opened: [...view.opened, ...asked],
     });
     generaliser.inform(site);
     const traceFor = async (steps: Act[]): Promise<Trace> => ({
@@ -105,17 +103,19 @@ export async function draftShown(
       generaliser.vary(withView(withCarriedNameOptional(planOf(site, trace), site, view.scan), proposal.view));
     const trace = await traceFor(acts);
     const plan = planFor(trace);
-    const replayed = await replay(rehearser, plan, options)
+    const replayed = await (failure ? Promise.reject(failure) : replay(rehearser, plan, options))
       .catch(async (error: unknown) => {
         // A click that seemed to do nothing may have been needed after all.
-        if (hashData(careful.map(({ step }) => step)) === hashData(acts.map(({ step }) => step)) || !isOfSteps(error))
-          throw error;
+        const isSame = hashData(careful.map(({ step }) => step)) === hashData(acts.map(({ step }) => step));
+        if (isSame || !isOfSteps(error)) throw error;
         return replay(rehearser, planFor(await traceFor(careful)), options).catch(() => Promise.reject(error));
       })
       .catch((error: unknown): Replayed => {
-        if (!shown.namesAll || !isOfSteps(error) || changesIn(plan, site.background).length === 0) throw error;
+        const isKept =
+          shown.namesAll && (isOfSteps(error) || error === failure) && changesIn(plan, site.background).length > 0;
+        if (!isKept) throw error;
         // What was done for real cannot be done again, so it is kept though it did not replay.
-        const draft = draftPlan(site, withoutAftermath(plan, site), false, [error.message]);
+        const draft = draftPlan(site, withoutAftermath(plan, site), false, [messageOf(error)]);
         return { draft: { ...draft, ticked: false }, args: {}, result: { ...toFailure(error), hint: '' } };
       });
     const recipe = generaliser.withLookup(replayed.draft.recipe);
@@ -144,7 +144,8 @@ export async function withRoute(
 function withOpposite(trace: Trace, labels: string[]): Trace {
   const last = trace.steps.at(-1);
   const { label = '' } = last ?? {};
-  const opposite = labels.find((other) => undoes(other, label) || undoes(label, other));
+  // A button that is still there has not turned into the other.
+  const opposite = !labels.includes(label) && labels.find((other) => undoes(other, label) || undoes(label, other));
   return last && opposite ? { ...trace, steps: trace.steps.with(-1, { ...last, opposite }) } : trace;
 }
 
@@ -184,32 +185,13 @@ export async function draftWritten(
   const plan = { ...writtenPlan(url, checkedView(view), steps, parameters, base), name: proposal.name };
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url }, async (rehearser) => {
-    const { view: start } = await survey(rehearser, 'taught', url, proposal, call);
+    const { view: start } = await survey(rehearser, 'taught', url, proposal.app, call);
     const { app } = rehearser.crew;
     const replayed = await replay(rehearser, plan, {
       ...optionsFor(runtime, app, start, proposal, call),
       shown: 'written',
     });
     return { ...finish(replayed, proposal), app, traces: [] };
-  });
-}
-
-/** Opens the page where the steps begin, and names its app unless that is known. */
-function survey(
-  rehearser: Rehearser,
-  source: Trace['source'],
-  url: string,
-  { app }: Proposal,
-  { signal }: Call,
-): Promise<{ view: Trace; labels: string[] }> {
-  return rehearser.withRun(signal, async () => {
-    await openPage(rehearser, url);
-    const map = await rehearser.scan();
-    rehearser.crew.app = {
-      ...(app ?? identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) })),
-    };
-    const view = await traceView(rehearser, source, startPlace(url), map);
-    return { view, labels: map.controls.map(({ label }) => label) };
   });
 }
 

@@ -10,7 +10,7 @@ import { withParameterNames } from '../recipe/parameters.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 import { listReadBy, recordVariablesOf, rowParametersOf } from '../recipe/records.ts';
 import { variablesOf } from '../recipe/url-template.ts';
-import { inputOf, type Scan } from '../trace/trace.ts';
+import { inputOf, rowOf, type Scan } from '../trace/trace.ts';
 import { type Act, givenValue } from './act.ts';
 import { confirmsName, type Evidence, type Naming, namingsOf, partOf, placesIn } from './namings.ts';
 
@@ -68,7 +68,9 @@ export class Generaliser {
       const { row } = act.seen ?? {};
       const isKnown = row?.isRecord && lists.some((list) => list?.rows === row.list.rows);
       const first = acts.find(({ seen }) => seen?.row?.key === row?.key);
-      return isKnown && !act.rowParam ? { ...act, rowParam: first?.rowParam ?? `#row${first?.id}` } : act;
+      return isKnown && !act.rowParam && !act.isFixed
+        ? { ...act, rowParam: first?.rowParam ?? `#row${first?.id}` }
+        : act;
     });
   }
 
@@ -85,7 +87,9 @@ export class Generaliser {
       return { ...each, step: { ...each.step, url } };
     });
     const { part, other } = this.namings.find((naming) => naming.other) ?? {};
-    const name = part === undefined || isLoneToggle(plan) ? undefined : variableFor(partOf(this.url, part));
+    // Another record's page would not have the rows that this one has.
+    const name =
+      part === undefined || isLoneToggle(plan) || rowOf(plan) ? undefined : variableFor(partOf(this.url, part));
     return { ...plan, steps, variation: { ...(name && { [name]: other }), ...plan.variation } };
   }
 

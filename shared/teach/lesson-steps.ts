@@ -8,6 +8,7 @@ import type { Rehearser } from '../rehearse/rehearser.ts';
 import { RoteError, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { type Frame, unlessGone } from '../tab/frame.ts';
+import { settle } from '../tab/waiting.ts';
 import { spelledOut } from '../trust/ask.ts';
 import { authorize } from '../trust/authorize.ts';
 import { asChoice, type Sighting } from './act.ts';
@@ -18,10 +19,14 @@ import { isReading, type PageStep } from './requests.ts';
 import { settleStep } from './retrace.ts';
 import { type Refs, staleRef } from './snapshot.ts';
 import teachScript from './teach.gen.ts';
+import { isSearching } from './tidy.ts';
 import type { Trail } from './trail.ts';
 import { leadsToSection } from './view.ts';
 
 /** Performs the steps that an agent gives in one call, and adds each to the lesson's trail. */
+
+/** A search that runs as one types waits about this long for the next key. */
+const DEBOUNCE_MS = 450;
 
 /** A lesson as it stands. */
 export interface Standing {
@@ -103,6 +108,7 @@ async function performOne(turn: Turn, asked: PageStep, answers: Intended[]): Pro
   if (seen?.field?.secret && asked.do === 'fill') secrets.add(String(asked.value));
   const [url, mark, dialogs] = [trail.addressOf(rehearser.tab), log.mark, run.log.dialogs.length];
   await perform(run, act, answers);
+  if (isSearching(act)) await settle(rehearser.tab, run.stepMs, DEBOUNCE_MS);
   await settleStep(rehearser);
   const question = run.log.dialogs.slice(dialogs).find(({ type }) => type !== 'alert');
   if (question)

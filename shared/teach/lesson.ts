@@ -196,7 +196,12 @@ export class Lesson {
       const failure = await performAll({ ...this.standing(), run, sighted, call }, steps).catch(toFailure);
       this.actedAt = Date.now();
       const after = await this.outline();
-      const written = this.unusual(writes.slice(from)).map(nameOfWrite);
+      const made = this.unusual(writes.slice(from));
+      const written = made.map(nameOfWrite);
+      // A link that only gives a page may have led to a question.
+      const hasSaved = made.some(
+        ({ method, navigation, redirectedTo }) => method !== 'GET' || !navigation || redirectedTo,
+      );
       const { download } = run.log;
       return {
         success: true,
@@ -211,10 +216,7 @@ export class Lesson {
         ...(run.log.dialogs.length > 0 && {
           dialog: clip(run.log.dialogs.at(-1)?.message ?? '', MOST.dialogCharacters),
         }),
-        ...(this.isInTask &&
-          live &&
-          !failure &&
-          (written.length > 0 || steps.some(isReading)) && { offer: this.offer() }),
+        ...(this.isInTask && live && !failure && (hasSaved || steps.some(isReading)) && { offer: this.offer() }),
         url: tab.url,
         ...(tab.documents > documents || isSwitching ? { page: after.join('\n') } : differences(before, after)),
       } as ToolResult;

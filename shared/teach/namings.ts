@@ -107,7 +107,8 @@ function namingAmong(others: string[], url: string): Naming[] {
   const parts: Part[] = [...segmentsOf(url).keys(), ...queryOf(url).keys()];
   return others.flatMap((other) => {
     const [part, ...more] = parts.filter((each) => ![undefined, partOf(url, each)].includes(partOf(other, each)));
-    return part === undefined || more.length > 0 ? [] : { part, other: partOf(other, part) };
+    const isAlike = segmentsOf(other).length === segmentsOf(url).length || isIdentifier(partOf(url, part ?? -1) ?? '');
+    return part === undefined || more.length > 0 || !isAlike ? [] : { part, other: partOf(other, part) };
   });
 }
 

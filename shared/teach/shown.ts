@@ -5,6 +5,7 @@ import { startPlace } from '../trace/trace.ts';
 import type { Heard } from '../trace/wiretap.ts';
 import type { Act, Scene } from './act.ts';
 import { bind, joinReads, withoutApproach } from './bind.ts';
+import { Generaliser } from './generalise.ts';
 import { dropEarlierSearches, dropStrays, joinGestures, returnLateWrites } from './tidy.ts';
 
 /** What was done in a tab, by an agent or a person. */
@@ -45,5 +46,7 @@ export function parametersShown({ source, ...shown }: Pick<Demonstration, 'acts'
   const url = acts[0]?.url;
   if (!url) return [];
   const trace = { source, place: startPlace(url), opened: [], namesAll: shown.namesAll, ...bind(acts, shown.namesAll) };
-  return Object.keys(planOf(siteOf(appAt(url), []), trace).properties);
+  const site = siteOf(appAt(url), []);
+  new Generaliser(url, { known: [], others: [], acts, opened: [] }).inform(site);
+  return Object.keys(planOf(site, trace).properties);
 }

@@ -184,7 +184,7 @@ function stayOnRecord(before: Act[], { step, url }: Act): Act[] | undefined {
   return hasLedThere && isThere ? before : undefined;
 }
 
-export function isSearching({ step, seen }: Act): boolean {
+export function isSearching({ step, seen }: Pick<Act, 'step' | 'seen'>): boolean {
   return /^(fill|press)$/.test(step.do) && seen?.field !== undefined && isSearchField(seen.field);
 }
 

@@ -1,3 +1,4 @@
+import { actionOf } from '../language/actions.ts';
 import { snakeCase } from '../language/words.ts';
 import { isIdentifier } from '../model/routes.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
@@ -27,6 +28,7 @@ export function tiesOf(recipe: Recipe, trace: Trace, acts: Act[], scan?: Scan): 
   const spelled = snakeCase(heading, HEADING_WORDS);
   const isOnPage =
     spelled !== '' &&
+    !partsOf(recipe.view.url).some((part) => actionOf(part) === 'create') &&
     !recipe.view.url.includes('{') &&
     partsOf(recipe.view.url).some((part) => snakeCase(part, HEADING_WORDS) === spelled);
   const opened = recipe.steps.flatMap((step) =>

@@ -185,3 +185,38 @@ test('a filter that is built in a menu is a read, though the list saves how it i
   expect((await filter.call({ name: 'ro' })).items).toMatchObject([{ name: 'Rope' }]);
   expect(site.writes()).toEqual([]);
 });
+
+test('a row’s open menu is no part of its name, and a page whose address looks like an action still gives a draft', async () => {
+  const posts = new Map([
+    [1, 'Soup'],
+    [2, 'Tea'],
+    [3, 'Cake'],
+  ]);
+  const menu = (id) =>
+    `<button aria-expanded=false onclick="ariaExpanded = true; nextSibling.hidden = false" aria-label=More>…</button><div hidden style="position: absolute"><a href=/posts/${id}/unpublish>Unpublish</a></div>`;
+  const site = await serve({
+    '/posts': () =>
+      `<!doctype html><title>Posts</title><table><thead><tr><th>Title<th>Kind<tbody>${[...posts].map(([id, title]) => `<tr><td>${title} ${menu(id)}<td>Post`).join('')}</table>`,
+    '*'({ method, path }, response) {
+      if (method === 'GET')
+        return '<!doctype html><title>Posts</title><form method=post><button>Yes, take it down</button></form>';
+      posts.delete(Number(path.split('/')[2]));
+      response.writeHead(303, { location: '/posts' }).end();
+    },
+  });
+  await agent.look({ url: site.url('/posts'), task: 'Unpublish the soup' });
+  await agent.act({ do: 'click', on: 'button More' });
+  expect((await agent.act({ do: 'click', on: 'link Unpublish' })).offer).toBeUndefined();
+  await agent.act({ do: 'click', on: 'button Yes' });
+  const byRow = await keep('unpublish_post');
+  expect([byRow.parameters.required, byRow.steps.filter((step) => step.startsWith('Check'))]).toEqual([
+    ['title'],
+    ['Check that the app accepts POST /posts/*/unpublish'],
+  ]);
+
+  await agent.look({ url: site.url('/posts/2/unpublish'), task: 'Unpublish the tea' });
+  await agent.act({ do: 'click', on: 'button Yes' });
+  const byId = await keep('take_down_post');
+  expect([byId.validation.proof, [...posts.values()]]).toEqual(['unproven', ['Cake']]);
+  expect([(await byId.call({ id: '3' })).success, posts.size]).toEqual([true, 0]);
+});

@@ -9,7 +9,7 @@ import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import type { Drafted } from '../../../shared/teach/draft.ts';
 import { BUILT_IN_TOOLS } from '../../store/drafts.ts';
 import { defineTool, type ToolContext } from '../definition.ts';
-import { checkOffered } from '../learned-tools.ts';
+import { checkOffered, isOffered } from '../learned-tools.ts';
 import { noSuchRecipe, recipeNamed } from './get-tool.ts';
 import { lessonBrowser, mayHaveLesson } from './lesson-browser.ts';
 
@@ -105,9 +105,16 @@ export const proposeTool = defineTool({
   },
 });
 
-async function appFor({ app }: Request, url: string | undefined, context: ToolContext): Promise<StoredApp | undefined> {
-  const name = app === undefined ? undefined : parseAppName(app);
-  const isKnown = name !== undefined && (await context.store.listApps()).apps.some((each) => each.app.name === name);
+async function appFor(
+  { app, revises }: Request,
+  url: string | undefined,
+  context: ToolContext,
+): Promise<StoredApp | undefined> {
+  const { apps } = await context.store.listApps();
+  const [owner, rival] =
+    url || !revises ? [] : apps.filter((each) => isOffered(each.app.name, context) && recipeNamed(each, revises));
+  const name = app !== undefined ? parseAppName(app) : rival ? undefined : owner?.app.name;
+  const isKnown = apps.some((each) => each.app.name === name);
   const stored =
     name && (isKnown || !url) ? await context.store.getApp(name) : url ? await context.store.findApp(url) : undefined;
   if (stored ?? name ?? url) checkOffered(stored?.app.name ?? name ?? url ?? '', context);

@@ -158,6 +158,7 @@ async function approve(app: string, chosen: PendingDraft[], context: ToolContext
       passing,
       passRate,
       failed: tools.filter(({ passed, how }) => !passed && how !== 'skipped'),
+      not_tried: tools.flatMap(({ tool, how }) => (how === 'skipped' ? tool : [])),
     }),
     (error: unknown) => ({ error: toFailure(error).error }),
   );
