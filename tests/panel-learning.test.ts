@@ -48,10 +48,16 @@ afterAll(async () => {
   await site.close();
 });
 
-test('learning pauses at a sign-in page, then shows drafts as they come', async () => {
+test('learning pauses at a sign-in page, says so if that is closed, and then shows drafts as they come', async () => {
   panel = await pressInPopup(rote, await rote.openPopup(), 'Learn this app');
   await shows(panel, 'Sign in to the app');
-  await expectAccessible(panel);
+  await page.close();
+  await shows(panel, 'The sign-in tab was closed');
+  await expectAccessible(panel, 'sign-in-closed');
+  page = await rote.openPage(site.url());
+  await press(panel, 'Learn this app');
+  await shows(panel, 'Sign in to the app');
+  await expectAccessible(panel, 'sign-in');
   await page.click('button');
   await shows(panel, 'so far');
   await panel.locator('.arriving [aria-expanded]').click();
@@ -61,7 +67,7 @@ test('learning pauses at a sign-in page, then shows drafts as they come', async 
       .map((list) => list.textContent)
       .wait(),
   ).toContain('Open');
-  await expectAccessible(panel);
+  await expectAccessible(panel, 'learning');
 });
 
 test('after the worker is killed, learning goes on from where it was, and Stop keeps its drafts', async () => {
@@ -93,6 +99,19 @@ test('a dangerous control is listed, and rehearsed only once it is allowed', asy
   expect(await proof()).toBe('rehearsed');
 });
 
+test('learning again from another page keeps the drafts that wait', async () => {
+  const [before, stopped] = [(await stored()).drafts.map(({ recipe }) => recipe.name), await latestJob()];
+  site.routes['/tags'] =
+    '<title>Notes</title><main><h1>Tags</h1><ul><li>Garden work<li>House work<li>Town trips</ul><a href=#top>Top</a></main>';
+  await page.goto(site.url('/tags'));
+  await pressInPopup(rote, await rote.openPopup(), 'Learn this app');
+  await nextEnd(stopped);
+  expect((await stored()).drafts.map(({ recipe }) => recipe.name)).toEqual(
+    expect.arrayContaining([...before, 'list_tags']),
+  );
+  await page.goto(site.url());
+});
+
 test('learning afresh shows what would change, and keeps the tools until that is approved', async () => {
   const validated = await approve(panel, LEARNING_MS);
   site.routes['/'] = NOTES.replace(/<form.*Add note.*/, '');
@@ -101,7 +120,43 @@ test('learning afresh shows what would change, and keeps the tools until that is
   await pressInPopup(rote, popup, 'Learn this app');
   await nextEnd(validated);
   expect(await shows(panel, 'What would change')).toMatch(/Removes .*create_note/);
-  await expectAccessible(panel);
+  await expectAccessible(panel, 'fresh');
   expect((await stored()).tools.map(({ recipe }) => recipe.name)).toContain('create_note');
   expect(site.writes().map(({ path }) => path)).toEqual(['/login']);
+});
+
+test('drafts that learning would replace are asked about, and a round can be discarded', async () => {
+  const popup = await rote.openPopup();
+  await popup.locator('input[value=fresh]').click();
+  await press(popup, 'Learn this app');
+  await shows(popup, 'that you have not approved');
+  await expectAccessible(popup, 'replace');
+  await press(popup, 'Keep them');
+  await popup.close();
+  const { tools, drafts } = await stored();
+  expect([isActive(await latestJob()), drafts.length > 0]).toEqual([false, true]);
+  await press(panel, 'Discard all');
+  await press(panel, 'Really discard');
+  await until('no drafts', async () => (await stored()).drafts.length === 0);
+  expect(await stored()).toMatchObject({ tools, removed: [] });
+});
+
+test('a separate app that was stopped goes on as that app', async () => {
+  site.routes['/archive'] = () => undefined;
+  const popup = await rote.openPopup();
+  await popup.locator('input[value=separate]').click();
+  await pressInPopup(rote, popup, 'Learn this app');
+  await shows(panel, 'so far');
+  await press(panel, 'Stop');
+  const stopped = await nextEnd();
+  site.routes['/archive'] =
+    '<title>Notes</title><main><h1>Boxes</h1><ul><li>Old letters<li>Old maps<li>Old bills</ul><a href=#top>Top</a></main>';
+  await press(panel, 'Go on from where it stopped');
+  const ended = await nextEnd(stopped);
+  const { apps } = await store.listApps();
+  expect(apps.map(({ app, drafts }) => [app.name, drafts.length > 1])).toEqual([
+    ['notes', false],
+    [stopped.app, true],
+  ]);
+  expect([ended.app, apps[0].drafts]).toEqual([stopped.app, []]);
 });

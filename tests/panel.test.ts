@@ -2,47 +2,11 @@ import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openStore, type Store } from '../host/store/store.ts';
 import { type Demo, startDemo } from '../scripts/demo/server.ts';
-import { type Draft, draftSchema } from '../shared/recipe/recipe.ts';
 import { expectAccessible } from './support/accessibility.ts';
+import { creating, listing, MARKUP } from './support/drafts.ts';
 import { type ExtensionBrowser, launchExtension, until } from './support/extension.ts';
-import { makeHome } from './support/mcp.ts';
+import { makeHome, runRote } from './support/mcp.ts';
 import { approve, press, shows } from './support/panel.ts';
-
-const MARKUP = '<img src=x onerror=alert(1)> *not* markup';
-const control = (role, name) => ({ description: `the "${name}" ${role}`, locators: [{ by: 'role', role, name }] });
-
-function draft(name, recipe): Draft {
-  const confidence = { score: 0.9, proof: 'rehearsed', evidence: ['Written for this test.'] };
-  const common = { id: name, name, kind: 'parameterised', confidence, outcome: [] };
-  return draftSchema.parse({ ticked: true, source: 'taught', recipe: { ...common, ...recipe } });
-}
-
-const listing = (name) =>
-  draft(name, {
-    description: MARKUP,
-    category: 'data_retrieval',
-    intent: { effect: 'list', entity: 'book' },
-    risk: 'safe',
-    parameters: { type: 'object', properties: {} },
-    view: { url: '/books' },
-    steps: [{ do: 'read', list: { rows: 'tbody tr', key: 'title', fields: [{ name: 'title', selector: 'a' }] } }],
-    returns: 'read',
-  });
-
-const creating = draft('create_book', {
-  description: 'Add a book.',
-  category: 'data_entry',
-  intent: { effect: 'create', entity: 'book' },
-  risk: 'cautious',
-  parameters: { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] },
-  view: { url: '/books/new' },
-  steps: [
-    { do: 'fill', target: control('textbox', 'Title'), value: { param: 'title' } },
-    { do: 'click', target: control('button', 'Add book'), commits: true },
-  ],
-  outcome: [{ check: 'request', method: 'POST', path: '/books', carries: ['title'] }],
-  returns: 'change',
-});
 
 const item = (name) => `li:has([aria-label="steps ${name}"])`;
 
@@ -56,9 +20,13 @@ async function titles() {
   return (await (await fetch(new URL('/api/books', demo.url))).json()).map(({ title }) => title);
 }
 
-test('without a host, the popup says so and shows the command', async ({ onTestFinished }) => {
+test('without a host, the popup gives a command that works on a profile folder of its own', async ({
+  onTestFinished,
+}) => {
   const rote = await launchExtension({ host: false });
   onTestFinished(() => rote.close());
+  const version = await rote.openPage('chrome://version');
+  const path = await version.$eval('#profile_path', (cell) => cell.textContent);
   await rote.openPage(demo.url);
   const popup = await rote.openPopup();
   expect(await shows(popup, 'not installed')).toContain('rote setup');
@@ -66,7 +34,12 @@ test('without a host, the popup says so and shows the command', async ({ onTestF
     'Learn this app',
     true,
   ]);
-  await expectAccessible(popup);
+  await popup.type('[aria-label="Profile Path"]', path);
+  const [, ...args] = /rote (setup) (--user-data-dir) '(.+)'/.exec(await shows(popup, path));
+  await expectAccessible(popup, 'no-host');
+  await popup.close();
+  await runRote(args, { home: rote.home });
+  await shows(await rote.openPopup(), 'Host connected');
 });
 
 describe('from drafts to tools', () => {
@@ -100,7 +73,7 @@ describe('from drafts to tools', () => {
 
   test('the empty panel offers learning, with its caveat', async () => {
     expect(await shows(panel, 'No apps yet')).toMatch(/Learn this app[\s\S]*merely opened/);
-    await expectAccessible(panel);
+    await expectAccessible(panel, 'empty');
   });
 
   test('drafts from another process show at once, and again after a browser restart', async () => {
@@ -112,25 +85,39 @@ describe('from drafts to tools', () => {
     expect(await shows(panel, 'Approve 4 tools')).toContain(MARKUP);
     await press(panel, 'Steps create_book');
     await shows(panel, 'Type {title} into the "Title" textbox');
-    await expectAccessible(panel);
+    await expectAccessible(panel, 'steps');
   });
 
   test('a draft is rehearsed from its form, and nothing is written', async () => {
     await press(panel, 'Try create_book');
     await panel.locator(`${item('create_book')} textarea`).fill('Rehearsed');
     await press(panel, 'Rehearse');
-    await shows(panel, 'It worked');
+    expect(await shows(panel, 'nothing was stored')).toMatch(/would send POST \/books\s+title\s+Rehearsed/);
     expect(await titles()).not.toContain('Rehearsed');
-    await expectAccessible(panel);
+    await expectAccessible(panel, 'try-write');
   });
 
-  test('a name that is taken is refused, and what was typed stays', async () => {
+  test('rows are a table, with the JSON behind a disclosure', async () => {
+    await press(panel, 'Try list_books');
+    await press(panel, 'Rehearse', item('list_books'));
+    await panel.waitForSelector('tbody td');
+    expect(await panel.$$eval('tbody td', (cells) => cells.map((cell) => cell.textContent))).toEqual(await titles());
+    await expectAccessible(panel, 'try-read');
+    expect(await shows(panel, 'Raw JSON')).not.toContain('"items"');
+    await panel.locator(`${item('list_books')} summary`).click();
+    await shows(panel, '"items"');
+  });
+
+  test('a name that is taken is refused with all of its edit, and what was typed stays', async () => {
     await press(panel, 'Edit create_book');
+    await panel.locator('input[name="parameter title"]').fill('heading');
     await panel.locator('input[name=name]').fill('list_books');
     await panel.keyboard.press('Enter');
     await shows(panel, 'already named list_books');
     expect(await panel.$eval('input[name=name]', (input) => input.value)).toBe('list_books');
-    await expectAccessible(panel);
+    expect((await stored()).drafts[1].recipe.parameters.required).toEqual(['title']);
+    await expectAccessible(panel, 'edit');
+    await panel.locator('input[name="parameter title"]').fill('title');
   });
 
   test('drafts are renamed, unticked by keyboard, removed and approved', async () => {
@@ -152,7 +139,7 @@ describe('from drafts to tools', () => {
       ['add_book', 'Put a book on the shelf.'],
     ]);
     expect(drafts.map(({ recipe }) => recipe.name)).toEqual(['list_spare']);
-    await expectAccessible(panel);
+    await expectAccessible(panel, 'approved');
   });
 
   test('a tool runs for real from its form, and the call is listed', async () => {
@@ -161,7 +148,9 @@ describe('from drafts to tools', () => {
     await press(panel, 'Run');
     await shows(panel, 'It worked');
     expect(await titles()).toContain('Walden');
-    await until('the call', async () => /recent calls\s+add_book/i.test(await shows(panel, 'Recent calls')));
+    await press(panel, 'Activity');
+    expect(await shows(panel, 'the side panel')).toMatch(/add_book\s+wrote\s+worked\s+Walden/);
+    await press(panel, 'Tools');
   });
 
   test("an agent's call waits for the person's answer, with a notification", async () => {
@@ -174,7 +163,7 @@ describe('from drafts to tools', () => {
     const refused = mcp.call('bookshelf__add_book', { title: 'Unwanted' });
     await shows(panel, 'title: "Unwanted"');
     await until('a notification', notifications);
-    await expectAccessible(panel);
+    await expectAccessible(panel, 'question');
     await press(panel, 'No');
     expect(await refused).toMatchObject({ category: 'not_approved' });
     await until('no notification', async () => (await notifications()) === 0);

@@ -1,12 +1,11 @@
 import { type JSX, render } from 'preact';
-import type { StoredApp } from '../../shared/protocol/library.ts';
+import { awaitsReview, type StoredApp } from '../../shared/protocol/library.ts';
 import { isActive } from '../background/panel/api.ts';
 import { Header, HostProblem } from '../ui/header.tsx';
-import { awaitsReview } from '../ui/health.ts';
 import { Badge, Button, FailureNotice, Notice, Section } from '../ui/kit.tsx';
 import { LearnCard } from '../ui/learn-card.tsx';
 import { QuestionList } from '../ui/question-list.tsx';
-import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { EffectBadges } from '../ui/recipe-badges.tsx';
 import { TaskList, WatchingLine } from '../ui/under-way.tsx';
 import { useActiveTab } from '../ui/use-active-tab.ts';
 import { count } from '../ui/words.ts';
@@ -67,11 +66,12 @@ function LearnedTools({ stored, onReview }: { stored: StoredApp; onReview(): voi
         <p class="muted">None is approved yet.</p>
       ) : (
         <ul class="list compact">
-          {tools.map(({ recipe, policy }) => (
+          {tools.map(({ recipe, policy, trouble }) => (
             <li key={recipe.id} class="row" title={recipe.description}>
               <span class="name grow truncate">{recipe.name}</span>
+              {trouble && <Badge tone="bad">failing</Badge>}
               {policy !== 'allow' && <Badge>{policy}</Badge>}
-              <RiskBadge risk={recipe.risk} />
+              <EffectBadges recipe={recipe} />
             </li>
           ))}
         </ul>

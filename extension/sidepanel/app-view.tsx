@@ -1,51 +1,57 @@
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
-import type { StoredApp } from '../../shared/protocol/library.ts';
+import { awaitsReview, type StoredApp } from '../../shared/protocol/library.ts';
 import { originOf } from '../../shared/recipe/app.ts';
-import type { Job, Overview } from '../background/panel/api.ts';
-import { awaitsReview } from '../ui/health.ts';
-import { Badge, Button, Notice, Section } from '../ui/kit.tsx';
+import type { Job, OpenedApp, Overview } from '../background/panel/api.ts';
+import { Badge, Button, Empty, Notice } from '../ui/kit.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { count } from '../ui/words.ts';
 import { commands } from '../ui/worker.ts';
+import { ActivityView } from './activity/activity-view.tsx';
 import { AddTool } from './add-tool.tsx';
-import { DraftReview } from './draft-review.tsx';
 import { Gaps } from './gaps.tsx';
 import { HeldRequests } from './held-requests.tsx';
-import { RecentCalls } from './recent-calls.tsx';
 import { RemoveApp } from './remove-app.tsx';
 import { RemovedDrafts } from './removed-drafts.tsx';
-import { Report } from './report.tsx';
+import { DraftReview } from './review/draft-review.tsx';
 import { SkippedControls } from './skipped-controls.tsx';
-import { ToolItem } from './tool-item.tsx';
+import { Report } from './tools/report.tsx';
+import { ToolList } from './tools/tool-list.tsx';
 
 interface AppViewProps {
-  stored: StoredApp;
+  stored: OpenedApp;
   overview: Overview;
   /** A job is running on the app's origin. */
   busy: boolean;
   job?: Job;
 }
 
+type Tab = 'Drafts' | 'Tools' | 'Activity';
+
 export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Element {
-  const { app, version, tools, drafts, held } = stored;
+  const { app, version, tools, drafts } = stored;
   const newest = job?.recording?.draft;
   const heading = useRef<HTMLHeadingElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: not on a tick, or the list would move under the pointer
-  const draftsLead = useMemo(
-    () => awaitsReview(stored) || drafts.some(({ recipe }) => recipe.id === newest),
-    [stored.pending?.mode, drafts.map(({ recipe }) => recipe.id).join()],
+  const [chosen, show] = useState<Tab>(
+    awaitsReview(stored) || drafts.some(({ recipe }) => recipe.id === newest) ? 'Drafts' : 'Tools',
   );
+  const shown = chosen === 'Drafts' && drafts.length === 0 ? 'Tools' : chosen;
+  const tabs = {
+    ...(drafts.length > 0 && { Drafts: <Badge tone={awaitsReview(stored) ? 'warn' : 'plain'}>{drafts.length}</Badge> }),
+    Tools: <Badge>{tools.length}</Badge>,
+    Activity: null,
+  };
   useEffect(() => {
     window.scrollTo(0, 0);
     heading.current?.focus({ preventScroll: true });
   }, []);
 
-  const review = drafts.length > 0 && <DraftReview stored={stored} busy={busy} leads={draftsLead} newest={newest} />;
   return (
     <>
       <div>
         <div class="row">
-          <h2 class="grow truncate" ref={heading} tabIndex={-1}>
+          <h2 class="grow truncate title" ref={heading} tabIndex={-1}>
             {app.displayName || app.name}
           </h2>
           {version && <Badge>version {version}</Badge>}
@@ -59,21 +65,47 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
           <p>Agents run its tools there. Trying or validating them here uses the account that is signed in here.</p>
         </Notice>
       )}
-      {draftsLead && review}
-      {tools.length > 0 && (
-        <>
-          {!busy && <Report stored={stored} />}
-          <Section title="Tools">
-            <ul class="list">
-              {tools.map((tool) => (
-                <ToolItem key={tool.recipe.id} stored={stored} tool={tool} />
-              ))}
-            </ul>
-          </Section>
-          <RecentCalls apps={[stored]} />
-        </>
+      <Tabs<Tab> tabs={tabs} shown={shown} onShow={show}>
+        {shown === 'Drafts' && <DraftReview stored={stored} busy={busy} newest={newest} />}
+        {shown === 'Tools' && <Tools stored={stored} busy={busy} onDrafted={() => show('Drafts')} />}
+        {shown === 'Activity' ? (
+          <ActivityView app={app.name} />
+        ) : (
+          <WaysOn stored={stored} overview={overview} busy={busy} job={job} />
+        )}
+      </Tabs>
+    </>
+  );
+}
+
+function Tools({ stored, busy, onDrafted }: { stored: StoredApp; busy: boolean; onDrafted(): void }): JSX.Element {
+  const failing = stored.tools.filter(({ trouble }) => trouble).map(({ recipe }) => recipe);
+  if (stored.tools.length === 0) return <Empty>No tool is approved yet.</Empty>;
+  return (
+    <>
+      {failing.length > 0 && (
+        <div class="notice bad stack tight" role="status">
+          <strong>{count(failing.length, 'tool')} failing</strong>
+          <div class="row wrap">
+            {failing.map(({ id, name }) => (
+              <a key={id} class="name" href={`#tool-${id}`}>
+                {name}
+              </a>
+            ))}
+          </div>
+        </div>
       )}
-      {!draftsLead && review}
+      {!busy && <Report stored={stored} />}
+      <ToolList stored={stored} busy={busy} onDrafted={onDrafted} />
+    </>
+  );
+}
+
+/** What the app still lacks, and how to get it. */
+function WaysOn({ stored, overview, busy, job }: AppViewProps): JSX.Element {
+  const { app, tools, drafts, held } = stored;
+  return (
+    <>
       <Gaps stored={stored} busy={busy} />
       <RemovedDrafts stored={stored} busy={busy} />
       <AddTool app={app} busy={busy} />

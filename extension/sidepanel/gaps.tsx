@@ -1,19 +1,18 @@
 import type { JSX } from 'preact';
 import { withArticle } from '../../shared/model/nouns.ts';
 import { toolNameFor } from '../../shared/protocol/learning.ts';
-import type { StoredApp } from '../../shared/protocol/library.ts';
+import type { OpenedApp } from '../background/panel/api.ts';
 import { Button, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
-import { commands, useSite } from '../ui/worker.ts';
+import { commands } from '../ui/worker.ts';
 
 /** Those of the main record types come first, and the rest are mostly no one's need. */
 const MOST_GAPS = 12;
 
 /** What learning has not found, and the way on where it had more to try. */
-export function Gaps({ stored, busy }: { stored: StoredApp; busy: boolean }): JSX.Element | null {
-  const { app, gaps } = stored;
+export function Gaps({ stored, busy }: { stored: OpenedApp; busy: boolean }): JSX.Element | null {
+  const { app, gaps, canGoOn } = stored;
   const action = useAction();
-  const canGoOn = useSite(app.url).value?.checkpointFor === app.name;
   if (gaps.length === 0 && !canGoOn) return null;
   const order = { url: app.url, app: app.name, resume: true };
   return (

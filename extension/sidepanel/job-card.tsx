@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { type DraftPreview, isActive, type Job, type WatchingState } from '../background/panel/api.ts';
 import { Button, FailureNotice, Notice, Prose, Spinner } from '../ui/kit.tsx';
-import { RiskBadge } from '../ui/recipe-badges.tsx';
+import { EffectBadges } from '../ui/recipe-badges.tsx';
 import { WatchingLine } from '../ui/under-way.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { count } from '../ui/words.ts';
@@ -124,17 +124,15 @@ function ArrivingDrafts({ drafts, empty }: { drafts: DraftPreview[]; empty: stri
 }
 
 function ArrivingDraft({ draft }: { draft: DraftPreview }): JSX.Element {
-  const { name, description, risk, steps } = draft;
+  const { name, description, steps } = draft;
   return (
     <li class="stack tight">
       <div class="row">
         <span class="name grow truncate">{name}</span>
-        <RiskBadge risk={risk} />
+        <EffectBadges recipe={draft} />
       </div>
       <p class="muted small">{description}</p>
-      <div class="row wrap">
-        <ParameterNames recipe={draft} />
-      </div>
+      <ParameterNames recipe={draft} />
       <Drawers subject={name} drawers={{ steps: (): JSX.Element => <StepList steps={steps} /> }} />
     </li>
   );

@@ -1,20 +1,24 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
-import { describeRecipe } from '../../shared/recipe/wording.ts';
+import { describeRoute } from '../../shared/recipe/route-wording.ts';
+import { describeCheck, describeRecipe } from '../../shared/recipe/wording.ts';
 import { Button, FailureNotice } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
 
-export function ParameterNames({ recipe: { parameters } }: { recipe: Pick<Recipe, 'parameters'> }): JSX.Element {
+export function ParameterNames({ recipe: { parameters } }: { recipe: Pick<Recipe, 'parameters'> }): JSX.Element | null {
+  const names = Object.keys(parameters.properties).filter((name) => !/^(limit|offset)$/.test(name));
+  if (names.length === 0) return null;
   return (
-    <>
-      {Object.entries(parameters.properties).map(([name, { type, description }]) => (
-        <code key={name} class="parameter" title={[type, description].filter(Boolean).join(': ')}>
+    <p class="row wrap">
+      <span class="visually-hidden">Takes</span>
+      {names.map((name) => (
+        <code key={name} class="parameter">
           {parameters.required.includes(name) ? name : `${name}?`}
         </code>
       ))}
-    </>
+    </p>
   );
 }
 
@@ -35,8 +39,8 @@ export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Rec
     action.run(async () => setMarked(await commands.showTargets(app, recipe.id, isDraft)));
   return (
     <>
-      <StepList steps={describeRecipe(recipe)} />
-      <div class="row">
+      <StepList steps={describeRecipe({ ...recipe, outcome: [], direct: undefined })} />
+      <div class="row wrap">
         <Button busy={action.busy} onClick={show}>
           Highlight on the page
         </Button>
@@ -45,6 +49,14 @@ export function RecipeSteps({ app, recipe, isDraft }: { app: string; recipe: Rec
         </span>
       </div>
       <FailureNotice failure={action.failure} />
+      <Bullets title="Checks" items={recipe.outcome.map(describeCheck)} />
+      <Bullets title="Direct route" items={recipe.direct ? describeRoute(recipe.direct) : []} />
+      <Bullets
+        title="Parameters"
+        items={Object.entries(recipe.parameters.properties).map(
+          ([name, { type, description = type }]) => `${name}: ${description}`,
+        )}
+      />
       <Bullets title="Evidence" items={recipe.confidence.evidence} />
     </>
   );

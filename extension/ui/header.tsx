@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { HostState } from '../background/host-port.ts';
-import { Badge, CopyLine, Notice, Prose } from './kit.tsx';
+import { Badge, Button, CopyLine, Notice, Prose } from './kit.tsx';
 
 export function Header({ host, children }: { host?: HostState; children?: ComponentChildren }): JSX.Element {
   return (
@@ -27,6 +28,32 @@ export function HostProblem({ host }: { host?: HostState }): JSX.Element | null 
     <Notice tone="bad" title={host.problem}>
       <Prose text={host.hint} />
       <CopyLine text={host.command} />
+      {host.status === 'missing' && <OwnFolderAdvice />}
     </Notice>
+  );
+}
+
+/** A browser on a folder of its own looks for hosts only there, and does not tell an extension which that is. */
+function OwnFolderAdvice(): JSX.Element {
+  const [typed, setTyped] = useState('');
+  const path = typed.trim().replace(/^Profile Path\s+|^["']|["']$/g, '') || 'PROFILE_PATH';
+  const quoted = /^[a-z]:\\/i.test(path) ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+  return (
+    <>
+      <p>
+        If this browser was started with <code>--user-data-dir</code>, that is not enough. Copy <em>Profile Path</em>{' '}
+        from its version page, and run the command below.
+      </p>
+      <div class="row">
+        <input
+          aria-label="Profile Path"
+          placeholder="Profile Path"
+          value={typed}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
+        <Button onClick={() => chrome.tabs.create({ url: 'chrome://version' })}>Show it</Button>
+      </div>
+      <CopyLine text={`rote setup --user-data-dir ${quoted}`} />
+    </>
   );
 }

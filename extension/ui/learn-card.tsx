@@ -1,14 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { LearnOrder } from '../../shared/lifecycle/learn.ts';
 import { LEARN_MODES, LEARNING_CAVEAT, type LearnMode } from '../../shared/protocol/learning.ts';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
 import { type Failure, toFailure } from '../../shared/result/result.ts';
 import type { Site } from '../background/panel/api.ts';
-import { Button, FailureNotice, Notice } from './kit.tsx';
-import { useAction } from './use-action.ts';
+import { Notice } from './kit.tsx';
+import { LearnButton } from './learn-button.tsx';
 import { count } from './words.ts';
-import { commands } from './worker.ts';
 
 const MODES: Record<LearnMode, { label: string; does: string }> = {
   fresh: { label: 'Fresh', does: 'Explores from nothing. Your tools stay until you approve the new ones.' },
@@ -30,7 +28,6 @@ interface LearnCardProps {
 export function LearnCard({ url, title, site, onStart, children }: LearnCardProps): JSX.Element {
   const { stored, checkpointDrafts, host } = site;
   const [chosen, setChosen] = useState<LearnMode>('extend');
-  const action = useAction();
   const refusal = whyNotLearnable(url);
   if (refusal) {
     return (
@@ -42,11 +39,9 @@ export function LearnCard({ url, title, site, onStart, children }: LearnCardProp
     );
   }
 
-  function start(order: Omit<LearnOrder, 'url' | 'app'>): void {
-    void action.run(() => commands.learn({ ...order, url, app: stored?.app.name }));
-    onStart?.();
-  }
-
+  const order = { url, app: stored?.app.name };
+  // Before the first approval, learning again adds to the drafts that wait.
+  const mode = stored?.version ? chosen : stored?.drafts.length ? 'extend' : 'fresh';
   const disabled = host.status !== 'connected';
   return (
     <section class="card stack">
@@ -55,22 +50,22 @@ export function LearnCard({ url, title, site, onStart, children }: LearnCardProp
         <p class="muted small truncate">{new URL(url).host}</p>
       </div>
       {stored?.version && <ModeChoice mode={chosen} onChange={setChosen} />}
-      <Button
+      <LearnButton
         kind="primary"
         wide
-        busy={action.busy}
         disabled={disabled}
         aria-describedby="caveat"
-        onClick={() => start({ mode: stored?.version ? chosen : 'fresh' })}
+        order={{ ...order, mode }}
+        stored={stored}
+        onStart={onStart}
       >
         Learn this app
-      </Button>
+      </LearnButton>
       {checkpointDrafts !== undefined && (
-        <Button disabled={disabled || action.busy} onClick={() => start({ resume: true })}>
+        <LearnButton disabled={disabled} order={{ ...order, resume: true }} onStart={onStart}>
           Go on from where it stopped ({count(checkpointDrafts, 'draft')})
-        </Button>
+        </LearnButton>
       )}
-      <FailureNotice failure={action.failure} />
       {children}
       <p class="muted small" id="caveat">
         {LEARNING_CAVEAT} {children ? 'Learning or recording' : 'Learning'} also lets agents use this site.

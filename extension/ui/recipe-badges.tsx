@@ -1,32 +1,35 @@
 import type { JSX } from 'preact';
-import type { Confidence, Risk } from '../../shared/recipe/recipe.ts';
-import { Badge, type Tone } from './kit.tsx';
+import type { Confidence, Recipe } from '../../shared/recipe/recipe.ts';
+import { Badge } from './kit.tsx';
 import { percent } from './words.ts';
 
-const RISKS: Record<Risk, { tone: Tone; meaning: string }> = {
-  safe: { tone: 'good', meaning: 'It only reads.' },
-  cautious: { tone: 'warn', meaning: 'It changes data.' },
-  dangerous: { tone: 'bad', meaning: 'It may do something that cannot be undone.' },
-};
-
 const PROOFS: Record<Confidence['proof'], string> = {
-  unproven: 'It has not run successfully yet.',
-  rehearsed: 'It has run with its writes held back.',
-  verified: 'It has run for real.',
+  unproven: 'Not proven',
+  rehearsed: 'Rehearsed, with nothing stored',
+  verified: 'Ran for real',
 };
 
-export function RiskBadge({ risk }: { risk: Risk }): JSX.Element {
+export function effectOf({ risk, intent }: Pick<Recipe, 'risk' | 'intent'>): 'reads' | 'changes' | 'deletes' {
+  return risk === 'safe' ? 'reads' : intent.effect === 'delete' ? 'deletes' : 'changes';
+}
+
+export function EffectBadges({ recipe }: { recipe: Pick<Recipe, 'risk' | 'intent'> }): JSX.Element {
+  const effect = effectOf(recipe);
   return (
-    <Badge tone={RISKS[risk].tone} title={RISKS[risk].meaning}>
-      {risk}
-    </Badge>
+    <>
+      {recipe.risk === 'dangerous' && <Badge tone="bad">dangerous</Badge>}
+      <Badge tone={({ reads: 'good', changes: 'warn', deletes: 'bad' } as const)[effect]}>{effect}</Badge>
+    </>
   );
 }
 
-export function ConfidenceBadge({ confidence: { score, proof } }: { confidence: Confidence }): JSX.Element {
+/** How it was proven, and where it came from. */
+export function Proof({ recipe: { confidence, direct }, source }: { recipe: Recipe; source?: string }): JSX.Element {
+  const { proof, score } = confidence;
+  const rest = [percent(score), direct && 'direct', source].filter(Boolean);
   return (
-    <Badge tone={proof === 'unproven' ? 'warn' : 'plain'} title={`Confidence ${percent(score)}. ${PROOFS[proof]}`}>
-      {percent(score)} {proof}
-    </Badge>
+    <p class="small muted">
+      <span class={`proof ${proof}`}>{PROOFS[proof]}</span> · {rest.join(' · ')}
+    </p>
   );
 }

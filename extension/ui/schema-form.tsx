@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { clip } from '../../shared/result/limits.ts';
 import type { ToolResult } from '../../shared/result/result.ts';
-import { Button, FailureNotice, Notice } from './kit.tsx';
+import { Button, FailureNotice } from './kit.tsx';
+import { ResultView } from './result-view.tsx';
 import { type FormField, fieldsOf, readArguments } from './schema-fields.ts';
 import { useAction } from './use-action.ts';
 
@@ -35,28 +36,15 @@ export function SchemaForm({ schema, submitLabel, note, run }: SchemaFormProps):
       {fields.map((field, index) => (
         <Field key={field.name} field={field} name={String(index)} />
       ))}
-      <div class="row">
+      <div class="row wrap">
         <Button type="submit" kind="primary" busy={action.busy}>
           {submitLabel}
         </Button>
         {note && <span class="muted small">{note}</span>}
       </div>
       <FailureNotice failure={action.failure} />
-      {result && <Result result={result} />}
+      {result && <ResultView result={result} />}
     </form>
-  );
-}
-
-function Result({ result }: { result: ToolResult }): JSX.Element {
-  if (!result.success) return <FailureNotice failure={result} />;
-  const { success: _success, ...rest } = result;
-  return (
-    <Notice tone="good" title="It worked">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling area must be reachable by keyboard */}
-      <pre class="result" tabIndex={0}>
-        {JSON.stringify(rest, null, 2)}
-      </pre>
-    </Notice>
   );
 }
 

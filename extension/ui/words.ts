@@ -16,3 +16,7 @@ export function when(timestamp: string): string {
     ...(!isToday && { month: 'short', day: 'numeric' }),
   });
 }
+
+export function duration(milliseconds: number): string {
+  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,9 +1,11 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useCallback, useEffect, useMemo, useState } from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import { remoteObject } from '../../shared/bridge/peer.ts';
+import type { ActivityPage, ActivityQuery } from '../../shared/protocol/activity.ts';
 import { type Failure, RoteError, toFailure } from '../../shared/result/result.ts';
 import type {
   LiveState,
+  OpenedApp,
   Overview,
   PanelCommands,
   PanelQueries,
@@ -22,7 +24,7 @@ const mountedQueries = new Set<() => Promise<void>>();
 
 /** A command resolves once the page shows its effect, so the next click never acts on stale data. */
 export const commands = remoteObject<PanelCommands>((method, args) => send(method, args).finally(refresh));
-const queries = remoteObject<PanelQueries>(send);
+export const queries = remoteObject<PanelQueries>(send);
 
 browser.storage.session.onChanged.addListener(({ revision }) => revision && void refresh());
 
@@ -34,11 +36,24 @@ export function useOverview(isConnected: boolean): Answer<Overview> {
   return useQuery(useMemo(() => (isConnected ? () => queries.overview() : undefined), [isConnected]));
 }
 
+export function useApp(name: string | undefined): Answer<OpenedApp> {
+  return useQuery(useMemo(() => (name === undefined ? undefined : () => queries.app(name)), [name]));
+}
+
+export function useActivity({ app, text, only, until, offset, limit }: ActivityQuery): Answer<ActivityPage> {
+  return useQuery(
+    useCallback(
+      () => queries.activity({ app, text, only, until, offset, limit }),
+      [app, text, only, until, offset, limit],
+    ),
+  );
+}
+
 /** Keeps a query's answer current. */
 function useQuery<Value>(query: (() => Promise<Value>) | undefined): Answer<Value> {
   const [answer, setAnswer] = useState<Answer<Value>>({});
   useEffect(() => {
-    if (!query) return;
+    if (!query) return setAnswer({});
     const ask = query;
     let last = Promise.resolve();
     let queued = false;

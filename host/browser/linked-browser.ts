@@ -4,6 +4,7 @@ import type { Authority } from '../../shared/protocol/authority.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import { RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
 import type { BrowserService } from '../../shared/service/browser-service.ts';
+import { callRecordOf } from '../../shared/tools/call-record.ts';
 import type { RunToolRequest } from '../../shared/tools/tool-service.ts';
 import type { Link } from '../bridge/links.ts';
 import type { BrowsersOptions } from './browsers.ts';
@@ -33,13 +34,21 @@ const TAKES_SETTINGS = new Set<string>(['runTool', 'act'] satisfies (keyof Brows
 export function linkedBrowser({ endpoint, peer }: Link, { authority, environment }: BrowsersOptions): BrowserHandle {
   checkVersion(endpoint.version);
   const service = remoteObject<BrowserService>(async (method, [request, call]) => {
+    const startedAt = Date.now();
     try {
       const { stepMs, byPage, downloads } = environment;
       const sent = TAKES_SETTINGS.has(method) ? { stepMs, byPage, downloads, ...(request as object) } : request;
       return await peer.request(SERVICE + method, sent, call as Call);
     } catch (error) {
-      if (method === 'runTool') return failedRun(error, request as RunToolRequest, authority);
-      throw error instanceof ContactLost && !HARMLESS.has(method) ? outcomeUnknown('call again') : error;
+      if (method !== 'runTool')
+        throw error instanceof ContactLost && !HARMLESS.has(method) ? outcomeUnknown('call again') : error;
+      const run = request as RunToolRequest;
+      const result = await failedRun(error, run, authority);
+      // The other side cannot log it any more.
+      authority
+        .recordCall(run.app.name, callRecordOf(run, { result, call: call as Call, startedAt }))
+        .catch(() => undefined);
+      return result;
     }
   });
   const visible = endpoint.kind === 'extension';

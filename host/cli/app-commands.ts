@@ -4,6 +4,7 @@ import { exportCommand } from './apps/export.ts';
 import { importCommand } from './apps/import.ts';
 import { learnCommand } from './apps/learn.ts';
 import { listCommand } from './apps/list.ts';
+import { logCommand } from './apps/log.ts';
 import { moveCommand } from './apps/move.ts';
 import { policyCommand } from './apps/policy.ts';
 import { regenerateCommand } from './apps/regenerate.ts';
@@ -19,6 +20,7 @@ export const appCommands: CliCommand[] = [
   approveCommand,
   listCommand,
   callCommand,
+  logCommand,
   validateCommand,
   registerCommand,
   policyCommand,

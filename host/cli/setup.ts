@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { RoteError, toFailure } from '../../shared/result/result.ts';
 import type { KnownBrowser } from '../browser/known-browsers.ts';
@@ -11,7 +13,11 @@ export function setupCommand(program: Command): void {
     .command('setup')
     .description('Register the native host, and show how to load the extension and add Rote to an MCP client')
     .option('--browser <name>', 'chrome, chromium, edge or brave (default: each that is installed)', parseBrowser)
-    .option('--user-data-dir <dir>', 'for a browser that is started with this --user-data-dir', resolveTypedPath)
+    .option(
+      '--user-data-dir <dir>',
+      'for a browser that is started with this --user-data-dir, or shows this Profile Path',
+      userDataDirOf,
+    )
     .action(setup);
 }
 
@@ -37,6 +43,13 @@ Load the extension: open chrome://extensions, turn on Developer mode, click "Loa
 ${clientInstructions(home)}
 
 Then run \`rote doctor\` to check every link.`);
+}
+
+/** chrome://version shows a profile's own folder, which lies inside the one that the browser reads hosts from. */
+function userDataDirOf(typed: string): string {
+  const folder = resolveTypedPath(typed);
+  const isProfile = /^(Default|Profile \d+)$/.test(basename(folder)) || existsSync(join(folder, 'Preferences'));
+  return isProfile ? dirname(folder) : folder;
 }
 
 function parseBrowser(typed: string): KnownBrowser {

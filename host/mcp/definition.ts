@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EndedCall } from '../../shared/protocol/activity-entry.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import { RoteError, type ToolResult } from '../../shared/result/result.ts';
 import type { RoteContext } from '../lifecycle/context.ts';
@@ -44,6 +45,10 @@ interface ToolFacts {
   quotesPage?: boolean;
   /** The result's `picture` goes to the client as an image. */
   showsPicture?: boolean;
+  /** How the activity log tells of a call, where that is not by the tool's name, arguments and result. */
+  logAs?(args: Record<string, unknown>, result: ToolResult): Partial<EndedCall>;
+  /** Only what it throws is logged by the server. */
+  isLoggedByBrowser?: boolean;
 }
 
 /** `run` may throw. The server turns errors into failures, and applies the limits on arguments and results. */

@@ -1,3 +1,4 @@
+import type { EndedCall } from '../../shared/protocol/activity-entry.ts';
 import { clip } from '../../shared/result/limits.ts';
 import { RoteError, type ToolResult } from '../../shared/result/result.ts';
 import type { RoteContext } from '../lifecycle/context.ts';
@@ -64,10 +65,16 @@ export async function findLearned(name: string, context: RoteContext): Promise<L
   }
 }
 
+export function factsOf({ app, recipe }: ListedTool): Pick<EndedCall, 'app' | 'tool' | 'kind' | 'parameters'> {
+  return { app: app.name, tool: recipe.name, kind: 'learned tool', parameters: recipe.parameters };
+}
+
 function toDefinition(listed: ListedTool): ToolDefinition {
   return {
     ...recipeFacts(listed.recipe),
     name: nameOfListed(listed),
+    isLoggedByBrowser: true,
+    logAs: (): Partial<EndedCall> => factsOf(listed),
     run: async (args: Record<string, unknown>, context: ToolContext): Promise<ToolResult> =>
       runCall(await prepareCall(listed, args, context), context),
   };

@@ -71,7 +71,10 @@ export function createRequestContext(server: Server, client: string, extra: Requ
     return verdict === 'none' ? undefined : verdict === 'yes';
   }
 
-  return { call: { client, by: 'agent', signal: extra.signal, progress, ask }, elicit };
+  return {
+    call: { client, clientName: server.getClientVersion()?.name, by: 'agent', signal: extra.signal, progress, ask },
+    elicit,
+  };
 }
 
 function verdictOf({ action, content }: ElicitResult, shownMs: number): FormAnswer['verdict'] {

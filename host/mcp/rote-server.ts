@@ -41,5 +41,6 @@ export function createRoteServer(context: RoteContext, log: Log): Server {
     toolsets: ROTE_TOOLSETS,
     listsReadResult: true,
     log,
+    logActivity: context.store.logActivity,
   });
 }

@@ -13,10 +13,12 @@ import {
   type Prompt,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { Activity } from '../../shared/protocol/activity.ts';
 import { clip, LIMITS } from '../../shared/result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../../shared/result/result.ts';
 import type { Picture } from '../../shared/teach/screenshot.ts';
 import type { Log } from '../log.ts';
+import { activityLogger } from './activity.ts';
 import type { PromptDefinition, ToolDefinition, ToolSource, Toolset } from './definition.ts';
 import { LongResults } from './long-results.ts';
 import { createRequestContext, type RequestExtra } from './request-context.ts';
@@ -32,6 +34,7 @@ export interface ServerOptions<Context> {
   /** Lists `read_result` before any result has been cut, for a client that ignores changes of the list. */
   listsReadResult?: boolean;
   log?: Log;
+  logActivity?(entry: Activity): Promise<void>;
 }
 
 interface Reply {
@@ -49,6 +52,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
   const server = new Server({ name, version }, { capabilities, instructions });
   const client = randomUUID();
   const longResults = new LongResults();
+  const logCall = options.logActivity && activityLogger(options.logActivity);
   let announced: string | undefined;
 
   function listSource(source: ToolSource<Context>): Promise<ToolDefinition<Context>[]> {
@@ -81,14 +85,18 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     throw new RoteError('invalid_input', `There is no tool "${clip(toolName, 80)}".`, 'List the tools again.');
   }
 
-  async function runTool(toolName: string, args: Record<string, unknown>, extra: RequestExtra): Promise<Reply> {
-    const tool = await findTool(toolName);
-    const bytes = Buffer.byteLength(JSON.stringify(args));
-    if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
-    const result = await tool
-      .run(args, { ...context, ...createRequestContext(server, client, extra) })
-      .catch(toFailure);
-    return replyOf(tool, result);
+  async function runTool(tool: string, args: Record<string, unknown>, extra: RequestExtra): Promise<Reply> {
+    const [startedAt, request] = [Date.now(), createRequestContext(server, client, extra)];
+    let definition: ToolDefinition<Context> | undefined;
+    const run = async (): Promise<{ result: ToolResult; hasReturned: boolean }> => {
+      definition = await findTool(tool);
+      const bytes = Buffer.byteLength(JSON.stringify(args));
+      if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
+      return { result: await definition.run(args, { ...context, ...request }), hasReturned: true };
+    };
+    const ended = await run().catch((error: unknown) => ({ result: toFailure(error), hasReturned: false }));
+    logCall?.({ ...ended, tool, args, definition, startedAt, call: request.call });
+    return definition ? replyOf(definition, ended.result) : { result: ended.result };
   }
 
   server.setRequestHandler(ListToolsRequestSchema, async (): Promise<{ tools: Tool[] }> => {
@@ -126,8 +134,11 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
   return server;
 }
 
-function replyOf({ quotesPage, showsPicture }: Omit<ToolDefinition, 'run'>, returned: ToolResult): Reply {
-  const result: ToolResult = quotesPage ? { ...returned, untrusted: UNTRUSTED_NOTE } : returned;
+function replyOf(
+  { quotesPage, showsPicture }: Omit<ToolDefinition, 'run'>,
+  { forLog: _forLog, ...returned }: ToolResult,
+): Reply {
+  const result = (quotesPage ? { ...returned, untrusted: UNTRUSTED_NOTE } : returned) as ToolResult;
   if (!showsPicture || !result.success) return { result };
   const { picture, ...rest } = result;
   return { result: rest, images: [{ type: 'image', ...(picture as Picture) }] };

@@ -16,16 +16,15 @@ import {
   stateSchema,
 } from '../files/schemas.ts';
 import { registerCommand } from '../generate/register-command.ts';
-import { loggedCalls } from './call-log.ts';
 import { Decisions } from './decisions.ts';
 import { changeOf, currentPending, keptTools, toolWithId } from './drafts.ts';
+import { Health } from './health.ts';
 import { heldFile } from './requests.ts';
 import { reasonsFor } from './route-misses.ts';
 
 /** Well under any limit on open files. */
 const READ_AT_ONCE = 32;
 const NAME_STEM_LENGTH = 44;
-const RECENT_CALLS = 50;
 
 export async function readState(home: string, name: string): Promise<State> {
   const state = await readStored(appPaths(home, name).state, stateSchema);
@@ -99,7 +98,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
   const decisions = (await Decisions.read(home, state, pending).catch(note)) ?? new Decisions();
   const log = await readStored(join(paths.exploration, 'log.json'), logSchema).catch(note);
   const held = await heldFile.read(home).catch(note);
-  const calls = (await loggedCalls(home).catch(note)) ?? [];
+  const health = await Health.read(home, state);
   const staying = new Set([...keptTools(state, mode), ...drafts.filter(({ ticked }) => ticked)].map(idOf));
   const removes = state.tools.filter((tool) => !staying.has(idOf(tool))).map(({ recipe }) => recipe.name);
   const recipes = [...state.tools, ...drafts].map(({ recipe }) => recipe);
@@ -108,7 +107,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
     app: state.app,
     version: state.version,
     profile: state.profile,
-    tools: state.tools.map(({ recipe, policy, repairs }) => ({ recipe, policy, repairs })),
+    tools: state.tools.map(({ recipe, policy, repairs }) => ({ recipe, policy, repairs, trouble: health.of(recipe) })),
     drafts: drafts.map(({ wording: _wording, ...draft }) => ({
       ...draft,
       change: changeOf(state, draft.recipe),
@@ -124,9 +123,7 @@ export async function toStoredApp(home: string, state: State, told: string[] = [
         !recipes.some(({ intent, name }) => `${intent.effect} ${intent.entity}` === gap || name === toolNameFor(gap)),
     ),
     withoutRoute: await reasonsFor(home, state.app.name, recipes),
-    recentCalls: [...calls.filter(({ app }) => app === state.app.name), ...state.recentCalls]
-      .sort((one, other) => other.at.localeCompare(one.at))
-      .slice(0, RECENT_CALLS),
+    types: log?.types?.map(({ name }) => name) ?? [],
     validation: state.validation,
     registerCommand: canRegister ? registerCommand(state.app.name, paths.entry) : undefined,
     notices,

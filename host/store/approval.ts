@@ -9,7 +9,7 @@ import { RoteError } from '../../shared/result/result.ts';
 import { conform } from '../files/json-file.ts';
 import type { ApprovedTool, Pending, State } from '../files/schemas.ts';
 import type { Decisions } from './decisions.ts';
-import { checkNameIsFree, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
+import { checkNameIsFree, draftWithId, keptTools, toolWithId, withEdit } from './drafts.ts';
 
 const FIRST_VERSION = '1.0.0';
 const BUMP = { fresh: 'major', extend: 'minor', repair: 'patch' } as const;
@@ -90,7 +90,7 @@ function approveOne(
       'Read it again, then approve it.',
     );
   }
-  const recipe = reword(draft.recipe, edit);
+  const recipe = withEdit(draft.recipe, edit);
   const earlier = toolWithId(state, id);
   const approvedHash = hashRecipe(recipe);
   const repairs = earlier?.hash === approvedHash ? earlier.repairs : [];

@@ -9,6 +9,7 @@ import { inFolder, writeState } from './app-files.ts';
 import { toolNamed, withCall } from './approval.ts';
 import { logCalls } from './call-log.ts';
 import type { Changes } from './changes.ts';
+import { Health } from './health.ts';
 
 export interface CallStore extends Pick<Authority, 'grant' | 'recordCall'> {
   /** One approved tool with what running it needs, without reading the rest of its app. */
@@ -25,11 +26,14 @@ export function openCalls(home: string, changes: Changes): CallStore {
     unwritten.delete(app);
     const state = await readOutline(appPaths(home, app).state);
     if (!state) return;
+    const health = await Health.read(home, inFolder(state, app));
+    for (const record of records) health.noteCall(record);
+    await health.write();
     const taught = records.reduce<State>(withCall, state);
     if (taught !== state) await writeState(home, inFolder(taught, app));
     await logCalls(
       home,
-      records.map((record) => ({ ...record, app })),
+      records.map(({ repairs: _repairs, blamesApp: _blamesApp, ...entry }) => ({ ...entry, app })),
     );
   }
 

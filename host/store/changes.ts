@@ -6,7 +6,7 @@ import { RoteError } from '../../shared/result/result.ts';
 import { asStoreError } from './unwritable.ts';
 
 const TOPICS = ['apps', 'calls', 'settings'] as const;
-/** `calls` means that only an app's recent calls, repairs or confidence changed. */
+/** `calls` means that only the activity log, or an app's health, repairs or confidence, changed. */
 export type Topic = (typeof TOPICS)[number];
 
 /** The lock of a killed process is taken over after this long. */

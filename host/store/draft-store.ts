@@ -17,9 +17,18 @@ import {
 } from './app-files.ts';
 import { checkedPolicy } from './approval.ts';
 import type { Changes } from './changes.ts';
-import { clearCheckpoints, saveCheckpoint } from './checkpoints.ts';
+import { clearCheckpoints, findCheckpoint, saveCheckpoint } from './checkpoints.ts';
 import { Decisions } from './decisions.ts';
-import { admit, checkNameIsFree, currentPending, draftWithId, keptTools, reword, toolWithId } from './drafts.ts';
+import {
+  admit,
+  checkNameIsFree,
+  currentPending,
+  draftOfTool,
+  draftWithId,
+  keptTools,
+  toolWithId,
+  withEdit,
+} from './drafts.ts';
 import { mergeLearned } from './merge.ts';
 import { addMisses } from './route-misses.ts';
 import { withRoutes } from './routes.ts';
@@ -28,7 +37,15 @@ import { addTraces } from './traces.ts';
 export interface DraftStore
   extends Pick<
     Library,
-    'saveLearned' | 'offerRoutes' | 'noteRouteMisses' | 'saveDraft' | 'editDraft' | 'removeDrafts' | 'forgetRemovals'
+    | 'saveLearned'
+    | 'offerRoutes'
+    | 'noteRouteMisses'
+    | 'saveDraft'
+    | 'editDraft'
+    | 'tickDrafts'
+    | 'discardDrafts'
+    | 'removeDrafts'
+    | 'forgetRemovals'
   > {
   /** Stores imported drafts: as the next version of the app at their address, or as a new app. */
   saveImported(app: App, drafts: Draft[], options: { separate: boolean }): Promise<StoredApp>;
@@ -139,19 +156,36 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
     noteRouteMisses: (app: string, misses: RouteMiss[]): Promise<void> =>
       changes.make('apps', async () => addMisses(home, (await readState(home, app)).app.name, misses)),
 
-    editDraft: (app: string, id: string, { ticked, policy, ...wording }: DraftEdit): Promise<StoredApp> =>
+    editDraft: (app: string, id: string, { ticked, policy, ...edit }: DraftEdit): Promise<StoredApp> =>
       update(app, (pending, decisions, state) => {
-        const draft = draftWithId(pending, id);
-        const recipe = reword(draft.recipe, wording);
+        const tool = pending.drafts.some(({ recipe }) => recipe.id === id) ? undefined : toolWithId(state, id);
+        const draft = tool ? draftOfTool(tool) : draftWithId(pending, id);
+        const recipe = withEdit(draft.recipe, edit);
         checkNameIsFree(recipe, [...keptTools(state, pending.mode), ...pending.drafts]);
         decisions.noteEdit(draft.recipe, recipe);
         decisions.choose(recipe, {
           ...(ticked !== undefined && { ticked }),
           ...(policy && { policy: checkedPolicy(policy) }),
         });
-        return pending.drafts.map((other) =>
-          other === draft ? { ...draft, recipe, ticked: ticked ?? draft.ticked } : other,
-        );
+        const next = { ...draft, recipe, ticked: ticked ?? draft.ticked };
+        return tool ? [...pending.drafts, next] : pending.drafts.map((other) => (other === draft ? next : other));
+      }),
+
+    async tickDrafts(app: string, ids: string[], ticked: boolean): Promise<void> {
+      await update(app, ({ drafts }, decisions) => {
+        const isMeant = ({ recipe }: StoredDraft): boolean => ids.includes(recipe.id);
+        for (const { recipe } of drafts.filter(isMeant)) decisions.choose(recipe, { ticked });
+        return drafts.map((draft) => (isMeant(draft) ? { ...draft, ticked } : draft));
+      });
+    },
+
+    discardDrafts: (app: string): Promise<void> =>
+      changes.make('apps', async () => {
+        const state = await readState(home, app);
+        await writePending(home, currentPending(state, undefined));
+        const checkpoint = await findCheckpoint(home, state.app.url);
+        // Going on from it would bring them back.
+        if (checkpoint?.storedAs === app) await clearCheckpoints(home, state.app);
       }),
 
     removeDrafts: (app: string, ids: string[]): Promise<StoredApp> =>

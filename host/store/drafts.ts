@@ -1,10 +1,12 @@
 import type { PendingDraft } from '../../shared/protocol/library.ts';
+import { edited, type RecipeEdit } from '../../shared/recipe/editing.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Draft, draftSchema, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
+import { applyRepairs } from '../../shared/recipe/repairs.ts';
 import { freeIdentifier } from '../../shared/recipe/target.ts';
 import { RoteError } from '../../shared/result/result.ts';
 import { conform } from '../files/json-file.ts';
-import type { ApprovedTool, Pending, State, StoredDraft, Wording } from '../files/schemas.ts';
+import type { ApprovedTool, Pending, State, StoredDraft } from '../files/schemas.ts';
 
 /** Every generated server has tools by these names. */
 export const BUILT_IN_TOOLS = ['health_check', 'get_page_state', 'show_scripts', 'run_script'];
@@ -40,18 +42,19 @@ export function admit(draft: Draft, others: { recipe: Recipe }[]): StoredDraft {
   return { ...checked, recipe: { ...recipe, name } };
 }
 
-/** A recipe with a person's new name or description, as they typed it. */
-export function reword(recipe: Recipe, edit: Wording): Recipe {
-  const name = edit.name
-    ?.trim()
-    .replace(/[\s-]+/g, '_')
-    .toLowerCase();
+/** A recipe with a person's edit, checked as a whole. */
+export function withEdit(recipe: Recipe, edit: RecipeEdit): Recipe {
   return conform(
     recipeSchema,
-    { ...recipe, name: name ?? recipe.name, description: edit.description?.trim() ?? recipe.description },
-    `The new wording of ${recipe.name}`,
-    'Use a name like create_note, and a description of at most 1,000 characters.',
+    edited(recipe, edit),
+    `The edit of ${recipe.name}`,
+    'Use a name like create_note, a description of at most 1,000 characters, and a page like /notes/{id}.',
   );
+}
+
+/** An approved tool as a draft of itself, with its repairs. */
+export function draftOfTool({ recipe, repairs }: ApprovedTool): StoredDraft {
+  return { recipe: applyRepairs(recipe, repairs), ticked: true, source: 'taught' };
 }
 
 export function checkNameIsFree(recipe: Recipe, others: { recipe: Recipe }[]): void {

@@ -14,6 +14,7 @@ import { conform } from '../files/json-file.ts';
 import { appNames, appPaths, unknownApp } from '../files/layout.ts';
 import { type ApprovedTool, accountsSchema, type HeldByOrigin, reportSchema, type State } from '../files/schemas.ts';
 import { renderServerFiles, writeServerFiles } from '../generate/server-files.ts';
+import { isOfApp, openActivity } from './activity.ts';
 import { readOutlines, readPending, readState, toStoredApp, writePending, writeState } from './app-files.ts';
 import { checkedPolicy, toolNamed, withApprovals, withTools, withValidation } from './approval.ts';
 import { forgetCalls } from './call-log.ts';
@@ -24,8 +25,10 @@ import { clearCheckpoints, findCheckpoint, saveCheckpoint } from './checkpoints.
 import { Decisions } from './decisions.ts';
 import { type DraftStore, openDrafts } from './draft-store.ts';
 import { currentPending } from './drafts.ts';
+import { Health } from './health.ts';
 import { heldFile, withFindings, withVerdict } from './requests.ts';
 import { openSettings } from './settings.ts';
+import { summariseApps } from './summaries.ts';
 import { openWriteMarks, type WriteMarks } from './write-marks.ts';
 
 const accountsFile: FileByOrigin<Account> = new FileByOrigin('accounts.json', accountsSchema);
@@ -103,7 +106,9 @@ export function openStore(folder: string): Store {
     heldRequests,
     ...openSettings(home, changes),
     ...openCalls(home, changes),
+    ...openActivity(home, changes),
     ...openWriteMarks(home),
+    summariseApps: (): ReturnType<Library['summariseApps']> => summariseApps(home),
     ...openDrafts(home, changes),
     watch: (listener: (topic: Topic) => void, signal: AbortSignal): void => changes.watch(listener, signal),
     settled: (): Promise<void> => changes.settled(),
@@ -204,7 +209,13 @@ export function openStore(folder: string): Store {
       }),
 
     saveValidation: (name: string, report: ValidationReport): Promise<StoredApp> =>
-      update(name, (state) => withValidation(state, conform(reportSchema, report, 'The report', 'Validate again.'))),
+      update(name, async (state) => {
+        const checked = conform(reportSchema, report, 'The report', 'Validate again.');
+        const health = await Health.read(home, state);
+        health.noteValidation(checked);
+        await health.write();
+        return withValidation(state, checked);
+      }),
 
     removeApp: (name: string): Promise<void> =>
       changes.make('apps', async () => {
@@ -217,7 +228,7 @@ export function openStore(folder: string): Store {
         await rename(appFolder, removed);
         await writeCatalogue(home);
         await rm(removed, { recursive: true, force: true });
-        await forgetCalls(home, name);
+        await forgetCalls(home, (entry) => (removing ? isOfApp(removing, entry) : entry.app === name));
         // A checkpoint holds traces too.
         if (removing) await clearCheckpoints(home, removing);
         const origin = removing && originOf(removing);

@@ -14,6 +14,8 @@ const REASONS: Record<FailureReason, string> = {
   rate_limited: 'The app asks to wait',
   rejected: 'The app said no',
   account_changed: 'Someone else is signed in than when the app was learned',
+  not_offered: 'The record lacks a control that other rows have',
+  same_name: 'Several rows have the name that was given',
 };
 
 const CATEGORIES: Record<FailureCategory, string> = {

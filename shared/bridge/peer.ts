@@ -18,7 +18,7 @@ export class ContactLost extends RoteError {
   }
 }
 
-type Caller = Pick<Call, 'client' | 'by'>;
+type Caller = Pick<Call, 'client' | 'clientName' | 'by'>;
 type Reply = { value?: unknown; failure?: Failure };
 
 interface Wire {
@@ -76,7 +76,11 @@ export class Peer {
     this.outgoing.set(id, call);
     if (call !== PLAIN_CALL) call.signal.addEventListener('abort', cancel);
     try {
-      const { value, failure } = await this.wire.request(id, method, request, { client: call.client, by: call.by });
+      const { value, failure } = await this.wire.request(id, method, request, {
+        client: call.client,
+        clientName: call.clientName,
+        by: call.by,
+      });
       if (failure) throw RoteError.from(failure);
       return value as Value;
     } finally {
@@ -109,12 +113,18 @@ export class Peer {
     return (await this.wire.ask(id, question, askId).catch(() => null)) ?? undefined;
   }
 
-  private async answer(id: number, method: string, request: unknown, { client, by }: Caller): Promise<Reply> {
+  private async answer(
+    id: number,
+    method: string,
+    request: unknown,
+    { client, clientName, by }: Caller,
+  ): Promise<Reply> {
     const controller = new AbortController();
     if (this.lost) controller.abort();
     this.incoming.set(id, controller);
     const call: Call = {
       client,
+      clientName,
       by,
       signal: controller.signal,
       progress: (progress) => void this.wire.progress(id, progress).catch(() => undefined),

@@ -9,6 +9,7 @@ import { originOf } from '../recipe/app.ts';
 import type { DirectRoute } from '../recipe/direct-route.ts';
 import { expandUrl } from '../recipe/url-template.ts';
 import { messageOf, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
+import type { Sent } from '../tab/traffic.ts';
 import { abortable } from '../tab/waiting.ts';
 import { Detour, Misfit } from './detour.ts';
 import type { LightTab, Line } from './light-tab.ts';
@@ -24,6 +25,7 @@ import { sendWrite, Unread } from './write.ts';
 export interface RouteRun extends RecipeRun {
   /** Hears of a write whose answer could not be read. */
   onUnread?: () => void;
+  onSent?: (writes: Sent[]) => void;
 }
 
 /** Gives a `Detour` only while nothing can have been stored. Failures are results. */
@@ -41,6 +43,7 @@ export async function runRoute(light: LightTab, options: RouteRun, route: Direct
     await onCommit?.();
     passage.run.signal.throwIfAborted();
     isSent = true;
+    options.onSent?.([request]);
     return { success: true, url: view, ...(await sendWrite(passage, route, request)) };
   };
   try {

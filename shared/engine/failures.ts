@@ -9,7 +9,7 @@ export function asRefusal({ category, message, hint, details }: RoteError): Refu
   return new Refusal(category, message, hint, details);
 }
 
-const HINTS: Record<Exclude<FailureReason, 'account_changed'>, string> = {
+const HINTS: Record<Extract<FailureReason, 'rejected' | 'rate_limited' | 'not_found'>, string> = {
   rejected: 'Change the values as the app asks, and call again.',
   rate_limited: 'Wait a while, and call again.',
   not_found: 'List the records to see which there are.',

@@ -1,5 +1,6 @@
 import engineScript from '../page/engine.gen.ts';
 import type { Located, Search } from '../page/locate.ts';
+import scanScript from '../page/scan/scan.gen.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Target } from '../recipe/target.ts';
 import { describeTarget } from '../recipe/wording.ts';
@@ -30,6 +31,7 @@ export type Sighting = Found | Missed;
 /** The locators get this long on a quiet page before a look-alike is considered: the real one may still be rendering. */
 const QUIET_BEFORE_REPAIR_MS = 350;
 const MOST_PAGES = 500;
+const COMPARED_ROWS = 10;
 
 export async function frameBehind({ frame, ref }: Pick<Handle, 'frame' | 'ref'>): Promise<Frame | undefined> {
   const objectId = await frame.objectFrom(engineScript, 'elementOf', ref);
@@ -168,7 +170,20 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
     const found = await until(tab, attempt, deadline - Date.now());
     if (found) return found;
   }
-  throw refusal(run, target, last);
+  const failure = refusal(run, target, last);
+  if (last?.status !== 'missing' || !(await othersOffer(run, target))) throw failure;
+  throw new RoteError(failure.category, failure.message, 'Other records offer this, and this one does not now.', {
+    reason: 'not_offered',
+  });
+}
+
+/** Whether a control that one row lacks is in another, so that the record is at fault and not the tool. */
+async function othersOffer(run: Run, target: Target): Promise<boolean> {
+  const { row, frames } = target;
+  const keys = row && !frames ? await unlessGone(run.tab.mainFrame.use(scanScript).rowKeys(row.list)) : [];
+  for (const key of keys?.slice(0, COMPARED_ROWS) ?? [])
+    if (row && (await lookExactly(run, { ...target, row: { ...row, key } }))) return true;
+  return false;
 }
 
 /** No look-alike is sought on a login form, or where the steps came to a halt at a declined question. */

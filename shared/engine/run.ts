@@ -5,8 +5,9 @@ import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
 import { clip } from '../result/limits.ts';
 import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
+import { withoutSecrets } from '../result/secrets.ts';
 import type { Tab } from '../tab/tab.ts';
-import type { Write } from '../tab/traffic.ts';
+import { namesOfSent, type Sent, type Write } from '../tab/traffic.ts';
 import { abortable, within } from '../tab/waiting.ts';
 import { assertUndisturbed, giveBack } from './borrow.ts';
 import { type Baseline, takeBaseline } from './checks.ts';
@@ -17,8 +18,8 @@ import { idFor } from './lookup.ts';
 import { checkOutcome, signsOfChange } from './outcome.ts';
 import { isExpected, ownWrites } from './own-writes.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
+import { isUnasked } from './request-match.ts';
 import { idInAnswer } from './saved-record.ts';
-import { withoutSecrets } from './secrets.ts';
 import { confirmForm } from './steps/confirm-form.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
 import { RowLeftBehind } from './twins.ts';
@@ -37,6 +38,8 @@ export interface RunReport {
   /** Confirmed by the outcome check; empty after a failure. */
   repairs: Repair[];
   writes: Write[];
+  /** Of those, the ones that went out and that the page does not send unasked. A change in the browser's storage counts. */
+  own?: Sent[];
   download?: RunLog['download'];
   /** The committing input went out. */
   committed: boolean;
@@ -92,6 +95,7 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     result: withoutSecrets(result, [...run.form.secrets, ...passwords]),
     repairs: result.success ? run.log.repairs : [],
     writes: run.log.writes,
+    own: ownOf(run, options.recipe, result.success && progress.committed),
     download: run.log.download,
     committed: progress.committed,
     wasDisturbed,
@@ -101,6 +105,12 @@ async function attempt(tab: Tab, options: RecipeRun): Promise<RunReport & { mayH
     // A write to the browser's own storage shows on no network.
     mayHaveStored: run.runner.storageBefore !== undefined && run.touched !== undefined,
   };
+}
+
+function ownOf(run: Run, { outcome, view }: Recipe, hasChanged: boolean): Sent[] {
+  const sent = run.log.writes.filter((write) => write.state !== 'held' && !isUnasked(write, run.purpose));
+  const isStored = hasChanged && outcome.some(({ check }) => check === 'storage');
+  return isStored ? [{ method: 'STORAGE', url: view.url }, ...sent] : sent;
 }
 
 /** A page that is stuck in a script answers nothing, so no step's own deadline would end the wait. */
@@ -264,11 +274,7 @@ async function explain(run: Run, error: unknown, { committed }: Progress): Promi
   return {
     ...failure,
     ...lastDialog(run.log),
-    ...(sent.length > 0 && {
-      writes: sent
-        .slice(0, 10)
-        .map(({ method, url, status }) => `${method} ${clip(url.replace(/\?.*/, ''), 120)} ${status ?? ''}`.trim()),
-    }),
+    ...(sent.length > 0 && { writes: namesOfSent(sent) }),
     ...(run.tab.url.startsWith('http') && { url: run.tab.url }),
   };
 }

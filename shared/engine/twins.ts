@@ -23,6 +23,7 @@ export function twinRows(count: number, key: string): RoteError {
     'ambiguous_target',
     `${count} rows are named "${key}".`,
     'Rote does not guess between them. Rename one in the app.',
+    { reason: 'same_name' },
   );
 }
 

@@ -10,6 +10,7 @@ import { abortable, navigate, settle, until } from '../tab/waiting.ts';
 
 /** Time to fetch a second factor. */
 const SIGN_IN_MS = 600_000;
+const CLOSING_MS = 300;
 /** Some apps serve their whole interface with an error's status. An error page offers less than this. */
 const APP_CONTROLS = 3;
 
@@ -49,15 +50,26 @@ export async function awaitSignIn(
   const id = showsLogin ? sourceTab : await driver.openTab();
   await driver.showTab(id);
   const { origin } = new URL(url);
-  const hasSignedIn = await tabs.withTab(id, async (tab) => {
-    if (!showsLogin) await navigate(tab, url);
-    const isIn = async (): Promise<boolean> => {
-      signal.throwIfAborted();
-      const isHome = async (): Promise<boolean> => tab.url.startsWith(`${origin}/`) && !(await isAtLogin({ tab }));
-      return !tab.loading && (await isHome()) && (await settle(tab)) && isHome();
-    };
-    return abortable(until(tab, isIn, SIGN_IN_MS), signal);
-  });
+  const hasSignedIn = await tabs
+    .withTab(id, async (tab) => {
+      if (!showsLogin) await navigate(tab, url);
+      const isIn = async (): Promise<boolean> => {
+        signal.throwIfAborted();
+        const isHome = async (): Promise<boolean> => tab.url.startsWith(`${origin}/`) && !(await isAtLogin({ tab }));
+        return !tab.loading && (await isHome()) && (await settle(tab)) && isHome();
+      };
+      return abortable(until(tab, isIn, SIGN_IN_MS), signal);
+    })
+    .catch(async (error: unknown) => {
+      // The debugger lets go of a tab a moment before the browser drops it from its list.
+      await new Promise((resolve) => setTimeout(resolve, CLOSING_MS));
+      if (signal.aborted || (await driver.listTabs()).some((tab) => tab.id === id)) throw error;
+      throw new RoteError(
+        'auth_required',
+        'The sign-in tab was closed before you had signed in.',
+        `Sign in at ${origin}, and learn the app again.`,
+      );
+    });
   if (!hasSignedIn) throw signInFirst(url);
   return id;
 }

@@ -21,6 +21,8 @@ export interface LearnOrder extends Omit<LearnRequest, 'sourceTab' | 'resume'> {
   mode?: LearnMode;
   /** The stored app that is learned again, where the caller has one in mind. */
   app?: string;
+  /** For a repair: the id of the one tool to mend. */
+  only?: string;
   /** Go on from the checkpoint, if there is one. */
   resume?: boolean;
 }
@@ -90,7 +92,16 @@ export async function learnApp(
   const budgetSeconds = seconds - (mode === 'repair' ? 0 : secondsForRoutes(seconds, continued));
   const learned =
     known && mode === 'repair'
-      ? await service.repairApp({ app: known.app, tools: known.tools, unexplored: [], budgetSeconds, sourceTab }, call)
+      ? await service.repairApp(
+          {
+            app: known.app,
+            tools: known.tools.filter(({ recipe }) => (order.only ?? recipe.id) === recipe.id),
+            unexplored: [],
+            budgetSeconds,
+            sourceTab,
+          },
+          call,
+        )
       : await service.learn(
           { url: resume?.app.url ?? url, name, budgetSeconds, allow, resume, waitForLogin, sourceTab },
           { ...call, progress },

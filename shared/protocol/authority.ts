@@ -1,7 +1,7 @@
 import type { DirectRoute } from '../recipe/direct-route.ts';
 import type { Repair } from '../recipe/recipe.ts';
-import type { FailureCategory } from '../result/result.ts';
 import type { Account } from './account.ts';
+import type { Activity } from './activity.ts';
 import type { Question } from './call.ts';
 import type { HeldRequest } from './held.ts';
 
@@ -17,13 +17,10 @@ export interface Grant {
   repairs: Repair[];
 }
 
-/** Holds no arguments and no results, which may be private. */
-export interface CallRecord {
-  tool: string;
-  at: string;
-  milliseconds: number;
-  success: boolean;
-  category?: FailureCategory;
+/** A learned tool's call, with what it shows of the tool. */
+export interface CallRecord extends Activity {
+  /** It failed because the app has changed. */
+  blamesApp?: boolean;
   /** Targets that this call found again, confirmed by its outcome check. */
   repairs?: Repair[];
 }

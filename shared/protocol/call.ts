@@ -16,6 +16,8 @@ export interface Progress {
 export interface Call {
   /** Stable for one MCP client, CLI run or side panel. */
   client: string;
+  /** What the activity log calls it. */
+  clientName?: string;
   /** A person's own click or command, or an agent's request. Only an agent needs an allowed origin. */
   by: 'person' | 'agent';
   signal: AbortSignal;

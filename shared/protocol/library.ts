@@ -1,7 +1,10 @@
 import type { App } from '../recipe/app.ts';
+import type { RecipeEdit } from '../recipe/editing.ts';
 import type { Arguments, Draft, Recipe, Repair } from '../recipe/recipe.ts';
 import { freeIdentifier } from '../recipe/target.ts';
-import type { Authority, CallRecord, Policy } from './authority.ts';
+import type { Activity, ActivityPage, ActivityQuery } from './activity.ts';
+import type { Authority, Policy } from './authority.ts';
+import type { Trouble } from './health.ts';
 import type { HeldRequest, Verdict } from './held.ts';
 import type { Checkpoint, Evidence, Learned, LearnMode, SkippedControl } from './learning.ts';
 
@@ -9,6 +12,8 @@ export interface Tool {
   recipe: Recipe;
   policy: Policy;
   repairs: Repair[];
+  /** Present while it is failing. */
+  trouble?: Trouble;
 }
 
 export interface PendingDraft extends Draft {
@@ -76,8 +81,8 @@ export interface StoredApp {
   gaps: string[];
   /** Why each tool or draft that was tried has no direct route, by its id. */
   withoutRoute: Record<string, string>;
-  /** Newest first. */
-  recentCalls: CallRecord[];
+  /** The names of its record types, the main ones first. */
+  types: string[];
   validation?: ValidationReport;
   /** A `claude mcp add` line for the generated server. Absent while validation is failing. */
   registerCommand?: string;
@@ -92,20 +97,26 @@ export interface RouteMiss {
   reason: string;
 }
 
-export interface DraftEdit {
-  name?: string;
-  description?: string;
+/** An app in a list of many. */
+export interface AppSummary {
+  app: App;
+  tools: number;
+  /** The number of its drafts, if they await review. */
+  toReview: number;
+  failing: number;
+  isValidated: boolean;
+}
+
+export interface DraftEdit extends RecipeEdit {
   ticked?: boolean;
   policy?: Policy;
 }
 
-export interface Approval {
+export interface Approval extends RecipeEdit {
   /** The `id` of the draft's recipe. */
   id: string;
   /** `hashRecipe` of the draft as the person saw it, so that one swapped meanwhile is refused. */
   hash: string;
-  name?: string;
-  description?: string;
   /** The person's choice. Without one, it is the draft's `policy`. */
   policy?: Policy;
 }
@@ -113,6 +124,7 @@ export interface Approval {
 /** The learned apps. The store implements it; the extension reaches it through the native host. */
 export interface Library extends Authority {
   listApps(): Promise<{ apps: StoredApp[]; unreadable: { name: string; error: string }[] }>;
+  summariseApps(): Promise<{ apps: AppSummary[]; unreadable: { name: string; error: string }[] }>;
   getApp(app: string): Promise<StoredApp>;
   /** The app that serves a URL: the one with the longest matching base path. */
   findApp(url: string): Promise<StoredApp | undefined>;
@@ -121,7 +133,11 @@ export interface Library extends Authority {
   noteRouteMisses(app: string, misses: RouteMiss[]): Promise<void>;
   /** Adds or replaces one recorded or taught draft, creating the app if it is new. */
   saveDraft(app: App, draft: Draft, profile: string, traces?: Evidence['traces']): Promise<StoredApp>;
+  /** Makes all of the edit or none. An approved tool that has no draft gets one, which must be approved in turn. */
   editDraft(app: string, id: string, edit: DraftEdit): Promise<StoredApp>;
+  tickDrafts(app: string, ids: string[], ticked: boolean): Promise<void>;
+  /** Drops all drafts. Unlike removed ones, learning offers them again. */
+  discardDrafts(app: string): Promise<void>;
   /** Learning does not offer them again, until `forgetRemovals`. */
   removeDrafts(app: string, ids: string[]): Promise<StoredApp>;
   forgetRemovals(app: string): Promise<StoredApp>;
@@ -135,6 +151,11 @@ export interface Library extends Authority {
   heldByOrigin(): Promise<Record<string, HeldRequest[]>>;
   /** Only a person's action may lead here. */
   judgeRequest(origin: string, request: string, verdict: Verdict): Promise<void>;
+  activity(query: ActivityQuery): Promise<ActivityPage>;
+  /** For every call but those that `recordCall` takes. */
+  logActivity(entry: Activity): Promise<void>;
+  /** Without an app, all of it. */
+  clearActivity(app?: string): Promise<void>;
   pinnedTools(): Promise<PinnedTool[]>;
   pinTool(tool: PinnedTool): Promise<void>;
   unpinTool(origin: string, name: string): Promise<void>;
@@ -152,4 +173,9 @@ export function freeId(wanted: string, stored: Pick<StoredApp, 'tools' | 'drafts
 
 export function recipesIn({ tools, drafts }: Pick<StoredApp, 'tools' | 'drafts'>): Recipe[] {
   return [...tools, ...drafts].map(({ recipe }) => recipe);
+}
+
+/** Drafts that an approval left out are unticked, and wait for nobody. */
+export function awaitsReview({ drafts, version }: { drafts: { ticked: boolean }[]; version?: string }): boolean {
+  return drafts.some(({ ticked }) => ticked || !version);
 }

@@ -12,7 +12,7 @@ export type FailureCategory =
   | 'unknown';
 
 /** A failure's finer cause, in its `reason`. */
-export type FailureReason = 'not_found' | 'rate_limited' | 'rejected' | 'account_changed';
+export type FailureReason = 'not_found' | 'rate_limited' | 'rejected' | 'account_changed' | 'not_offered' | 'same_name';
 
 export interface Success {
   success: true;

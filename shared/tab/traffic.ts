@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { LongPolls, PollWatch } from '../requests/long-polls.ts';
 import { classifyRequest, type OutgoingRequest } from '../requests/request-kind.ts';
 import { isWritingFrame } from '../requests/socket-frames.ts';
+import { clip } from '../result/limits.ts';
 import { FetchLog } from './fetch-log.ts';
 import { Sockets } from './sockets.ts';
 import type { Tab } from './tab.ts';
@@ -235,4 +236,13 @@ export function plainestOf<Sent extends Pick<Write, 'method' | 'presumed'>>(writ
 /** Its method and path. A query may hold a token. */
 export function nameOfWrite({ method, url }: Pick<Write, 'method' | 'url'>): string {
   return `${method} ${url.replace(/^\w+:\/\/[^/]*|\?.*/g, '')}`;
+}
+
+export type Sent = Pick<Write, 'method' | 'url' | 'status'>;
+
+/** The first few, each with its answer's status and without its query. */
+export function namesOfSent(writes: Sent[]): string[] {
+  return writes
+    .slice(0, 10)
+    .map(({ method, url, status }) => `${method} ${clip(url.replace(/\?.*/, ''), 120)} ${status ?? ''}`.trim());
 }

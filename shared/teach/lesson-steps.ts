@@ -144,3 +144,8 @@ export function inWords({ do: kind, ref, value }: PageStep, sighted: Map<number,
   const row = seen?.row?.isRecord ? `in the row ${JSON.stringify(seen.row.key)}` : '';
   return [kind.replace('_', ' '), seen?.target.description, row, given].filter(Boolean).join(' ');
 }
+
+/** A prompt does not say that it asks for a password. */
+export function mayBeSecret({ do: kind, ref, value }: PageStep, sighted: Map<number, Sighting>): boolean {
+  return sighted.get(ref ?? 0)?.field?.secret === true || (kind === 'answer_dialog' && typeof value === 'string');
+}

@@ -1,7 +1,6 @@
 import type { Run } from '../engine/context.ts';
 import { outcomeUnknown } from '../engine/failures.ts';
 import { frameBehind } from '../engine/find.ts';
-import { withoutSecrets } from '../engine/secrets.ts';
 import { backgroundOf, ownWrites } from '../model/changes.ts';
 import type { Call } from '../protocol/call.ts';
 import { type App, appAt, originOf } from '../recipe/app.ts';
@@ -10,6 +9,7 @@ import { Rehearser } from '../rehearse/rehearser.ts';
 import { traceOf } from '../rehearse/tracing.ts';
 import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
+import { withoutSecrets } from '../result/secrets.ts';
 import { savedFile } from '../runtime/downloads.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { unlessGone } from '../tab/frame.ts';
@@ -20,7 +20,7 @@ import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
 import { type Act, describeAct } from './act.ts';
 import { ownOrigin } from './frames.ts';
 import { heldReads } from './held-reads.ts';
-import { inWords, performAll, type Standing, sightAll } from './lesson-steps.ts';
+import { inWords, mayBeSecret, performAll, type Standing, sightAll } from './lesson-steps.ts';
 import { checkStep, perform, sightNow } from './perform.ts';
 import { isReading, type PageStep } from './requests.ts';
 import { openPage } from './retrace.ts';
@@ -218,6 +218,7 @@ export class Lesson {
         }),
         ...(this.isInTask && live && !failure && (hasSaved || steps.some(isReading)) && { offer: this.offer() }),
         url: tab.url,
+        forLog: { openly: steps.flatMap((step, index) => (mayBeSecret(step, sighted) ? [] : index)) },
         ...(tab.documents > documents || isSwitching ? { page: after.join('\n') } : differences(before, after)),
       } as ToolResult;
     });

@@ -2,8 +2,7 @@ import { covers } from '../direct/coverage.ts';
 import { Detour, Misfit } from '../direct/detour.ts';
 import { HeardTokens, needsHeardToken } from '../direct/heard-tokens.ts';
 import { LightTab } from '../direct/light-tab.ts';
-import { runRoute } from '../direct/run-route.ts';
-import type { RecipeRun } from '../engine/run.ts';
+import { type RouteRun, runRoute } from '../direct/run-route.ts';
 import { findRoutes } from '../proving/service.ts';
 import { type App, originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
@@ -33,7 +32,7 @@ export class DirectCalls {
   constructor(private readonly runtime: Runtime) {}
 
   /** `beforeRun` is awaited once the call has its tab, and may throw. */
-  async run(options: RecipeRun, beforeRun: () => Promise<void>): Promise<ToolResult | Detour> {
+  async run(options: RouteRun, beforeRun: () => Promise<void>): Promise<ToolResult | Detour> {
     const { authority, driver, tabs } = this.runtime;
     const { app, recipe, args, signal, stepMs = LIMITS.stepMs } = options;
     const { direct, view } = recipe;

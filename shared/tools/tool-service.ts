@@ -5,6 +5,8 @@ import type { Call } from '../protocol/call.ts';
 import { originOf } from '../recipe/app.ts';
 import type { Repair } from '../recipe/recipe.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
+import { Rehearser } from '../rehearse/rehearser.ts';
+import { mayLackField, type Unfilled, unfilledIn, withUnfilled } from '../rehearse/unfilled.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { savedFile } from '../runtime/downloads.ts';
 import type { CurrentPage } from '../runtime/pool.ts';
@@ -12,9 +14,11 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { Queues } from '../tab/queues.ts';
 import { withSession } from '../tab/session-login.ts';
 import type { Tab } from '../tab/tab.ts';
+import { namesOfSent, type Sent } from '../tab/traffic.ts';
 import { navigate, settle } from '../tab/waiting.ts';
 import { authorize, confirmGrant } from '../trust/authorize.ts';
 import { asKnownAccount } from './account-check.ts';
+import { callRecordOf } from './call-record.ts';
 import { DirectCalls } from './direct-calls.ts';
 import { TabChoice } from './tab-choice.ts';
 import { type ToolRequest, writeKey, writeOnce } from './write-ledger.ts';
@@ -41,6 +45,12 @@ export interface ToolService {
   confirmBatch(request: { calls: ToolRequest[] }, call: Call): Promise<void>;
 }
 
+/** What a call leaves for its record. */
+interface Noted {
+  repairs: Repair[];
+  written: string[];
+}
+
 /** A call that got its tab sooner than this has not waited behind another. */
 const UNQUEUED_MS = 100;
 
@@ -51,7 +61,7 @@ export function createToolService(runtime: Runtime): ToolService {
   /** Identical writes take turns, or the second would take the first one's mark for a lost outcome. */
   const identical = new Queues<string>();
 
-  async function run(given: RunToolRequest, call: Call, found: Repair[]): Promise<ToolResult> {
+  async function run(given: RunToolRequest, call: Call, noted: Noted): Promise<ToolResult> {
     const { app, isConfirmed, aside = false, stepMs = runtime.stepMs, byPage = runtime.byPage } = given;
     const args = checkArguments(given.recipe, given.args);
     const { repairs } = await authorize(runtime, { kind: 'tool', app, recipe: given.recipe, args, isConfirmed }, call);
@@ -69,7 +79,8 @@ export function createToolService(runtime: Runtime): ToolService {
     };
     const perform = async (hooks: Pick<RecipeRun, 'onCommit' | 'checkAccount'> = {}): Promise<ToolResult> => {
       const options = { ...request, signal: call.signal, stepMs, ...hooks };
-      const tried = byPage ? new Detour('Direct routes are off.') : await direct.run(options, beforeRun);
+      const onSent = (sent: Sent[]): void => void noted.written.push(...namesOfSent(sent));
+      const tried = byPage ? new Detour('Direct routes are off.') : await direct.run({ ...options, onSent }, beforeRun);
       if (!(tried instanceof Detour)) {
         if (!aside && tried.success)
           tabs.setCurrentTab(call.client, pageBehind(request, String(tried.url), request.recipe.risk === 'safe'));
@@ -79,10 +90,11 @@ export function createToolService(runtime: Runtime): ToolService {
         await beforeRun();
         if (!aside && !tab.guard) tabs.setCurrentTab(call.client, tab.id);
         const ran = await direct.overhear(request, tab, () => runRecipe(tab, { ...options, inPlace }));
+        if (request.recipe.risk !== 'safe') onSent(ran.own ?? []);
         if (!aside && tab.guard) tabs.setCurrentTab(call.client, pageBehind(request, tab.url, isRepeatable(ran)));
         return ran;
       });
-      found.push(...repairs);
+      noted.repairs.push(...repairs);
       if (result.success) direct.relearn({ ...request, recipe: given.recipe }, tried);
       const saved =
         result.success &&
@@ -95,11 +107,19 @@ export function createToolService(runtime: Runtime): ToolService {
     // A parameter of the app's own that is named `repeat` says nothing about calling twice.
     const repeat = given.args.repeat === true && !('repeat' in args);
     const once = { app: app.name, key, repeat, keepsMark: given.keepsMark, signal: call.signal };
-    return identical.run(key, () =>
+    const result = await identical.run(key, () =>
       asKnownAccount(runtime, request, call, (checkAccount) =>
         writeOnce(authority, once, (onCommit) => perform({ onCommit, checkAccount })),
       ),
     );
+    return mayLackField(result) ? withUnfilled(result, await demandsOn(request, result.error, call)) : result;
+  }
+
+  /** The refusal stands whether or not its cause is found. */
+  function demandsOn({ app, recipe, args }: ToolRequest, complaint: string, { signal }: Call): Promise<Unfilled[]> {
+    return Rehearser.use(runtime, { url: app.url, app }, (rehearser) =>
+      unfilledIn(rehearser, recipe, { args, complaint, signal }),
+    ).catch(() => []);
   }
 
   /** The page that a call stands for, where it ran under the guard or with no page. */
@@ -118,20 +138,19 @@ export function createToolService(runtime: Runtime): ToolService {
     },
 
     async runTool(request: RunToolRequest, call: Call): Promise<ToolResult> {
-      const started = new Date();
-      const repairs: Repair[] = [];
-      const result = await run(request, call, repairs).catch(toFailure);
-      // These never reached the page, and say nothing of the tool's health.
-      if (!result.success && /^(invalid_input|not_approved)$/.test(result.category)) return result;
+      const startedAt = Date.now();
+      const noted: Noted = { repairs: [], written: [] };
+      const result = await run(request, call, noted).catch(toFailure);
+      const { repairs, written } = noted;
+      const record = callRecordOf(request, {
+        result,
+        call,
+        startedAt,
+        written,
+        inBatch: request.isConfirmed !== undefined || undefined,
+      });
       const recorded = authority
-        .recordCall(request.app.name, {
-          tool: request.recipe.name,
-          at: started.toISOString(),
-          milliseconds: Date.now() - started.getTime(),
-          success: result.success,
-          ...(!result.success && { category: result.category }),
-          ...(repairs.length > 0 && { repairs }),
-        })
+        .recordCall(request.app.name, { ...record, ...(repairs.length > 0 && { repairs }) })
         .catch(() => undefined);
       // The next call must find the repair. Nothing else in the record is worth waiting for.
       if (repairs.length > 0) await recorded;

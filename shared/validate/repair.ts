@@ -10,11 +10,19 @@ export function isBroken({ how, result }: Trial): boolean {
 }
 
 /** A draft of each tool: with the targets that the engine found again or, where it could not, as explored anew. */
-export function repairedDrafts(app: App, trials: Trial[], explored: Learned | undefined, seconds: number): Learned {
+export function repairedDrafts(
+  app: App,
+  { trials, doubted }: { trials: Trial[]; doubted: string[] },
+  explored: Learned | undefined,
+  seconds: number,
+): Learned {
   const drafts = trials.map((trial): Draft => {
     const { id, name, description } = trial.recipe;
     // A tool that had no record to work on may just be blind to a list that was redesigned.
-    const successor = trial.result.success ? undefined : successorOf(trial.recipe, trials, explored?.drafts ?? []);
+    const successor =
+      trial.result.success && !doubted.includes(id)
+        ? undefined
+        : successorOf(trial.recipe, trials, explored?.drafts ?? []);
     if (successor) return { ...successor, ticked: true, recipe: { ...successor.recipe, id, name, description } };
     const recipe = { ...applyRepairs(trial.recipe, trial.repairs), confidence: confidenceAfter(trial) };
     return { recipe, ticked: !isBroken(trial) && recipe.risk !== 'dangerous', source: 'explored' };

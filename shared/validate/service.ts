@@ -5,15 +5,18 @@ import type { StoredApp, ValidationReport } from '../protocol/library.ts';
 import type { App } from '../recipe/app.ts';
 import type { Arguments, Recipe } from '../recipe/recipe.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
+import { mayLackField } from '../rehearse/unfilled.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ToolService } from '../tools/tool-service.ts';
 import { authorize } from '../trust/authorize.ts';
+import { withNewFields } from './new-fields.ts';
 import { isBroken, repairedDrafts } from './repair.ts';
 import { reportOn } from './report.ts';
 import type { Scope } from './scope.ts';
 import { freshArguments, trialArguments } from './trial-arguments.ts';
 import { type Findings, type RunLive, Trials } from './trials.ts';
+import { wouldSend } from './would-send.ts';
 
 const SECOND_MS = 1000;
 
@@ -61,7 +64,13 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
       const args = request.args ?? (await trialArguments(rehearser, recipe, [], call)) ?? freshArguments(recipe);
       const { result, writes } = await rehearser.runRecipe(recipe, args, { signal: call.signal });
       const held = writes.map(({ method, url }) => `${method} ${url.replace(/\?.*/, '')}`);
-      return recipe.risk === 'safe' ? result : { ...result, rehearsed: true, held_back: [...new Set(held)] };
+      if (recipe.risk === 'safe') return result;
+      return {
+        ...result,
+        rehearsed: true,
+        held_back: [...new Set(held)],
+        would_send: wouldSend(rehearser, recipe, args, writes),
+      };
     });
   }
 
@@ -84,15 +93,23 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
     async repairApp({ budgetSeconds, ...request }, call): Promise<Learned> {
       const started = Date.now();
       const { app, sourceTab } = request;
-      const { trials } = await tryTools(request, call);
-      const explored = trials.some(isBroken)
-        ? await createLearnService(runtime).learn(
-            { url: app.url, name: app.name, sourceTab, budgetSeconds },
-            // Its drafts and checkpoints are not the repair's.
-            { ...call, progress: ({ message, fraction }): void => call.progress({ message, fraction }) },
+      const tried = (await tryTools(request, call)).trials;
+      const trials = tried.some(({ result }) => mayLackField(result) || result.unfilled)
+        ? await Rehearser.use(runtime, { url: app.url, app, sourceTab }, (rehearser) =>
+            withNewFields(rehearser, tried, call),
           )
-        : undefined;
-      return repairedDrafts(app, trials, explored, (Date.now() - started) / SECOND_MS);
+        : tried;
+      // A rehearsal cannot see what goes wrong after a write, so such a tool is sought anew too.
+      const doubted = request.tools.flatMap(({ recipe, trouble }) => (trouble?.needsRealCall ? recipe.id : []));
+      const explored =
+        trials.some(isBroken) || doubted.length > 0
+          ? await createLearnService(runtime).learn(
+              { url: app.url, name: app.name, sourceTab, budgetSeconds },
+              // Its drafts and checkpoints are not the repair's.
+              { ...call, progress: ({ message, fraction }): void => call.progress({ message, fraction }) },
+            )
+          : undefined;
+      return repairedDrafts(app, { trials, doubted }, explored, (Date.now() - started) / SECOND_MS);
     },
   };
 }

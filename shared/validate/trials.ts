@@ -1,4 +1,5 @@
 import type { Call } from '../protocol/call.ts';
+import { blamesApp } from '../protocol/health.ts';
 import type { Tool, ToolValidation } from '../protocol/library.ts';
 import type { Arguments, Recipe, Repair } from '../recipe/recipe.ts';
 import {
@@ -13,7 +14,8 @@ import {
 } from '../recipe/records.ts';
 import { applyRepairs } from '../recipe/repairs.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
-import { RoteError, type ToolResult } from '../result/result.ts';
+import { unfilledIn, withUnfilled } from '../rehearse/unfilled.ts';
+import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { chainsOf } from './scenario.ts';
 import { freshArguments, trialArguments } from './trial-arguments.ts';
 
@@ -50,6 +52,7 @@ export class Trials {
   private readonly seen: RecordHandle[] = [];
   private own: OwnRecord[] = [];
   private chain: Recipe[] = [];
+  private tools: Tool[] = [];
 
   constructor(
     private readonly rehearser: Rehearser,
@@ -59,6 +62,7 @@ export class Trials {
 
   async run(tools: Tool[]): Promise<Findings> {
     const { call } = this;
+    this.tools = tools;
     const chains = chainsOf(tools.map((tool) => ({ ...tool, recipe: applyRepairs(tool.recipe, tool.repairs) })));
     const count = chains.flat().length;
     try {
@@ -88,6 +92,8 @@ export class Trials {
       return this.onOwn(recipe, record);
     if (recipe.risk === 'dangerous') return skipped(recipe, 'It is dangerous, so it is never tried unasked.');
     if (this.runLive) await this.rehearser.rehearsal.reset();
+    const relapse = await this.retry(recipe);
+    if (relapse) return relapse;
     const args = await trialArguments(this.rehearser, recipe, this.seen, this.call);
     if (!args) return skipped(recipe, 'The app has no record to try it on.');
     if (this.runLive && effect === 'create' && markersIn(args).length > 0) return this.create(recipe, args);
@@ -106,6 +112,28 @@ export class Trials {
     const list = listReadBy(recipe);
     if (list) this.seen.push(...rowsIn(result).map((row) => handleOf(row, list)));
     return { recipe, how: recipe.risk === 'safe' ? 'live' : 'rehearsed', args, result, repairs };
+  }
+
+  /** A failing tool is first tried as it failed, since other values may not reach the cause. Gives that trial if it fails again. */
+  private async retry(recipe: Recipe): Promise<Trial | undefined> {
+    const { rehearser, call } = this;
+    const { trouble } = this.tools.find((tool) => tool.recipe.id === recipe.id) ?? {};
+    if (!trouble?.args) return undefined;
+    const { required } = recipe.parameters;
+    const made = Object.entries(freshArguments(recipe)).filter(([name]) => required.includes(name));
+    const args = { ...Object.fromEntries(made), ...trouble.args };
+    const how = recipe.risk === 'safe' ? 'live' : 'rehearsed';
+    const { signal } = call;
+    const unfilled = trouble.unfilled
+      ? await unfilledIn(rehearser, recipe, { args, complaint: trouble.error, signal })
+      : [];
+    const refusal = toFailure(new RoteError('invalid_input', trouble.error, ''));
+    const result =
+      unfilled.length > 0
+        ? withUnfilled(refusal, unfilled)
+        : (await rehearser.runRecipe(recipe, args, { signal })).result;
+    await rehearser.rehearsal.reset();
+    return !result.success && blamesApp(recipe, result) ? { recipe, how, args, result, repairs: [] } : undefined;
   }
 
   private async live(recipe: Recipe, args: Arguments): Promise<Trial> {

@@ -198,8 +198,8 @@ test('processes that write at once lose nothing, and a watcher hears of them', a
     [startWriter('calls', 20), startWriter('calls', 20), startWriter('approve', 3)].map((child) => once(child, 'exit')),
   );
   expect(exits.map(([code]) => code)).toEqual([0, 0, 0]);
-  const { recentCalls, tools } = await store.getApp('notes');
-  expect([recentCalls.length, tools.length, tools[0]?.recipe.confidence.proof]).toEqual([40, 4, 'verified']);
+  const [{ tools }, { total }] = await Promise.all([store.getApp('notes'), store.activity({ app: 'notes' })]);
+  expect([total, tools.length, tools[0]?.recipe.confidence.proof]).toEqual([40, 4, 'verified']);
   await expect.poll(() => [...heard].sort()).toEqual(['apps', 'calls']);
   watching.abort();
 });

@@ -48,7 +48,11 @@ test('refuses wrong arguments and an unapproved tool before any page loads', asy
   expect(await call({})).toMatchObject({ category: 'invalid_input' });
   authority.grants.clear();
   expect(await call({ title: 'Tea' })).toMatchObject({ category: 'not_approved' });
-  expect([site.requests, authority.calls]).toEqual([[], []]);
+  expect(site.requests).toEqual([]);
+  expect(authority.calls.map(({ category, blamesApp }) => blamesApp ?? category)).toEqual([
+    'invalid_input',
+    'not_approved',
+  ]);
 });
 
 test("uses the person's tab on the view, unless they are typing in it", async () => {

@@ -33,7 +33,7 @@ export interface WatchingState {
 }
 
 /** A draft that learning has found so far, with its steps in words. */
-export interface DraftPreview extends Pick<Recipe, 'id' | 'name' | 'description' | 'risk' | 'parameters'> {
+export interface DraftPreview extends Pick<Recipe, 'id' | 'name' | 'description' | 'risk' | 'intent' | 'parameters'> {
   steps: string[];
 }
 
@@ -79,11 +79,14 @@ export interface Site {
   stored?: StoredApp;
   /** The number of drafts that unfinished learning had found. Absent when there is none to go on from. */
   checkpointDrafts?: number;
-  /** The app that got those drafts. */
-  checkpointFor?: string;
 }
 
-export interface Overview extends Awaited<ReturnType<Library['listApps']>> {
+export interface OpenedApp extends StoredApp {
+  /** Its learning ended with more to try. */
+  canGoOn: boolean;
+}
+
+export interface Overview extends Awaited<ReturnType<Library['summariseApps']>> {
   origins: string[];
   held: Record<string, HeldRequest[]>;
   profile: string;
@@ -92,12 +95,23 @@ export interface Overview extends Awaited<ReturnType<Library['listApps']>> {
 export interface PanelQueries {
   site(url: string): Promise<Site>;
   overview(): Promise<Overview>;
+  app(name: string): Promise<OpenedApp>;
+  activity: Library['activity'];
 }
 
 export interface PanelCommands
   extends Pick<
     Library,
-    'editDraft' | 'removeDrafts' | 'forgetRemovals' | 'removeTool' | 'removeApp' | 'revokeOrigin' | 'judgeRequest'
+    | 'editDraft'
+    | 'tickDrafts'
+    | 'discardDrafts'
+    | 'clearActivity'
+    | 'removeDrafts'
+    | 'forgetRemovals'
+    | 'removeTool'
+    | 'removeApp'
+    | 'revokeOrigin'
+    | 'judgeRequest'
   > {
   /** This and `validate` resolve once their job has started. */
   learn(order: LearnOrder): Promise<void>;
@@ -113,8 +127,6 @@ export interface PanelCommands
   endTask(id: string): Promise<void>;
   /** Marks a draft's or tool's targets on the page, and gives the indices of the steps that it could mark. */
   showTargets(app: string, id: string, isDraft: boolean): Promise<number[]>;
-  /** Takes each parameter's new name by its present one. */
-  renameParameters(app: string, id: string, names: Record<string, string>): Promise<void>;
   /** Stops a job that is running, and forgets one that has ended. */
   endJob(id: string): Promise<void>;
   approve(app: string, approvals: Approval[]): Promise<void>;

@@ -1,15 +1,12 @@
-import { snakeCase } from '../../../shared/language/words.ts';
 import type { LearnOrder } from '../../../shared/lifecycle/learn.ts';
 import type { Approval, StoredApp } from '../../../shared/protocol/library.ts';
 import { originOf, parseWebUrl } from '../../../shared/recipe/app.ts';
-import { editParameters } from '../../../shared/recipe/parameters.ts';
 import type { Arguments, Recipe } from '../../../shared/recipe/recipe.ts';
 import { applyRepairs } from '../../../shared/recipe/repairs.ts';
-import { identifierSchema } from '../../../shared/recipe/target.ts';
 import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
 import { scopeOfApproval } from '../../../shared/validate/scope.ts';
 import type { Background } from '../background.ts';
-import type { Overview, PanelCommands, PanelQueries, Site } from './api.ts';
+import type { OpenedApp, Overview, PanelCommands, PanelQueries, Site } from './api.ts';
 import type { Jobs } from './jobs.ts';
 import { personCall, personTab } from './person.ts';
 import type { Questions } from './questions.ts';
@@ -20,16 +17,23 @@ import { learning, validation } from './work.ts';
 
 export function createQueries({ host, library, profile }: Background): PanelQueries {
   return {
+    activity: library.activity,
+
+    async app(name: string): Promise<OpenedApp> {
+      const stored = await library.getApp(name);
+      return { ...stored, canGoOn: (await library.findCheckpoint(stored.app.url))?.storedAs === name };
+    },
+
     async site(url: string): Promise<Site> {
       const state = await host.connect();
       if (state.status !== 'connected') return { host: state };
       const [stored, checkpoint] = await Promise.all([library.findApp(url), library.findCheckpoint(url)]);
-      return { host: state, stored, checkpointDrafts: checkpoint?.drafts.length, checkpointFor: checkpoint?.storedAs };
+      return { host: state, stored, checkpointDrafts: checkpoint?.drafts.length };
     },
 
     async overview(): Promise<Overview> {
       const [listed, origins, held] = await Promise.all([
-        library.listApps(),
+        library.summariseApps(),
         library.allowedOrigins(),
         // Each app's notices tell of a damaged file.
         library.heldByOrigin().catch(() => ({})),
@@ -59,6 +63,9 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
 
   return {
     editDraft: library.editDraft,
+    tickDrafts: library.tickDrafts,
+    discardDrafts: library.discardDrafts,
+    clearActivity: library.clearActivity,
     removeDrafts: library.removeDrafts,
     forgetRemovals: library.forgetRemovals,
     removeTool: library.removeTool,
@@ -106,28 +113,6 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
       const { app, drafts, tools } = await library.getApp(name);
       const repairs = (!isDraft && tools.find(({ recipe }) => recipe.id === id)?.repairs) || [];
       return showTargets(background, app, applyRepairs(recipeWithId(isDraft ? drafts : tools, id), repairs));
-    },
-
-    async renameParameters(name: string, id: string, names: Record<string, string>): Promise<void> {
-      const { app, drafts, profile } = await library.getApp(name);
-      const edits = Object.entries(names).map(([old, typed]) => {
-        const rename = identifierSchema.safeParse(typed).data ?? snakeCase(typed, 8);
-        if (!rename)
-          throw new RoteError('invalid_input', `${old} needs a name in Latin letters.`, 'Use one like `due_date`.');
-        return [old, { rename }];
-      });
-      const recipe = editParameters(recipeWithId(drafts, id), Object.fromEntries(edits));
-      const {
-        ticked = false,
-        caution,
-        operation,
-        source = 'recorded',
-      } = drafts.find((draft) => draft.recipe.id === id) ?? {};
-      await library.saveDraft(
-        app,
-        { recipe, ticked, caution, operation, source },
-        profile ?? (await background.profile()),
-      );
     },
 
     async approve(name: string, approvals: Approval[]): Promise<void> {

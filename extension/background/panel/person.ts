@@ -6,6 +6,7 @@ import type { Background } from '../background.ts';
 export function personCall(overrides: Partial<Pick<Call, 'signal' | 'progress'>> = {}): Call {
   return {
     client: 'side-panel',
+    clientName: 'the side panel',
     by: 'person',
     signal: new AbortController().signal,
     progress: (): void => undefined,

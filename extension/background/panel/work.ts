@@ -34,6 +34,11 @@ export function learning(background: Background, order: LearnOrder): Work {
     const cutOff = unfinished && (signal.aborted ? 'You stopped it.' : unfinished);
     if (!stored) return { remark: `${cutOff} No tools had been found yet.` };
     if (isOutOfTime) return { app: stored.app.name, remark: remarkOn(stored) ?? OUT_OF_TIME, isOutOfTime };
+    if (order.mode === 'repair' && !stored.drafts.some(({ change }) => change !== 'unchanged'))
+      return {
+        app: stored.app.name,
+        remark: 'Repair found nothing to change. If a tool still fails, record it again.',
+      };
     const remark = cutOff ? `${cutOff} These are the drafts so far.` : remarkOn(stored);
     return { app: stored.app.name, remark, unfinished: Boolean(cutOff) };
   };
@@ -59,6 +64,6 @@ function remarkOn({ drafts, tools, held }: StoredApp): string | undefined {
 }
 
 export function previewOf(recipe: Recipe): DraftPreview {
-  const { id, name, description, risk, parameters } = recipe;
-  return { id, name, description, risk, parameters, steps: describeRecipe(recipe) };
+  const { id, name, description, risk, intent, parameters } = recipe;
+  return { id, name, description, risk, intent, parameters, steps: describeRecipe(recipe) };
 }

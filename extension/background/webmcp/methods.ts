@@ -1,19 +1,12 @@
-import type { Call } from '../../../shared/protocol/call.ts';
+import { activityOf } from '../../../shared/protocol/activity-entry.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
-import { RoteError, type ToolResult } from '../../../shared/result/result.ts';
+import { RoteError, type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { isWished } from '../../../shared/webmcp/choose.ts';
 import { pinnedName } from '../../../shared/webmcp/pinned-name.ts';
 import type { Background } from '../background.ts';
+import { personCall } from '../panel/person.ts';
 import type { SiteToolMethods, TabTools } from './messages.ts';
 import { toolsInTab } from './tab-tools.ts';
-
-const byPerson: Call = {
-  client: 'side panel',
-  by: 'person',
-  signal: new AbortController().signal,
-  progress: (): void => undefined,
-  ask: async (): Promise<undefined> => undefined,
-};
 
 export function createMethods({ service, library }: Background): SiteToolMethods {
   return {
@@ -35,11 +28,14 @@ export function createMethods({ service, library }: Background): SiteToolMethods
     },
 
     async try({ tabId, ...wish }): Promise<ToolResult> {
-      const result = await service.callSiteTool(
-        { ...wish, url: (await pageOf(tabId)).href, tabId: String(tabId) },
-        byPerson,
-      );
-      if (!result?.success) return result as ToolResult;
+      const [url, call, startedAt] = [(await pageOf(tabId)).href, personCall(), Date.now()];
+      const result = (await service
+        .callSiteTool({ ...wish, url, tabId: String(tabId) }, call)
+        .catch(toFailure)) as ToolResult;
+      const entry = activityOf({ kind: 'site tool', tool: wish.name, args: wish.args, url, result, call, startedAt });
+      // A page's tools can be tried with no host.
+      library.logActivity(entry).catch(() => undefined);
+      if (!result.success) return result;
       return { success: true, answer: readable(String(result.answer)) };
     },
 

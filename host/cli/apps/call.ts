@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
 import { type Arguments, argumentsSchema } from '../../../shared/recipe/recipe.ts';
 import { RoteError, type ToolResult, toFailure } from '../../../shared/result/result.ts';
+import { callRecordOf } from '../../../shared/tools/call-record.ts';
 import { conform, parseJson } from '../../files/json-file.ts';
 import { toolNameOf } from '../../lifecycle/approve.ts';
 import { type CommandContext, withContext } from '../command.ts';
@@ -45,9 +46,15 @@ async function callTool(
     if (!(await store.getApp(app)).drafts.some(({ recipe }) => recipe.name === name)) throw error;
     throw new RoteError('not_approved', `${name} is a draft.`, `Approve it with \`rote approve ${app} ${name}\`.`);
   });
-  // No browser is started for arguments that would be refused.
-  const { checkArguments } = await import('../../../shared/engine/arguments.ts');
-  checkArguments(tool.recipe, args);
-  const { service } = await browsers.forApp(tool);
-  return service.runTool({ app: tool.app, recipe: tool.recipe, args }, personCall(signal));
+  const [request, call, startedAt] = [{ app: tool.app, recipe: tool.recipe, args }, personCall(signal), Date.now()];
+  try {
+    // No browser is started for arguments that would be refused.
+    const { checkArguments } = await import('../../../shared/engine/arguments.ts');
+    checkArguments(tool.recipe, args);
+    return await (await browsers.forApp(tool)).service.runTool(request, call);
+  } catch (error) {
+    const result = toFailure(error);
+    await store.recordCall(app, callRecordOf(request, { result, call, startedAt })).catch(() => undefined);
+    return result;
+  }
 }

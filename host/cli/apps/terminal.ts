@@ -70,6 +70,7 @@ export function personCall(signal: AbortSignal): Call {
   let last = '';
   return {
     client: randomUUID(),
+    clientName: 'the terminal',
     by: 'person',
     signal,
     progress({ message }: Progress): void {

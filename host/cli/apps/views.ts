@@ -57,6 +57,7 @@ export function toolLines({ app, version, tools }: StoredApp): string[] {
   return [
     `Tools of ${app.name} ${version} (${app.url}):`,
     ...table([['Policy', 'Risk', 'Confidence', 'Tool'], ...rows]),
+    ...tools.flatMap(({ recipe, trouble }) => (trouble ? `${recipe.name} is failing: ${trouble.error}` : [])),
   ];
 }
 
@@ -112,7 +113,12 @@ export function summaryOf({
     displayName: app.displayName,
     url: app.url,
     version,
-    tools: tools.map((tool) => ({ ...outline(tool), policy: tool.policy, repairs: tool.repairs.length })),
+    tools: tools.map((tool) => ({
+      ...outline(tool),
+      policy: tool.policy,
+      repairs: tool.repairs.length,
+      failing: tool.trouble?.error,
+    })),
     drafts: drafts.map((draft) => ({
       ...outline(draft),
       ticked: draft.ticked,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { ROTE_PROFILE } from '../../../shared/bridge/messages.ts';
 import { checkArguments } from '../../../shared/engine/arguments.ts';
+import type { Activity } from '../../../shared/protocol/activity.ts';
 import type { Authority, CallRecord, Grant } from '../../../shared/protocol/authority.ts';
 import type { Call } from '../../../shared/protocol/call.ts';
 import type { HeldRequest } from '../../../shared/protocol/held.ts';
@@ -61,6 +62,12 @@ export class GeneratedServer {
 
   callTool(name: string, args: Arguments, call: Call): Promise<ToolResult> {
     return callCommand(this.commands, name, args, (recipe, given) => this.runRecipe(recipe, given, call));
+  }
+
+  /** A copy on a machine that does not have the app keeps no log. */
+  async logActivity(entry: Activity): Promise<void> {
+    if (await this.stored(this.manifest.operations[0]?.recipe.name ?? ''))
+      await this.store.logActivity({ ...entry, app: this.app.name });
   }
 
   async close(): Promise<void> {
@@ -138,8 +145,10 @@ export class GeneratedServer {
 
   private async recordCall(record: CallRecord): Promise<void> {
     const [grant, stored] = await Promise.all([this.grant(record.tool), this.stored(record.tool)]);
-    if (!grant) return;
-    if (stored && hashRecipe(stored.recipe) === grant.hash) return this.store.recordCall(this.app.name, record);
-    if (record.repairs?.length) this.repairs.set(grant.hash, mergeRepairs(grant.repairs, record.repairs));
+    if (stored && hashRecipe(stored.recipe) === grant?.hash) return this.store.recordCall(this.app.name, record);
+    // An edited command says nothing of the stored tool.
+    const { repairs = [], blamesApp: _blamesApp, ...entry } = record;
+    if (grant && repairs.length > 0) this.repairs.set(grant.hash, mergeRepairs(grant.repairs, repairs));
+    await this.logActivity(entry);
   }
 }

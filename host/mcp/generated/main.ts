@@ -1,4 +1,6 @@
 import { fileURLToPath } from 'node:url';
+import type { Activity } from '../../../shared/protocol/activity.ts';
+import type { EndedCall } from '../../../shared/protocol/activity-entry.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
 import { type ToolResult, toFailure } from '../../../shared/result/result.ts';
 import { readEnvironment } from '../../environment.ts';
@@ -52,13 +54,19 @@ async function serve(server: GeneratedServer): Promise<void> {
   process.on('unhandledRejection', (error) => log('error', String(error)));
   const { name, version } = server.manifest;
   const tools = [...(await server.recipes()).map(toDefinition), ...builtInTools];
-  await serveStdio(createMcpServer({ name, version, context: { server }, toolsets: [{ tools }], log }), interruption());
+  const logActivity = (entry: Activity): Promise<void> => server.logActivity(entry);
+  await serveStdio(
+    createMcpServer({ name, version, context: { server }, toolsets: [{ tools }], log, logActivity }),
+    interruption(),
+  );
 }
 
 function toDefinition(recipe: Recipe): ToolDefinition<GeneratedContext> {
   return {
     ...recipeFacts(recipe),
     name: recipe.name,
+    isLoggedByBrowser: true,
+    logAs: (): Partial<EndedCall> => ({ kind: 'learned tool', parameters: recipe.parameters }),
     run: (args, { server, call }): Promise<ToolResult> => server.callTool(recipe.name, args, call),
   };
 }

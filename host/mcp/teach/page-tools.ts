@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { EndedCall } from '../../../shared/protocol/activity-entry.ts';
 import { parseWebUrl } from '../../../shared/recipe/app.ts';
 import type { ToolResult } from '../../../shared/result/result.ts';
-import { pageStepSchema } from '../../../shared/teach/requests.ts';
+import { HIDDEN } from '../../../shared/result/secrets.ts';
+import { type PageStep, pageStepSchema } from '../../../shared/teach/requests.ts';
 import { defineTool } from '../definition.ts';
 import { browserForPage, lessonBrowser, noteLesson } from './lesson-browser.ts';
 
@@ -20,6 +22,7 @@ export const pageSnapshot = defineTool({
   }),
   hints: { readOnly: true },
   quotesPage: true,
+  logAs: (): Partial<EndedCall> => ({ kind: 'teaching' }),
   async run({ url: typed, ...request }, context): Promise<ToolResult> {
     const url = typed?.trim() ? parseWebUrl(typed).href : undefined;
     const browser = await (url ? browserForPage(url, context) : lessonBrowser(context));
@@ -36,6 +39,10 @@ export const pageScreenshot = defineTool({
   hints: { readOnly: true },
   quotesPage: true,
   showsPicture: true,
+  logAs: (_args, { picture: _picture, ...result }): Partial<EndedCall> => ({
+    kind: 'teaching',
+    result: result as ToolResult,
+  }),
   run: async (request, context): Promise<ToolResult> =>
     (await lessonBrowser(context)).service.screenshot(request, context.call),
 });
@@ -52,6 +59,20 @@ export const pageAct = defineTool({
   }),
   hints: { readOnly: false },
   quotesPage: true,
+  logAs: (args, { forLog, ...result }): Partial<EndedCall> => {
+    // Only the page can tell that a field is no secret's.
+    const { openly = [] } = (forLog ?? {}) as { openly?: number[] };
+    const steps = [args.steps].flat().map((step, index) => {
+      const { value, ...rest } = { ...(step as PageStep) };
+      return value === undefined ? rest : { ...rest, value: openly.includes(index) ? value : HIDDEN };
+    });
+    return {
+      kind: 'teaching',
+      args: { ...args, steps },
+      written: result.sent as string[] | undefined,
+      result: result as ToolResult,
+    };
+  },
   run: async (request, context): Promise<ToolResult> =>
     (await lessonBrowser(context)).service.act(request, context.call),
 });

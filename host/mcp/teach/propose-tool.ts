@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseAppName } from '../../../shared/lifecycle/app-name.ts';
+import type { EndedCall } from '../../../shared/protocol/activity-entry.ts';
 import { freeId, recipesIn, type StoredApp } from '../../../shared/protocol/library.ts';
 import { editParameters, examplesIn, parameterEditSchema } from '../../../shared/recipe/parameters.ts';
 import type { Recipe } from '../../../shared/recipe/recipe.ts';
@@ -52,6 +53,7 @@ export const proposeTool = defineTool({
   input,
   hints: { readOnly: false },
   quotesPage: true,
+  logAs: (_args, { app }): Partial<EndedCall> => ({ kind: 'teaching', ...(typeof app === 'string' && { app }) }),
   async run(request, context): Promise<ToolResult> {
     const { name, revises, steps, view } = request;
     if (BUILT_IN_TOOLS.includes(name))

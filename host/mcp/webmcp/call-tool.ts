@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import type { EndedCall } from '../../../shared/protocol/activity-entry.ts';
+import { parseJson } from '../../../shared/requests/words.ts';
 import type { ToolResult } from '../../../shared/result/result.ts';
+import { HIDDEN } from '../../../shared/result/secrets.ts';
 import { callSiteTool } from '../../webmcp/route.ts';
 import { defineTool } from '../definition.ts';
 
@@ -24,6 +27,12 @@ export const callTool = defineTool({
   }),
   hints: { readOnly: false, destructive: true },
   quotesPage: true,
+  logAs: ({ tool_args: given, ...args }, { tool_name: picked }): Partial<EndedCall> => ({
+    kind: 'site tool',
+    tool: String(picked || args.tool_name || 'call_tool'),
+    // Its secrets are known by their names.
+    args: { ...args, tool_args: typeof given === 'string' ? (parseJson(given) ?? HIDDEN) : given },
+  }),
   run: ({ url, question, tool_name, tool_args, frame }, { browsers, call }): Promise<ToolResult> =>
     callSiteTool(
       browsers,

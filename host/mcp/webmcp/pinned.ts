@@ -1,3 +1,4 @@
+import type { EndedCall } from '../../../shared/protocol/activity-entry.ts';
 import type { PinnedTool } from '../../../shared/protocol/library.ts';
 import { clip } from '../../../shared/result/limits.ts';
 import type { ToolResult } from '../../../shared/result/result.ts';
@@ -35,6 +36,7 @@ function toDefinition(pinned: PinnedTool): ToolDefinition[] {
       // A site's word that a tool only reads is no ground for a client to skip its own question.
       hints: { readOnly: false, destructive: true },
       quotesPage: true,
+      logAs: (): Partial<EndedCall> => ({ kind: 'site tool', tool: name, url }),
       async run(args, { browsers, store, call }): Promise<ToolResult> {
         // Pinning allows both. Without them the tool would fall to the sandbox, and run there as no one.
         const allowed = await store.allowedOrigins();

@@ -1,6 +1,4 @@
-import type { ToolResult } from '../result/result.ts';
-
-const HIDDEN = '(hidden)';
+export const HIDDEN = '(hidden)';
 const SECRET_IN_URL = /([?&#](?:[\w-]*(?:token|password|passwd|secret|signature)|api_?key|sessionid|sid)=)[^&#\s"]+/gi;
 /** Shorter ones, such as a card's three digits, would also match inside ids and status codes. */
 const WHOLE_WORD_BELOW = 5;
@@ -8,7 +6,7 @@ const WHOLE_WORD_BELOW = 5;
 const FIXED_FIELDS = new Set(['category']);
 
 /** The result without what was typed into secret fields, which an app may echo, and without tokens in its addresses. */
-export function withoutSecrets(result: ToolResult, secrets: Iterable<string>): ToolResult {
+export function withoutSecrets<Data extends object>(result: Data, secrets: Iterable<string>): Data {
   const spellings = [...secrets]
     .filter(Boolean)
     .flatMap((secret) => [
@@ -28,5 +26,5 @@ export function withoutSecrets(result: ToolResult, secrets: Iterable<string>): T
     if (Array.isArray(value)) return value.map((item) => scrub(item));
     return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, scrub(inner, name)]));
   };
-  return scrub(result) as ToolResult;
+  return scrub(result) as Data;
 }

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import type { StoredApp, ToolValidation, ValidationReport } from '../../shared/protocol/library.ts';
-import { Badge, Button, CopyLine, Empty, FailureNotice, Notice, Section } from '../ui/kit.tsx';
-import { useAction } from '../ui/use-action.ts';
-import { count, percent, when } from '../ui/words.ts';
-import { commands } from '../ui/worker.ts';
-import { Bullets } from './recipe-details.tsx';
+import type { StoredApp, ToolValidation, ValidationReport } from '../../../shared/protocol/library.ts';
+import { Badge, Button, CopyLine, Empty, FailureNotice, Notice, Section } from '../../ui/kit.tsx';
+import { useAction } from '../../ui/use-action.ts';
+import { count, percent, when } from '../../ui/words.ts';
+import { commands } from '../../ui/worker.ts';
+import { Bullets } from '../recipe-details.tsx';
 
 export function Report({ stored: { app, validation, registerCommand } }: { stored: StoredApp }): JSX.Element {
   const action = useAction();
