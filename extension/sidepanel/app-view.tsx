@@ -80,6 +80,7 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
 
 function Tools({ stored, busy, onDrafted }: { stored: StoredApp; busy: boolean; onDrafted(): void }): JSX.Element {
   const failing = stored.tools.filter(({ trouble }) => trouble).map(({ recipe }) => recipe);
+  const report = !busy && <Report stored={stored} />;
   if (stored.tools.length === 0) return <Empty>No tool is approved yet.</Empty>;
   return (
     <>
@@ -95,8 +96,9 @@ function Tools({ stored, busy, onDrafted }: { stored: StoredApp; busy: boolean; 
           </div>
         </div>
       )}
-      {!busy && <Report stored={stored} />}
+      {failing.length === 0 && report}
       <ToolList stored={stored} busy={busy} onDrafted={onDrafted} />
+      {failing.length > 0 && report}
     </>
   );
 }

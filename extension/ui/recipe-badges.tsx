@@ -5,7 +5,7 @@ import { percent } from './words.ts';
 
 const PROOFS: Record<Confidence['proof'], string> = {
   unproven: 'Not proven',
-  rehearsed: 'Rehearsed, with nothing stored',
+  rehearsed: 'Rehearsed',
   verified: 'Ran for real',
 };
 

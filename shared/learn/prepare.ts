@@ -45,13 +45,14 @@ export async function awaitSignIn(
   { url, sourceTab }: LearnRequest,
   signal: AbortSignal,
 ): Promise<string> {
-  // The person's tab may still show the app from before the login ran out.
-  const showsLogin = sourceTab !== undefined && (await tabs.withTab(sourceTab, (tab) => isAtLogin({ tab })));
-  const id = showsLogin ? sourceTab : await driver.openTab();
-  await driver.showTab(id);
   const { origin } = new URL(url);
-  const hasSignedIn = await tabs
-    .withTab(id, async (tab) => {
+  let id = sourceTab;
+  try {
+    // The person's tab may still show the app from before the login ran out.
+    const showsLogin = id !== undefined && (await tabs.withTab(id, (tab) => isAtLogin({ tab })));
+    id = showsLogin && id !== undefined ? id : await driver.openTab();
+    await driver.showTab(id);
+    const hasSignedIn = await tabs.withTab(id, async (tab) => {
       if (!showsLogin) await navigate(tab, url);
       const isIn = async (): Promise<boolean> => {
         signal.throwIfAborted();
@@ -59,17 +60,17 @@ export async function awaitSignIn(
         return !tab.loading && (await isHome()) && (await settle(tab)) && isHome();
       };
       return abortable(until(tab, isIn, SIGN_IN_MS), signal);
-    })
-    .catch(async (error: unknown) => {
-      // The debugger lets go of a tab a moment before the browser drops it from its list.
-      await new Promise((resolve) => setTimeout(resolve, CLOSING_MS));
-      if (signal.aborted || (await driver.listTabs()).some((tab) => tab.id === id)) throw error;
-      throw new RoteError(
-        'auth_required',
-        'The sign-in tab was closed before you had signed in.',
-        `Sign in at ${origin}, and learn the app again.`,
-      );
     });
-  if (!hasSignedIn) throw signInFirst(url);
-  return id;
+    if (hasSignedIn) return id;
+  } catch (error) {
+    // The debugger lets go of a tab a moment before the browser drops it from its list.
+    await new Promise((resolve) => setTimeout(resolve, CLOSING_MS));
+    if (signal.aborted || id === undefined || (await driver.listTabs()).some((tab) => tab.id === id)) throw error;
+    throw new RoteError(
+      'auth_required',
+      'The sign-in tab was closed before you had signed in.',
+      `Sign in at ${origin}, and learn the app again.`,
+    );
+  }
+  throw signInFirst(url);
 }

@@ -4,18 +4,18 @@ import { type Draft, draftSchema } from '../../shared/recipe/recipe.ts';
 /** Drafts for the demo app's books. */
 
 export const MARKUP = '<img src=x onerror=alert(1)> *not* markup';
-export const control = (role, name) => ({
+export const control = (role: string, name: string) => ({
   description: `the "${name}" ${role}`,
   locators: [{ by: 'role', role, name }],
 });
 
-export function draft(name, recipe): Draft {
+export function draft(name: string, recipe: object): Draft {
   const confidence = { score: 0.9, proof: 'rehearsed', evidence: ['Written for this test.'] };
   const common = { id: name, name, kind: 'parameterised', confidence, outcome: [] };
   return draftSchema.parse({ ticked: true, source: 'taught', recipe: { ...common, ...recipe } });
 }
 
-export const listing = (name) =>
+export const listing = (name: string) =>
   draft(name, {
     description: MARKUP,
     category: 'data_retrieval',

@@ -22,7 +22,7 @@ export function ActivityItem({ entry, namesApp }: { entry: Activity; namesApp: b
           <span class="row">
             <span class="name grow truncate">{tool}</span>
             {written.length > 0 && <Badge tone="warn">wrote</Badge>}
-            <Badge tone={TONES[ending]}>{ending}</Badge>
+            <Badge tone={TONES[ending]}>{result?.success && result.rehearsed ? 'rehearsed' : ending}</Badge>
           </span>
           {!isOpen && <span class="small truncate">{gist.filter((each) => typeof each !== 'object').join(' · ')}</span>}
           <span class="muted small truncate">{[when(at), place, client].filter(Boolean).join(' · ')}</span>

@@ -59,7 +59,7 @@ export function DraftItem({ stored: { app, version, tools }, draft, review, isNe
   }
   return (
     <li class="stack tight">
-      <div class="row">
+      <div class="row headline">
         <label class="row grow">
           <input type="checkbox" class="tick" checked={ticked} onChange={() => review.tick([draft], !ticked)} />
           <span class="name">{recipe.name}</span>

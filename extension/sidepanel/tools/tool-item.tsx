@@ -64,7 +64,7 @@ export function ToolItem({ stored, tool, busy, onDrafted }: ToolProps & { onDraf
 
   return (
     <li class="stack tight" id={`tool-${recipe.id}`} tabIndex={-1}>
-      <div class="row">
+      <div class="row headline">
         <h4 class="name grow">{recipe.name}</h4>
         {trouble && <Badge tone="bad">failing</Badge>}
         <EffectBadges recipe={recipe} />

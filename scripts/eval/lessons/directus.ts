@@ -18,7 +18,7 @@ export const directusLessons: Lesson[] = [
         /(?<=publish_date[^\]]*\] \[\d+ )button more/,
       ),
       click('.v-menu-content .danger', /\w+ Delete Field/),
-      click('.v-dialog .v-button.danger button', 'button Delete'),
+      click('.v-card-actions ::-p-text(Delete)', 'button Delete'),
     ],
   },
 ];
