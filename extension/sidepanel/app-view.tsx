@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { modeToGoOn } from '../../shared/lifecycle/learn.ts';
 import { awaitsReview, type StoredApp } from '../../shared/protocol/library.ts';
 import { originOf } from '../../shared/recipe/app.ts';
@@ -33,10 +33,14 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
   const { app, version, tools, drafts } = stored;
   const newest = job?.recording?.draft;
   const heading = useRef<HTMLHeadingElement>(null);
-  const [chosen, show] = useState<Tab>(
-    awaitsReview(stored) || drafts.some(({ recipe }) => recipe.id === newest) ? 'Drafts' : 'Tools',
+  const [chosen, show] = useState<Tab>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: not on a tick, or the last untick would turn the page
+  const draftsLead = useMemo(
+    () => awaitsReview(stored) || drafts.some(({ recipe }) => recipe.id === newest),
+    [stored.pending?.mode, drafts.map(({ recipe }) => recipe.id).join()],
   );
-  const shown = chosen === 'Drafts' && drafts.length === 0 ? 'Tools' : chosen;
+  const wanted = chosen ?? (draftsLead ? 'Drafts' : 'Tools');
+  const shown = wanted === 'Drafts' && drafts.length === 0 ? 'Tools' : wanted;
   const tabs = {
     ...(drafts.length > 0 && { Drafts: <Badge tone={awaitsReview(stored) ? 'warn' : 'plain'}>{drafts.length}</Badge> }),
     Tools: <Badge>{tools.length}</Badge>,
@@ -67,7 +71,12 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
       )}
       <Tabs<Tab> tabs={tabs} shown={shown} onShow={show}>
         {shown === 'Drafts' && <DraftReview stored={stored} busy={busy} newest={newest} />}
-        {shown === 'Tools' && <Tools stored={stored} busy={busy} onDrafted={() => show('Drafts')} />}
+        {shown === 'Tools' && (
+          // A draft that arrives must not take away a form that is being filled in.
+          <div class="stack loose" onInput={() => show('Tools')}>
+            <Tools stored={stored} busy={busy} onDrafted={() => show('Drafts')} />
+          </div>
+        )}
         {shown === 'Activity' ? (
           <ActivityView app={app.name} />
         ) : (

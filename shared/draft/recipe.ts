@@ -54,7 +54,7 @@ export function recipeOf(operation: Operation, many: string, { isLocal }: Pick<A
 
 /** The plan's steps, with those that save marked, and with the waits that a person makes without thinking. */
 function stepsOf({ plan, changes }: Operation): Step[] {
-  const { view, required, steps, source } = plan;
+  const { view, required, steps, source, opened } = plan;
   // An app ignores changes to a record's field that saves itself until it has finished filling that field in.
   const savesItself =
     changes.length > 0 &&
@@ -65,15 +65,18 @@ function stepsOf({ plan, changes }: Operation): Step[] {
     source !== 'explored' &&
     changes.length > 0 &&
     (steps[index]?.exchanges ?? []).some(({ method, kind }) => method === 'SOCKET' && kind === 'write');
+  const joinsSocket = source !== 'explored' && opened.some(({ method }) => method === 'SOCKET') && steps.some(isActive);
   return steps.flatMap(({ step: { commits: _commits, when, ...step } }, index) => {
     // The step that saves runs whatever was left out before it.
     const own = changes.some((change) => change.step === index)
       ? { ...step, commits: true }
       : { ...step, ...(when && { when }) };
     const waits =
-      (index === 0 && savesItself) ||
+      (index === 0 && (savesItself || joinsSocket)) ||
       (isActive({ step } as { step: Step }) && (usesSocket(index) || usesSocket(index - 1)));
-    return waits && steps[index - 1]?.step.do !== 'wait_for' ? [{ do: 'wait_for' }, own] : [own];
+    return waits && ![step, steps[index - 1]?.step].some((each) => each?.do === 'wait_for')
+      ? [{ do: 'wait_for' }, own]
+      : [own];
   }) as Step[];
 }
 

@@ -96,6 +96,7 @@ export async function draftShown(
     generaliser.inform(site);
     const traceFor = async (steps: Act[]): Promise<Trace> => ({
       ...withOpposite(await traceActs(rehearser, shown, generaliser.withKnownRows(steps)), shown.wasLive ? labels : []),
+      opened: asked,
       name: proposal.name,
       namesAll: shown.namesAll,
     });

@@ -298,3 +298,9 @@ test('an editor that is its whole page takes a line break as typing', async () =
   };
   await expectRecorded('<body id=sheet aria-label=Sheet><p>Old</p>', show, [expect.stringMatching(/^Add the line/)]);
 });
+
+test('a button with no size stands for the control around it', async () => {
+  const html = `<style>button { all: unset; position: relative; display: block; width: 0; height: 0 } button::before { content: '✎'; position: absolute }</style>
+    <a href=# title=Wipe style="display: block; width: 30px; height: 30px" onclick=save(1)><button title=Wipe></button></a>`;
+  await expectRecorded(html, (page) => page.mouse.click(13, 16), ['Click the "Wipe" link']);
+});

@@ -17,6 +17,7 @@ export const etherpadLessons: Lesson[] = [
     tool: 'read_pad_revision',
     path: `${PLAN}/timeslider#0`,
     marksReads: true,
+    prepare: (app) => etherpadApi(app, 'appendText', 'release-plan', { text: 'Tell the press' }),
     moves: [{ do: 'read_record', at: '#innerdocbody' }],
   },
   {

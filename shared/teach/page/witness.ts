@@ -2,7 +2,7 @@ import { actionOf } from '../../language/actions.ts';
 import { overlap } from '../../language/words.ts';
 import { CODE_EDITORS } from '../../page/code-editor.ts';
 import { describeElement } from '../../page/describe.ts';
-import { ancestorsOf, closest, contains, queryAll, queryVisible, textOf } from '../../page/dom.ts';
+import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../../page/dom.ts';
 import { isFieldButton } from '../../page/field-buttons.ts';
 import { type FoundList, listAround, RECORD_SCORE } from '../../page/lists.ts';
 import { elementOf, refOf } from '../../page/registry.ts';
@@ -60,7 +60,9 @@ export function controlAt(hit: Element): Element {
     // A dropdown may show its value in a field that lets clicks through to the box around it.
     const shown = textOf(element) === '' ? element.querySelector(':scope > input[readonly]') : undefined;
     if (shown && element === hit) return shown;
-    if (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element)) return element;
+    // A button with no size may draw its icon beside itself. A tool can only aim at what is around it.
+    const isSizeless = element.matches('button') && !isVisible(element);
+    if (!isSizeless && (element.matches(CONTROLS) || isFieldElement(element) || isScripted(element))) return element;
   }
   return hit;
 }
