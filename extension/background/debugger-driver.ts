@@ -1,10 +1,14 @@
 import type { Connection, ConnectionListener, Driver, Entries, TabInfo } from '../../shared/driver/driver.ts';
 import { exchangeSessionStorage } from '../../shared/driver/session-storage.ts';
+import { within } from '../../shared/tab/waiting.ts';
 import { Attachments } from './attachments.ts';
 import { OwnTabs } from './own-tabs.ts';
 import { blockWrites, dropWriteBlock } from './write-block.ts';
 
 /** Call it once, as the worker starts: Chrome wakes a worker only for listeners that it adds at that time. */
+/** A page that is stuck in a script does not answer. */
+const ANSWER_MS = 300;
+
 export function createDebuggerDriver(): Driver {
   const own = new OwnTabs();
   const attachments = new Attachments((tabId) => own.isGuarded(tabId) && close(tabId));
@@ -12,6 +16,25 @@ export function createDebuggerDriver(): Driver {
   async function close(tabId: number): Promise<void> {
     // A tab that is already gone is as good as closed.
     await chrome.tabs.remove(tabId).catch(() => undefined);
+  }
+
+  /** A page that fears for unsaved changes would put its question to the person, and hold up every later call meanwhile. */
+  async function closeUnasked(tabId: number): Promise<void> {
+    const leave = (name: string, params: unknown): void => {
+      if (name === 'Page.javascriptDialogOpening')
+        connection
+          ?.send('Page.handleJavaScriptDialog', { accept: (params as { type: string }).type === 'beforeunload' })
+          .catch(() => undefined);
+    };
+    const connection = await attachments
+      .connect(tabId, { event: leave, closed: (): void => undefined })
+      .catch(() => undefined);
+    if (connection)
+      await within(
+        connection.send('Page.enable').catch(() => undefined),
+        ANSWER_MS,
+      );
+    await close(tabId);
   }
 
   async function forget(tabId: number): Promise<void> {
@@ -64,7 +87,7 @@ export function createDebuggerDriver(): Driver {
       return String(tabId);
     },
 
-    closeTab: (id: string): Promise<void> => close(Number(id)),
+    closeTab: (id: string): Promise<void> => (own.isGuarded(Number(id)) ? close : closeUnasked)(Number(id)),
 
     async showTab(id: string): Promise<void> {
       const tab = await chrome.tabs.update(Number(id), { active: true });

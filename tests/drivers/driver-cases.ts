@@ -42,6 +42,14 @@ export function driverCases(bench: Bench) {
     expect(await evaluate(second, 'seen')).toEqual(['click true', 'click true', 'keydown true']);
   });
 
+  test('closes a tab whose page asks to stay', async () => {
+    const tab = await open(`${LISTENING}<script>onbeforeunload = (event) => event.preventDefault()</script>`);
+    await clickAt(tab, { x: 50, y: 50 });
+    await tab.detach();
+    await bench.driver.closeTab(tab.id);
+    await eventually(async () => (await bench.driver.listTabs()).map(({ id }) => id)).not.toContain(tab.id);
+  });
+
   test('hands a page script its arguments as they are', async () => {
     const echo = {
       name: 'test/echo',

@@ -16,6 +16,7 @@ const WINDOW = { width: 1700, height: 1000 };
 const POINTING: Record<string, string> = { read: 'value', read_list: 'list', read_record: 'record' };
 
 export async function openPanelBeside({ page, rote }: Session): Promise<Page> {
+  await page.bringToFront();
   await rote.browser.setWindowBounds(await page.windowId(), WINDOW);
   return rote.openSidePanel();
 }
