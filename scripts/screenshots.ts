@@ -3,9 +3,12 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { isActive } from '../extension/background/panel/api.ts';
+import { approvalOf } from '../host/lifecycle/approve.ts';
+import { openStore } from '../host/store/store.ts';
+import type { Recipe } from '../shared/recipe/recipe.ts';
 import { launchExtension } from '../tests/support/extension.ts';
 import { approve, jobWhen, press, pressInPopup, shows } from '../tests/support/panel.ts';
-import { startRecording, stopRecording } from '../tests/support/teaching.ts';
+import { startRecording, startWatching, stopRecording } from '../tests/support/teaching.ts';
 import { startDemo } from './demo/server.ts';
 import { ROOT } from './root.ts';
 
@@ -21,6 +24,15 @@ async function capture(page: Page, name: string, scheme: string = 'light', from:
   await page.mouse.move(0, 0);
   await page.$eval(from, (element) => element.scrollIntoView());
   await page.screenshot({ path: join(FOLDER, `${name}.png`) });
+}
+
+async function addBook(page: Page): Promise<void> {
+  await Promise.all([page.waitForNavigation(), page.click('a[href="/books/new"]')]);
+  await page.type('#title', 'The Histories');
+  await page.type('#author', 'Herodotus');
+  await page.focus('#genre');
+  await page.keyboard.press('ArrowDown');
+  await Promise.all([page.waitForNavigation(), page.click('button.primary')]);
 }
 
 await mkdir(FOLDER, { recursive: true });
@@ -43,16 +55,18 @@ try {
   await approve(panel, PATIENCE_MS);
   const mcp = await rote.connect();
   await mcp.call(`${app}__create_book`, { title: 'Walden', author: 'Henry David Thoreau' });
-  await shows(panel, 'worked');
-  await capture(panel, 'tools', 'dark', 'section:has(.policy)');
+  await capture(panel, 'tools', 'dark', '[type=search]');
+
+  await mcp.call(`${app}__create_book`, { name: 'Walden' });
+  await press(panel, 'Activity');
+  await shows(panel, 'refused');
+  await panel.locator('summary:has(.warn)').click();
+  await shows(panel, 'Open the record');
+  await capture(panel, 'activity');
+  await press(panel, 'Tools');
 
   await startRecording(panel);
-  await Promise.all([page.waitForNavigation(), page.click('a[href="/books/new"]')]);
-  await page.type('#title', 'The Histories');
-  await page.type('#author', 'Herodotus');
-  await page.focus('#genre');
-  await page.keyboard.press('ArrowDown');
-  await Promise.all([page.waitForNavigation(), page.click('button.primary')]);
+  await addBook(page);
   await shows(panel, 'Add book');
   await panel.type('#recording-name', 'shelve_book');
   await panel.focus('h2');
@@ -63,6 +77,33 @@ try {
   await shows(panel, 'Marked');
   const marked = (await rote.browser.pages()).find((each) => each.url().endsWith('/books/new'));
   if (marked) await capture(marked, 'highlight');
+
+  // To a tool without its first field, the form has gained one.
+  const store = openStore(rote.home);
+  const stored = await store.getApp(app as string);
+  const { direct: _direct, ...whole } = (await store.getTool(stored.app.name, 'create_book')).recipe;
+  const { title: _title, ...properties } = whole.parameters.properties;
+  const outcome: Recipe['outcome'] = [{ check: 'request', method: 'POST', path: '/books' }];
+  const recipe = {
+    ...whole,
+    steps: whole.steps.slice(1),
+    outcome,
+    parameters: { ...whole.parameters, properties, required: [] },
+  };
+  await store.discardDrafts(stored.app.name);
+  const { drafts } = await store.saveDraft(stored.app, { recipe, ticked: true, source: 'taught' }, rote.profile);
+  await store.approve(stored.app.name, drafts.map(approvalOf));
+  await mcp.call(`${app}__create_book`, { author: 'Anonymous' });
+  await shows(panel, 'The form now needs');
+  await capture(panel, 'failing');
+
+  await store.removeApp(stored.app.name);
+  await page.bringToFront();
+  await page.goto(demo.url);
+  await startWatching(panel);
+  await addBook(page);
+  await shows(panel, 'create_book');
+  await capture(panel, 'watching');
 } finally {
   await rote.close();
   await demo.close();

@@ -32,7 +32,7 @@ export interface RunToolRequest extends ToolRequest {
   byPage?: boolean;
   /** From the caller's `ROTE_DOWNLOADS`. */
   downloads?: string;
-  /** It was among the calls of a `confirmBatch` that resolved. */
+  /** Given for each call of a batch: whether it was among those of a `confirmBatch` that resolved. */
   isConfirmed?: boolean;
   /** It is one of a batch, whose caller hears of its write only when all have ended. */
   keepsMark?: boolean;

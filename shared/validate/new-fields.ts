@@ -18,22 +18,25 @@ const STEPS: Record<InputField['kind'], Step['do']> = {
 /** Each trial whose form has come to demand more, made again with a parameter for each such field. */
 export async function withNewFields(rehearser: Rehearser, trials: Trial[], { signal }: Call): Promise<Trial[]> {
   const mended: Trial[] = [];
-  for (const trial of trials) {
-    const { args, result } = trial;
-    const lacks = !result.success && (result.unfilled !== undefined || mayLackField(result));
-    const complaint = String(result.error);
-    const unfilled = lacks ? await unfilledIn(rehearser, trial.recipe, { args, complaint, signal }) : [];
-    const recipe = unfilled.reduce(withField, trial.recipe);
-    await rehearser.rehearsal.reset();
-    const tried = { ...freshArguments(recipe), ...args };
-    const report = unfilled.length > 0 ? await rehearser.runRecipe(recipe, tried, { signal }) : undefined;
-    mended.push(
-      report?.result.success
-        ? { ...trial, recipe, args: tried, result: report.result, repairs: report.repairs }
-        : trial,
-    );
-  }
+  for (const trial of trials) mended.push((await mend(rehearser, trial, signal)) ?? trial);
   return mended;
+}
+
+async function mend(rehearser: Rehearser, trial: Trial, signal: AbortSignal): Promise<Trial | undefined> {
+  if (!mayLackField(trial.result) && !trial.result.unfilled) return undefined;
+  const unfilled = await unfilledIn(rehearser, trial.recipe, {
+    args: trial.args,
+    complaint: String(trial.result.error),
+    signal,
+  });
+  if (unfilled.length === 0) return undefined;
+  const recipe = unfilled.reduce(withField, trial.recipe);
+  // It is never tried unasked.
+  if (recipe.risk === 'dangerous') return { ...trial, recipe, how: 'skipped' };
+  await rehearser.rehearsal.reset();
+  const args = { ...freshArguments(recipe), ...trial.args };
+  const { result, repairs } = await rehearser.runRecipe(recipe, args, { signal });
+  return result.success ? { ...trial, recipe, args, result, repairs } : undefined;
 }
 
 /** Its direct route would not send the field, and goes. */

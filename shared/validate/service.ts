@@ -99,8 +99,10 @@ export function createValidationService(runtime: Runtime, toolService: ToolServi
             withNewFields(rehearser, tried, call),
           )
         : tried;
-      // A rehearsal cannot see what goes wrong after a write, so such a tool is sought anew too.
-      const doubted = request.tools.flatMap(({ recipe, trouble }) => (trouble?.needsRealCall ? recipe.id : []));
+      // No rehearsal sees what goes wrong after a write, or in a dangerous tool, so those are sought anew too.
+      const doubted = request.tools.flatMap(({ recipe, trouble }) =>
+        trouble?.needsRealCall || (trouble && !trouble.unfilled && recipe.risk === 'dangerous') ? recipe.id : [],
+      );
       const explored =
         trials.some(isBroken) || doubted.length > 0
           ? await createLearnService(runtime).learn(

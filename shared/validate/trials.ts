@@ -90,10 +90,10 @@ export class Trials {
     const record = this.own.find((each) => effect !== 'create' && argumentsNaming(recipe, each));
     if (record && (recipe.risk !== 'dangerous' || effect === 'delete') && effect !== 'act')
       return this.onOwn(recipe, record);
-    if (recipe.risk === 'dangerous') return skipped(recipe, 'It is dangerous, so it is never tried unasked.');
     if (this.runLive) await this.rehearser.rehearsal.reset();
     const relapse = await this.retry(recipe);
     if (relapse) return relapse;
+    if (recipe.risk === 'dangerous') return skipped(recipe, 'It is dangerous, so it is never tried unasked.');
     const args = await trialArguments(this.rehearser, recipe, this.seen, this.call);
     if (!args) return skipped(recipe, 'The app has no record to try it on.');
     if (this.runLive && effect === 'create' && markersIn(args).length > 0) return this.create(recipe, args);
@@ -127,6 +127,7 @@ export class Trials {
     const unfilled = trouble.unfilled
       ? await unfilledIn(rehearser, recipe, { args, complaint: trouble.error, signal })
       : [];
+    if (unfilled.length === 0 && recipe.risk === 'dangerous') return undefined;
     const refusal = toFailure(new RoteError('invalid_input', trouble.error, ''));
     const result =
       unfilled.length > 0

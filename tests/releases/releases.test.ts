@@ -46,6 +46,9 @@ test('a released store opens whole, and its tools keep their schemas, policies a
     released('MCPs/notes/drafts.json').drafts.map(({ recipe, ticked }) => ({ recipe, ticked })),
   );
   expect(drafts).not.toEqual([]);
+  const { recentCalls } = released('MCPs/notes/state.json');
+  expect(recentCalls).not.toEqual([]);
+  expect(JSON.parse((await rote('log', 'notes', '--json')).stdout).entries).toMatchObject(recentCalls);
 
   const client = await connect();
   const listed = (await client.client.listTools()).tools;
