@@ -41,11 +41,15 @@ const lending = draft('lend_book', {
   outcome: [{ check: 'request', method: 'POST', path: '/lend' }],
 });
 
-const call = (name, args) => mcp.call(`shelf__${name}`, args);
+let calls = 0;
+function call(name, args) {
+  calls += 1;
+  return mcp.call(`shelf__${name}`, args);
+}
 const entries = async (query = {}) => (await store.activity(query)).entries;
 /** Once the last call has been logged. */
-async function failing({ error }) {
-  await until('the log', async () => (await entries())[0]?.result.error === error);
+async function failing() {
+  await until('the log', async () => (await entries()).length === calls);
   return (await store.getApp('shelf')).tools.filter(({ trouble }) => trouble).map(({ recipe }) => recipe.name);
 }
 async function job(label) {
@@ -94,7 +98,7 @@ test('a title that does not exist, or a record that lacks the control, leaves th
     ['Ulysses', 'not_offered'],
   ]) {
     const result = await call('lend_book', { title });
-    expect([result.reason, await failing(result)]).toEqual([reason, []]);
+    expect([result.reason, await failing()]).toEqual([reason, []]);
   }
 });
 
@@ -109,38 +113,42 @@ test.each([
 ])('a field that %s has come to require marks the tool, and repair offers it', async (_by, name, field, known) => {
   Object.assign(app, { field: app.field + field, demands: name });
   const result = await call('create_book', { title: 'Walden', ...known });
-  expect([result.unfilled.length, await failing(result)]).toEqual([1, ['create_book']]);
+  expect([result.unfilled.length, await failing()]).toEqual([1, ['create_book']]);
   expect(await shows(panel, `The form now needs ${name}`)).toMatch(/Repair\s+Record again\s+Steps\s+Try\s+Edit/);
   await expectAccessible(panel, 'failing');
   await job('Validate');
-  expect(await failing(result)).toEqual(['create_book']);
+  expect(await failing()).toEqual(['create_book']);
 
   await job('Repair create_book');
   await shows(panel, `${name}: `);
   await expectAccessible(panel, 'repaired');
   await approve(panel);
   const value = name === 'shelf' ? 'Attic' : '7';
-  expect(await failing(await call('create_book', { title: name, ...known, [name]: value }))).toEqual([]);
+  await call('create_book', { title: name, ...known, [name]: value });
+  expect(await failing()).toEqual([]);
   expect(books.at(-1)).toMatchObject({ title: name, [name]: value });
 });
 
 test('validation keeps a mark that it cannot test, and clears one whose cause is gone', async () => {
   const args = { title: 'Middlemarch', isbn: '9', shelf: 'Attic' };
   app.isDown = true;
-  const lost = await call('create_book', args);
-  expect(await failing(lost)).toEqual(['create_book']);
+  await call('create_book', args);
+  expect(await failing()).toEqual(['create_book']);
+  await shows(panel, 'status 500');
   await job('Validate');
-  expect(await failing(lost)).toEqual(['create_book']);
+  expect(await failing()).toEqual(['create_book']);
   app.isDown = false;
-  expect(await failing(await call('create_book', { ...args, repeat: true }))).toEqual([]);
+  await call('create_book', { ...args, repeat: true });
+  expect(await failing()).toEqual([]);
 
   const form = site.routes['/books/new'];
   site.routes['/books/new'] = (_request, response) => response.writeHead(404).end('Gone');
-  const moved = await call('create_book', args);
-  expect(await failing(moved)).toEqual(['create_book']);
+  await call('create_book', args);
+  expect(await failing()).toEqual(['create_book']);
   site.routes['/books/new'] = form;
+  await shows(panel, 'status 404');
   await job('Validate');
-  expect(await failing(moved)).toEqual([]);
+  expect(await failing()).toEqual([]);
 });
 
 test('an edit of an approved tool is a draft until it is approved', async () => {

@@ -89,7 +89,10 @@ export function AppView({ stored, overview, busy, job }: AppViewProps): JSX.Elem
 
 function Tools({ stored, busy, onDrafted }: { stored: StoredApp; busy: boolean; onDrafted(): void }): JSX.Element {
   const failing = stored.tools.filter(({ trouble }) => trouble).map(({ recipe }) => recipe);
-  const report = !busy && <Report stored={stored} />;
+  const parts = [
+    <Report key="report" stored={stored} busy={busy} />,
+    <ToolList key="tools" stored={stored} busy={busy} onDrafted={onDrafted} />,
+  ];
   if (stored.tools.length === 0) return <Empty>No tool is approved yet.</Empty>;
   return (
     <>
@@ -105,9 +108,7 @@ function Tools({ stored, busy, onDrafted }: { stored: StoredApp; busy: boolean; 
           </div>
         </div>
       )}
-      {failing.length === 0 && report}
-      <ToolList stored={stored} busy={busy} onDrafted={onDrafted} />
-      {failing.length > 0 && report}
+      {failing.length > 0 ? parts.toReversed() : parts}
     </>
   );
 }

@@ -20,10 +20,15 @@ export async function expectAccessible(page: Page, name?: string) {
     await picture(value);
   }
   const isPanel = page.url().includes('/sidepanel/');
+  const size = await page.evaluate(() => innerWidth);
   for (const width of isPanel ? WIDTHS : [360]) {
     if (isPanel) await page.setViewport({ width, height: 900 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     if (isPanel) await picture(String(width));
   }
-  if (isPanel) await page.setViewport(null);
+  if (!isPanel) return;
+  await page.setViewport(null);
+  // A click that follows must not be aimed at the narrow layout.
+  await page.waitForFunction((width) => innerWidth === width, {}, size);
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
 }

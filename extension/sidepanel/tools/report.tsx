@@ -6,17 +6,20 @@ import { count, percent, when } from '../../ui/words.ts';
 import { commands } from '../../ui/worker.ts';
 import { Bullets } from '../recipe-details.tsx';
 
-export function Report({ stored: { app, validation, registerCommand } }: { stored: StoredApp }): JSX.Element {
+export function Report({ stored, busy }: { stored: StoredApp; busy: boolean }): JSX.Element {
+  const { app, registerCommand } = stored;
+  // A report is about to be replaced, and its button keeps the focus meanwhile.
+  const validation = busy ? undefined : stored.validation;
   const action = useAction();
   const again = (
-    <Button kind="quiet" busy={action.busy} onClick={() => action.run(() => commands.validate(app.name))}>
+    <Button kind="quiet" busy={busy || action.busy} onClick={() => action.run(() => commands.validate(app.name))}>
       {validation ? 'Validate again' : 'Validate'}
     </Button>
   );
   return (
     <Section title="Validation" aside={again}>
       <FailureNotice failure={action.failure} />
-      {validation ? <Verdict report={validation} /> : <Empty>This version has not been validated yet.</Empty>}
+      {validation ? <Verdict report={validation} /> : !busy && <Empty>This version has not been validated yet.</Empty>}
       {validation && registerCommand && (
         <div class="stack tight">
           <p>Clients of Rote have these tools already. To add this app to Claude Code by itself:</p>
