@@ -18,7 +18,8 @@ import { confirmsName, type Evidence, type Naming, namingsOf, partOf, placesIn }
 
 /** The links of the rows from which the work's page was opened. */
 export function siblingsOf(approach: Act[]): string[] {
-  const { seen, url } = approach.findLast((act) => act.seen?.row?.isRecord && act.seen.control.href) ?? {};
+  const { seen, url } =
+    approach.findLast((act) => !act.isFixed && act.seen?.row?.isRecord && act.seen.control.href) ?? {};
   return seen?.row?.links.flatMap((link) => (URL.canParse(link, url) ? new URL(link, url).href : [])) ?? [];
 }
 

@@ -7,6 +7,7 @@ import { type App, appAt, originOf } from '../recipe/app.ts';
 import { awaitSaving } from '../rehearse/patience.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
 import { traceOf } from '../rehearse/tracing.ts';
+import { asideIn } from '../requests/operations.ts';
 import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { withoutSecrets } from '../result/secrets.ts';
@@ -55,6 +56,12 @@ const MOST = {
   titleCharacters: 120,
   dialogCharacters: 300,
 };
+
+/** A link that only gives a page may have led to a question, and a ping or an autosave saves only what was typed. */
+function looksLikeSave(write: Write, steps: PageStep[]): boolean {
+  if (asideIn(nameOfWrite(write))) return steps.some(({ value }) => value !== undefined);
+  return write.method !== 'GET' || !write.navigation || write.redirectedTo !== undefined;
+}
 
 /** One agent's work in one tab: the refs that it was given, and the steps that it has performed. */
 export class Lesson {
@@ -198,10 +205,7 @@ export class Lesson {
       const after = await this.outline();
       const made = this.unusual(writes.slice(from));
       const written = made.map(nameOfWrite);
-      // A link that only gives a page may have led to a question.
-      const hasSaved = made.some(
-        ({ method, navigation, redirectedTo }) => method !== 'GET' || !navigation || redirectedTo,
-      );
+      const hasSaved = made.some((write) => looksLikeSave(write, steps));
       const { download } = run.log;
       return {
         success: true,

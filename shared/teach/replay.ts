@@ -83,10 +83,13 @@ export function draftPlan(site: Site, plan: Plan, hasPassed: boolean, evidence: 
 export async function replay(rehearser: Rehearser, whole: Plan, options: ReplayOptions): Promise<Replayed> {
   const plan = options.shown === 'written' ? whole : withoutAftermath(whole, options.site);
   let first: RoteError | undefined;
+  let empty: Replayed | undefined;
   for (const [note, args] of attemptsFor(plan, options)) {
     const evidence = first ? [note, `With other values: ${clip(first.message, QUOTED.errorCharacters)}`] : [note];
     try {
-      return await attempt(rehearser, plan, args, evidence, options);
+      const replayed = await attempt(rehearser, plan, args, evidence, options);
+      if (!hasNoRows(replayed)) return replayed;
+      empty ??= replayed;
     } catch (error) {
       const isFinal =
         !(error instanceof RoteError) || /^(not_approved|auth_required|browser_unavailable)$/.test(error.category);
@@ -94,7 +97,13 @@ export async function replay(rehearser: Rehearser, whole: Plan, options: ReplayO
       first ??= error;
     }
   }
+  if (empty) return empty;
   throw first;
+}
+
+/** An empty list does not show that the tool reads the right rows. */
+function hasNoRows({ result }: Replayed): boolean {
+  return result?.success === true && Array.isArray(result.items) && result.items.length === 0;
 }
 
 /** The most telling values first. Another row may not offer the action, and a field may refuse a made-up text. */

@@ -220,3 +220,23 @@ test('a row’s open menu is no part of its name, and a page whose address looks
   expect([byId.validation.proof, [...posts.values()]]).toEqual(['unproven', ['Cake']]);
   expect([(await byId.call({ id: '3' })).success, posts.size]).toEqual([true, 0]);
 });
+
+test('a ping earns no offer, and a replay that finds no rows gives way to the values shown', async () => {
+  const site = await serve({
+    '/ping': {},
+    '/rows': ({ query }) => ({ '': ['Lamp', 'Rope', 'Rake'], Garden: ['Rope', 'Rake'] })[query.get('place')] ?? [],
+    '/stock': `<!doctype html><title>Stock</title><h1>Items</h1><button onclick="fetch('/ping', { method: 'POST' })">Filters</button>
+      <label>Place <select onchange="draw(value)"><option><option>Garden<option>Attic</select></label>
+      <table><thead><tr><th>Name<th>Unit<tbody id=rows></table><script>
+      const draw = async (place) => rows.innerHTML = (await (await fetch('/rows?place=' + place)).json()).map((each) => '<tr><td>' + each + '<td>Piece').join('');
+      draw('');</script>`,
+  });
+  await agent.look({ url: site.url('/stock'), task: 'List what is in the garden' });
+  const pinged = await agent.act({ do: 'click', on: 'button Filters' });
+  expect([pinged.sent, pinged.offer]).toEqual([['POST /ping'], undefined]);
+  await agent.look({ url: site.url('/stock'), task: 'List what is in the garden' });
+  await agent.act({ do: 'select', on: 'dropdown Place', value: 'Garden' });
+  await agent.look({});
+  await agent.act({ do: 'read_list', on: 'row] Rope' });
+  expect(JSON.stringify((await keep('list_items')).validation)).toContain('Rake');
+});

@@ -188,3 +188,32 @@ test('watching ordinary work drafts a tool for each thing done, merges repeats, 
     'Stuck',
   ]);
 });
+
+test('watching drafts a filter that was pressed and a search behind its button', {
+  timeout: 120_000,
+}, async () => {
+  const issues = ['Logo is blurry', 'Cart is empty', 'Mail is late', 'Menu is gone'].map((title, at) => ({
+    title,
+    state: at % 2 ? 'Open' : 'Closed',
+  }));
+  tracker.routes['/rows'] = ({ query }) =>
+    issues.filter(({ title, state }) => `${title} ${state}`.toLowerCase().includes(query.get('q').toLowerCase()));
+  tracker.routes['/board'] = `<!doctype html><title>Tracker</title><h1>Issues</h1>
+    <button id=find onclick="q.hidden = false; q.focus()">Search</button><input id=q type=search aria-label=Search hidden oninput="draw(value)">
+    <p class=states><button onclick="draw('')">All</button><button id=open onclick="draw('open')">Open</button><button onclick="draw('closed')">Closed</button></p>
+    <table><thead><tr><th>Title<th>State<tbody id=rows></table><script>
+    const draw = async (q) => rows.innerHTML = (await (await fetch('/rows?q=' + q)).json()).map((each) => '<tr><td>' + each.title + '<td>' + each.state).join('');
+    draw('');</script>`;
+  await page.goto(tracker.url('/board'));
+  await startWatching(panel);
+  await page.waitForSelector('rote-banner');
+  await page.click('#open');
+  await page.click('#find');
+  await page.type('#q', 'cart\n');
+  await stopWatching(panel);
+  const names = (await stored()).drafts.map(({ recipe }) => recipe.name);
+  expect(names.sort()).toEqual(['list_issues', 'search_issues']);
+  const call = await approveAll();
+  expect((await call('list_issues', { filter: 'Open' })).items).toEqual([issues[1], issues[3]]);
+  expect((await call('search_issues', { query: 'mail' })).items).toEqual([issues[2]]);
+});
