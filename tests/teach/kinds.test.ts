@@ -224,11 +224,11 @@ test('a row’s open menu is no part of its name, and a page whose address looks
 test('a ping earns no offer, and a replay that finds no rows gives way to the values shown', async () => {
   const site = await serve({
     '/ping': {},
-    '/rows': ({ query }) => ({ '': ['Lamp', 'Rope', 'Rake'], Garden: ['Rope', 'Rake'] })[query.get('place')] ?? [],
+    '/rows': ({ query }) => ({ '': ['Lamp', 'Rope', 'Rake'], Garden: ['Rope', 'Rake'] })[query.get('filter')] ?? [],
     '/stock': `<!doctype html><title>Stock</title><h1>Items</h1><button onclick="fetch('/ping', { method: 'POST' })">Filters</button>
       <label>Place <select onchange="draw(value)"><option><option>Garden<option>Attic</select></label>
       <table><thead><tr><th>Name<th>Unit<tbody id=rows></table><script>
-      const draw = async (place) => rows.innerHTML = (await (await fetch('/rows?place=' + place)).json()).map((each) => '<tr><td>' + each + '<td>Piece').join('');
+      const draw = async (place) => rows.innerHTML = (await (await fetch('/rows?filter=' + place)).json()).map((each) => '<tr><td>' + each + '<td>Piece').join('');
       draw('');</script>`,
   });
   await agent.look({ url: site.url('/stock'), task: 'List what is in the garden' });
@@ -238,5 +238,5 @@ test('a ping earns no offer, and a replay that finds no rows gives way to the va
   await agent.act({ do: 'select', on: 'dropdown Place', value: 'Garden' });
   await agent.look({});
   await agent.act({ do: 'read_list', on: 'row] Rope' });
-  expect(JSON.stringify((await keep('list_items')).validation)).toContain('Rake');
+  expect((await keep('list_items')).validation).toMatchObject({ tried: { place: 'Garden' }, total: 2 });
 });
