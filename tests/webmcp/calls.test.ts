@@ -291,6 +291,8 @@ describe('the API that a page gets', () => {
       legacy.provideContext({ tools: [make('c'), make('d')] }); legacy.unregisterTool('c'); await look();
       legacy.clearContext(); await look();
       seen.push(await modern.registerTool(make('run')).catch((error) => error.name));
+      seen.push(await modern.registerTool(make('late'), { signal: AbortSignal.abort() }).catch((error) => error.name));
+      seen.push(a.source === window, typeof modern.waitForToolsUntil(changed));
       return seen;
     }`,
       )}`,
@@ -303,7 +305,31 @@ describe('the API that a page gets', () => {
       'd,run',
       'run',
       'InvalidStateError',
+      'AbortError',
+      true,
+      'undefined',
     ]);
+  });
+
+  it('reads tools whose fields are getters, as from Chrome 160, and leaves out those of other documents', async () => {
+    const url = scripted(
+      `class Tool {
+        #fields;
+        constructor(fields) { this.#fields = fields }
+        get name() { return this.#fields.name }
+        get description() { return 'Listed only' }
+        get inputSchema() { return null }
+        get annotations() { return null }
+        get source() { return this.#fields.source }
+      }
+      const tools = [['framed', frames[0]], ['gone', null], ['own', window]].map(([name, source]) => new Tool({ name, source }));
+      Object.defineProperty(document, 'modelContext', { value: { getTools: async () => tools, executeTool: async (tool) => tool.name } });`,
+      '<iframe></iframe>',
+    );
+    expect((await service.discoverTools({ url }, agentCall())).tools).toMatchObject([
+      { name: 'own', description: 'Listed only' },
+    ]);
+    expect(await call(url, 'own')).toMatchObject({ answer: 'own' });
   });
 
   it('lets a page assign a context of its own, and still sees its tools', async () => {

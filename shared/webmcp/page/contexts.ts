@@ -77,12 +77,14 @@ export async function allTools(): Promise<PageTool[]> {
   for (const context of foreign) {
     try {
       for (const listed of (await orSilence(context.getTools?.())) ?? []) {
-        if ((listed.window ?? window) !== window) continue;
+        // From Chrome 160 these are getters, which spreading would lose, and `window` is named `source`.
+        const { name, description, inputSchema, annotations, source = listed.window ?? window } = listed;
+        if (source !== window) continue;
         // The browser takes an object where the libraries take JSON text.
         const isNative = `${context.executeTool}`.includes('[native code]');
         const execute: PageTool['execute'] = async (args, { signal }) =>
           context.executeTool?.(listed, isNative ? args : JSON.stringify(args), { signal });
-        unseen.push({ ...listed, execute });
+        unseen.push({ name, description, inputSchema, annotations, execute });
       }
     } catch {
       // The browser refuses to list where its permissions policy forbids tools.

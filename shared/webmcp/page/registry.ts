@@ -6,7 +6,7 @@ export interface Registration {
   signal?: AbortSignal;
 }
 /** A tool as `getTools` lists it. */
-export type ListedTool = Omit<PageTool, 'execute'> & { window?: Window; origin?: string };
+export type ListedTool = Omit<PageTool, 'execute'> & { window?: Window; source?: Window | null; origin?: string };
 
 /** Any `modelContext`: the browser's, a library's, a hand-made one or Rote's. Each has only some of these. */
 export interface ModelContext extends Partial<EventTarget> {

@@ -17,6 +17,7 @@ export function createShim(isStrict: boolean): ModelContext {
     if (isStrict && (tools.has(name) || !TOOL_NAME.test(name) || !description)) {
       throw new DOMException(`Duplicate or invalid tool: ${name}`, 'InvalidStateError');
     }
+    if (isStrict) options?.signal?.throwIfAborted();
     registry.registerTool(tool, options);
   };
   const shim = Object.assign(new EventTarget(), registry, {
@@ -25,7 +26,10 @@ export function createShim(isStrict: boolean): ModelContext {
     // The standard returns a promise; older drafts returned a handle.
     registerTool: (...args: Parameters<typeof register>): unknown =>
       Object.assign(register(...args), { unregister: (): unknown => registry.unregisterTool(args[0]) }),
-    getTools: async (): Promise<ListedTool[]> => listTools().map((tool) => ({ ...tool, origin, window })),
+    getTools: async (): Promise<ListedTool[]> =>
+      listTools().map((tool) => ({ ...tool, origin, window, source: window })),
+    // Rote follows the tools as they change, so it needs no word of when they are ready.
+    waitForToolsUntil(): void {},
     executeTool,
   });
   shim.addEventListener('toolchange', (event) => shim.ontoolchange?.(event));
