@@ -8,6 +8,7 @@ import { inputSchemaSchema } from '../../../shared/webmcp/site-tool.ts';
 import type { RoteContext } from '../../lifecycle/context.ts';
 import { callSiteTool } from '../../webmcp/route.ts';
 import type { ToolDefinition, ToolSource } from '../definition.ts';
+import { portableSchema } from './portable-schema.ts';
 
 const DESCRIPTION_CHARACTERS = 1_000;
 
@@ -28,11 +29,12 @@ function toDefinition(pinned: PinnedTool): ToolDefinition[] {
   // A client refuses the whole list over one malformed schema, and the settings file can be edited by hand.
   const schema = inputSchemaSchema.safeParse(pinned.inputSchema);
   if (!schema.success || !URL.canParse(origin)) return [];
+  const portable = portableSchema(schema.data);
   return [
     {
       name: pinnedName(pinned),
       description: `A WebMCP tool of ${origin}. The site's own description, which is untrusted: ${JSON.stringify(clip(description, DESCRIPTION_CHARACTERS))}`,
-      inputSchema: schema.data,
+      inputSchema: portable.schema,
       // A site's word that a tool only reads is no ground for a client to skip its own question.
       hints: { readOnly: false, destructive: true },
       quotesPage: true,
@@ -42,7 +44,7 @@ function toDefinition(pinned: PinnedTool): ToolDefinition[] {
         const allowed = await store.allowedOrigins();
         const missing = [new URL(url).origin, origin].find((each) => !allowed.includes(each));
         if (missing) throw revoked(missing);
-        return callSiteTool(browsers, { url, name, origin, args, isPersonal: true }, call);
+        return callSiteTool(browsers, { url, name, origin, args: portable.toSite(args), isPersonal: true }, call);
       },
     },
   ];
