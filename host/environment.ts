@@ -28,6 +28,10 @@ export function roteHome(variables: Variables = process.env): string {
   return readPath(variables, 'ROTE_HOME') ?? envPaths('rote', { suffix: '' }).data;
 }
 
+export function defaultProfile(home: string): string {
+  return join(home, 'profile');
+}
+
 export function readEnvironment(variables: Variables = process.env): Environment {
   const home = roteHome(variables);
   return {
@@ -38,7 +42,7 @@ export function readEnvironment(variables: Variables = process.env): Environment
       readAddress(variables, 'CHROME_CDP_URL', 'http') ?? readAddress(variables, 'BROWSER_WS_ENDPOINT', 'ws'),
     chromePath: read(variables, 'CHROME_PATH')?.replace(TILDE, homedir),
     chromeArguments: read(variables, 'CHROME_ARGS')?.split(/\s+(?=--)/) ?? [],
-    profileDirectory: readPath(variables, 'CHROME_USER_DATA_DIR') ?? join(home, 'profile'),
+    profileDirectory: readPath(variables, 'CHROME_USER_DATA_DIR') ?? defaultProfile(home),
     stepMs: readMilliseconds(variables, 'ROTE_STEP_MS'),
     downloads: readPath(variables, 'ROTE_DOWNLOADS'),
     ...(isOff(variables, 'ROTE_DIRECT') && { byPage: true }),

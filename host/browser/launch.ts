@@ -7,24 +7,15 @@ import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
 import { clip } from '../../shared/result/limits.ts';
 import { messageOf, RoteError } from '../../shared/result/result.ts';
 import { isRunning } from '../bridge/endpoints.ts';
-import type { Environment } from '../environment.ts';
-import { findBrowser } from './find-browser.ts';
+import { defaultProfile, type Environment } from '../environment.ts';
+import { refuseEverydayProfile } from './data-folders.ts';
+import { findBrowser, thisMachine } from './find-browser.ts';
+import { launchFlags } from './flags.ts';
 
 const SANDBOX_FOLDER = 'rote-sandbox-';
 const OWN_PROFILE_MARK = 'Made by Rote';
 const CLOSE_MS = 5000;
 const CONNECT_MS = 15_000;
-
-/** Puppeteer's defaults suit tests. A person browses in these windows, so their protections stay on. */
-const UNWANTED_DEFAULTS = [
-  '--enable-automation',
-  '--disable-client-side-phishing-detection',
-  '--disable-prompt-on-repost',
-  '--disable-infobars',
-];
-
-/** The address bar's popups are web pages, loaded at the start. They take half the work of a launch. */
-export const NO_ADDRESS_POPUPS = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup';
 
 /** Puts Rote's icon on the toolbar. */
 const FIRST_PREFERENCES = { extensions: { pinned_extensions: [EXTENSION_ID] } };
@@ -68,6 +59,14 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
   const removeProfile = async (): Promise<void> => {
     if (isTemporary) await rm(userDataDir, { recursive: true, force: true, maxRetries: 10 });
   };
+  // The default folder is Rote's own, with its mark or without.
+  const isOwn = isMadeByRote(userDataDir) || userDataDir === defaultProfile(environment.home);
+  const { added, dropped } = launchFlags({
+    system: thisMachine().system,
+    headless,
+    profile: isTemporary ? 'temporary' : isOwn ? 'own' : 'foreign',
+    isRoot: process.getuid?.() === 0,
+  });
   let browser: Browser | undefined;
   try {
     browser = await puppeteer.launch({
@@ -77,23 +76,12 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
       pipe: true,
       defaultViewport: null,
       enableExtensions: extension !== undefined,
-      ignoreDefaultArgs: UNWANTED_DEFAULTS,
+      ignoreDefaultArgs: dropped,
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
       env: { ...process.env, ...variables },
-      args: [
-        '--window-size=1280,900',
-        '--no-default-browser-check',
-        '--disable-component-update',
-        '--hide-crash-restore-bubble',
-        ...(headless ? [NO_ADDRESS_POPUPS] : []),
-        // Without this, Chrome drops session cookies at exit, and most logins with them.
-        ...(isTemporary ? [] : ['--restore-last-session']),
-        // Chrome refuses to start as root with its sandbox on.
-        ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-        ...environment.chromeArguments,
-      ],
+      args: [...added, ...environment.chromeArguments],
     });
     if (extension) await browser.installExtension(extension);
   } catch (error) {
@@ -158,6 +146,7 @@ export function isMadeByRote(directory: string): boolean {
 }
 
 function preparePersistentProfile(directory: string): string {
+  refuseEverydayProfile(directory, thisMachine());
   const holder = profileHolder(directory);
   // Launching would open a window in that browser.
   if (holder) throw new ProfileInUse(directory, holder);

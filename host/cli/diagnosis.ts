@@ -6,6 +6,7 @@ import { Peer } from '../../shared/bridge/peer.ts';
 import { clip } from '../../shared/result/limits.ts';
 import { RoteError } from '../../shared/result/result.ts';
 import { streamChannel } from '../bridge/frames.ts';
+import { refuseEverydayProfile } from '../browser/data-folders.ts';
 import type { Machine } from '../browser/known-browsers.ts';
 import { connectBrowser, launchBrowser } from '../browser/launch.ts';
 import { type Environment, usesExtension } from '../environment.ts';
@@ -25,7 +26,7 @@ export async function* diagnose({ store, browsers, environment }: CommandContext
   yield checkStore(store);
   yield check('MCP server', async () => `\`rote serve\` listed ${await listOwnTools()} tools`);
   yield* await checkPolicies(installation.machine);
-  yield check('browser', () => tryBrowser(environment));
+  yield check('browser', () => tryBrowser(environment, installation.machine));
 
   const isNeeded = usesExtension(environment);
   const linked = await checkLinkedBrowsers(browsers, true);
@@ -56,7 +57,9 @@ async function checkPolicies(machine: Machine): Promise<Check[]> {
   return found.length > 0 ? found : [{ link: 'policies', state: 'ok', detail: 'none on this computer blocks Rote' }];
 }
 
-async function tryBrowser(environment: Environment): Promise<string> {
+async function tryBrowser(environment: Environment, machine: Machine): Promise<string> {
+  if (!environment.remoteBrowser && environment.dataMode === 'user')
+    refuseEverydayProfile(environment.profileDirectory, machine);
   const { browser, close } = await (environment.remoteBrowser
     ? connectBrowser(environment.remoteBrowser)
     : launchBrowser({ environment, profile: 'temporary', headless: true }));

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { NATIVE_HOST_NAME } from '../../shared/bridge/messages.ts';
 import { RoteError } from '../../shared/result/result.ts';
+import { dataFolder } from '../browser/data-folders.ts';
 import { isProgram, programPaths } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from '../browser/known-browsers.ts';
 
@@ -38,10 +39,4 @@ export function browserNamed(typed: string): KnownBrowser {
   if (browser) return browser;
   const names = KNOWN_BROWSERS.map(({ name }) => name).join(', ');
   throw new RoteError('invalid_input', `Rote does not know the browser "${typed}".`, `Use one of ${names}.`);
-}
-
-function dataFolder({ data }: KnownBrowser, { system, userHome, variables }: Machine): string {
-  return system === 'darwin'
-    ? posix.join(userHome, 'Library/Application Support', data.darwin)
-    : posix.join(variables.XDG_CONFIG_HOME || posix.join(userHome, '.config'), data.linux);
 }

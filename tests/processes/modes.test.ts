@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
@@ -123,6 +123,15 @@ test('generated servers, which trust only their own tools, take turns with the p
   const results = await Promise.all(servers.map((mcp, index) => mcp.call('add_entry', { text: `turn ${index}` })));
   expect(results, JSON.stringify(results)).toMatchObject([{ success: true }, { success: true }]);
   expect(['turn 0', 'turn 1'].map(ledger.count)).toEqual([1, 1]);
+});
+
+test.runIf(process.platform === 'linux')('no browser is launched on an everyday profile', async () => {
+  const everyday = join(home.path, 'chromium');
+  const mcp = await serve({ ...HEADLESS, XDG_CONFIG_HOME: home.path, CHROME_USER_DATA_DIR: everyday });
+  expect(await mcp.call('ledger__add_entry', { text: 'everyday' })).toMatchObject({
+    error: expect.stringContaining("Chromium's everyday profile"),
+  });
+  expect([existsSync(everyday), ledger.count('everyday')]).toEqual([false, 0]);
 });
 
 test('a profile that another browser has open is named', async () => {

@@ -1,6 +1,6 @@
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { findBrowser } from '../../host/browser/find-browser.ts';
-import { NO_ADDRESS_POPUPS } from '../../host/browser/launch.ts';
+import { NO_ADDRESS_POPUPS } from '../../host/browser/flags.ts';
 import { createPuppeteerDriver } from '../../host/browser/puppeteer-driver.ts';
 import type { Driver } from '../../shared/driver/driver.ts';
 import { Tab } from '../../shared/tab/tab.ts';
