@@ -3,8 +3,8 @@ import { messageOf, RoteError } from '../../shared/result/result.ts';
 const ENDED =
   "the browser ended debugging, as it does when its bar is cancelled or another extension's frame appears in the tab";
 
-/** Chrome's refusals by their text, which is all it gives. The first match counts. */
-const REFUSALS: { text: RegExp; cause: string; hint: string }[] = [
+/** Chrome's refusals by their text, which is all it gives. The first match counts. With no `cause`, that text is it. */
+const REFUSALS: { text: RegExp; cause?: string; hint: string }[] = [
   {
     text: /different extension/i,
     cause: 'another extension, such as a password manager, has put a frame into the page',
@@ -12,7 +12,6 @@ const REFUSALS: { text: RegExp; cause: string; hint: string }[] = [
   },
   {
     text: /policy|restricted|not allowed/i,
-    cause: 'a browser policy forbids it',
     hint: 'Run `rote doctor` to see which policy; chrome://policy lists them all.',
   },
   {
@@ -36,7 +35,7 @@ const REFUSALS: { text: RegExp; cause: string; hint: string }[] = [
 
 export function explainRefusal(error: unknown): RoteError {
   const message = messageOf(error);
-  const { cause, hint } = REFUSALS.find(({ text }) => text.test(message)) ?? { cause: message, hint: 'Call again.' };
+  const { cause = message, hint = 'Call again.' } = REFUSALS.find(({ text }) => text.test(message)) ?? {};
   return new RoteError('browser_unavailable', `Could not attach to the tab: ${cause.replace(/\.$/, '')}.`, hint);
 }
 

@@ -19,6 +19,8 @@ test.each([
   [{ ExtensionInstallBlocklist: [EXTENSION_ID] }],
   [{ ExtensionDeveloperModeSettings: 1 }],
   [{ ExtensionSettings: { '*': { blocked_permissions: ['debugger'] } } }],
+  [{ ExtensionSettings: { '*': { runtime_blocked_hosts: ['*://bank.test'] } } }],
+  [{ DisableScreenshots: true }],
 ])('%j is named', (policies) => {
   expect(names(policies)).toEqual(Object.keys(policies));
 });
@@ -30,7 +32,11 @@ test('policies that make an exception for Rote are not', () => {
       NativeMessagingAllowlist: ['dev.rote.host'],
       DeveloperToolsDisabled: true,
       DeveloperToolsAvailability: 1,
-      ExtensionSettings: { '*': { installation_mode: 'blocked' }, [EXTENSION_ID]: { installation_mode: 'allowed' } },
+      ExtensionSettings: {
+        '*': { installation_mode: 'blocked', runtime_blocked_hosts: ['*://bank.test'] },
+        [EXTENSION_ID]: { installation_mode: 'allowed', runtime_blocked_hosts: [] },
+      },
+      DisableScreenshots: false,
     }),
   ).toEqual([]);
 });

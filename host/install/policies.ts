@@ -64,6 +64,13 @@ const BLOCKING: (BlockingPolicy & { applies(value: unknown, all: Policies): bool
     remedy: `allow ${EXTENSION_ID} there`,
     applies: blocksExtension,
   },
+  {
+    name: 'ExtensionSettings',
+    blocks: 'the debugger on every site, since it has runtime_blocked_hosts',
+    remedy: `give ${EXTENSION_ID} an empty list there`,
+    applies: blocksHosts,
+  },
+  { name: 'DisableScreenshots', blocks: 'the debugger', remedy: 'turn it off', applies: Boolean },
 ];
 
 export function blockingPolicies(policies: Policies): BlockingPolicy[] {
@@ -131,4 +138,10 @@ function blocksExtension(settings: unknown): boolean {
   const { installation_mode: mode, blocked_permissions: blocked } = rules[EXTENSION_ID] ?? rules['*'] ?? {};
   const lacksPermission = Array.isArray(blocked) && blocked.some((name) => /^(debugger|nativeMessaging)$/.test(name));
   return mode === 'blocked' || mode === 'removed' || lacksPermission;
+}
+
+function blocksHosts(settings: unknown): boolean {
+  const rules = Object(settings) as Record<string, { runtime_blocked_hosts?: unknown }>;
+  const hosts = rules[EXTENSION_ID]?.runtime_blocked_hosts ?? rules['*']?.runtime_blocked_hosts;
+  return Array.isArray(hosts) && hosts.length > 0;
 }
