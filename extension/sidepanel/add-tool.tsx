@@ -26,7 +26,7 @@ export function AddTool({ app, busy }: { app: App; busy: boolean }): JSX.Element
   return (
     <Section title="Add one more">
       <TeachButtons url={app.url} disabled={busy} />
-      <p class="muted small">Or have an agent teach it. In Claude Code, say what it should do after:</p>
+      <p class="muted small">Or have an agent teach it. In Claude Code, run:</p>
       <CopyLine text={`/mcp__rote__add-tool ${app.name}`} />
     </Section>
   );

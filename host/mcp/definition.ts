@@ -69,8 +69,10 @@ export interface ToolSource<Context = RoteContext> {
 export interface PromptDefinition {
   name: string;
   description: string;
-  /** The description of each argument, by name. All are required. */
+  /** The description of each argument, by name. */
   arguments: Record<string, string>;
+  /** The arguments that may be left out. */
+  optional?: string[];
   text(args: Record<string, string>): string;
 }
 

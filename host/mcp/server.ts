@@ -176,14 +176,20 @@ function offerPrompts(server: Server, prompts: PromptDefinition[]): void {
     prompts: prompts.map((prompt) => ({
       name: prompt.name,
       description: prompt.description,
-      arguments: Object.entries(prompt.arguments).map(([name, description]) => ({ name, description, required: true })),
+      arguments: Object.entries(prompt.arguments).map(([name, description]) => ({
+        name,
+        description,
+        required: !prompt.optional?.includes(name),
+      })),
     })),
   }));
   server.setRequestHandler(GetPromptRequestSchema, ({ params }): GetPromptResult => {
     const prompt = prompts.find(({ name }) => name === params.name);
     if (!prompt) throw new McpError(ErrorCode.InvalidParams, `There is no prompt "${clip(params.name, 80)}".`);
     const args = params.arguments ?? {};
-    const missing = Object.keys(prompt.arguments).filter((name) => !args[name]?.trim());
+    const missing = Object.keys(prompt.arguments).filter(
+      (name) => !args[name]?.trim() && !prompt.optional?.includes(name),
+    );
     if (missing.length > 0)
       throw new McpError(ErrorCode.InvalidParams, `${prompt.name} needs ${missing.join(' and ')}.`);
     return { messages: [{ role: 'user', content: { type: 'text', text: prompt.text(args) } }] };

@@ -124,8 +124,9 @@ function describeTool({ name, description, inputSchema, hints }: ToolDefinition)
   ];
 }
 
-function describePrompt({ name, description, arguments: parameters }: PromptDefinition): string[] {
-  return [code(`${name}(${Object.keys(parameters).join(', ')})`), description];
+function describePrompt({ name, description, arguments: parameters, optional }: PromptDefinition): string[] {
+  const names = Object.keys(parameters).map((each) => (optional?.includes(each) ? `${each}?` : each));
+  return [code(`${name}(${names.join(', ')})`), description];
 }
 
 function typeOf({ type, enum: choices, anyOf }: Schema): string {

@@ -40,6 +40,8 @@ test('both prompts carry their arguments', async () => {
   expect(await text('add-tool', { app: 'shop', description: 'archive an order' })).toMatch(
     /archive an order.*page_act/,
   );
+  expect(await text('add-tool', { app: 'shop' })).toContain('ask me first');
+  expect(await text('add-tool', { app: 'shop', description: 'archive' })).toMatch(/archive.*ask me first/);
 });
 
 test('a snapshot has a ref for each control, narrows, and lets no page text pass for a ref', async () => {

@@ -25,13 +25,18 @@ export const addToolPrompt: PromptDefinition = {
   name: 'add-tool',
   description: 'Teach a learned app one more tool.',
   arguments: { app: 'The app, as list_apps names it', description: 'What the tool should do' },
-  text: ({
-    app,
-    description,
-  }) => `Add a tool to the Rote app ${JSON.stringify(app)} that does this: ${JSON.stringify(description)}.
+  optional: ['description'],
+  text: ({ app, description = '' }) => `Add a tool to the Rote app ${JSON.stringify(app)}${wishOf(description.trim())}
 
 1. Call list_apps for the app's url and tools. If one does nearly this, read it with get_tool and consider revising it.
 2. Teach it:
 ${TEACHING}
 3. ${APPROVAL}`,
 };
+
+/** Claude Code splits a prompt's arguments at spaces, so one word may be all that arrived of a sentence. */
+function wishOf(description: string): string {
+  if (/\s/.test(description)) return ` that does this: ${JSON.stringify(description)}.`;
+  const start = description && ` My description began with ${JSON.stringify(description)}.`;
+  return `.${start} Unless I have said what it should do, ask me first.`;
+}
