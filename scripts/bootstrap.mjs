@@ -7,8 +7,9 @@ const root = new URL('..', import.meta.url);
 const readJson = (path) => JSON.parse(readFileSync(new URL(path, root), 'utf8'));
 
 const [major, minor] = process.versions.node.split('.').map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Rote needs Node 20.19 or later, and this is ${process.versions.node}.`);
+// The range of the bundler that builds the extension.
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  console.error(`Rote needs Node 22.12 or later, or 20.19, and this is ${process.versions.node}.`);
   process.exit(1);
 }
 

@@ -93,7 +93,7 @@ test('the Windows launcher keeps percent signs and accents as they are', () => {
     { home: 'C:\\Zoë\\100% a&b', node: 'C:\\n.exe', program: 'C:\\h.js', searchPath: '' },
     'win32',
   );
-  expect(text).toContain('chcp 65001 >nul\r\nset "ROTE_HOME=C:\\Zoë\\100%% a&b"\r\n');
+  expect(text).toContain('chcp 65001 >nul <nul\r\nset "ROTE_HOME=C:\\Zoë\\100%% a&b"\r\n');
 });
 
 test("the extension's id follows from its key", () => {

@@ -27,7 +27,8 @@ export function launcherText({ home, node, program, searchPath }: LauncherFacts,
     return [
       '@echo off',
       // The file is UTF-8, and cmd would read accents in the paths below in its legacy code page.
-      'chcp 65001 >nul',
+      // Given no input of its own, chcp would read the browser's first message.
+      'chcp 65001 >nul <nul',
       `set "ROTE_HOME=${literal(home)}"`,
       `set "ROTE_NODE=${literal(node)}"`,
       'if not exist "%ROTE_NODE%" set "ROTE_NODE=node"',
