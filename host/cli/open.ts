@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { parseWebUrl } from '../../shared/recipe/app.ts';
-import { clientInstructions } from '../install/client-command.ts';
+import { clientInstructions } from '../install/clients.ts';
 import { withContext } from './command.ts';
 
 /** An app is known by its origin, so tools learned on the demo need it to come back on the same port. */

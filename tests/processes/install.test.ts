@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
 import { DIST } from '../../host/package-paths.ts';
@@ -36,6 +37,44 @@ test.runIf(process.platform === 'linux').each([
   expect((await rote(['uninstall'])).stdout).toContain(manifest);
   expect(existsSync(manifest)).toBe(false);
 });
+
+test.runIf(process.platform === 'linux')(
+  'setup writes an entry for each client named, and keeps the rest',
+  async () => {
+    const files = [
+      '.claude.json',
+      'config/Claude/claude_desktop_config.json',
+      '.cursor/mcp.json',
+      'config/Code/User/mcp.json',
+    ];
+    const [code, desktop, cursor, editor] = files.map((file) => join(user.path, file));
+    const read = (file) => readFileSync(file, 'utf8');
+    const kept = '{\r\n\t// Mine\r\n\t"servers": {\r\n\t\t"other": { "command": "other" },';
+    const pinnedEntry = '{ "mcpServers": { "rote": { "command": "npx", "args": ["rote", "serve", "--compact"] } } }';
+    for (const file of [cursor, editor]) mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(code, '{ "projects": {} }', { mode: 0o600 });
+    writeFileSync(cursor, pinnedEntry);
+    writeFileSync(editor, `${kept}\r\n\t}\r\n}\r\n`);
+    const setUp = (...args) => rote(['setup', '--browser', 'chromium', ...args], { CLAUDE_CONFIG_DIR: '' });
+
+    expect((await setUp()).stdout).toContain(`${editor}:\n  {"servers":{"rote":{"type":"stdio"`);
+    expect((await setUp('--client', 'cursor,emacs')).stderr).toContain('Use one of claude-code');
+    expect(existsSync(desktop)).toBe(false);
+
+    const all = ['--client', 'Claude Code,claude-desktop', '--client', 'cursor, VS Code'];
+    expect((await setUp(...all)).stdout).toContain('has another "rote" entry');
+    const entry = { command: process.execPath, args: [join(DIST, 'host/rote.js'), 'serve'], env: { ROTE_HOME: home } };
+    expect(JSON.parse(read(code))).toEqual({ projects: {}, mcpServers: { rote: entry } });
+    expect(statSync(code).mode & 0o777).toBe(0o600);
+    expect(JSON.parse(read(desktop))).toEqual({ mcpServers: { rote: entry } });
+    expect(read(cursor)).toBe(pinnedEntry);
+    const written = read(editor);
+    expect(written.startsWith(kept)).toBe(true);
+    expect(parse(written).servers.rote).toEqual({ type: 'stdio', ...entry });
+    expect((await setUp(...all)).stdout).toContain('VS Code has Rote already');
+    expect(read(editor)).toBe(written);
+  },
+);
 
 test('installed under spaces and accents, it works with a bare PATH; once it has moved, doctor names the fix', async () => {
   const installed = join(user.path, 'my prögrams');
