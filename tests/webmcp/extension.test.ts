@@ -102,6 +102,21 @@ it('lists, tries and pins a tool, which then runs signed in as an MCP tool of it
   await panel.close();
 });
 
+it('lists a pinned form under keys that every client takes, and fills its own fields', async () => {
+  const url = site.page(`<form toolname="join" tooldescription="Join" toolautosubmit
+    onsubmit="event.preventDefault(); event.respondWith([...new FormData(this)].join())"><input name="user[email]"></form>`);
+  const store = openStore(extension.home);
+  await store.allowOrigin(site.origin);
+  const inputSchema = { type: 'object', properties: { 'user[email]': { type: 'string' } } };
+  await store.pinTool({ url, origin: site.origin, name: 'join', description: 'Join', inputSchema });
+  const pinned = (await mcp.client.listTools()).tools.find(({ name }) => name.endsWith('__join'));
+  expect(Object.keys(pinned.inputSchema.properties)).toEqual(['user_email']);
+  for (const key of ['user_email', 'user[email]'])
+    expect(await mcp.call(pinned.name, { [key]: key })).toMatchObject({ answer: `user[email],${key}` });
+  await store.unpinTool(site.origin, 'join');
+  await store.revokeOrigin(site.origin);
+});
+
 it('counts and calls in a tab that was open before the extension was installed', async () => {
   await extension.browser.uninstallExtension(EXTENSION_ID);
   const url = site.page(
