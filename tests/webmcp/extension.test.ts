@@ -109,7 +109,7 @@ it('lists a pinned form under keys that every client takes, and fills its own fi
   await store.allowOrigin(site.origin);
   const inputSchema = { type: 'object', properties: { 'user[email]': { type: 'string' } } };
   await store.pinTool({ url, origin: site.origin, name: 'join', description: 'Join', inputSchema });
-  const pinned = (await mcp.client.listTools()).tools.find(({ name }) => name.endsWith('__join'));
+  const pinned = (await mcp.client.listTools()).tools.find(({ name }) => name.includes('__join'));
   expect(Object.keys(pinned.inputSchema.properties)).toEqual(['user_email']);
   for (const key of ['user_email', 'user[email]'])
     expect(await mcp.call(pinned.name, { [key]: key })).toMatchObject({ answer: `user[email],${key}` });
