@@ -91,7 +91,21 @@ export function carriesAll({ args, form }: Run, payload: string, names: string[]
 }
 
 export function holdsValues(run: Run, check: RequestCheck, request: Sent): boolean {
-  return isUnseen(request) || carriesAll(run, plainText(request, run.form.charset), check.carries);
+  if (isUnseen(request)) return true;
+  const payload = plainText(request, run.form.charset);
+  return carriesAll(run, payload, check.carries) || carriesOnlyChoices(run, check, payload);
+}
+
+/** Where every text was given as it stood, the call's other values tell its write. */
+function carriesOnlyChoices({ args, form }: Run, check: RequestCheck, payload: string): boolean {
+  const given = Object.keys(args).filter((name) => args[name] !== undefined && name !== check.record);
+  const changed = given.filter((name) => !form.unchanged.has(name));
+  const isSentChoice = (name: string): boolean =>
+    !check.carries?.includes(name) &&
+    typeof args[name] === 'string' &&
+    /\p{L}/u.test(args[name]) &&
+    carries(payload, args[name]);
+  return changed.length > 0 && changed.every(isSentChoice);
 }
 
 function isUnseen({ isBodyHidden, state, body }: Sent): boolean {

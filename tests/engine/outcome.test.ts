@@ -268,6 +268,23 @@ test('a write may leave out a value that its field held already, but not one tha
   expect(await write('Dinner')).toMatchObject({ category: 'outcome_unknown' });
 });
 
+test('beside texts that stood already, a write is known by the choice that it sends', async () => {
+  const steps = [
+    fill(css('#title'), 'title'),
+    { do: 'select', target: css('#state'), value: { param: 'state' } },
+    commit(named('button', 'Save')),
+  ];
+  const outcome: Check[] = [{ check: 'request', method: 'POST', path: '/save', carries: ['title'] }];
+  const write = (sent: string, title: string) => {
+    bench.serve(`<input id=title value=Lunch><select id=state><option>Draft<option value=published>Published</select>
+      <button onclick="save(${sent})">Save</button>`);
+    return bench.write(steps, { title, state: 'Published' }, { outcome, ...SHORT });
+  };
+  expect(await write('{ state: state.value }', 'Lunch')).toMatchObject({ success: true });
+  expect(await write('{ state: state.value }', 'Dinner')).toMatchObject({ category: 'outcome_unknown' });
+  expect(await write('{ seen: 1 }', 'Lunch')).toMatchObject({ category: 'outcome_unknown' });
+});
+
 test('a new value that equals what another field held is still looked for in the write', async () => {
   const names = ['title', 'slug', 'text'];
   const steps = [...names.map((name) => fill(css(`#${name}`), name)), commit(named('button', 'Save'))];
