@@ -12,7 +12,7 @@ function row(name: string): Move {
 
 export const vendureShift: Shift = {
   tasks: {
-    'Search products': [click('.toggle-search-filter'), fill('.search-wrapper > input', 'mug')],
+    'Search products': [click('.toggle-search-filter-row'), fill('.search-wrapper > input', 'mug')],
     'Create a product': [click('a[href$="/products/create"]'), fill('#name', 'Rooibos'), SAVE],
     'Set a price and stock': [
       section('catalog/products'),
