@@ -64,19 +64,20 @@ describe('fields', () => {
     const fields = (kind: string) => `<select name=kind aria-label=Kind onchange=redraw(value)>
       <option>Bug<option ${kind === 'Task' ? 'selected' : ''}>Task</select>
       <select name=size aria-label=Size><option>Small<option>Large</select>
-      <input type=checkbox name=urgent aria-label=Urgent onchange="fetch('/ticked')">`;
-    // The redraw is answered only once the later fields have been set.
+      <input type=checkbox name=urgent aria-label=Urgent>`;
+    // The redraw is answered only once the later fields have been set and read back.
     const ticked = new Promise((resolve) => {
       bench.site.routes['/ticked'] = () => [resolve(true)];
     });
     bench.site.routes['/fields'] = ({ query }) => ticked.then(() => fields(query.get('kind')));
     bench.serve(`<form onsubmit="save(Object.fromEntries(new FormData(this))); return false">
-      <div id=box>${fields('Bug')}</div><button>Save</button></form>
+      <div id=box>${fields('Bug')}</div><button>Save</button></form><p onclick="fetch('/ticked')">Ready</p>
       <script>const redraw = async (kind) => box.innerHTML = await (await fetch('/fields?kind=' + kind)).text()</script>`);
     const steps = [
       choose(named('combobox', 'Kind'), 'kind'),
       choose(named('combobox', 'Size'), 'size'),
       { do: 'set_checked', target: named('checkbox', 'Urgent'), value: true } as const,
+      click(css('p')),
       commit(css('button')),
     ];
     expect(await bench.write(steps, { kind: 'Task', size: 'Large' })).toMatchObject({ success: true });
