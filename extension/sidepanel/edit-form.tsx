@@ -37,17 +37,7 @@ export function EditForm({ app, recipe, edit = {}, onEdit, onDone, note }: EditF
   }
   return (
     <form class="stack" onSubmit={save}>
-      <div class="field">
-        <label for={`${id}-name`}>Name</label>
-        <input
-          id={`${id}-name`}
-          name="name"
-          value={name}
-          onInput={typed((text) => ({ name: text }))}
-          required
-          spellcheck={false}
-        />
-      </div>
+      <LineField label="Name" name="name" value={name} onInput={typed((text) => ({ name: text }))} />
       <div class="field">
         <label for={`${id}-description`}>Description</label>
         <textarea
@@ -59,17 +49,7 @@ export function EditForm({ app, recipe, edit = {}, onEdit, onDone, note }: EditF
         />
         <span class="muted small">A model chooses the tool by these words.</span>
       </div>
-      <div class="field">
-        <label for={`${id}-view`}>Page where it starts</label>
-        <input
-          id={`${id}-view`}
-          name="view"
-          value={view}
-          onInput={typed((text) => ({ view: text }))}
-          required
-          spellcheck={false}
-        />
-      </div>
+      <LineField label="Page where it starts" name="view" value={view} onInput={typed((text) => ({ view: text }))} />
       {names.length > 0 && (
         <fieldset class="field">
           <legend>Parameters</legend>
@@ -95,5 +75,22 @@ export function EditForm({ app, recipe, edit = {}, onEdit, onDone, note }: EditF
         {note && <span class="muted small">{note}</span>}
       </div>
     </form>
+  );
+}
+
+interface LineFieldProps {
+  label: string;
+  name: string;
+  value: string;
+  onInput(event: Event): void;
+}
+
+function LineField({ label, ...input }: LineFieldProps): JSX.Element {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input id={id} {...input} required spellcheck={false} />
+    </div>
   );
 }

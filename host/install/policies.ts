@@ -67,7 +67,7 @@ const BLOCKING: (BlockingPolicy & { applies(value: unknown, all: Policies): bool
   {
     name: 'ExtensionSettings',
     blocks: 'the debugger on every site, since it has runtime_blocked_hosts',
-    remedy: `give ${EXTENSION_ID} an empty list there`,
+    remedy: `give ${EXTENSION_ID} an entry of its own there, without that list`,
     applies: blocksHosts,
   },
   { name: 'DisableScreenshots', blocks: 'the debugger', remedy: 'turn it off', applies: Boolean },
@@ -133,15 +133,19 @@ function isListed(name: string, blocklist: unknown, allowlist: unknown): boolean
   return (has(blocklist, '*') || has(blocklist, name)) && !has(allowlist, name);
 }
 
+/** Rote's own entry of `ExtensionSettings` takes nothing but the mode from the one for all extensions. */
+function ruleForRote(settings: unknown): Policies {
+  const rules: Record<string, Policies | undefined> = Object(settings);
+  return { installation_mode: rules['*']?.installation_mode, ...(rules[EXTENSION_ID] ?? rules['*']) };
+}
+
 function blocksExtension(settings: unknown): boolean {
-  const rules = Object(settings) as Record<string, { installation_mode?: string; blocked_permissions?: unknown }>;
-  const { installation_mode: mode, blocked_permissions: blocked } = rules[EXTENSION_ID] ?? rules['*'] ?? {};
+  const { installation_mode: mode, blocked_permissions: blocked } = ruleForRote(settings);
   const lacksPermission = Array.isArray(blocked) && blocked.some((name) => /^(debugger|nativeMessaging)$/.test(name));
   return mode === 'blocked' || mode === 'removed' || lacksPermission;
 }
 
 function blocksHosts(settings: unknown): boolean {
-  const rules = Object(settings) as Record<string, { runtime_blocked_hosts?: unknown }>;
-  const hosts = rules[EXTENSION_ID]?.runtime_blocked_hosts ?? rules['*']?.runtime_blocked_hosts;
+  const hosts = ruleForRote(settings).runtime_blocked_hosts;
   return Array.isArray(hosts) && hosts.length > 0;
 }

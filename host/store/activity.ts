@@ -38,12 +38,13 @@ export function openActivity(home: string, changes: Changes): ActivityStore {
       return { entries: entries.slice(offset, offset + limit), total: entries.length };
     },
 
-    clearActivity: (app?: string): Promise<void> =>
+    clearActivity: (app?: string): Promise<number> =>
       changes.make('calls', async () => {
         const { states, isMeant } = await scopeOf(app);
-        await forgetCalls(home, isMeant);
+        const forgotten = await forgetCalls(home, isMeant);
         for (const state of states.filter(({ recentCalls }) => recentCalls.length > 0))
           await writeState(home, { ...state, recentCalls: [] });
+        return forgotten + states.flatMap(({ recentCalls }) => recentCalls).length;
       }),
   };
 }

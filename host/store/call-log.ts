@@ -57,11 +57,16 @@ export async function loggedCalls(home: string): Promise<Activity[]> {
   return files.flatMap((calls = []) => calls.toReversed());
 }
 
-/** Under the store's lock. */
-export async function forgetCalls(home: string, isMeant: (call: Activity) => boolean): Promise<void> {
+/** Under the store's lock. Gives how many there were. */
+export async function forgetCalls(home: string, isMeant: (call: Activity) => boolean): Promise<number> {
+  let count = 0;
   for (const path of FILES.map((file) => join(home, file))) {
     const calls = await readCalls(path);
-    if (calls) await writeFile(path, linesOf(calls.filter((call) => !isMeant(call))), { mode: 0o600 });
+    if (!calls) continue;
+    const kept = calls.filter((call) => !isMeant(call));
+    await writeFile(path, linesOf(kept), { mode: 0o600 });
     parsed.delete(path);
+    count += calls.length - kept.length;
   }
+  return count;
 }

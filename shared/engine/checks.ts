@@ -7,7 +7,7 @@ import { lookExactly } from './find.ts';
 import { noticesOn } from './messages.ts';
 import { provingWrites } from './own-writes.ts';
 import { plainText } from './payload.ts';
-import { carriesAll, isBlind } from './request-match.ts';
+import { carriesValues, isBlind } from './request-match.ts';
 import { placeOf } from './view.ts';
 
 /** The page just before the committing input. Only what differs from it can prove or disprove the write. */
@@ -99,10 +99,10 @@ export function isOver({ tab }: Run, { state, status, navigation }: Write): bool
   return state !== 'sent' || (status !== undefined && !(navigation && tab.loading));
 }
 
-async function isStored(run: Run, names?: string[]): Promise<boolean> {
+async function isStored(run: Run, carries?: string[]): Promise<boolean> {
   const held = run.log.writes.filter(({ method }) => method === 'STORAGE').map(({ body }) => body);
   const written = run.mode.rehearsal
     ? held.length > 0 && held.join('\n')
     : await inPage(run.tab.mainFrame).storageChange(run.runner.storageBefore ?? []);
-  return typeof written === 'string' && carriesAll(run, plainText({ url: '', body: written }), names);
+  return typeof written === 'string' && carriesValues(run, plainText({ url: '', body: written }), { carries });
 }

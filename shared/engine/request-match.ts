@@ -83,29 +83,27 @@ export function carriedTexts(run: Run, request: Sent): string[] {
   return givenTexts(run).filter((text) => carries(payload, text));
 }
 
-/** An app may send only what has changed. Where nothing has, the values given are all that tells the write from another. */
-export function carriesAll({ args, form }: Run, payload: string, names: string[] = []): boolean {
-  const given = names.filter((name) => args[name] !== undefined);
-  const changed = given.filter((name) => !form.unchanged.has(name));
-  return (changed.length > 0 ? changed : given).every((name) => carries(payload, args[name]));
+/**
+ * An app may send only what has changed. Where none of the check's texts has, the write is told from another by those
+ * texts as they stood, or by the call's other values where these are words.
+ */
+export function carriesValues(
+  { args, form }: Run,
+  payload: string,
+  { carries: texts = [], record }: Pick<RequestCheck, 'carries' | 'record'>,
+): boolean {
+  const isGiven = (name: string): boolean => args[name] !== undefined;
+  const isChanged = (name: string): boolean => isGiven(name) && !form.unchanged.has(name);
+  const isSent = (name: string): boolean => carries(payload, args[name]);
+  if (texts.some(isChanged)) return texts.filter(isChanged).every(isSent);
+  const choices = Object.keys(args).filter((name) => name !== record && isChanged(name));
+  const isSentInWords = (name: string): boolean =>
+    typeof args[name] === 'string' && /\p{L}/u.test(args[name]) && isSent(name);
+  return texts.filter(isGiven).every(isSent) || (choices.length > 0 && choices.every(isSentInWords));
 }
 
 export function holdsValues(run: Run, check: RequestCheck, request: Sent): boolean {
-  if (isUnseen(request)) return true;
-  const payload = plainText(request, run.form.charset);
-  return carriesAll(run, payload, check.carries) || carriesOnlyChoices(run, check, payload);
-}
-
-/** Where every text was given as it stood, the call's other values tell its write. */
-function carriesOnlyChoices({ args, form }: Run, check: RequestCheck, payload: string): boolean {
-  const given = Object.keys(args).filter((name) => args[name] !== undefined && name !== check.record);
-  const changed = given.filter((name) => !form.unchanged.has(name));
-  const isSentChoice = (name: string): boolean =>
-    !check.carries?.includes(name) &&
-    typeof args[name] === 'string' &&
-    /\p{L}/u.test(args[name]) &&
-    carries(payload, args[name]);
-  return changed.length > 0 && changed.every(isSentChoice);
+  return isUnseen(request) || carriesValues(run, plainText(request, run.form.charset), check);
 }
 
 function isUnseen({ isBodyHidden, state, body }: Sent): boolean {

@@ -155,7 +155,8 @@ export interface Library extends Authority {
   /** For every call but those that `recordCall` takes. */
   logActivity(entry: Activity): Promise<void>;
   /** Without an app, all of it. */
-  clearActivity(app?: string): Promise<void>;
+  /** Gives how many calls it deleted. */
+  clearActivity(app?: string): Promise<number>;
   pinnedTools(): Promise<PinnedTool[]>;
   pinTool(tool: PinnedTool): Promise<void>;
   unpinTool(origin: string, name: string): Promise<void>;

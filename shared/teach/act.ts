@@ -47,6 +47,8 @@ export interface Sighting {
   /** The dialog or drawer that it is in. */
   layer?: number;
   row?: SeenRow;
+  /** It acts on the ticked rows, and none was. */
+  lacksTicks?: boolean;
   /** The dropdown that it is a part of. */
   within?: number;
   /** Present when it is an option of the dropdown that was opened last. */

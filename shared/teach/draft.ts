@@ -74,6 +74,7 @@ export async function draftShown(
       'Leave out `app`, or name the right one.',
     );
   }
+  assertRowsTicked(acts, isRecorded);
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser): Promise<Drafted> => {
     const { view, labels, asked, failure } = await survey(rehearser, shown.source, url, proposal.app, call).catch(
@@ -124,6 +125,17 @@ export async function draftShown(
     const draft = { ...replayed.draft, recipe };
     return { ...finish({ ...replayed, draft }, proposal, ties), app, traces: [view, trace], ties };
   });
+}
+
+/** An app takes such a request without complaint, so the tool would report a change that it never makes. */
+function assertRowsTicked(acts: Act[], isRecorded: boolean): void {
+  const { seen } = acts.find((act) => act.seen?.lacksTicks && act.writes.length > 0) ?? {};
+  if (seen)
+    throw new RoteError(
+      'state_error',
+      `No row was ticked when ${seen.target.description} was pressed, so it acted on nothing.`,
+      `${isRecorded ? 'Remove that step' : 'Start over'}, tick a row, and press it again.`,
+    );
 }
 
 /** The draft with a direct route, where one can be proven soon. */

@@ -6,7 +6,9 @@ import type { Step } from '../recipe/step.ts';
 import type { Target } from '../recipe/target.ts';
 import { awaitSaving, PATIENCE } from '../rehearse/patience.ts';
 import { revealHidden } from '../rehearse/reveal.ts';
-import type { Frame } from '../tab/frame.ts';
+import { LIMITS } from '../result/limits.ts';
+import { RoteError } from '../result/result.ts';
+import { type Frame, unlessGone } from '../tab/frame.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Write } from '../tab/traffic.ts';
 import { settle, within } from '../tab/waiting.ts';
@@ -98,6 +100,10 @@ export class Recorder {
     await Promise.all(
       [...new Set(tab.frames().map(({ sessionId }) => sessionId))].map((sessionId) => this.arm(sessionId)),
     );
+    // Only an inner frame may stay silent: the person begins as soon as this returns.
+    const listening = unlessGone(this.prepare(tab.mainFrame)).then(() => true);
+    if (!(await within(listening, LIMITS.stepMs)))
+      throw new RoteError('timeout', 'The page did not answer.', 'Answer any dialog that it shows, or reload it.');
     await this.prepareFrames();
   }
 
@@ -146,12 +152,16 @@ export class Recorder {
 
   private prepareFrames(): Promise<void> {
     return this.inEachFrame(async (frame) => {
-      this.contexts.set(`${frame.sessionId} ${await frame.contextId()}`, frame.id);
-      if (this.signal.aborted) return;
-      await frame.use(teachScript).startRecording(this.binding, this.options.isWatching);
-      await frame.use(teachScript).point(this.pointing ?? null);
-      await revealHidden(frame, teachScript);
+      await this.prepare(frame);
+      if (!this.signal.aborted) await revealHidden(frame, teachScript);
     });
+  }
+
+  private async prepare(frame: Frame): Promise<void> {
+    this.contexts.set(`${frame.sessionId} ${await frame.contextId()}`, frame.id);
+    if (this.signal.aborted) return;
+    await frame.use(teachScript).startRecording(this.binding, this.options.isWatching);
+    await frame.use(teachScript).point(this.pointing ?? null);
   }
 
   private async inEachFrame(work: (frame: Frame) => Promise<unknown>): Promise<void> {

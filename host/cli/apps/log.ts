@@ -29,16 +29,16 @@ export function logCommand(program: Command): void {
     .action((typed: string | undefined, { only, search, limit, clear, json }: Options) =>
       withContext(async ({ store }) => {
         const app = typed === undefined ? undefined : parseAppName(typed);
+        if (clear) {
+          const cleared = await store.clearActivity(app);
+          return report(json, { cleared }, [`Deleted ${counted(cleared, 'call')}.`]);
+        }
         const { entries, total } = await store.activity({
           app,
           only,
           text: search,
           limit: limit ?? (json ? undefined : SHOWN.calls),
         });
-        if (clear)
-          return store
-            .clearActivity(app)
-            .then(() => report(json, { cleared: total }, [`Deleted ${counted(total, 'call')}.`]));
         const rest = total > entries.length ? [`${total - entries.length} more. Use --limit or --json.`] : [];
         report(json, { entries, total }, total > 0 ? [...entries.flatMap(linesOf), ...rest] : ['No calls.']);
       }),

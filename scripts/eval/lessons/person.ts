@@ -18,7 +18,11 @@ const POINTING: Record<string, string> = { read: 'value', read_list: 'list', rea
 export async function openPanelBeside({ page, rote }: Session): Promise<Page> {
   await page.bringToFront();
   await rote.browser.setWindowBounds(await page.windowId(), WINDOW);
-  return rote.openSidePanel();
+  const panel = await rote.openSidePanel();
+  // The page narrows a moment later, and a click that was aimed before then would miss.
+  await page.waitForFunction((width) => innerWidth < width - 300, {}, WINDOW.width);
+  await delay(PAUSE_MS);
+  return panel;
 }
 
 export async function moveAsPerson(session: Session, panel: Page, moves: Move[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { actionOf } from '../../language/actions.ts';
+import { namesSelected } from '../../language/selection.ts';
 import { phraseTest } from '../../language/words.ts';
 import { nounWords } from '../../model/nouns.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
@@ -10,7 +11,7 @@ import { type Flow, isPicked, type Stop } from '../exploration.ts';
 import { type Probe, targetOf } from '../probe.ts';
 import { planControl } from './controls.ts';
 import { isMoreMenu } from './priorities.ts';
-import { forPickedRow, namesSelected } from './selection.ts';
+import { forPickedRow } from './selection.ts';
 
 /** The first actions of a list are its everyday ones. */
 const MOST_ACTIONS = 6;

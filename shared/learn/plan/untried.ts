@@ -1,4 +1,5 @@
 import { actionOf, namesMany } from '../../language/actions.ts';
+import { namesSelected } from '../../language/selection.ts';
 import { asksForText } from '../../model/changes.ts';
 import { plainAddress, recordVariable } from '../../model/routes.ts';
 import type { Control } from '../../page/scan/page-map.ts';
@@ -8,7 +9,6 @@ import { isVerb } from '../../risk/words.ts';
 import type { TraceStep } from '../../trace/trace.ts';
 import { type Flow, meet, type Stop } from '../exploration.ts';
 import { isAboutRows, keepTrace, type Probe, targetOf } from '../probe.ts';
-import { namesSelected } from './selection.ts';
 import { chooseSubmit } from './submit.ts';
 
 /** By convention, an address that ends so is a page that asks first. Done twice, none of these does more than once. */

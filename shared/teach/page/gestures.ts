@@ -14,6 +14,7 @@ import { sightHighlighted, sightInTurn } from './dropdowns.ts';
 import { drawMarks } from './marks.ts';
 import { PickerWatch } from './picker.ts';
 import { type Readable, readingOf } from './pointing.ts';
+import { actsOnRowOf, tickedBoxes } from './ticks.ts';
 import { controlAt, floatingBoxOf, sight } from './witness.ts';
 
 /** What the page reports. A choice's value `{unpicked}` takes an option out of a multiple choice. */
@@ -42,6 +43,8 @@ export class Gestures {
   /** Password fields whose text the person has had shown. */
   private readonly revealed = new WeakSet<Node>();
   private readonly passed = new Set<Element>();
+  /** The boxes that were ticked before anything listened, and have not been touched since. */
+  private readonly earlyTicks = new Set(tickedBoxes());
 
   constructor(
     private readonly send: (gesture: Gesture) => void,
@@ -159,6 +162,7 @@ export class Gestures {
 
   private activate(element: Element, how: 'click' | 'right_click'): Sighting {
     this.endTyping();
+    this.reportEarlyTicks(element);
     const seen = sightInTurn(element);
     const state = checkedState(element);
     const { target, option } = seen;
@@ -180,6 +184,16 @@ export class Gestures {
     else if (!element.matches('select, input:is([type=checkbox], [type=radio], [type=file])'))
       this.report({ step: { do: how, target }, seen });
     return seen;
+  }
+
+  /** Without these steps, a tool would press the control with no row ticked. */
+  private reportEarlyTicks(control: Element): void {
+    this.earlyTicks.delete(control);
+    for (const box of [...this.earlyTicks].filter((each) => each.isConnected && actsOnRowOf(control, each))) {
+      this.earlyTicks.delete(box);
+      const seen = sight(box);
+      if (seen.row?.isRecord) this.report({ step: { do: 'set_checked', target: seen.target, value: true }, seen });
+    }
   }
 
   private reportChoice(option: NonNullable<Sighting['option']>): void {
@@ -289,6 +303,7 @@ export class Gestures {
       return;
     }
     this.endTyping();
+    this.earlyTicks.delete(element);
     const seen = this.pressed?.element === element ? this.pressed.seen : sightInTurn(element);
     const { target, field, option } = seen;
     // A checkbox inside an option was reported with the option.

@@ -17,8 +17,8 @@ import { digestOf } from '../../page/storage.ts';
 import { rankOf } from '../../recipe/rank.ts';
 import type { Target } from '../../recipe/target.ts';
 import type { Scene, SeenRow, Sighting } from '../act.ts';
+import { lacksTicks, ROW_MARKUP } from './ticks.ts';
 
-const ROW_MARKUP = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
 const CHOSEN = '[class*=selected], [class*=checked], [class~=active], [aria-selected=true], [aria-expanded=true]';
 const ROW = {
   /** Each gesture is sighted as it happens, so only so many rows, peers and elements in a row are looked at. */
@@ -90,6 +90,7 @@ export function sight(element: Element): Sighting {
     picks: isFieldButton(element) ? describeField(element) : undefined,
     layer: layer && refOf(layer),
     row,
+    lacksTicks: lacksTicks(element) || undefined,
     scene: sceneOf(),
   };
 }
