@@ -1,24 +1,25 @@
 import type { Connection, ConnectionListener } from '../../shared/driver/driver.ts';
 import { Queues } from '../../shared/tab/queues.ts';
-import { explainDetach, explainRefusal } from './debugger-errors.ts';
-
-const PROTOCOL_VERSION = '1.3';
+import { Attachment } from './attachment.ts';
+import { explainRefusal } from './debugger-errors.ts';
+import type { OwnTabs } from './own-tabs.ts';
 
 /** Chrome gives an extension one attachment per tab. Connections to the same tab share it, and the last one ends it. */
 export class Attachments {
-  private readonly listeners = new Map<number, Set<ConnectionListener>>();
+  private readonly byTab = new Map<number, Attachment>();
   private readonly changes = new Queues<number>();
 
-  constructor(onLost: (tabId: number) => void) {
+  constructor(
+    private readonly own: OwnTabs,
+    private readonly onLost: (tabId: number) => void,
+  ) {
     chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, name, params) => {
-      for (const listener of this.listeners.get(tabId) ?? []) listener.event(name, params, sessionId);
+      for (const listener of this.byTab.get(tabId)?.listeners ?? []) listener.event(name, params, sessionId);
     });
-    chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, reason) => {
-      const listeners = this.listeners.get(tabId) ?? [];
-      this.listeners.delete(tabId);
-      onLost(tabId);
-      const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-      for (const listener of listeners) listener.closed(explainDetach(reason, tab !== undefined));
+    chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
+      const attachment = this.byTab.get(tabId);
+      if (attachment) attachment.onDetach(reason);
+      else onLost(tabId);
     });
   }
 
@@ -30,42 +31,36 @@ export class Attachments {
   }
 
   async connect(tabId: number, listener: ConnectionListener): Promise<Connection> {
-    const sharing = await this.changes.run(tabId, async () => {
-      if (!this.listeners.has(tabId)) await attach(tabId);
-      const listeners = (this.listeners.get(tabId) ?? new Set()).add(listener);
-      this.listeners.set(tabId, listeners);
-      return listeners;
+    const attachment = await this.changes.run(tabId, async () => {
+      const shared = this.byTab.get(tabId) ?? (await this.attach(tabId));
+      shared.listeners.add(listener);
+      return shared;
     });
-    const isOpen = (): boolean => this.listeners.get(tabId) === sharing && sharing.has(listener);
+    const isOpen = (): boolean => this.byTab.get(tabId) === attachment && attachment.listeners.has(listener);
     return {
       send: async (name, params, sessionId): Promise<never> => {
         if (!isOpen()) throw explainRefusal('the debugger has detached');
-        try {
-          return (await chrome.debugger.sendCommand({ tabId, sessionId }, name, params as never)) as never;
-        } catch (error) {
-          if (!(error instanceof Error) || error.message.startsWith('{')) throw error;
-          // Not an answer of the page but Chrome's own: the attachment is gone, though no event may say so.
-          if (!sessionId && /not attached|^Detached while/.test(error.message) && isOpen()) {
-            this.listeners.delete(tabId);
-            for (const other of sharing) other.closed(explainDetach('target_closed', true));
-          }
-          throw explainRefusal(error);
-        }
+        return attachment.send(name, params as never, sessionId) as Promise<never>;
       },
       detach: (): Promise<void> =>
         this.changes.run(tabId, async () => {
-          if (!isOpen() || !sharing.delete(listener) || sharing.size > 0) return;
-          this.listeners.delete(tabId);
-          await chrome.debugger.detach({ tabId }).catch(() => undefined);
+          if (!isOpen() || !attachment.listeners.delete(listener) || attachment.listeners.size > 0) return;
+          this.byTab.delete(tabId);
+          await attachment.detach();
         }),
     };
   }
-}
 
-async function attach(tabId: number): Promise<void> {
-  try {
-    await chrome.debugger.attach({ tabId }, PROTOCOL_VERSION);
-  } catch (error) {
-    throw explainRefusal(error);
+  private async attach(tabId: number): Promise<Attachment> {
+    const attachment = new Attachment(tabId, {
+      isOwnTab: (): boolean => this.own.has(tabId),
+      onLost: (): void => {
+        this.byTab.delete(tabId);
+        this.onLost(tabId);
+      },
+    });
+    await attachment.attach();
+    this.byTab.set(tabId, attachment);
+    return attachment;
   }
 }

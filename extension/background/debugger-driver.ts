@@ -5,13 +5,13 @@ import { Attachments } from './attachments.ts';
 import { OwnTabs } from './own-tabs.ts';
 import { blockWrites, dropWriteBlock } from './write-block.ts';
 
-/** Call it once, as the worker starts: Chrome wakes a worker only for listeners that it adds at that time. */
 /** A page that is stuck in a script does not answer. */
 const ANSWER_MS = 300;
 
+/** Call it once, as the worker starts: Chrome wakes a worker only for listeners that it adds at that time. */
 export function createDebuggerDriver(): Driver {
   const own = new OwnTabs();
-  const attachments = new Attachments((tabId) => own.isGuarded(tabId) && close(tabId));
+  const attachments = new Attachments(own, (tabId) => own.isGuarded(tabId) && close(tabId));
 
   async function close(tabId: number): Promise<void> {
     // A tab that is already gone is as good as closed.

@@ -26,6 +26,10 @@ export class OwnTabs {
     return tab?.guarded || tab?.groupId === groupId ? tab : undefined;
   }
 
+  has(id: number): boolean {
+    return this.tabs.has(id);
+  }
+
   isGuarded(id: number | undefined): boolean {
     return this.tabs.get(id ?? -1)?.guarded === true;
   }

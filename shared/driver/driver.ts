@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 
 export type Command = keyof ProtocolMapping.Commands;
@@ -24,6 +25,22 @@ export interface ConnectionListener {
   /** `sessionId` is absent for the tab itself, and names an auto-attached frame or worker otherwise. */
   event(name: string, params: unknown, sessionId?: string): void;
   closed(reason: string): void;
+  /** Whether it is worth removing another extension's frame from the person's tab, to stay attached. */
+  isAtWork?(): boolean;
+  /** The connection broke for a moment, whose events are lost. False gives it up, before any command goes on. */
+  resumed?(page: PageNow): boolean;
+}
+
+export interface PageNow {
+  frameTree: Protocol.Page.FrameTree;
+  isLoading: boolean;
+}
+
+/** The connection broke for a moment and works again. The command may or may not have run. */
+export class Interrupted extends Error {
+  constructor() {
+    super("Another extension's frame interrupted a command.");
+  }
 }
 
 /** CDP on one tab. Once it is closed, pending and later commands reject. */

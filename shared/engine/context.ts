@@ -162,6 +162,7 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     purpose: '',
     record: [],
   };
+  tab.holdOn(signal);
   // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
   tab.on(
     'Page.frameNavigated',

@@ -66,10 +66,12 @@ const DEADLINES_PER_STEP = 3;
 
 /** Runs a recipe once, and once more only if nothing can have been written. Failures are results. */
 export async function runRecipe(tab: Tab, options: RecipeRun): Promise<RunReport> {
+  const { gaps } = tab;
   const { mayHaveStored, ...first } = await attempt(tab, options);
   const { result, writes, committed } = first;
   const mayRetry = !result.success && PASSING_FAILURES.has(result.category) && !committed && writes.length === 0;
-  if (!mayRetry || mayHaveStored || first.wasDisturbed || options.signal.aborted || tab.closed.aborted) return first;
+  const mayHaveWritten = mayHaveStored || tab.gaps > gaps;
+  if (!mayRetry || mayHaveWritten || first.wasDisturbed || options.signal.aborted || tab.closed.aborted) return first;
   const { mayHaveStored: _, ...second } = await attempt(tab, options);
   return second;
 }

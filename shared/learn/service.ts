@@ -7,7 +7,7 @@ import { Rehearser, signInFirst } from '../rehearse/rehearser.ts';
 import { LIMITS } from '../result/limits.ts';
 import { messageOf } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { within } from '../tab/waiting.ts';
+import { capture } from '../tab/picture.ts';
 import { DESKTOP } from '../tab/width.ts';
 import { bounded, startPlace } from '../trace/trace.ts';
 import { authorize } from '../trust/authorize.ts';
@@ -98,8 +98,7 @@ async function learnWith(
   const { startedAt, allow: allowed = [], budgetSeconds = LIMITS.learningSeconds } = request;
   const { app, log, traces, replays, jobs, started } = exploration;
   const budgetMs = budgetSeconds * SECOND_MS;
-  const picture = first.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: REPORT.screenshotQuality });
-  const screenshot = within(picture, REPORT.screenshotMs).catch(() => undefined);
+  const picture = capture(first.tab, { quality: REPORT.screenshotQuality }, REPORT.screenshotMs).catch(() => undefined);
   let known = { traces: 0, model: modelOf(app, []) };
   const model = (): AppModel => {
     if (known.traces !== traces.length) known = { traces: traces.length, model: modelOf(app, bounded(traces)) };
@@ -132,7 +131,7 @@ async function learnWith(
     proposals,
     report,
   }).then(() => (call.signal.aborted ? 'Learning was stopped.' : undefined), messageOf);
-  const baseline = await screenshot;
+  const baseline = await picture;
   const checkpoint = checkpointNow();
   const isWorkLeft = started.length > 0 || hasJobs(exploration) || awaitingReplay(proposals()).length > 0;
   const left = [...started, ...jobs].sort((one, other) => other.priority - one.priority);
@@ -151,7 +150,7 @@ async function learnWith(
       unexplored: [...unexplored].slice(0, REPORT.unexplored),
       seconds: Number(((Date.now() - startedAt) / SECOND_MS).toFixed(1)),
     },
-    screenshots: baseline ? { 'baseline.jpg': baseline.data } : {},
+    screenshots: baseline ? { 'baseline.jpg': baseline } : {},
     ...(reason ? { unfinished: { reason, checkpoint } } : isWorkLeft && { rest: checkpoint }),
   };
 }

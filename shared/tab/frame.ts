@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { Interrupted } from '../driver/driver.ts';
 import { messageOf } from '../result/result.ts';
 import type { PageScript, Remote } from './page-script.ts';
 import type { Tab } from './tab.ts';
@@ -21,11 +22,24 @@ export async function unlessGone<Result>(work: Promise<Result>): Promise<Result 
 interface World {
   contextId: Promise<number>;
   installed: Set<string>;
+  /** The ids of the calls that have been answered since the last one was made. */
+  answered: string[];
+}
+
+/** Runs in the page. It keeps each result until that has arrived, so a call that is sent again does not run again. */
+function callOnce(install: string): string {
+  return `function(name,method,json,id,answered,...objects){
+const results=globalThis[Symbol.for('rote:results')]??=new Map;
+for(const old of answered)results.delete(old);
+if(!results.has(id))results.set(id,(globalThis[Symbol.for(name)]${install})[method](...JSON.parse(json).map(({value})=>value),...objects));
+return results.get(id)}`;
 }
 
 /** One frame, and Rote's isolated world in its current document. */
 export class Frame {
   url = '';
+  /** Tells its present document from any other. */
+  loaderId?: string;
   private world?: World;
 
   constructor(
@@ -90,6 +104,7 @@ export class Frame {
   private currentWorld(): World {
     this.world ??= {
       installed: new Set(),
+      answered: [],
       contextId: this.tab
         .send('Page.createIsolatedWorld', { frameId: this.id, worldName: WORLD }, this.sessionId)
         .then(({ executionContextId }) => executionContextId),
@@ -108,22 +123,26 @@ export class Frame {
     const install = world.installed.has(script.name) ? '' : `??=${script.source}`;
     // As text, since `chrome.debugger` drops every null from a command's parameters.
     const json = JSON.stringify(args.map((value) => ({ value })));
+    const id = crypto.randomUUID();
+    const send = async (): Promise<Protocol.Runtime.CallFunctionOnResponse> => {
+      const params = {
+        functionDeclaration: callOnce(install),
+        executionContextId: await world.contextId,
+        arguments: [
+          ...[`rote:${script.name}`, method, json, id, world.answered.splice(0)].map((value) => ({ value })),
+          ...objectIds.map((objectId) => ({ objectId })),
+        ],
+        awaitPromise: true,
+        returnByValue,
+      };
+      return this.tab
+        .send('Runtime.callFunctionOn', params, this.sessionId)
+        .catch((error: unknown) => (error instanceof Interrupted ? send() : Promise.reject(error)));
+    };
     let reply: Protocol.Runtime.CallFunctionOnResponse;
     try {
-      reply = await this.tab.send(
-        'Runtime.callFunctionOn',
-        {
-          functionDeclaration: `function(name,method,json,...objects){return(globalThis[Symbol.for(name)]${install})[method](...JSON.parse(json).map(({value})=>value),...objects)}`,
-          executionContextId: await world.contextId,
-          arguments: [
-            ...[`rote:${script.name}`, method, json].map((value) => ({ value })),
-            ...objectIds.map((objectId) => ({ objectId })),
-          ],
-          awaitPromise: true,
-          returnByValue,
-        },
-        this.sessionId,
-      );
+      reply = await send();
+      world.answered.push(id);
     } catch (error) {
       if (this.tab.closed.aborted || !CONTEXT_GONE.test(messageOf(error))) throw error;
       if (this.world === world) this.forgetDocument();

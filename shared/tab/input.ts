@@ -51,6 +51,21 @@ const ALIASES = new Map(
   }),
 );
 const KEY_TEXT: Record<string, string> = { Enter: '\r', Space: ' ' };
+/** On macOS the system turns these chords into commands, which it does not do for keys that the debugger gives. */
+const MAC_COMMANDS = new Map(
+  Object.entries({
+    a: 'selectAll',
+    c: 'copy',
+    x: 'cut',
+    v: 'paste',
+    z: 'undo',
+    Z: 'redo',
+    ArrowUp: 'moveToBeginningOfDocument',
+    ArrowDown: 'moveToEndOfDocument',
+    ArrowLeft: 'moveToBeginningOfLine',
+    ArrowRight: 'moveToEndOfLine',
+  }),
+);
 
 export async function moveMouse(tab: Tab, point: Point): Promise<void> {
   await tab.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point });
@@ -64,7 +79,7 @@ export async function clickAt(
   clicks = 1,
   withMod = false,
 ): Promise<void> {
-  const modifiers = withMod ? modBit(tab) : 0;
+  const modifiers = withMod ? MODIFIER_BITS[await modKey(tab)] : 0;
   const sent = [moveMouse(tab, point)];
   for (let clickCount = 1; clickCount <= clicks; clickCount += 1) {
     for (const type of ['mousePressed', 'mouseReleased'] as const) {
@@ -78,17 +93,20 @@ export async function insertText(tab: Tab, text: string): Promise<void> {
   await tab.send('Input.insertText', { text });
 }
 
-function modBit(tab: Tab): number | undefined {
-  return MODIFIER_BITS[tab.isMac ? 'meta' : 'control'];
+const modKeys = new WeakMap<Tab, 'meta' | 'control'>();
+
+/** The key of an editor's chords. The browser is asked, since it may run on another system than Rote. */
+async function modKey(tab: Tab): Promise<'meta' | 'control'> {
+  const known = modKeys.get(tab);
+  if (known) return known;
+  const { result } = await tab.send('Runtime.evaluate', { expression: 'navigator.platform' });
+  const key = String(result.value).startsWith('Mac') ? 'meta' : 'control';
+  modKeys.set(tab, key);
+  return key;
 }
 
-/** Editors handle the chord themselves; on macOS the browser's own handling needs the command. */
-export async function selectAll(tab: Tab): Promise<void> {
-  const key = { key: 'a', code: 'KeyA', windowsVirtualKeyCode: 65, modifiers: modBit(tab) };
-  await Promise.all([
-    tab.send('Input.dispatchKeyEvent', { ...key, type: 'rawKeyDown', commands: ['selectAll'] }),
-    tab.send('Input.dispatchKeyEvent', { ...key, type: 'keyUp' }),
-  ]);
+export function selectAll(tab: Tab): Promise<void> {
+  return pressKey(tab, 'Mod+a');
 }
 
 /** Presses a key or a chord such as `Control+s`. With `silent`, the key types nothing. */
@@ -98,7 +116,7 @@ export async function pressKey(tab: Tab, chord: string, silent = false): Promise
   // People write Control+S for the key that a page knows as "s", and as "S" only with Shift.
   const isShifted = parts.some((name) => /^shift$/i.test(name));
   const key = describeKey(parts.length === 0 ? last : isShifted ? last.toUpperCase() : last.toLowerCase());
-  const held = parts.map((name) => (/^mod$/i.test(name) ? (tab.isMac ? 'meta' : 'control') : name.toLowerCase()));
+  const held = await Promise.all(parts.map((name) => (/^mod$/i.test(name) ? modKey(tab) : name.toLowerCase())));
   if (!key || held.some((name) => !Object.hasOwn(MODIFIER_BITS, name))) {
     throw new RoteError(
       'invalid_input',
@@ -108,8 +126,10 @@ export async function pressKey(tab: Tab, chord: string, silent = false): Promise
   }
   const modifiers = held.reduce((bits, name) => bits | (MODIFIER_BITS[name] ?? 0), 0);
   const text = silent || modifiers & ~SHIFT ? undefined : key.text;
+  const command = (modifiers & ~SHIFT) === MODIFIER_BITS.meta && MAC_COMMANDS.get(key.key);
+  const commands = command ? [isShifted && command.startsWith('move') ? `${command}AndModifySelection` : command] : [];
   await Promise.all([
-    tab.send('Input.dispatchKeyEvent', { ...key, type: text ? 'keyDown' : 'rawKeyDown', modifiers, text }),
+    tab.send('Input.dispatchKeyEvent', { ...key, type: text ? 'keyDown' : 'rawKeyDown', modifiers, text, commands }),
     tab.send('Input.dispatchKeyEvent', { ...key, type: 'keyUp', modifiers, text: undefined }),
   ]);
 }

@@ -7,6 +7,7 @@ import type {
   Driver,
   EventName,
   EventParams,
+  PageNow,
 } from '../driver/driver.ts';
 import { LIMITS } from '../result/limits.ts';
 import { RoteError } from '../result/result.ts';
@@ -28,18 +29,20 @@ export class Tab {
   private readonly pending = new Set<() => void>();
   private readonly waiters: (() => void)[] = [];
   private readonly adoptions = new Set<Promise<void>>();
+  private readonly works = new Set<AbortSignal>();
   private connection!: Connection;
   mainFrame!: Frame;
   /** True from the start of a navigation until its document is parsed. */
   loading = false;
   /** How many documents the main frame has committed since attaching. */
   documents = 0;
+  /** How often its events were lost for a moment. */
+  gaps = 0;
   /** Present in a tab whose writes are held back. */
   guard?: TabGuard;
   readonly closed: AbortSignal = this.closing.signal;
   readonly traffic: Traffic = new Traffic(this);
   readonly dialogs: Dialogs = new Dialogs(this);
-  readonly isMac: boolean = /^Mac/.test(globalThis.navigator?.platform ?? '');
 
   private constructor(readonly id: string) {}
 
@@ -51,6 +54,8 @@ export class Tab {
         for (const listener of tab.listeners.get(name) ?? []) listener(params as never, sessionId);
       },
       closed: (reason): void => tab.markClosed(reason),
+      isAtWork: (): boolean => tab.works.size > 0,
+      resumed: (page): boolean => tab.resume(page),
     });
     try {
       const ready = Promise.all([
@@ -122,6 +127,12 @@ export class Tab {
     this.sessionSetups.push(setup);
   }
 
+  /** Until the signal ends, another extension's menu has to give way, though the tab be the person's. */
+  holdOn(signal: AbortSignal): void {
+    if (!signal.aborted) this.works.add(signal);
+    signal.addEventListener('abort', () => this.works.delete(signal));
+  }
+
   /** Resolves at the next navigation, network or dialog event. */
   nextEvent(): Promise<void> {
     return new Promise((resolve) => this.waiters.push(resolve));
@@ -145,6 +156,23 @@ export class Tab {
     this.stir();
   }
 
+  /** A document that came unseen has none of Rote's scripts, and an input was not meant for it. */
+  private resume({ frameTree, isLoading }: PageNow): boolean {
+    const isKnown = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): boolean =>
+      (this.frame(frame.id)?.loaderId === frame.loaderId || (!!frame.parentId && !frame.url.startsWith('http'))) &&
+      childFrames.every(isKnown);
+    if (!isKnown(frameTree)) return false;
+    const present = new Set(idsIn(frameTree));
+    // A cross-site frame comes back with a session of its own.
+    for (const { id, sessionId } of this.frames()) if (!sessionId && !present.has(id)) this.framesById.delete(id);
+    if (this.loading || this.traffic.busy) this.traffic.awaitUnseen();
+    this.mainFrame.url = frameTree.frame.url + (frameTree.frame.urlFragment ?? '');
+    this.loading = isLoading;
+    this.gaps += 1;
+    this.stir();
+    return true;
+  }
+
   private async enable(sessionId?: string): Promise<void> {
     await Promise.all([
       this.send('Page.enable', {}, sessionId),
@@ -161,9 +189,9 @@ export class Tab {
     for (const child of childFrames) this.addTree(child, sessionId);
   }
 
-  private commit({ id, parentId, url, urlFragment = '' }: Protocol.Page.Frame, sessionId?: string): void {
+  private commit({ id, parentId, loaderId, url, urlFragment = '' }: Protocol.Page.Frame, sessionId?: string): void {
     const frame = this.framesById.get(id) ?? new Frame(this, id, parentId);
-    this.framesById.set(id, Object.assign(frame, { url: url + urlFragment, sessionId }));
+    this.framesById.set(id, Object.assign(frame, { url: url + urlFragment, loaderId, sessionId }));
     frame.forgetDocument();
     if (!parentId && !sessionId) this.mainFrame = frame;
   }
@@ -218,4 +246,8 @@ export class Tab {
     ]);
     this.stir();
   }
+}
+
+function idsIn({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] {
+  return [frame.id, ...childFrames.flatMap(idsIn)];
 }

@@ -65,6 +65,7 @@ export class Traffic {
   readonly polls = new PollWatch();
   /** A guarded tab neither sends nor awaits these. */
   parked = new LongPolls();
+  private unseenUntil = 0;
   private isExpected?: (request: OutgoingRequest) => boolean;
   private readonly collectors = new Set<Write[]>();
   private readonly open = new Map<
@@ -106,7 +107,9 @@ export class Traffic {
   get busy(): boolean {
     const now = Date.now();
     return (
-      this.sockets.busy || [...this.open.values()].some(({ since, isPoll }) => !isPoll && now - since < LONG_POLL_MS)
+      now < this.unseenUntil ||
+      this.sockets.busy ||
+      [...this.open.values()].some(({ since, isPoll }) => !isPoll && now - since < LONG_POLL_MS)
     );
   }
 
@@ -121,6 +124,11 @@ export class Traffic {
   /** Left open beside the person's tab and Rote's other one, it would take the last of the host's connections. */
   get isGreedy(): boolean {
     return this.longPolls.length > 1;
+  }
+
+  /** Requests may have begun unseen, so the page counts as busy for as long as any request does. */
+  awaitUnseen(): void {
+    this.unseenUntil = Date.now() + LONG_POLL_MS;
   }
 
   /** A list that receives every write from now until the signal ends. */

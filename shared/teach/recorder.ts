@@ -82,6 +82,7 @@ export class Recorder {
 
   async start(): Promise<void> {
     const { tab, signal } = this;
+    tab.holdOn(signal);
     tab.on(
       'Runtime.executionContextCreated',
       ({ context }, sessionId) => this.contexts.set(`${sessionId} ${context.id}`, context.auxData?.frameId),
