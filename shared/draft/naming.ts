@@ -1,10 +1,10 @@
 import { escapePattern, snakeCase, wordsOf } from '../language/words.ts';
-import { CREATE_DRAFT } from '../model/deeds.ts';
+import { kindsIn } from '../model/clues.ts';
+import { CREATE_DRAFT } from '../model/form-deed.ts';
 import { asShown } from '../model/labels.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
 import type { Plan } from '../model/plan.ts';
-import { kindsIn } from '../model/site.ts';
 import { decodeSegment } from '../recipe/address.ts';
 import { type Field, freeIdentifier } from '../recipe/target.ts';
 import { variablesOf } from '../recipe/url-template.ts';

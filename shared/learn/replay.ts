@@ -1,5 +1,5 @@
 import type { Proposal } from '../draft/drafts.ts';
-import { EXPECTED_ROWS } from '../model/reads.ts';
+import { EXPECTED_ROWS } from '../model/searches.ts';
 import { sampleArguments } from '../recipe/sample.ts';
 import type { Rehearser } from '../rehearse/rehearser.ts';
 import { clip } from '../result/limits.ts';

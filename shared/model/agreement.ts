@@ -1,8 +1,9 @@
 import pluralize from 'pluralize';
 import { wordsOf } from '../language/words.ts';
 import type { Operation } from './operation.ts';
+import { viewAt } from './places.ts';
 import { routeFor } from './routes.ts';
-import { type Site, viewAt } from './site.ts';
+import type { Site } from './site.ts';
 
 /** The person chose the start page, which vouches for it and for what is a step from it. */
 const NEAR_START = 0.95;

@@ -2,10 +2,11 @@ import pluralize from 'pluralize';
 import { queryOf } from '../recipe/address.ts';
 import { isRecordNoun } from '../requests/addresses.ts';
 import { inputOf } from '../trace/trace.ts';
+import { kindsIn } from './clues.ts';
 import { isFormOf } from './inflection.ts';
 import { CLUE_WEIGHTS, type Clue, chooseNoun, nounWords } from './nouns.ts';
 import type { Operation } from './operation.ts';
-import { kindsIn, type Listed, type Site } from './site.ts';
+import type { Listed, Site } from './site.ts';
 
 type Entry = [own: string, english: string];
 

@@ -4,8 +4,9 @@ import type { Field } from '../recipe/target.ts';
 import { isActive, rowOf, type Trace } from '../trace/trace.ts';
 import { isNameless } from './columns.ts';
 import { mayActOnRecord } from './identity.ts';
+import { listedAt } from './places.ts';
 import { recordVariable, viewKey } from './routes.ts';
-import { type Listed, listedAt, type Site } from './site.ts';
+import type { Listed, Site } from './site.ts';
 
 /** Further from the start, tables and cards mostly lay out settings. */
 const LEAST_WEIGHT_FOR_LOOKS = 0.45;

@@ -16,10 +16,12 @@ import {
   type TraceStep,
   typedIn,
 } from '../trace/trace.ts';
+import { cluesAt, cluesOfRows } from './clues.ts';
 import { labelFor, optionToTry, parameterFor, parameterName } from './fields.ts';
 import { nounOf, spoken } from './nouns.ts';
+import { listedAt } from './places.ts';
 import { recordVariable, routeFor } from './routes.ts';
-import { cluesAt, cluesOfRows, listedAt, type Site } from './site.ts';
+import type { Site } from './site.ts';
 import { asToggle, isLoneToggle } from './toggles.ts';
 
 /** A trace whose parameters have their names and schemas, so that it can be repeated with other values. */

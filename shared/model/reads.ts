@@ -1,26 +1,22 @@
-import { escapePattern } from '../language/words.ts';
-import { queryOf } from '../recipe/address.ts';
 import { isInApp } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List } from '../recipe/target.ts';
-import { variablesOf } from '../recipe/url-template.ts';
-import { inputOf, labelsOf, type Place, reachesServer, type Trace, type TraceStep } from '../trace/trace.ts';
+import { labelsOf, reachesServer, type Trace, type TraceStep } from '../trace/trace.ts';
+import { cluesOfPage, cluesOfRows } from './clues.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
-import { holdsRecords, isFeed } from './list-evidence.ts';
-import { CLUE_WEIGHTS, nounOf, UNNAMED } from './nouns.ts';
+import { holdsRecords } from './list-evidence.ts';
+import { nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
 import { recordVariable } from './routes.ts';
-import { cluesOfPage, cluesOfRows, isStartList, type Listed, listed, type Site, viewAt } from './site.ts';
+import { isStartList, type Listed, type Site } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
 /** What a read keeps of its page's weight. */
 const WORTH = {
-  /** People list before they search. */
   list: 0.95,
-  search: 0.93,
   /** A list beside the main one is just worth a tick on the start page. One beside a record is not. */
   sideList: 0.47,
   besideRecord: 0.3,
@@ -33,9 +29,6 @@ const WORTH = {
   doubtfulList: 0.6,
   perPoint: 0.0625,
 };
-/** A search's replay must find these many of its rows again. With fewer, it must find no others. */
-export const EXPECTED_ROWS = 10;
-
 /** What the traces of a page show beside its list. */
 export interface Beside {
   filters: Filter[];
@@ -49,7 +42,7 @@ export function step(taken: Step): TraceStep {
   return { step: taken, exchanges: [] };
 }
 
-function withQuery(url: string, key: string, name: string): string {
+export function withQuery(url: string, key: string, name: string): string {
   const pair = `${encodeURIComponent(key)}={${name}}`;
   const [, head = '', tail = ''] = /#!?\//.test(url) ? ['', url, ''] : (/^([^#]*)(.*)$/.exec(url) as string[]);
   return `${head}${head.replace(/^.*#/, '').includes('?') ? '&' : '?'}${pair}${tail}`;
@@ -68,7 +61,7 @@ function enriched({ app, routes }: Site, { list, rows }: Listed, state: string =
 }
 
 /** A plan that first sets the page's filters, and at the end reads a list. */
-function reading(site: Site, plan: Plan, list: Listed, { filters: all, states }: Beside): Plan {
+export function reading(site: Site, plan: Plan, list: Listed, { filters: all, states }: Beside): Plan {
   const { frames } = plan.place;
   const filters = all.filter(
     ({ name }, index) =>
@@ -126,7 +119,7 @@ function withStartDefaults(site: Site, plan: Plan): Plan {
 }
 
 /** The steps of a search, with nothing to search for. */
-function clearing({ steps }: Trace): TraceStep[] {
+export function clearing({ steps }: Trace): TraceStep[] {
   return steps.map((each) => step(each.step.do === 'fill' ? { ...each.step, value: '' } : each.step));
 }
 
@@ -184,80 +177,6 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
       ...(steps.length === 0 && { evidence: 'done' }),
     },
   ];
-}
-
-export function isSearch({ steps, source }: Trace): boolean {
-  return source === 'explored' && steps.some((each) => inputOf(each) === 'query');
-}
-
-export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] {
-  const { lists: [scanned] = [], rows: found = [], movedTo, isRemembered } = trace.steps.at(-1)?.after ?? {};
-  const { place } = trace;
-  if (!scanned || isTrail(scanned.rows, place)) return [];
-  const [main] = viewAt(site, place)?.scan?.lists ?? [];
-  const results = listed(site, trace, scanned, !main || main.count === 1 || main.list.rows === scanned.list.rows);
-  if (isFeed(results)) return [];
-  const { label, placeholder } = trace.steps.find((each) => inputOf(each) === 'query')?.field ?? {};
-  const type = nounOf([...results.clues, { text: label || placeholder || '', weight: CLUE_WEIGHTS.caption }]);
-  const typed = planOf(site, trace);
-  // The address does the search where it holds the query. The replay shows whether that gives the same rows.
-  const key = movedTo && [...queryOf(movedTo)].find(([, value]) => value === trace.values.query)?.[0];
-  const address = key && movedTo ? searchAddress(site, place, movedTo, key) : undefined;
-  const plan: Plan = address
-    ? {
-        ...typed,
-        view: withQuery(address.view, key as string, 'query'),
-        steps: [],
-        properties: { query: typed.properties.query ?? { type: 'string' }, ...address.properties },
-        required: ['query', ...address.required],
-        values: { query: trace.values.query, ...address.values },
-      }
-    : // The rows that a page first loads would pass for the answer to a query typed before they came.
-      { ...typed, steps: [step({ do: 'wait_for' }), ...typed.steps] };
-  const read = reading(site, plan, results, beside);
-  const operation = readOf(
-    site,
-    // The person's own list must not stay narrowed.
-    isRemembered ? { ...read, steps: [...read.steps, ...clearing(trace), step({ do: 'wait_for' })] } : read,
-    'search',
-    type,
-    !address && trace.steps.find(inputOf)?.field?.name,
-  );
-  const likeness = `search ${results.join?.clue?.text} ${scanned.list.rows} ${found}`;
-  return [
-    {
-      ...operation,
-      worth: place.weight * WORTH.search,
-      join: results.join,
-      expects: found.slice(0, EXPECTED_ROWS),
-      likeness,
-    },
-  ];
-}
-
-/** With nothing to find, the links to the pages above this one may be all that shows the word sought. */
-function isTrail(rows: Listed['rows'], place: Place): boolean {
-  const isAbove = (url: unknown): boolean =>
-    typeof url === 'string' && place.url.startsWith(`${url.replace(/\/$/, '')}/`);
-  return rows.length > 1 && rows.every(({ url }) => isAbove(url));
-}
-
-/** Where a search leads, without its query. A record that its form names by itself is no one's to give. */
-function searchAddress(site: Site, place: Place, movedTo: string, key: string): ReturnType<typeof addressOf> {
-  const url = movedTo.replace(new RegExp(`(?<=[?&])${escapePattern(encodeURIComponent(key))}=[^&#]*&?`), '');
-  const address = addressOf(site, { ...place, url });
-  const own = variablesOf(addressOf(site, place).view);
-  const added = address.required.filter((name) => !own.includes(name));
-  const isKept = ([name]: [string, unknown]): boolean => !added.includes(name);
-  return {
-    view: added.reduce(
-      (view, name) => view.replace(`{${name}}`, () => encodeURIComponent(String(address.values[name]))),
-      address.view,
-    ),
-    properties: Object.fromEntries(Object.entries(address.properties).filter(isKept)),
-    required: address.required.filter((name) => own.includes(name)),
-    values: address.values,
-  };
 }
 
 /** Steps in which a person or an agent said what to read. */

@@ -1,25 +1,25 @@
 import { actionOf } from '../language/actions.ts';
 import type { Row } from '../page/rows.ts';
 import type { ScannedList } from '../page/scan/page-map.ts';
-import { queryOf, routeOf, segmentsOf } from '../recipe/address.ts';
+import { segmentsOf } from '../recipe/address.ts';
 import { type App, isInApp } from '../recipe/app.ts';
 import { classifyRequest } from '../requests/request-kind.ts';
-import { type Exchange, labelsOf, type Place, rowOf, type Scan, type Trace } from '../trace/trace.ts';
+import { type Exchange, labelsOf, rowOf, type Scan, type Trace } from '../trace/trace.ts';
 import { backgroundOf, changesIn } from './changes.ts';
+import { cluesAt, cluesBelow, kindOpened } from './clues.ts';
 import { withNamedColumns } from './columns.ts';
-import { fetchedRecord, type Join, joinRows } from './join.ts';
-import { asKind, CLUE_WEIGHTS, type Clue, nounWords, plural } from './nouns.ts';
+import { type Join, joinRows } from './join.ts';
+import { asKind, CLUE_WEIGHTS, type Clue, nounWords } from './nouns.ts';
+import { viewAt } from './places.ts';
 import {
   isBelowRecord,
   isFileName,
   newRoutes,
   noteScan,
   type Routes,
-  recordVariable,
   routeFor,
   SCRIPT,
   type Variable,
-  wordsBelow,
 } from './routes.ts';
 
 /** A list of records, as a page or a step showed it. */
@@ -49,18 +49,14 @@ export interface Site {
   writes: { trace: Trace; write: Exchange }[];
 }
 
-/** What a form's page takes from the list above it, which may also offer to make other things. */
-const INHERITED_BY_FORM = 0.5;
 /** Records open in one script, or in one to view and one to edit. Rows that lead to more are a menu. */
 const MOST_RECORD_SCRIPTS = 2;
-/** Lists after a page's first two are its furniture, and so are further buttons that make something. */
-const MOST_ON_PAGE = { lists: 2, creators: 2 };
+/** After a page's first two, lists belong to its layout and hold none of its records. */
+const MOST_LISTS = 2;
 /** A list is of files where more than this share of its names look like it. */
 const FILE_SHARE = 0.5;
 /** What shows on more pages than this belongs to the app's frame. */
 const COMMON = { pages: 4, share: 0.5 };
-const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
-
 export function siteOf(app: App, traces: Trace[]): Site {
   const routes = newRoutes(app.url);
   for (const { scan, steps } of traces)
@@ -94,11 +90,6 @@ function commonCreatorsIn(views: Trace[]): Set<string> {
   const labels = views.flatMap(({ scan }) => [...new Set(scan?.creators)]);
   const least = Math.max(COMMON.pages, views.length * COMMON.share);
   return new Set(labels.filter((label) => labels.filter((other) => other === label).length > least));
-}
-
-export function viewAt({ views }: Site, { url, frames, setup }: Place): Trace | undefined {
-  const here = views.filter(({ place }) => place.url === url);
-  return here.find(({ place }) => place.frames?.length === frames?.length && !place.setup === !setup) ?? here[0];
 }
 
 /** Rows that lead to different parts of the app, and say nothing else of their own, are its menu. */
@@ -136,7 +127,7 @@ function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
   const isRecord = route.variables.at(-1)?.kind === 'record' && !isBelowRecord(route);
   return scan.lists
     .filter((list) => !isMenu(site, list) && !isOpenRecord(list, scan))
-    .slice(0, MOST_ON_PAGE.lists)
+    .slice(0, MOST_LISTS)
     .map((list, index) => listed(site, trace, list, index === 0 && (!isRecord || isStartList(trace, list))));
 }
 
@@ -192,106 +183,4 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     ...kindOpened(site, scanned),
   ];
   return { ...withNamedColumns(scanned, site.language, join), trace, primary, clues };
-}
-
-/** The list whose rows match a selector, on the page where a trace starts. */
-export function listedAt({ lists }: Site, { place }: Trace, selector: string): Listed | undefined {
-  return lists.find((each) => each.trace.place.url === place.url && each.list.rows === selector);
-}
-
-/** What those rows are called. */
-export function cluesOfRows(site: Site, trace: Trace, selector: string, hint: string = ''): Clue[] {
-  const known = listedAt(site, trace, selector);
-  return known?.clues ?? [...cluesOfPage(site, trace.place), { text: hint, weight: CLUE_WEIGHTS.markup, loose: true }];
-}
-
-/** What the records of a page's own list are called, else the page's. */
-export function cluesOfPage(site: Site, place: Place): Clue[] {
-  return (
-    site.lists.find(({ primary, trace }) => primary && trace.place.url === place.url)?.clues ?? cluesAt(site, place)
-  );
-}
-
-/** What a page's records are called: by its traffic, its address, its words, and the list that leads to it. */
-export function cluesAt(site: Site, place: Place): Clue[] {
-  const { app, routes } = site;
-  const { scan, opened = [], place: { via } = place } = viewAt(site, place) ?? {};
-  const { words, variables } = routeFor(routes, place.url);
-  const record = recordVariable(routes, place.url);
-  // An app with one entry script names it for itself.
-  const isEntryScript = (word: string): boolean =>
-    new URL(app.url).pathname.endsWith(`/${word}.php`) && place.url.includes('?');
-  const own = words.slice(app.basePath.split('/').length - 2).filter((word) => !actionOf(word) && !isEntryScript(word));
-  // A record's page may be named for what it does to it, below the folder of its kind: `/Ticket/Display?id=7`.
-  const last = (record ? own.findLast((word) => nounWords(word).length > 0) : own.at(-1)) ?? '';
-  const fetched = record && fetchedRecord(record.value, opened);
-  const collection = words.find((word) => record?.noun && word === plural(record.noun)) ?? asKind(record?.noun ?? '');
-  const clues: Clue[] = [
-    ...(fetched ? [fetched] : []),
-    ...inherited(site, place, via),
-    ...(record ? kindsIn(queryOf(place.url)) : []),
-    nounWords(collection).length > 0
-      ? { text: collection, weight: CLUE_WEIGHTS.beforeId }
-      : {
-          text: last,
-          weight: place.url === app.url && plural(last) !== last ? CLUE_WEIGHTS.appFolder : CLUE_WEIGHTS.address,
-        },
-  ];
-  // The heading of a record, or of a place, is its name and not its kind.
-  const unlessName = (text: string = ''): string =>
-    place.record || variables.some(({ value }) => text.includes(value)) ? '' : text;
-  const isOfRecord = place.record && (own.length > 0 || record?.noun);
-  const creators = isOfRecord
-    ? []
-    : (scan?.creators ?? []).filter(
-        (label) => !site.rowNames.has(label) && (place.weight === 1 || !site.commonCreators.has(label)),
-      );
-  const said: Clue[] = [
-    { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading },
-    { text: unlessName(via), weight: CLUE_WEIGHTS.link },
-    { text: unlessName(scan?.title.replace(app.displayName, '')), weight: CLUE_WEIGHTS.title },
-    ...creators
-      .slice(0, MOST_ON_PAGE.creators)
-      .map((text) => ({ text, weight: CLUE_WEIGHTS.createLabel / creators.length })),
-  ];
-  return [...clues, ...said.map((clue) => ({ ...clue, worded: true }))];
-}
-
-/** What a page below a record's own calls the records that it lists. */
-function cluesBelow(site: Site, place: Place): Clue[] | undefined {
-  const route = routeFor(site.routes, place.url);
-  if (!isBelowRecord(route)) return undefined;
-  const { scan, place: { via } = place } = viewAt(site, place) ?? {};
-  const unlessName = (text: string = ''): string => (place.record && text.includes(place.record) ? '' : text);
-  return [
-    { text: wordsBelow(route).at(-1) ?? '', weight: CLUE_WEIGHTS.address },
-    { text: unlessName(scan?.heading), weight: CLUE_WEIGHTS.heading, worded: true },
-    { text: unlessName(via), weight: CLUE_WEIGHTS.link, worded: true },
-  ];
-}
-
-/** The kind that the address of a row's own page gives. It is as telling as the list's own address. */
-function kindOpened({ views }: Site, { list, rows }: ScannedList): Clue[] {
-  const opened = views.find(({ place }) => place.record && rows.some((row) => row[list.key] === place.record));
-  return opened ? kindsIn(queryOf(opened.place.url)).map((clue) => ({ ...clue, weight: CLUE_WEIGHTS.address })) : [];
-}
-
-/** What an address's query, or a request's body, says that it is about. */
-export function kindsIn(pairs: Iterable<[string, unknown]>): Clue[] {
-  return [...pairs]
-    .filter(([key]) => KIND_KEY.test(key))
-    .slice(0, 1)
-    .map(([, text]) => ({ text: String(text).replaceAll('_', ' '), weight: CLUE_WEIGHTS.kindInQuery }));
-}
-
-/** A record's page is about what the list that names it holds. A form's page is often about the list above it. */
-function inherited({ lists }: Site, { url, record }: Place, via: string): Clue[] {
-  const elsewhere = lists.filter(({ trace }) => trace.place.url !== url);
-  const leadsHere = ({ list, rows }: Listed): boolean =>
-    rows.some((row) => row[list.key] === record || row.url === url);
-  if (record) return elsewhere.find(leadsHere)?.clues ?? [];
-  const isAbove = ({ trace, primary }: Listed): boolean =>
-    primary && routeOf(url).replace(/[^/]*\/?$/, '') === routeOf(trace.place.url).replace(/\/?$/, '/');
-  const above = /^(create|edit)$/.test(actionOf(via) ?? '') ? elsewhere.find(isAbove) : undefined;
-  return (above?.clues ?? []).map((clue) => ({ ...clue, weight: clue.weight * INHERITED_BY_FORM }));
 }

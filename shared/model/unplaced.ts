@@ -5,7 +5,8 @@ import { containerOf, subjectOf } from './deeds.ts';
 import { mayActOnRecord } from './identity.ts';
 import { isOnFalseRow } from './list-evidence.ts';
 import type { Operation } from './operation.ts';
-import { type Site, viewAt } from './site.ts';
+import { viewAt } from './places.ts';
+import type { Site } from './site.ts';
 
 /** Further from the start, a form with an empty first field is likelier to hold settings than a new record. */
 const LEAST_WEIGHT_FOR_GUESS = 0.45;

@@ -4,8 +4,8 @@ import { accountIn } from '../engine/view.ts';
 import { type Account, withoutGuesses } from '../protocol/account.ts';
 import type { DirectRoute } from '../recipe/direct-route.ts';
 import { type Evidence, isAboutSelf } from './explain.ts';
-import { Hopeless } from './observe.ts';
 import type { Exchange } from './sources.ts';
+import { Hopeless } from './unproven.ts';
 
 /** A write must notice another account by its route as surely as it does on its page. `known` is the one it was learned with. */
 export async function accountOf(

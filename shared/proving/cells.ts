@@ -5,9 +5,9 @@ import { fold, tidy } from '../language/words.ts';
 import type { CellPart, Mapping, Path, Plain } from '../recipe/direct-route.ts';
 import { wordsOf } from '../requests/words.ts';
 import { namesSecret } from '../trace/secrets.ts';
-import { Hopeless, Unproven } from './observe.ts';
 import { STATE_KEY } from './record-guards.ts';
 import { AMOUNT, EXACT_DATE, isAsShown, showsDayOf, TELLS_TIME } from './same-rows.ts';
+import { Hopeless, Unproven } from './unproven.ts';
 
 /** Finds, for each field that a page shows, the values of a JSON record that make it. */
 

@@ -12,11 +12,12 @@ import { type Evidence, Explainer } from './explain.ts';
 import { formWrite } from './form.ts';
 import { listingOf } from './listing.ts';
 import { Needs } from './needs.ts';
-import { both, type Observation, type Pair, type Seen, Unproven } from './observe.ts';
+import { both, type Observation, type Pair, type Seen } from './observe.ts';
 import { guardRecord, requireRecord } from './record-guards.ts';
 import { laterThan, resultReadOf } from './result-read.ts';
 import { type Exchange, exchangesOf, isOnRecord, likeness, sourcesOf } from './sources.ts';
 import { takesOf } from './takes.ts';
+import { Unproven } from './unproven.ts';
 
 /** Drafts a direct route from two runs of a tool. It is yet to be proven. */
 

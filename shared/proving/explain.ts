@@ -17,9 +17,10 @@ import { readRequest } from '../requests/bodies.ts';
 import { ID } from '../requests/keys.ts';
 import { namesSecret } from '../trace/secrets.ts';
 import type { Needs } from './needs.ts';
-import { both, Hopeless, type Observation, type Pair, type Seen, Unplaced, Unproven } from './observe.ts';
+import { both, type Observation, type Pair, type Seen } from './observe.ts';
 import { isNewId, isSameName, piecesOf, type Side, type Sought, wholeSource } from './parts-of.ts';
 import { isOnRecord, type Source, verbatimParameters } from './sources.ts';
+import { Hopeless, Unplaced, Unproven } from './unproven.ts';
 
 /** Says of each value in a request where it comes from. A value that nothing explains costs the route. */
 

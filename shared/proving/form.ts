@@ -14,8 +14,9 @@ import { picksRow } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
 import { type Evidence, Explainer } from './explain.ts';
-import { both, type Pair, type Seen, Unproven } from './observe.ts';
+import { both, type Pair, type Seen } from './observe.ts';
 import type { Exchange } from './sources.ts';
+import { Unproven } from './unproven.ts';
 
 /** A write that is a form of the server's, with the few values that the page's scripts add to it. */
 

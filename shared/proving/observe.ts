@@ -17,29 +17,11 @@ import type { Tab } from '../tab/tab.ts';
 import { nameOfWrite, plainestOf, type Write } from '../tab/traffic.ts';
 import { settle } from '../tab/waiting.ts';
 import { reachesServer } from '../trace/trace.ts';
+import { ManyWrites, Unproven } from './unproven.ts';
 
 /** Runs a tool through its page in rehearsal, and keeps all that was sent and answered. None of it is ever stored. */
 
 export type Pair<Each> = [Each, Each];
-
-/** Why a tool gets no direct route. */
-export class Unproven extends Error {}
-
-/** The same, where other inputs would change nothing. */
-export class Hopeless extends Unproven {}
-
-/** Its values reached no request, or none in a way that a route can repeat. */
-export class Unplaced extends Unproven {
-  constructor(
-    readonly params: string[],
-    reason: string = `no request holds its ${params.join(', ')}`,
-  ) {
-    super(reason);
-  }
-}
-
-/** A route sends one write. */
-export class ManyWrites extends Unproven {}
 
 export interface Seen extends Outgoing {
   message: Message;

@@ -6,9 +6,10 @@ import { followReads, prepareWrite, withPassage } from '../direct/run-route.ts';
 import type { Answered, Outgoing } from '../page/direct.inject.ts';
 import type { DirectRoute, KeptPart, Path } from '../recipe/direct-route.ts';
 import type { Subject } from './derive.ts';
-import { messageOf, type Observation, type Seen, Unproven } from './observe.ts';
+import { messageOf, type Observation, type Seen } from './observe.ts';
 import { isAsShown } from './same-rows.ts';
 import { leavesIn } from './sources.ts';
+import { Unproven } from './unproven.ts';
 
 /** A read must give the page's result, and a write must build the page's request, in both runs. No write is sent. */
 export async function proveRoute(

@@ -17,18 +17,10 @@ import {
   type Trial,
   writeInputs,
 } from './inputs.ts';
-import {
-  Hopeless,
-  ManyWrites,
-  type Observation,
-  observe,
-  type Pair,
-  routineOf,
-  Unplaced,
-  Unproven,
-} from './observe.ts';
+import { type Observation, observe, type Pair, routineOf } from './observe.ts';
 import { proveRoute } from './proof.ts';
 import { leavesIn, typedParameters } from './sources.ts';
+import { Hopeless, ManyWrites, Unplaced, Unproven } from './unproven.ts';
 
 /** Tries ever plainer inputs for one tool, until a route is proven or none is left to try. */
 

@@ -3,8 +3,9 @@ import type { Plain, RequestTemplate } from '../recipe/direct-route.ts';
 import { recordRowsOf, recordVariablesOf } from '../recipe/records.ts';
 import { wordsOf } from '../requests/words.ts';
 import { type Evidence, isPartOf } from './explain.ts';
-import { both, Hopeless } from './observe.ts';
+import { both } from './observe.ts';
 import type { Source } from './sources.ts';
+import { Hopeless } from './unproven.ts';
 
 /** Keeps what two records had in common from being taken for a truth about all. */
 

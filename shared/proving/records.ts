@@ -5,9 +5,10 @@ import type { Arguments, Effect, Recipe } from '../recipe/recipe.ts';
 import { handleOf, listReadBy, recordRowsOf, recordVariablesOf, rowsIn, variablesFrom } from '../recipe/records.ts';
 import type { List } from '../recipe/target.ts';
 import { firstReadInput } from './inputs.ts';
-import { type Observation, observe, Unproven } from './observe.ts';
+import { type Observation, observe } from './observe.ts';
 import type { Records, Workshop } from './prover.ts';
 import { answerWithRows } from './result-read.ts';
+import { Unproven } from './unproven.ts';
 
 /** Finds two records for a tool to be tried on. Each list is read once. */
 export class RecordFinder {

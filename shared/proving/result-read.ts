@@ -11,9 +11,10 @@ import type { List } from '../recipe/target.ts';
 import { mappingOf, type Sample } from './cells.ts';
 import type { Evidence } from './explain.ts';
 import { listingOf } from './listing.ts';
-import { both, Hopeless, type Observation, type Pair, type Seen } from './observe.ts';
+import { both, type Observation, type Pair, type Seen } from './observe.ts';
 import { isAsShown } from './same-rows.ts';
 import { leavesIn } from './sources.ts';
+import { Hopeless } from './unproven.ts';
 
 /** Finds the answer that a reading tool's result was drawn from. */
 

@@ -5,8 +5,9 @@ import type { Recipe } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { parameterOf, parametersNeededBy } from '../recipe/walk.ts';
 import { isPartOf } from './explain.ts';
-import { both, type Observation, type Pair, Unplaced } from './observe.ts';
+import { both, type Observation, type Pair } from './observe.ts';
 import { typedParameters } from './sources.ts';
+import { Unplaced } from './unproven.ts';
 
 /** The calls for which two runs speak. */
 export function takesOf(

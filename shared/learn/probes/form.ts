@@ -1,6 +1,6 @@
 import { actionOf } from '../../language/actions.ts';
 import { signatureOf } from '../../model/changes.ts';
-import { savesDraft } from '../../model/deeds.ts';
+import { savesDraft } from '../../model/form-deed.ts';
 import type { Control, Form, ScannedList } from '../../page/scan/page-map.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { writesSince } from '../../rehearse/tracing.ts';
