@@ -69,7 +69,7 @@ async function readRows(
   return { ...output, ...window.resultOf(asked, total, isWhole) };
 }
 
-export async function shownItem({ run }: Passage, { fields = [], target }: StepOf<'read'>): Promise<Output> {
+async function shownItem({ run }: Passage, { fields = [], target }: StepOf<'read'>): Promise<Output> {
   const page = inPage(run.tab.mainFrame);
   const holder = target && (await lookExactly(run, target));
   if (target && !holder) throw new Misfit('The page lacks the part that holds the record.');

@@ -1,5 +1,5 @@
 import { actionOf } from '../language/actions.ts';
-import type { AppModel } from '../model/model.ts';
+import { type AppModel, EFFECTS_BY_ACTION } from '../model/model.ts';
 import { type Routes, routeFor } from '../model/routes.ts';
 import type { Effect } from '../recipe/recipe.ts';
 import type { Job } from './exploration.ts';
@@ -11,13 +11,7 @@ const URGENCY = {
   repeats: 0.8,
 };
 
-const EFFECTS_BY_ACTION: Record<string, Effect> = {
-  create: 'create',
-  edit: 'update',
-  rename: 'update',
-  delete: 'delete',
-  search: 'search',
-};
+const PROMISED_BY_ACTION: Record<string, Effect> = { ...EFFECTS_BY_ACTION, search: 'search' };
 
 /** What a job would show how to do, where it promises anything. */
 function promisedEffects(job: Job): Effect[] {
@@ -27,7 +21,7 @@ function promisedEffects(job: Job): Effect[] {
   if (job.kind === 'control' && !job.control) return ['get', 'update', 'delete'];
   // A row's box may wake a toolbar that deletes it.
   if (job.kind === 'control' && job.flow.row && job.control?.kind === 'toggle') return ['delete'];
-  const effect = EFFECTS_BY_ACTION[actionOf(job.label) ?? ''];
+  const effect = PROMISED_BY_ACTION[actionOf(job.label) ?? ''];
   return effect ? [effect] : job.kind === 'view' && job.place.record ? ['get'] : [];
 }
 

@@ -42,7 +42,7 @@ export interface AppModel {
 }
 
 const USUAL_EFFECTS: Effect[] = ['search', 'get', 'create', 'update', 'delete'];
-const EFFECTS_BY_ACTION: Record<string, Effect> = {
+export const EFFECTS_BY_ACTION: Record<string, Effect> = {
   create: 'create',
   edit: 'update',
   rename: 'update',

@@ -35,7 +35,7 @@ export function isSameName(one: string, other: string): boolean {
   return first !== '' && first === second;
 }
 
-export function isParameter({ part }: Source): boolean {
+function isParameter({ part }: Source): boolean {
   return part !== undefined && 'param' in part;
 }
 

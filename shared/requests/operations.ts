@@ -48,7 +48,7 @@ export function plainlyWrites(words: string[]): boolean {
   return hasWritingWord(words.filter((word) => !ALSO_NOUNS.has(word) && !ALSO_READING.has(word)));
 }
 
-export function isRenewalName(name: string): boolean {
+function isRenewalName(name: string): boolean {
   return RENEWAL.test(wordsOf(name).join(' '));
 }
 

@@ -14,8 +14,6 @@ import {
 import { asFrame, frameName, isWritingFrame } from './socket-frames.ts';
 import { isRecord, parseJson, unescaped, wordSet, wordsOf } from './words.ts';
 
-export type { RequestKind };
-
 export interface OutgoingRequest {
   /** An HTTP method, or `SOCKET` for a WebSocket frame. */
   method: string;

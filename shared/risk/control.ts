@@ -90,6 +90,11 @@ export function dangerIn(label: string): string | undefined {
   return (leading && DANGERS[leading]) ?? reasons.find(Boolean);
 }
 
+/** A row's own name is the record's data, so its words must not be judged as a command. */
+export function withoutRowName(control: Control): Control {
+  return control.standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
+}
+
 /** `onRecord` says that the control acts on one row or one record's page. */
 export function assessControl(control: Control, onRecord: boolean): Assessment {
   const wording = wordingOf(control);

@@ -6,7 +6,8 @@ import { addressShows, isRecordNoun, namesRecord } from '../requests/addresses.t
 import type { RequestRules } from '../requests/gate.ts';
 import { ID, isIdKey } from '../requests/keys.ts';
 import { requestSignature } from '../requests/signature.ts';
-import { assessControl, wordingOf } from './control.ts';
+import { assessControl, withoutRowName, wordingOf } from './control.ts';
+import { saysSearch } from './search.ts';
 import { isVerb, isViewWord, namesNew, namesReplying, namesViewing, shownState } from './words.ts';
 
 /** A shorter word begins too many others to be taken for one in the page's address. */
@@ -89,7 +90,7 @@ const RULES: Record<string, Rule> = {
   'its words say that it opens a form': { doubtful: true, holds: saysItOpensForm },
 };
 
-export function viewEvidence(control: ControlFacts, surroundings: Surroundings): Evidence | undefined {
+function viewEvidence(control: ControlFacts, surroundings: Surroundings): Evidence | undefined {
   const { href, standing } = control;
   const { page, onRecord = namesRecord(page), list } = surroundings;
   const inRow = /^(row|name|state)$/.test(standing ?? '') || list !== undefined;
@@ -103,14 +104,15 @@ export function viewEvidence(control: ControlFacts, surroundings: Surroundings):
 
 /** The same, but with none for a control that shows signs of acting. A row's name is no such sign. */
 export function vouchFor(control: Control, surroundings: Surroundings): Evidence | undefined {
-  const { href, standing, warnings } = control;
+  const { href, warnings } = control;
   const evidence = viewEvidence(control, surroundings);
   const signature = href === undefined ? '' : linkSignature(href);
   if (surroundings.rules.barred.includes(signature)) return undefined;
   if (surroundings.rules.reads.includes(signature)) return evidence;
-  const judged = standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
   const acts =
-    assessControl(judged, true).risk === 'dangerous' || warnings.includes('asks') || control.kind === 'toggle';
+    assessControl(withoutRowName(control), true).risk === 'dangerous' ||
+    warnings.includes('asks') ||
+    control.kind === 'toggle';
   return acts ? undefined : evidence;
 }
 
@@ -187,13 +189,13 @@ function saysItShows({ wording, label, hint, page, submits, standing, list, isAb
     isRecordNoun(word) ||
     keyWords.includes(word) ||
     (word.length >= LEAST_STEM && ownWords.some((own) => own.startsWith(word)));
-  if (submits) return !isAboutRecord && /^(search|filter)$/.test(actionOf(wording) ?? '');
+  if (submits) return !isAboutRecord && saysSearch(wording);
   // A column of "Open" and "Closed" shows a state, which a click may well change.
   if (standing === 'state') return false;
   if (!hasWord(label) && wording === hint) return LOOKING_ICON.test(hint);
   return (
     [wording, label].some((text) => namesViewing(text, isNoun)) ||
-    (!isAboutRecord && (/^(search|filter)$/.test(actionOf(wording) ?? '') || shownState(wording) !== undefined))
+    (!isAboutRecord && (saysSearch(wording) || shownState(wording) !== undefined))
   );
 }
 

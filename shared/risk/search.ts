@@ -10,7 +10,7 @@ type SearchFacts = Pick<Form, 'fields' | 'buttons' | 'native'>;
 /** A search has a text, and at most one more for a place or a scope. */
 const MOST_TEXTS = 2;
 
-function saysSearch(text: string): boolean {
+export function saysSearch(text: string): boolean {
   return /^(search|filter)$/.test(actionOf(text) ?? '');
 }
 

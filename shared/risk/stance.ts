@@ -1,4 +1,3 @@
-import { actionOf } from '../language/actions.ts';
 import type { Sight } from '../page/scan/sight.ts';
 import type { Step } from '../recipe/step.ts';
 import { namesRecord } from '../requests/addresses.ts';
@@ -6,7 +5,7 @@ import type { RequestRules } from '../requests/gate.ts';
 import type { Input } from '../tab/guard.ts';
 import { assessControl, wordingOf } from './control.ts';
 import { vouchFor } from './evidence.ts';
-import { isSearchField, searchEvidence } from './search.ts';
+import { isSearchField, saysSearch, searchEvidence } from './search.ts';
 
 /** What the guard may assume of a step on an element. `text` is what the step types. */
 export function inputFor(step: Step['do'], sight: Sight, rules: RequestRules, text?: string): Input {
@@ -47,5 +46,5 @@ export function inputFor(step: Step['do'], sight: Sight, rules: RequestRules, te
 /** The form's first button, or one that says so. Another may act on the rows that the search has found. */
 function isSearchButton({ control, form }: Sight): boolean {
   const isDefault = form?.buttons.find(({ submits }) => submits)?.ref === control.ref;
-  return isDefault || /^(search|filter)$/.test(actionOf(wordingOf(control)) ?? '');
+  return isDefault || saysSearch(wordingOf(control));
 }

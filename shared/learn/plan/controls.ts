@@ -7,7 +7,7 @@ import { isInApp } from '../../recipe/app.ts';
 import type { Target } from '../../recipe/target.ts';
 import { namesRecord } from '../../requests/addresses.ts';
 import { FORGERY_TOKEN, ID } from '../../requests/keys.ts';
-import { assessControl, leadsToNew, onlyShows, wordingOf } from '../../risk/control.ts';
+import { assessControl, leadsToNew, onlyShows, withoutRowName, wordingOf } from '../../risk/control.ts';
 import { isVerb } from '../../risk/words.ts';
 import { labelsOf } from '../../trace/trace.ts';
 import { type ControlJob, type Flow, meet, type Stop } from '../exploration.ts';
@@ -72,8 +72,7 @@ export async function planControl(
   if (evidence) return planLink(probe, place, flow, control, evidence);
   // Another link to the same address answers for it.
   if (isFollowed && map.controls.some((other) => other.href === href && evidenceFor(probe, place, other, map))) return;
-  const judged = control.standing === 'name' ? { ...control, label: '', tooltip: '', hint: '' } : control;
-  const assessed = assessControl(judged, onRecord);
+  const assessed = assessControl(withoutRowName(control), onRecord);
   const danger = assessed.risk === 'dangerous' ? assessed.reason : undefined;
   const skipped = { id, label: control.label || wording, url: place.url };
   if (isFollowed && !danger && !isWorthFollowing(flow, control)) return;

@@ -5,6 +5,7 @@ import { nounWords } from '../../model/nouns.ts';
 import type { Control, Form, InputField, PageMap } from '../../page/scan/page-map.ts';
 import { OPERATION_KEY } from '../../requests/keys.ts';
 import { wordingOf } from '../../risk/control.ts';
+import { saysSearch } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import type { TraceStep } from '../../trace/trace.ts';
 import { type Flow, isPicked, type Stop } from '../exploration.ts';
@@ -69,7 +70,7 @@ export function listsActions({ name, label, options }: InputField): boolean {
 /** Each option of a dropdown of actions is a control of its own, which the button beside it sets off. */
 async function planListedActions(probe: Probe, place: Stop, flow: Flow, form: Form, map: PageMap): Promise<void> {
   const field = form.fields.find(listsActions);
-  const go = form.buttons.find((each) => each.submits && !/^(search|filter)$/.test(actionOf(wordingOf(each)) ?? ''));
+  const go = form.buttons.find((each) => each.submits && !saysSearch(wordingOf(each)));
   const target = field && go && (await targetOf(probe, field.ref, place, flow));
   if (!field || !go || !target) return;
   // Editing goes on in a form that only the server's real answer brings.

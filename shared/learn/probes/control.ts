@@ -6,7 +6,7 @@ import type { Control, Form, PageMap } from '../../page/scan/page-map.ts';
 import { segmentsOf } from '../../recipe/address.ts';
 import { PATIENCE } from '../../rehearse/patience.ts';
 import { assessControl, wordingOf } from '../../risk/control.ts';
-import { isSearchField } from '../../risk/search.ts';
+import { isSearchField, saysSearch } from '../../risk/search.ts';
 import { isVerb } from '../../risk/words.ts';
 import { unlessGone } from '../../tab/frame.ts';
 import { until } from '../../tab/waiting.ts';
@@ -61,8 +61,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
       await planOtherRows(probe, job, form);
       return rehearseForm(probe, place, effect.flow, form);
     }
-    if (/^(search|filter)$/.test(actionOf(label) ?? ''))
-      return trySearch(probe, place, effect.flow, form, await rehearser.scan());
+    if (saysSearch(label)) return trySearch(probe, place, effect.flow, form, await rehearser.scan());
   }
   const { pane } = effect;
   if (pane?.form && /^(create|edit)$/.test(actionOf(label) ?? '')) {
