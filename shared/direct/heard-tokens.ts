@@ -4,7 +4,10 @@ import type { Tab } from '../tab/tab.ts';
 import { namesSecret } from '../trace/secrets.ts';
 import { isOwnOrigin } from './origins.ts';
 
-/** Signing out may leave a token valid, so the page must show again and again that the person is still signed in. */
+/**
+ * How long a heard token is used. Signing out may leave it valid, so the page must keep showing that the person is
+ * signed in.
+ */
 const KEPT_MS = 5 * 60_000;
 
 /** The tokens that an app keeps only in its memory, as its latest requests sent them. They are never written down. */

@@ -126,7 +126,7 @@ export class LightTab implements Line {
   }
 }
 
-/** Not a number where the answer does not say. */
+/** The wait that `Retry-After` asks for, in milliseconds, or NaN if the answer has none. */
 function waitAskedBy({ headers: { 'retry-after': after = '' } }: Answered): number {
   return /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
 }

@@ -9,7 +9,10 @@ import { pageAt } from './message.ts';
 import type { Passage } from './passage.ts';
 import { buildRequest } from './requests.ts';
 
-/** A list, part by part. Whoever asks for a part past one whose sequel is not known is sent through the page. */
+/**
+ * One part of a list. A call that needs a further part goes through the page if the route does not know how to ask for
+ * it.
+ */
 
 export interface ListPart<Member> {
   members: Member[];
@@ -21,7 +24,7 @@ export interface ListPart<Member> {
   data?: unknown;
 }
 
-/** A server that pages without saying so cuts its list at such a length. */
+/** Whether a list's length is a usual page size, at which a server may have cut it without saying so. */
 function mayBeCut(count: number, { longest = 0 }: Listing): boolean {
   return count > longest && count >= 10 && (count % 5 === 0 || count % 8 === 0 || count === 12);
 }

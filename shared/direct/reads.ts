@@ -50,7 +50,7 @@ export async function rowsNamed(passage: Passage, read: Read): Promise<{ matches
   return { matches, last };
 }
 
-/** Which of several rows is meant, or that there is none, is for the page to say. */
+/** The one row with the given name. With none or several, the call goes through the page, which reports that. */
 async function theRow(passage: Passage, read: Read): Promise<Match> {
   const {
     matches: [match, ...others],

@@ -2,7 +2,10 @@ import { type Run, resolveValue } from '../engine/context.ts';
 import { lookExactly } from '../engine/find.ts';
 import type { Recipe } from '../recipe/recipe.ts';
 
-/** A server labels a switch by its record's state, so the label vouches for the request that turns it. */
+/**
+ * Whether the page offers to turn a switch this way. The server labels it by the record's state, so the label shows
+ * that the request applies.
+ */
 export async function offersToTurn(
   run: Run,
   { steps: [step] }: Recipe,

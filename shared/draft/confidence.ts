@@ -4,7 +4,7 @@ import type { Confidence, Recipe } from '../recipe/recipe.ts';
 import type { Target } from '../recipe/target.ts';
 import { targetsOf } from '../recipe/walk.ts';
 
-/** Having seen a tool work says more than the look of its locators does. */
+/** The proof's share of the score. Seeing a tool work counts for more than the quality of its locators. */
 const EVIDENCE_SHARE = 0.6;
 const EVIDENCE: Record<Confidence['proof'], number> = { verified: 1, rehearsed: 0.75, unproven: 0 };
 
@@ -16,7 +16,7 @@ export function scoreOf({ steps }: Pick<Recipe, 'steps'>, proof: Confidence['pro
   return Number((EVIDENCE_SHARE * EVIDENCE[proof] + (1 - EVIDENCE_SHARE) * weakest).toFixed(2));
 }
 
-/** A rehearsal takes nothing from a real success, and a failure takes everything. */
+/** A passed rehearsal leaves a verified tool verified. Any failure makes it unproven. */
 export function proofAfter(
   before: Confidence['proof'],
   { how, passed }: Pick<ToolValidation, 'how' | 'passed'>,

@@ -11,7 +11,7 @@ const OFFER = {
   ticked: 30,
   /** Below this, a tool is offered but left for the person to choose. */
   tickedWorth: 0.45,
-  /** Below this, what a read returns is mostly the page's furniture. */
+  /** Below this worth, a read mostly returns parts of the page's layout, and is not offered. */
   leastReadWorth: 0.22,
   /** Where two operations earn one name, the lesser may be misnamed. It is ticked only close to the start. */
   runnerUp: 0.5,
@@ -87,7 +87,10 @@ export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
     }));
 }
 
-/** What lies far off, with only one kind of evidence for what it is about, is likelier to be misnamed than wanted. */
+/**
+ * Whether an operation is offered at all. One far from the start, with one kind of evidence for its type, is likelier
+ * to be misnamed than wanted.
+ */
 function isPlaced({ isDoubtful, worth, changes, plan }: Operation): boolean {
   const isRead = changes.length === 0;
   return (
@@ -100,7 +103,7 @@ function isSame(first: Operation, second: Operation): boolean {
   return first.identity === second.identity || (first.likeness !== undefined && first.likeness === second.likeness);
 }
 
-/** An update that names its record as a better one does, and can change nothing else of it. */
+/** Whether a better update takes the same required parameters, and can change every field that this one can. */
 function isCoveredBy({ verb, type, plan }: Operation, better: Operation): boolean {
   return (
     verb === 'update' &&

@@ -61,7 +61,7 @@ export function distinctName(
     ...wordsAround(rival),
     ...Object.values(operation.plan.values).flatMap((value) => wordsOf(String(value))),
   ];
-  // Two buttons of one name are one deed, unless their own words differ.
+  // Two buttons that earn one name are the same operation, unless their own labels differ.
   const isButton = operation.changes.length > 0 && !operation.plan.steps.some(inputOf);
   const telling = isButton
     ? wordsOf(wordedLabelsOf(operation.plan).at(-1) ?? '').filter((each) => nounWords(each)[0])

@@ -9,7 +9,7 @@ import { variablesOf } from '../recipe/url-template.ts';
 import { ID, isIdKey } from '../requests/keys.ts';
 import { type Exchange, reachesServer, rowOf } from '../trace/trace.ts';
 
-/** A version, and the "to" of `save2new`. */
+/** Digits that are a steady part of an operation's name: a version such as `v2`, and the "2" of `save2new`. */
 const WORDS_WITH_DIGITS = /v\d|[a-z]{3}2[a-z]{3}/gi;
 
 /** What must hold for a call to count as done: each write, and what the page showed of it. */
@@ -43,7 +43,10 @@ export function outcomeOf(plan: Plan, changes: Change[]): Check[] {
   return [...known, { check: 'row', list: row.list, key: { param: row.param }, gone: true }];
 }
 
-/** A form's submission is the click's own doing, and a name with a number or a given value in it differs from call to call. */
+/**
+ * The operation name that a check can rely on. A form's submission needs none, since the click itself causes it. A name
+ * with a number or a given value differs from call to call.
+ */
 function steadyOperation({ operation, navigation, typed }: Exchange, plan: Plan): string | undefined {
   if (!operation || navigation || /\d|</.test(operation.replace(WORDS_WITH_DIGITS, ''))) return undefined;
   const isChosen = plan.steps.some(({ step }) => step.do === 'select' && typeof step.value === 'object');
@@ -64,7 +67,10 @@ function recordNamedBy({ url, sent }: Exchange, plan: Plan): string | undefined 
   );
 }
 
-/** A write's operation, or a part of its path, that differed between two passes may differ again. */
+/**
+ * Loosens checks where a write's operation, or one segment of its path, differed between two passes, since it may
+ * differ again.
+ */
 export function widened(checks: Check[], others: Check[]): Check[] {
   return checks.map((first, index) => {
     const other = others[index];

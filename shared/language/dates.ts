@@ -62,7 +62,10 @@ function placeOf(name: string, text: string): number {
   return -1;
 }
 
-/** Whether a text holds this day in some format: its day and its year close together, with no other month between. */
+/**
+ * Whether a text holds this day: as three numbers in any order, or as its day and year with only words between. A
+ * month's name is not checked.
+ */
 export function holdsDay(text: string, { year, month, day }: Day): boolean {
   const sought = [year, month, day].sort().join();
   const numeric = [...text.matchAll(/(?<!\d)(?=(\d{1,4})\D{1,3}(\d\d?)\D{1,3}(\d{1,4})(?!\d))/g)].some((parts) =>

@@ -20,7 +20,7 @@ export interface Stop extends Place {
   doubt?: HeldRequest;
   /** It is the start page, whatever its weight. */
   isStart?: boolean;
-  /** The state for which its record was chosen, after one of its kind in another state. */
+  /** The state that its record is in, where it is opened because that differs from the first record's. */
   state?: string;
 }
 
@@ -44,7 +44,7 @@ interface JobBase {
   /** Best first. */
   priority: number;
   label: string;
-  /** It was cut off, so what it met the first time does not count as seen. */
+  /** The job was cut off earlier, so what it met then does not count as seen. */
   isResumed?: boolean;
   /** Its form came to nothing when filled in whole, so only texts and what is required are filled now. */
   isPlain?: boolean;
@@ -60,16 +60,16 @@ export interface ControlJob extends JobBase {
   flow: Flow;
   step: Step;
   control?: Control;
-  /** The list whose rows may change, and the control's like beside it, should it turn out to be a filter. */
+  /** The list whose rows may change. `group` holds the similar controls beside this one, in case they are a filter. */
   watched?: List;
   group?: TraceStep['group'];
-  /** By which the person can allow it. */
+  /** The id by which the person can allow the control. */
   id?: string;
   /** Why it is dangerous, where the person has allowed it. */
   danger?: string;
   /** It is known to act, so whatever it sends is held. */
   isHeld?: boolean;
-  /** Its items were tried as the values of one choice, and are none. */
+  /** Its items were tried as the values of one choice, and proved to be separate actions. */
   isMenu?: boolean;
   /** It has been tried on another row, whose state it depends on. */
   isOtherRow?: boolean;
@@ -102,7 +102,7 @@ export interface Exploration {
   log: ExplorationLog;
 }
 
-/** A checkpoint in another format only costs starting again. */
+/** Restores a checkpoint. One in another format is ignored, and learning starts again. */
 export function resumable(state: unknown): Exploration | undefined {
   if ((state as Exploration | undefined)?.format !== FORMAT) return undefined;
   const exploration = structuredClone(state as Exploration);
@@ -126,7 +126,7 @@ export function newExploration(url: string): Exploration {
   };
 }
 
-/** Counts a meeting, and gives how many there were before it. */
+/** Counts one more sighting of a key, and returns how many came before. */
 export function meet({ seen }: Exploration, key: string): number {
   const before = seen[key] ?? 0;
   seen[key] = before + 1;
@@ -136,12 +136,12 @@ export function meet({ seen }: Exploration, key: string): number {
 const TURN = {
   /** Staying on a page that is already loaded saves a load. */
   samePage: 12,
-  /** A job that only looks leaves that page fit for the next, so it goes before one that spoils it. */
+  /** A job that only looks leaves the loaded page usable, so it goes before one that forces a reload. */
   looksAtSamePage: 45,
   /** Each probe of a page makes its next one less urgent, up to a point, so that one rich page does not take the whole budget. */
   fatigue: 0.97,
   mostFatigue: 0.7,
-  /** What promises less than this costs time and gives tools that no one wants. */
+  /** A job of lower priority is never taken: it costs time and gives tools that no one wants. */
   leastPriority: 18,
 };
 

@@ -19,13 +19,13 @@ import { replay } from './replay.ts';
 const BUDGET = {
   /** Much of a probe is waiting, so a few tabs get through more than one does, even on two cores. */
   tabs: 3,
-  /** Beside its page's load, which takes as much longer as there are tabs loading. */
+  /** A job's deadline, on top of its page's load time multiplied by the number of tabs. */
   jobMs: 20_000,
   /** Most probes that fail do so by waiting for something that will not come, so the wait is short. */
   stepMs: 2500,
   /** A replay is a page load and then its steps. */
   replayStepsMs: 900,
-  /** Kept in hand for the jobs under way, and for the replays of what they find. */
+  /** Rounds of time that are kept back for the jobs under way, and for the replays of what they find. */
   spareRounds: 2,
   /** Replays start by this share of the budget at the earliest, so that slow apps are still explored. */
   exploringShare: 0.55,
@@ -42,7 +42,7 @@ export interface ExplorerOptions {
   startedAt: number;
   budgetMs: number;
   signal: AbortSignal;
-  /** Keeps exploring to some jobs, in one tab. */
+  /** Restricts exploring to the jobs that it accepts, and to one tab. */
   admits?(job: Job): boolean;
   model(): AppModel;
   proposals(): Proposal[];
@@ -172,7 +172,7 @@ class Explorer {
     return this.options.signal.aborted || rehearser.tab.closed.aborted;
   }
 
-  /** Runs one task under its own deadline. A failure is its finding, and costs only a reload. */
+  /** Runs one task under its own deadline. A failure is returned as its finding, and the page is then reloaded. */
   private async guarded(
     { rehearser, dialogs }: Probe,
     task: () => Promise<string | undefined>,
@@ -200,7 +200,7 @@ class Explorer {
       return `failed: ${messageOf(error)}`;
     } finally {
       clearTimeout(timer);
-      // Another job's list would not show what these did.
+      // The doubts are dropped, since the next job's list would not show what those requests did.
       rehearser.guard.doubts.length = 0;
     }
   }

@@ -10,7 +10,7 @@ async function troubleOf(rehearser: Rehearser): Promise<string | undefined> {
   return (await unlessGone(rehearser.isSignedOut())) ? 'The app signed you out.' : undefined;
 }
 
-/** Why nothing can be learned any more: a page is in trouble, and so is the start page, which worked before. */
+/** Why learning must end: the page that shows has failed, and so does the start page, which worked before. */
 export async function outageOf(rehearser: Rehearser): Promise<string | undefined> {
   if (!(await troubleOf(rehearser))) return undefined;
   rehearser.forget();

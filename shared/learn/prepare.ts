@@ -8,7 +8,7 @@ import { RoteError } from '../result/result.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { abortable, navigate, settle, until } from '../tab/waiting.ts';
 
-/** Time to fetch a second factor. */
+/** Long enough for the person to sign in with a second factor. */
 const SIGN_IN_MS = 600_000;
 const CLOSING_MS = 300;
 /** Some apps serve their whole interface with an error's status. An error page offers less than this. */
@@ -30,7 +30,8 @@ export async function openStart(rehearser: Rehearser, url: string, name?: string
       `${url} answered with status ${status}.`,
       'Check the address, and that you are signed in.',
     );
-  // A redirect from the front door leads to the app. What an app adds to the address asked for may belong to this tab alone.
+  // A redirect from the site's root is followed. What an app appends to any other address is dropped, since it may
+  // belong to this tab alone.
   const isAddedTo =
     tab.url.startsWith(url) && new URL(url).pathname !== '/' && !url.endsWith('/') && tab.url !== `${url}/`;
   return identifyApp(

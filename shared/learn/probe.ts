@@ -9,7 +9,7 @@ import { traceOf } from '../rehearse/tracing.ts';
 import type { Exchange, Place } from '../trace/trace.ts';
 import { type Exploration, type Flow, ROW } from './exploration.ts';
 
-/** Short enough to type at the terminal. */
+/** A skipped control's id is short enough to type at the terminal. */
 const ID_CHARACTERS = 10;
 
 /** What a job works with. */

@@ -27,7 +27,7 @@ const REPORT = {
   /** A hidden tab may never give a picture. */
   screenshotMs: 3000,
   screenshotQuality: 60,
-  /** Of what was not reached, the most promising. */
+  /** The log names this many of the jobs that were not reached, the most promising first. */
   unexplored: 50,
 };
 const SECOND_MS = 1000;
@@ -36,7 +36,8 @@ export function createLearnService(runtime: Runtime): LearnService {
   return {
     async learn(request: LearnRequest, call: Call): Promise<Learned> {
       const url = parseWebUrl(request.url).href;
-      // An agent needs its answer before any page is opened. A person's click allows the origin only once it has answered.
+      // An agent needs the person's yes before any page is opened. A person's own click allows the origin only after
+      // the app has answered.
       if (call.by === 'agent') await authorize(runtime, { kind: 'learn', url }, call);
       for (const label of request.allow ?? []) await authorize(runtime, { kind: 'control', url, label }, call);
       const first = await learnSignedIn(runtime, { ...request, url }, call);
@@ -69,7 +70,7 @@ function learnSignedIn(
   return Rehearser.use(runtime, { url, sourceTab, width: DESKTOP.width }, async (first) => {
     const app = await first.withRun(call.signal, () => openStart(first, url, request.name));
     if (!app) return undefined;
-    // Verdicts on requests are kept by origin, and a front door may lead to another.
+    // Verdicts on requests are kept by origin, so learning starts over if the first address led to another origin.
     if (originOf(app) !== originOf({ url }) && !hasMoved)
       return learnSignedIn(runtime, { ...request, url: app.url }, call, true);
     await authorize(runtime, { kind: 'learn', url: app.url }, call);

@@ -5,9 +5,9 @@ import { viewAt } from './places.ts';
 import { routeFor } from './routes.ts';
 import type { Site } from './site.ts';
 
-/** The person chose the start page, which vouches for it and for what is a step from it. */
+/** The person chose the start page, so a type found on it or one step from it needs no further evidence. */
 const NEAR_START = 0.95;
-/** A shorter word begins too many others. */
+/** A shorter word is the start of too many unrelated words to count as an abbreviation. */
 const LEAST_STEM = 4;
 
 /**
@@ -29,7 +29,7 @@ export function isAgreed(site: Site, operation: Operation, ofType: Operation[]):
       ...shown.map(({ rows }) => String(rows[0]?.url ?? '')),
       ...changes.flatMap(({ write }) => [write.url, ...write.words]),
     ]),
-    // Words in another language cannot be held against a type that is named in English.
+    // The type is named in English, so a page in another language is taken to agree with it.
     site.language !== 'en' ||
       isNamedIn([
         heading,

@@ -17,9 +17,12 @@ const NAME = {
 };
 /** What makes a path the app's base. */
 const BASE = {
-  /** Fewer links say nothing, and its scripts decide. */
+  /** With fewer links than this, the page's scripts decide the base path. */
   leastLinks: 3,
-  /** Nearly all links lie under it, or half of the scripts, since others come from a shared folder. */
+  /**
+   * The share of links, or of scripts, that must lie under the base. For scripts it is lower, since some come from a
+   * shared folder.
+   */
   linkShare: 0.85,
   scriptShare: 0.5,
 };
@@ -35,7 +38,7 @@ function slug(text: string): string {
     .replace(/-$/, '');
 }
 
-/** Titles run from the page to the site, unless the last part is a tag line. */
+/** The app's name in a page's title. That is the title's last part, unless that part is a tag line. */
 function ownName({ title, siteName }: Page): string {
   const parts = title
     .replace(/\[(.+)\]$/, '| $1')
@@ -76,7 +79,7 @@ function basePathOf({ url, links, scripts }: Page): string {
   const folder = pathname.replace(/[^/]*$/, '');
   const isSelfContained =
     folder !== '/' && own.filter((path) => path.startsWith(folder)).length > own.length * BASE.scriptShare;
-  // A page with few links, or with its scripts beside it, is told apart from its neighbours by where those live.
+  // Where a page has few links, or keeps its scripts in its own folder, the scripts' paths show the app's base.
   const evidence = elsewhere.length >= BASE.leastLinks && !isSelfContained ? elsewhere : own;
   const share = evidence === elsewhere ? BASE.linkShare : BASE.scriptShare;
   let base = '/';
@@ -85,7 +88,7 @@ function basePathOf({ url, links, scripts }: Page): string {
     const isSingleFolder =
       evidence.length === 0 && !isIdentifier(segment) && elsewhere.length === 0 && /\/(index\.\w+)?$/.test(pathname);
     const holdsMost = evidence.filter((path) => path.startsWith(deeper)).length >= Math.max(1, evidence.length * share);
-    // Links alone vouch for one level: deeper ones are sections of the app.
+    // Links can show only the first level of the base. A deeper folder that they share is a section of the app.
     if (isIdentifier(segment) || !(holdsMost || isSingleFolder) || (base !== '/' && evidence === elsewhere)) break;
     base = deeper;
   }

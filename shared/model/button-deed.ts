@@ -8,7 +8,7 @@ import { MOST_WORDS, type Signs } from './signs.ts';
 
 /** Names what a button with no fields does, from its label and its request. */
 
-/** A request that is named by a verb and its object says what it does. A longer name is a sentence of the markup's. */
+/** A request's name is used only if it is a verb and its object. A longer name is a phrase from the app's markup. */
 const MOST_COMMAND_WORDS = 2;
 const MENTIONS_NEW = /\s(for|of|about|on|in) new\b/i;
 /** "Remove from channel" takes a record out of a list, and the record stays. */

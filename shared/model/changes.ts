@@ -26,7 +26,7 @@ export interface Change {
 
 /** What makes one of a step's writes its main one. */
 const MAIN_WRITE = {
-  /** For each typed value that it holds. */
+  /** Counted once for each typed value that the write holds. */
   carries: 4,
   /** A form's own submission, as against what scripts send beside it. */
   navigation: 2,
@@ -37,7 +37,10 @@ const MAIN_WRITE = {
 
 const VIEW_SETTING = /\b(presets?|preferences?|prefs)\b/i;
 
-/** A save that repeats more than this share of an earlier write's values is the same form, of which that was a draft. */
+/**
+ * A save that repeats more than this share of an earlier write's values sends the same form, and the earlier write was
+ * only a draft.
+ */
 const SAME_FORM = { share: 0.5, leastValues: 3 };
 
 const namesFiltering: (label: string) => boolean = phraseTest(
@@ -78,11 +81,12 @@ export function ownWrites(exchanges: Exchange[], background: string[]): Exchange
   const writes = exchanges.filter(({ kind, url }) => kind !== 'read' && !url.startsWith('cookie:'));
   const unusual = writes.filter((write) => !isRoutine(write, background));
   const told = unusual.filter(reachesServer).flatMap(({ typed }) => typed.map(({ param }) => param));
-  // An app that saves everything to one address does so on loading too.
+  // An app that saves everything to one address also writes there on loading. Such a write counts if it holds a typed
+  // value that no unusual one does.
   const own = writes.filter(
     (write) => unusual.includes(write) || write.typed.some(({ param }) => !told.includes(param)),
   );
-  // Beside a plain write, the presumed ones are what the app read before or after it.
+  // Where there is a certain write, the presumed ones are only the reads before or after it.
   const isPlain = own.some((write) => write.kind === 'write' && reachesServer(write));
   return own.filter(({ kind }) => kind === 'write' || !isPlain);
 }
@@ -104,7 +108,7 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
     background,
   );
   const served = own.filter(reachesServer);
-  // An autosave holds all that was typed too, and is the change only where nothing else is.
+  // An autosave also holds all that was typed, so it counts as the change only if there is no other write.
   const asked = served.filter(({ words, operation = '' }) => !asideIn(`${operation} ${words.join(' ')}`));
   const isShown = source !== 'explored';
   // A filter that someone builds to read a list changes no record, though the list saves how it is shown.
@@ -141,7 +145,7 @@ export function changesIn(trace: Trace, background: string[]): Change[] {
     : [];
 }
 
-/** A link that looks as if it acts, and leads to the form by which a `later` write does. */
+/** Whether a presumed write is only a link to the form that one of the `later` changes posts. */
 function onlyAsks({ write }: Change, later: Change[]): boolean {
   const pathOf = ({ url }: Exchange): string => url.replace(/\?.*/, '');
   return (
@@ -150,7 +154,10 @@ function onlyAsks({ write }: Change, later: Change[]): boolean {
   );
 }
 
-/** A choice that saves itself, or a button that says that it acts, on the way to the `later` writes. */
+/**
+ * Whether a write before the `later` ones is a change of its own: a choice that saves itself, or a button whose label
+ * says that it acts.
+ */
 function isOwnDeed({ step, write }: Change, later: Change[], steps: TraceStep[]): boolean {
   const taken = steps[step] as TraceStep;
   if (write.kind !== 'write' || !reachesServer(write)) return false;
@@ -162,12 +169,15 @@ function isOwnDeed({ step, write }: Change, later: Change[], steps: TraceStep[])
   return taken.step.do === 'click' && isMeant({ steps: [taken] });
 }
 
-/** A list saves how it is shown whenever that changes. Only on their own page are such settings the records. */
+/**
+ * Whether a write only saves how a list is shown. On the page for such settings they are the records, and it is a real
+ * change.
+ */
 function savesView({ words }: Exchange, { place }: Trace): boolean {
   return words.some((word) => VIEW_SETTING.test(word)) && !VIEW_SETTING.test(place.url);
 }
 
-/** The write that markup promises. Where it promises none, any write will do. */
+/** The write that an untried step's markup promises. If the markup gives no address, any write matches. */
 function promisedWrite(trace: Trace, { untried }: TraceStep): Exchange {
   const typed = typedIn(trace)
     .filter((param) => trace.values[param] !== undefined)
@@ -182,7 +192,9 @@ function promisedWrite(trace: Trace, { untried }: TraceStep): Exchange {
   };
 }
 
-/** A search that an app remembers in the browser changes nothing of the person's. */
+/**
+ * Whether the steps only search or filter, and then read. What the app keeps of that in the browser changes no record.
+ */
 function onlyLooks({ steps }: Trace): boolean {
   const isLooking = ({ step, field, control }: TraceStep): boolean =>
     field ? isSearchField(field) || step.do === 'select' : !control || /^(link|tab|opener)$/.test(control.kind);
@@ -196,10 +208,12 @@ export function opensRecord(trace: Pick<Trace, 'steps'>): boolean {
   return rowOf(trace) !== undefined && (step?.do === 'double_click' || /^open$/i.test(label) || isOnName);
 }
 
-/** These open a form, since they are nothing without what is then typed or chosen. */
+/** A control with one of these verbs opens a form, since it needs a text or a file before it can act. */
 export const asksForText: (label: string) => boolean = phraseTest('reply,forward,comment,upload');
 
-/** With such a step, a request that looks like a read is how the app makes the change. */
+/**
+ * Whether the last step is meant to change something. If so, a request that looks like a read is taken for the change.
+ */
 export function isMeant({ steps }: Pick<Trace, 'steps'>): boolean {
   const { control, label = '', allowed } = steps.findLast(isActive) ?? {};
   const saysItActs =
@@ -221,7 +235,7 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   const { control, label = '', before, after } = taken;
   const isOnRow = rowOf(trace) !== undefined;
   const hasInputs = trace.steps.some((each) => each.field && inputOf(each));
-  // What shows the typed text is a suggestion for it, and sends no form.
+  // A control whose label holds the typed text is an autocomplete's suggestion, and does not submit the form.
   if (typedIn(trace).some((param) => label.includes(String(trace.values[param])) && MARKER.test(label))) return false;
   // Values that go out in a GET narrow a list, unless a button says that it stores them.
   if (
@@ -234,7 +248,7 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
   if (write.typed.length > 0) return true;
   if (savesView(write, trace)) return false;
   if (hasInputs) {
-    // A body that holds a file cannot be seen, and a choice may go as an id.
+    // The write may not show the inputs: a body with a file cannot be read, and a choice may be sent as an id.
     const isOpaque = typedIn(trace).length === 0 || trace.steps.some(({ step }) => step.do === 'upload');
     return (
       (reachesServer(write) && write.kind === 'write' && (isOpaque || write.navigation === true)) ||
@@ -242,7 +256,7 @@ function changesRecord(trace: Trace, write: Exchange): boolean {
     );
   }
   if (!control || control.kind === 'tab' || opensRecord(trace)) return false;
-  // A click that misses its icon opens the row, by a request that says so.
+  // A click that misses its icon opens the row instead, and that request is named as a read.
   const isNamedRead = write.method === 'GET' && readingOf(write.operation ?? '') !== undefined;
   if (reachesServer(write)) return write.kind === 'write' || (isMeant(trace) && !isNamedRead);
   // Browser storage also remembers what is open or selected, so there a write must show in the records.

@@ -10,19 +10,22 @@ import type { Listed, Site } from './site.ts';
 
 /** Gathers the texts that may name the type of a page's records. `chooseNoun` picks among them. */
 
-/** What a form's page takes from the list above it, which may also offer to make other things. */
+/**
+ * A form's page inherits the clues of the list above it at this share of their weight, since that list may also offer
+ * to make other things.
+ */
 const INHERITED_BY_FORM = 0.5;
 /** After a page's first two, buttons that make something belong to its layout and name none of its records. */
 const MOST_CREATORS = 2;
 const KIND_KEY = /(^|_)(type|kind|taxonomy|model|entity|collection|table)$/i;
 
-/** What those rows are called. */
+/** The clues for the rows that match a selector, on the page where a trace starts. */
 export function cluesOfRows(site: Site, trace: Trace, selector: string, hint: string = ''): Clue[] {
   const known = listedAt(site, trace, selector);
   return known?.clues ?? [...cluesOfPage(site, trace.place), { text: hint, weight: CLUE_WEIGHTS.markup, loose: true }];
 }
 
-/** What the records of a page's own list are called, else the page's. */
+/** The clues of a page's primary list, or else those of the page. */
 export function cluesOfPage(site: Site, place: Place): Clue[] {
   return (
     site.lists.find(({ primary, trace }) => primary && trace.place.url === place.url)?.clues ?? cluesAt(site, place)
@@ -35,7 +38,7 @@ export function cluesAt(site: Site, place: Place): Clue[] {
   const { scan, opened = [], place: { via } = place } = viewAt(site, place) ?? {};
   const { words, variables } = routeFor(routes, place.url);
   const record = recordVariable(routes, place.url);
-  // An app with one entry script names it for itself.
+  // An app's single entry script is named for the app, and not for its records.
   const isEntryScript = (word: string): boolean =>
     new URL(app.url).pathname.endsWith(`/${word}.php`) && place.url.includes('?');
   const own = words.slice(app.basePath.split('/').length - 2).filter((word) => !actionOf(word) && !isEntryScript(word));
@@ -85,7 +88,7 @@ export function cluesBelow(site: Site, place: Place): Clue[] | undefined {
   ];
 }
 
-/** The kind that the address of a row's own page gives. It is as telling as the list's own address. */
+/** The type that the query of a row's own page names. It weighs as much as the list's own address. */
 export function kindOpened({ views }: Site, { list, rows }: ScannedList): Clue[] {
   const opened = views.find(({ place }) => place.record && rows.some((row) => row[list.key] === place.record));
   return opened ? kindsIn(queryOf(opened.place.url)).map((clue) => ({ ...clue, weight: CLUE_WEIGHTS.address })) : [];

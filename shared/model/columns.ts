@@ -41,7 +41,7 @@ export function withNamedColumns(scanned: ScannedList, language: string, join?: 
   };
 }
 
-/** Parts that only a number would tell apart are read as one list of texts. */
+/** Unlabelled fields whose names differ only by a number, such as `detail` and `detail_2`, become one list of texts. */
 function withDetailsGathered(fields: Field[], key: string): Field[] {
   const isLoose = ({ name, label, selector, read }: Field): boolean =>
     name !== key && !label && selector !== undefined && /^texts?$/.test(read);

@@ -16,7 +16,10 @@ import type { Signs } from './signs.ts';
 import type { Site } from './site.ts';
 import { isLoneToggle, VERB_BY_STATE } from './toggles.ts';
 
-/** A write's path without the parts that name a record. `last` is its last part, and `end` is that too unless it names one. */
+/**
+ * A write's path. `segments` leaves out ids and given values. `last` is the path's last part, and `end` is the same, or
+ * empty if that part is an id or a value.
+ */
 interface WritePath {
   segments: string[];
   last: string;
@@ -80,14 +83,16 @@ function typeNamedBy(
   return trafficClue({ ...write, url: !write.operation && (end || isNew) ? write.url : '' });
 }
 
-/** A form that was never sent makes what its page saves as a draft. */
+/**
+ * A form that was never sent has no request to name its type, so it takes the type from Save draft on the same page.
+ */
 function typeSavedBeside(site: Site, { place, steps }: Plan): Clue | undefined {
   if (!steps.at(-1)?.untried || !steps.some(inputOf)) return undefined;
   const saved = site.writes.find(({ trace }) => trace.place.url === place.url && labelsOf(trace).some(savesDraft));
   return saved && typeNamedBy(site, saved.trace, saved.write, pathOf(saved.trace, saved.write));
 }
 
-/** `segment` is the end of its path, unless that names a record. */
+/** What a request says that it does. `segment` is the end of its path, or empty if that names a record. */
 function requestSigns({ method, operation }: Exchange, segment: string): Signs['request'] {
   // One script may list, create and edit, whatever it is called. One named for deleting does only that.
   const isAllPurpose = SCRIPT.test(segment) && actionOf(segment) !== 'delete';
@@ -98,7 +103,7 @@ function requestSigns({ method, operation }: Exchange, segment: string): Signs['
 
 function toggleDeed({ plan, subject, container }: Signs): Deed {
   const state = inputOf(plan.steps.at(-1) as TraceStep) as string;
-  // On a page with no record of its own, it is about the place that the page lies in.
+  // On a page with no record of its own, a toggle is about the page's container, such as a repository.
   const type = subject ?? container;
   if (type && Object.hasOwn(VERB_BY_STATE, state))
     return { effect: 'toggle', type, verb: VERB_BY_STATE[state] as string };

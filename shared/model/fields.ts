@@ -9,7 +9,7 @@ import { clip } from '../result/limits.ts';
 import { isVerb } from '../risk/words.ts';
 import { isIdentifier } from './routes.ts';
 
-/** Names that every tool, or every list, has a use for. */
+/** Parameter names that Rote itself gives to every tool, or to every list. */
 const RESERVED = new Set(['repeat', 'limit', 'offset']);
 const PROMPT_WORDS = new Set('your the a an please here optional input txt no specified selected clear'.split(' '));
 /** Markup names a choice for the id that it sends, and a tool takes the option's text. */
@@ -19,7 +19,7 @@ const COMMON_NAMES = 'title name subject description body content comment messag
 /** Words, and no abbreviation or code such as `mm` or `f12`. */
 const READABLE = /^(?=.*([aeiouy][^aeiouy_]|[^aeiouy_][aeiouy]))[a-z_]+$/;
 const MOST = {
-  /** A longer label is a question or a hint. Markup spells a name out more. */
+  /** A label of more words is a question or a hint. A name in markup may be longer, since it spells more out. */
   labelWords: 3,
   markupWords: 5,
   labelCharacters: 80,
@@ -82,7 +82,7 @@ function shortName(text: string, mostWords: number = MOST.labelWords): string {
 /** A field's parameter name: its label where that is short and in English, else what its markup calls it. */
 export function parameterName(field: InputField, language: string, taken: string[], fallback: string): string {
   if (namesDestination(field.label)) return unusedName('to', (name) => taken.includes(name));
-  // A picker's left side is named for being the side.
+  // In a picker of two lists, the words that name the left list, such as "available", are no part of the field's name.
   const sideless = (text: string): string =>
     field.transfer ? text.replace(/^available |[-_ ](old|from|source|left)$/gi, '') : text;
   const fromMarkup = shortName(
@@ -94,7 +94,8 @@ export function parameterName(field: InputField, language: string, taken: string
   const common = wordsOf(`${field.label} ${field.placeholder} ${field.hint}`).flatMap(
     (word) => COMMON_NAMES.find((name) => word === name || (name !== 'tag' && word.startsWith(name))) ?? [],
   );
-  // What stands before an editor is often its tab or toolbar.
+  // The markup's name is used where the label is doubtful. The text before an editor, for one, is often its tab or
+  // toolbar.
   const trustsMarkup =
     field.label === field.placeholder ||
     (/^add /i.test(field.label) && COMMON_NAMES.concat('email').includes(fromMarkup)) ||
@@ -115,7 +116,9 @@ export function parameterName(field: InputField, language: string, taken: string
   return [name, `new_${name}`, ...others].find((each) => !isTaken(each)) ?? unusedName(`new_${name}`, isTaken);
 }
 
-/** Options with plain values are part of the app; those with ids are its data, and change. */
+/**
+ * Whether options can be an enum. Those with plain values are part of the app; those with ids are its data, and change.
+ */
 function areFixed(options: NonNullable<InputField['options']>): boolean {
   const isCounted =
     options.every(({ value }) => isIdentifier(value)) && !options.every(({ value, text }) => value === text);

@@ -13,7 +13,9 @@ import { MOST_WORDS, type Signs } from './signs.ts';
 
 /** "Reference in new issue" makes an issue. */
 const INTO_NEW = /^.+ (in|into|as) (a )?(?=new \w)/i;
-/** An app whose types are its user's own has one label for making any of them. */
+/**
+ * An app whose user defines the types has one label, such as "New entry", for all of them. These nouns name no type.
+ */
 const ANY_RECORD = /^(entry|record|object|entity)$/;
 const NAME_FIELD = /^(new_)?(title|name|label|file)$/;
 const PREPOSITIONS: Record<string, string> = { comment: 'on', reply: 'to', respond: 'to' };
@@ -64,7 +66,7 @@ export function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
   const [first] = inputs as [TraceStep];
   const name = inputOf(first) as string;
   const purpose = purposeOf(signs, inputs);
-  // A button between its fields adds a part, such as a line or a block.
+  // A button between the form's fields only adds a part, such as a line or a block, so its label is left out.
   const [from, to] = [first, inputs.at(-1) as TraceStep].map((each) => plan.steps.indexOf(each));
   const around = labelsOf({ steps: [...plan.steps.slice(0, from), ...plan.steps.slice(to)] });
   const said = [...around, first.form?.title ?? '', ...(plan.place.record ? [] : [plan.place.via, heading])].filter(
@@ -94,7 +96,7 @@ export function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
     return {
       effect: 'act',
       type: subject ?? ownNoun ?? nounOf(clues),
-      // "Publish" alone would pass for what is done to a record that is there already.
+      // "Publish" alone would read as publishing a record that exists already.
       verb: subject
         ? withPreposition(verb)
         : action === 'publish' && purpose === 'create'
@@ -110,7 +112,7 @@ export function formDeed(signs: Signs, inputs: TraceStep[]): Deed {
       ...(NAME_FIELD.test(name) ? { verb: 'rename' } : { verb: 'set', object: name.replace(/^new_/, '') }),
     };
   }
-  // "Add note" below a field for the note.
+  // "Add note" below a field for the note adds that field's value to the record, and makes no new record.
   const addsField = !ownNoun || (ownNoun !== subject && ownNoun === pluralize.singular(name));
   if (subject && (purpose === 'attach' || addsField) && inputs.length === 1 && !NAME_FIELD.test(name)) {
     const isSingleChoice = first.step.do === 'select' && plan.properties[name]?.type !== 'array';

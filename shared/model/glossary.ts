@@ -10,13 +10,13 @@ import type { Listed, Site } from './site.ts';
 
 type Entry = [own: string, english: string];
 
-/** What the page calls by a word of another language, its traffic or address may call by an English one. */
+/** Translates a type's noun into the English one that the app's traffic or addresses use for the same records. */
 export function translatorFor({ language, lists }: Site, operations: Operation[]): (noun: string) => string {
   if (language === 'en') return (noun) => noun;
   const all = lists.filter(({ primary }) => primary).flatMap(entriesOf);
-  // Lists of different things may share their markup.
+  // Lists of different types may share their markup, so an English noun that fits two unlike nouns is dropped.
   const entries = all.filter(([own, english]) => all.every((other) => other[1] !== english || areAlike(other[0], own)));
-  // One request may serve several types, so it does not rename one after another that is listed.
+  // One request may serve several types, so a write's noun is not used if another type has that name already.
   const written = operations
     .flatMap(entriesOfWrite)
     .filter(([, english]) => !operations.some(({ type }) => type === english));

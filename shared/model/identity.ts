@@ -10,7 +10,7 @@ import { isIdentifier, SCRIPT } from './routes.ts';
 import { isLoneToggle, VERB_BY_STATE } from './toggles.ts';
 
 const IDENTITY = {
-  /** A larger body is the whole record, whose values differ from one record to the next. */
+  /** A body with more values than this holds the whole record, and they differ from one record to the next. */
   commandValues: 5,
   /** A shorter value may stand in a segment by chance. */
   embeddedCharacters: 4,

@@ -6,7 +6,7 @@ const PLURAL_IN_S = new Set(['en', 'es', 'pt', 'fr', 'ca']);
 const FORMS = {
   /** A plural ending in most other languages is no longer than this. */
   ending: 3,
-  /** A shorter word starts many that have nothing to do with it. */
+  /** A shorter stem is also the start of many unrelated words. */
   stem: 4,
 };
 

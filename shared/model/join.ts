@@ -22,10 +22,13 @@ const JOIN = {
   /** A trace keeps only some records of an array, so this many matches are enough in a list of any length. */
   enough: 6,
 };
-/** These hold records, or fetch them, without saying which. */
+/** Words that wrap or fetch records without naming their type. */
 const HOLDERS =
   /^(contents?|nodes?|edges?|records?|hits?|entry|entries|values?|objects?|source|payload|response|body|docs|sidebar|summary|panel|widget|get|fetch|load|read|call|web|graphql|gql|rpc|jsonrpc|ajax)$/;
-/** An id, a version, a script or a file. A type's name may have dots in it too: `shop.product`, `shop::order.line`. */
+/**
+ * Path segments that name no type: an id, a version, a script or a file. A type's name may have dots too:
+ * `shop.product`, `shop::order.line`.
+ */
 const NO_TYPE = /\d|^[^:]*\.(?!json$)\w{1,4}$/;
 const NAME_PATH = /(id|name|slug|key|title)$/i;
 const ID_PATH = /(^|\.)_?(id|uuid|pk)$/i;

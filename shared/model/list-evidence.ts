@@ -8,19 +8,24 @@ import { listedAt } from './places.ts';
 import { recordVariable, viewKey } from './routes.ts';
 import type { Listed, Site } from './site.ts';
 
-/** Further from the start, tables and cards mostly lay out settings. */
+/**
+ * On a page of less weight, looking like a list is not enough, since tables and cards there mostly lay out settings.
+ */
 const LEAST_WEIGHT_FOR_LOOKS = 0.45;
-/** A part that fewer rows have is what one open panel happens to hold. */
+/** A field counts if this share of the rows have it. A rarer one belongs to a panel that happens to be open. */
 const FILLED_SHARE = 0.5;
 
 const namesEvents = phraseTest('activity,timeline');
 
-/** Its rows tell what happened to records of any kind. */
+/** Whether a list is a feed, whose rows tell what happened to records of any type. */
 export function isFeed({ list, join }: Listed): boolean {
   return !join && namesEvents(list.rows);
 }
 
-/** Whether anything but their repeating says that rows are records. Panels, tiles and the points of a help text repeat too. */
+/**
+ * Whether there is more evidence that rows are records than that they repeat. Panels, tiles and the points of a help
+ * text repeat too.
+ */
 export function holdsRecords(site: Site, found: Listed): boolean {
   const { trace, list, rows, join, primary } = found;
   const { weight, setup } = trace.place;
@@ -52,14 +57,17 @@ function isEcho({ lists }: Site, { trace, list, rows }: Listed): boolean {
   );
 }
 
-/** Whether it is done on a row of something that only looks like a list. */
+/** Whether a trace acts on a row of something that only looks like a list. */
 export function isOnFalseRow(site: Site, trace: Trace): boolean {
   const row = rowOf(trace);
   const listed = row && listedAt(site, trace, row.list.rows);
   return listed !== undefined && !holdsRecords(site, listed);
 }
 
-/** One selector may fit the rows of several pages. A row's own button that was never pressed may be one of a page's settings. */
+/**
+ * Whether a write acts on one of the list's rows. It must be on the same view, since one selector may fit rows on
+ * several pages. An untried button does not count, since it may be one of a page's settings.
+ */
 function isActedOn({ routes, writes }: Site, { trace: { place }, list }: Listed): boolean {
   return writes.some(
     ({ trace, write }) =>
@@ -70,7 +78,10 @@ function isActedOn({ routes, writes }: Site, { trace: { place }, list }: Listed)
   );
 }
 
-/** A page that can be edited as one of the records that it links to, as a wiki's can, lists only those that its text mentions. */
+/**
+ * Whether a list is only the links in a page's text, as in a wiki. The sign is that the page can be edited, and is a
+ * record like those it links to.
+ */
 function areLinksInText({ routes }: Site, { trace, list, rows }: Listed): boolean {
   const recordAt = (url: unknown): string | undefined =>
     typeof url === 'string' ? recordVariable(routes, url)?.value : undefined;

@@ -46,7 +46,7 @@ export const NOUN = {
   pattern: /^[a-z]{3,}$/,
   /** It leaves room in a tool's name for the app and the verb. */
   characters: 30,
-  /** Markup starts at the row, and each word further out counts this much less. */
+  /** Markup's words are listed from the row outwards, and each further one counts this much less. */
   fading: 0.25,
   /** "Purchase order" names a type. More words are a title. */
   words: 2,
@@ -59,9 +59,12 @@ const FILLER = new Set(
   item row result data detail info action change upload welcome untitled logo
   der die das den dem ein eine einen diese dieser dieses les une des los las una gli uma het een`.split(/\s+/),
 );
-/** Any app has one of each. An app that has many keeps them as its records. */
+/** In the singular these are filler, since any app has one. In the plural they name an app's records. */
 const COLLECTED = /^(lists|dashboards|graphs|applications)$/;
-/** A noun that stands before an id, or for fetched records, as a clue. There even such a word names a kind of record. */
+/**
+ * Makes a clue of a noun that stands before an id, or names fetched records. There even `dashboard` names a type, so it
+ * is put in the plural.
+ */
 export function asKind(noun: string): string {
   return noun !== 'list' && COLLECTED.test(plural(noun)) ? plural(noun) : noun;
 }

@@ -5,9 +5,9 @@ import { asShown } from './labels.ts';
 import type { Deed } from './operation.ts';
 import type { Plan } from './plan.ts';
 
-/** Steps that no trace shows, and that its repetition needs. */
+/** Adds the waits and confirmations that a trace does not show, but that repeating it needs. */
 
-/** Until a row that was picked has loaded, the app's toolbar does nothing, or acts on the row that was picked before. */
+/** Waits after a row is opened. Until it has loaded, the app's toolbar does nothing, or acts on the row before. */
 export function withRests<Padded extends Steps>(plan: Padded): Padded {
   const rest: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
   const opensRow = (each: TraceStep, index: number): boolean =>
@@ -15,7 +15,9 @@ export function withRests<Padded extends Steps>(plan: Padded): Padded {
   return { ...plan, steps: plan.steps.flatMap((each, index) => (opensRow(each, index) ? [each, rest] : [each])) };
 }
 
-/** A page may load itself again after a write, and would lose what the next step has begun to type. */
+/**
+ * Waits after each write but the last. The page may reload then, and would lose what the next step has begun to type.
+ */
 export function withPauses(plan: Plan, changes: Change[]): Plan {
   const pause: TraceStep = { step: { do: 'wait_for' }, exchanges: [] };
   const follows = (index: number): boolean =>
@@ -28,7 +30,9 @@ export function withPauses(plan: Plan, changes: Change[]): Plan {
   };
 }
 
-/** A server may answer a button or a link with a page that asks first, which no rehearsal gets to see. */
+/**
+ * Adds a `confirm` step where the server may answer with a page that asks first. No rehearsal gets to see that page.
+ */
 export function withConfirmation(plan: Plan, { effect }: Deed, { navigation, format }: Exchange): Plan {
   const { steps } = plan;
   const { label, untried, control } = steps.at(-1) ?? {};

@@ -31,13 +31,13 @@ export interface Plan extends Trace {
   properties: Record<string, Parameter>;
   required: string[];
   lookup?: Lookup;
-  /** Other rows and options that the app has. */
+  /** Other rows and options that the app has, for a replay to use. */
   variation: Arguments;
   /** The parameters for which any text will do. */
   free: string[];
 }
 
-/** For a field that says nothing of what it holds. */
+/** The parameter names for fields with no usable label or name, by kind. */
 const PLAIN_NAMES = { text: 'title', choice: 'option', toggle: 'checked', file: 'file' };
 const PAGING: Record<string, Parameter> = {
   limit: { type: 'integer', minimum: 1, description: 'The most rows to return; 50 when absent' },
@@ -98,7 +98,7 @@ export function planOf(site: Site, given: Trace): Plan {
   return withPaging({ ...plan, steps });
 }
 
-/** A step that knows its row by the same column names as the list's own tool gives. */
+/** Gives a step's row the same column names as the list's own tool returns. */
 function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep {
   const { step } = taken;
   if (!('target' in step) || !step.target?.row) return taken;
@@ -110,7 +110,10 @@ function withColumnNames(site: Site, trace: Trace, taken: TraceStep): TraceStep 
     : taken;
 }
 
-/** A field's label may quote the record that it was learned on, as `Rename "main" to` does, or be a record's text that stands before it. */
+/**
+ * Takes a record's data out of a field's label. The label may quote the record, as `Rename "main" to` does, or be a
+ * record's text that stands before the field.
+ */
 function withPlainLabel({ lists }: Site, trace: Trace, taken: TraceStep): TraceStep {
   const { field } = taken;
   if (!field) return taken;
@@ -134,7 +137,8 @@ function declareRow(site: Site, plan: Plan, taken: TraceStep, param: string): st
   plan.properties[name] = { type: 'string', description: `The ${spoken(noun)}'s exact ${spoken(list.key)}, as listed` };
   plan.required.push(name);
   const other = others.find((key) => !Object.values(plan.variation).includes(key));
-  // A search may not find the other row, and a toggle may find it as it is asked to be.
+  // The replay keeps the same row after a search, which may not find another, and for a toggle, where another row may
+  // be in that state already.
   const isTied =
     isLoneToggle(plan) ||
     plan.steps.slice(0, plan.steps.indexOf(taken)).some(({ field }) => field && isSearchField(field));
@@ -157,7 +161,8 @@ function declareInput(site: Site, plan: Plan, taken: TraceStep, param: string, v
     plan.source !== 'explored' &&
     optionToTry(texts.map((text) => ({ text, selected: chosen.includes(text) })));
   if (other) plan.variation[name] = parameter.type === 'array' ? [other] : other;
-  // A bare number or date in a text field is in the app's own format, and a record's name typed again confirms it.
+  // Two texts are not free: a bare number or date, which is in the app's own format, and a record's name that is typed
+  // again to confirm.
   const takesAny = parameter.format !== undefined || parameter.type === 'number' || /\p{L}/u.test(String(value));
   const confirms =
     value === undefined || Object.entries(plan.values).some(([key, known]) => key !== name && known === value);
@@ -165,7 +170,10 @@ function declareInput(site: Site, plan: Plan, taken: TraceStep, param: string, v
   return name;
 }
 
-/** In a form that the explorer has sent as a write, a field that looks like a search picks something. */
+/**
+ * Whether a step types a search. In a form that the explorer sent as a write, a field that looks like a search only
+ * picks a value.
+ */
 function searches({ source }: Plan, taken: TraceStep): boolean {
   return (
     inputOf(taken) === 'query' || (source !== 'explored' && taken.field !== undefined && isSearchField(taken.field))
@@ -215,7 +223,9 @@ function isRequired(plan: Plan, taken: TraceStep): boolean {
   );
 }
 
-/** Whether the next step may need this one. The explorer only fills forms, whose fields stand by themselves. */
+/**
+ * Whether a later step may depend on this one. That is never so for the explorer, whose form fields are independent.
+ */
 export function isReliedOn({ steps, source }: Plan, taken: TraceStep): boolean {
   const later = steps.slice(steps.indexOf(taken) + 1).filter((each) => isActive(each) && each.step.when === undefined);
   const isFirst = steps.find(inputOf) === taken && taken.step.do !== 'set_checked';

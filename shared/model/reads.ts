@@ -14,18 +14,18 @@ import { recordVariable } from './routes.ts';
 import { isStartList, type Listed, type Site } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
-/** What a read keeps of its page's weight. */
+/** The share of its page's weight that a list keeps. */
 const WORTH = {
   list: 0.95,
-  /** A list beside the main one is just worth a tick on the start page. One beside a record is not. */
+  /** A side list is worth just enough for a tick on the start page. One beside a record is not. */
   sideList: 0.47,
   besideRecord: 0.3,
   /** One row may be no list at all, unless it has a link or the person chose its page. */
   linkedRow: 0.8,
   loneRow: 0.45,
-  /** Away from the start, records that nothing names are mostly furniture. */
+  /** Away from the start page, rows whose type has no name are mostly part of the layout. */
   unnamed: 0.4,
-  /** A list counts for this much, and for more with each point by which it looks like records. */
+  /** A list's base worth, and what it gains for each point of its scan's score. */
   doubtfulList: 0.6,
   perPoint: 0.0625,
 };
@@ -48,7 +48,7 @@ export function withQuery(url: string, key: string, name: string): string {
   return `${head}${head.replace(/^.*#/, '').includes('?') ? '&' : '?'}${pair}${tail}`;
 }
 
-/** Rows tell a model the id that other tools take, and name a checkbox by the state that it sets. */
+/** Adds to each row the id that other tools take, and names its checkbox by the state that it sets. */
 function enriched({ app, routes }: Site, { list, rows }: Listed, state: string = 'checked'): List {
   const link = rows[0]?.url;
   const id = typeof link === 'string' && isInApp(app, link) ? recordVariable(routes, link) : undefined;
@@ -107,7 +107,7 @@ export function readOf(
   return { ...deed, identity, plan, changes: [], judgement: {}, worth: plan.place.weight };
 }
 
-/** The record in the start page's address need not be named. */
+/** The record in the start page's address becomes the default for its parameter. */
 function withStartDefaults(site: Site, plan: Plan): Plan {
   const { required, values } = addressOf(site, plan.place);
   const defaulted = required.map((name) => [name, { ...plan.properties[name], default: values[name] }]);
@@ -148,7 +148,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
     labelsOf(trace),
   );
   const leadsOut = rows.every(({ url }) => typeof url === 'string' && !isInApp(site.app, url));
-  // A side list that nothing names is furniture.
+  // A side list gives no tool if it leads out of the app, has one name only, or has no type of its own.
   if (
     !primary &&
     (leadsOut ||
@@ -164,7 +164,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
     (primary ? WORTH.list : place.record ? WORTH.besideRecord : WORTH.sideList) *
     (rows.length > 1 || place.setup ? 1 : place.weight === 1 || rows[0]?.url ? WORTH.linkedRow : WORTH.loneRow) *
     (type === UNNAMED && place.weight < 1 ? WORTH.unnamed : 1) *
-    // Rows that were fetched as records are no guess.
+    // Rows that were joined to fetched records are certain to be a list.
     (join ? 1 : Math.min(1, WORTH.doubtfulList + score * WORTH.perPoint));
   const expects = place.setup ? [] : keys.slice(0, 1);
   return [
@@ -179,7 +179,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   ];
 }
 
-/** Steps in which a person or an agent said what to read. */
+/** The operation of a plan in which a person or an agent said what to read. */
 export function shownRead(site: Site, plan: Plan): Operation {
   const steps = plan.steps.map((each) => each.step);
   const [list] = steps.flatMap((each) => (each.do === 'read' && each.list) || []);

@@ -13,18 +13,18 @@ import { type Plan, planOf } from './plan.ts';
 import { readOf, step } from './reads.ts';
 import type { Site } from './site.ts';
 
-/** What the reading of one record keeps of its page's weight. */
+/** The share of its page's weight that the reading of one record keeps. */
 const WORTH = {
   /** People list and search before they read one record. */
   record: 0.9,
   /** A page below a record's own says less of it. */
   pageBelow: 0.8,
-  /** A record's tab is just worth a tick a step from the start. */
+  /** A record's tab is worth just enough for a tick, one step from the start page. */
   tab: 0.48,
   /** An editor lacks what cannot be changed, such as comments, so a page for viewing comes before it. */
   editor: 0.85,
   besideRecord: 0.3,
-  /** Away from the start, records that nothing names are mostly furniture. */
+  /** Away from the start page, records whose type has no name are mostly part of the layout. */
   unnamed: 0.4,
   nearStart: 0.8,
 };
@@ -49,11 +49,11 @@ export function recordOf(site: Site, trace: Trace, shown: Field[]): Operation[] 
   const writes = ownWrites(trace.steps.at(-1)?.exchanges ?? [], site.background).filter(reachesServer);
   const [write] = writes;
   if (!write) return [trace.steps.length === 0 ? { ...read, plan: withLookup(site, plan), evidence: 'done' } : read];
-  // A click that writes is never safe. Where the write is a grave one, the click did not open the record at all.
+  // A click that writes is never safe. If the write is dangerous or deletes, the click did not open the record at all.
   const judgements = writes.map((request) => judgeWrite({ labels: [], request, page: place.url }));
   if (judgements.some(({ danger, caution }) => danger || caution === DELETES)) return [];
   const changes = [{ step: trace.steps.length - 1, write }];
-  // Where a click is enough, a double click would write twice.
+  // The worth is divided by the writes, so that a click wins over a double click that writes twice.
   return [
     {
       ...read,
@@ -66,7 +66,9 @@ export function recordOf(site: Site, trace: Trace, shown: Field[]): Operation[] 
   ];
 }
 
-/** A part of a record that one of its page's tabs shows. Until that has loaded, the page shows the part before it. */
+/**
+ * Reads the part of a record that a tab shows. It waits first, since the previous part shows until the tab has loaded.
+ */
 function tabOf(site: Site, opening: Plan, fields: Field[], type: string, label: string): Operation[] {
   const object = nounWords(label).join('_');
   const steps = [...opening.steps, step({ do: 'wait_for' }), step({ do: 'read', fields })];

@@ -45,9 +45,9 @@ const FILE_NAME = /[^.]\.(?!html?$|php$|aspx?$|jsp$|do$|cgi$)[a-z]\w{0,5}$/i;
 /** A host's name or a mail address, which may end as a file's name does. */
 const HOST_NAME =
   /^[\w.+@-]+\.(com|org|net|edu|gov|io|info|dev|eu|de|uk|fr|nl|ch|at|jp|local|internal)$|^[\w.+-]+@[\w.-]+$/i;
-/** A page of one record, whatever its kind. The word before it says the kind. */
+/** Words that name a page of any type of record. The word before them names the type. */
 const RECORD_PAGE = /^(options|settings|details)$/;
-/** Things that hold other things, so that an address passes through one's name. */
+/** Types that hold other records, so that their names appear in those records' addresses. */
 const CONTAINERS =
   'repo repository project workspace team organization org board space group channel site store user domain'.split(' ');
 const ID_KEY = /^(id|pk|uuid|uid|slug)$|[a-z](_id|_?I[dD])$/;
@@ -64,7 +64,7 @@ const SWITCH = /^(\d{0,2}|[A-Za-z][a-z_]{0,19}|[A-Z_]{1,20})$/;
 const OPENS = /^(edit|show)$/;
 
 export function newRoutes(start: string): Routes {
-  // Without what the person's own address switches, it may well be another page.
+  // The start address keeps its switches, since without them it may show another page.
   return { start, names: {}, pageKeys: switchesOf(start) };
 }
 
@@ -85,7 +85,10 @@ export function choosesPage(routes: Routes, address: string, [key, value]: [stri
   return isRoutingPair(key, value) || routes.pageKeys.includes(`${routeOf(address)}?${key}`);
 }
 
-/** Without such a pair the address may do something else: `?preview=1` may be all that keeps it from sending. */
+/**
+ * Whether a query pair is a switch that a template must keep. `?preview=1` may be all that keeps an address from
+ * sending.
+ */
 function isSwitch([key, value]: [string, string]): boolean {
   const isKnown = [ID_KEY, PRESENTATION_KEY, FORGERY_TOKEN].some((keys) => keys.test(key));
   return SWITCH.test(value) && !isKnown && !isNarrowingKey(key) && !isQueryKey(key);
@@ -102,7 +105,7 @@ export function noteScan(
   { namedLinks = [], navigation = [], lists = [], needsQuery }: Partial<Scan>,
 ): void {
   noteNamedLinks(routes, namedLinks);
-  // What the navigation's links to an entry script switch is its page.
+  // The switches in the navigation's links to an entry script choose that script's page.
   const keys = navigation.filter((href) => SCRIPT.test(routeOf(href)) || routeOf(href) === '/').flatMap(switchesOf);
   const { start } = routes;
   const needed = needsQuery ? [...queryOf(start).keys()].filter((key) => !FORGERY_TOKEN.test(key)) : [];
@@ -118,13 +121,13 @@ function trimmed(route: string): string {
   return route.replace(/\/$/, '');
 }
 
-/** A link that reads as the end of its own address names a thing: `<a href="/ada/notes">notes</a>`. */
+/** A link whose text is the end of its own address names a record: `<a href="/ada/notes">notes</a>`. */
 export function noteNamedLinks(routes: Routes, links: Link[]): void {
   for (const { href, text, hint } of links) {
     const route = trimmed(routeOf(href));
     const noun = wordsOf(hint).find((word) => CONTAINERS.includes(word)) ?? '';
     routes.names[route] ||= noun;
-    // A hash with no slash in it is never a section of the app, so one name there vouches for all.
+    // A hash with no slash is never a section of the app, so if one such hash is a record's name, all are.
     if (/#[^/!]+$/.test(route)) routes.names[route.replace(/#.*/, '#')] = '';
     if (text.includes('/') && !route.includes('#')) routes.names[route.replace(/\/[^/]*$/, '')] ??= '';
   }
@@ -149,7 +152,7 @@ export function noteRowLinks(routes: Routes, hrefs: string[]): void {
   for (const segments of split) routes.names[segments.slice(0, index + 1).join('/')] ??= '';
 }
 
-/** Where they differ in one key of the query instead, that key does. */
+/** Where the rows' links differ in one query key, that key names the row. */
 function noteRowKeys(routes: Routes, hrefs: string[]): void {
   const queries = hrefs.map(queryOf);
   const varying = [...(queries[0]?.keys() ?? [])].filter(
@@ -200,7 +203,8 @@ export function routeFor(routes: Routes, address: string): Route {
       if (!(before && RECORD_PAGE.test(value))) before = words.at(-1) as string;
       return token.replace(/[{}]/g, encodeURIComponent);
     }
-    // The markup around an owner's link is about what it owns, and says less than the name of a collection.
+    // The noun from a link's markup is not used for an owner, where it names what is owned, or after a collection's
+    // name, which says more.
     const marked =
       (part === 0 && placeDepth(routes) > 1) || (plural(before) === before && before !== '') || isRecordNoun(before)
         ? ''
@@ -264,7 +268,10 @@ export function routeFor(routes: Routes, address: string): Route {
   };
 }
 
-/** Where a query says to show or edit something, the key that says what: that verb itself, or the one with a number. */
+/**
+ * The query key that names the record to show or edit: the verb itself, as in `?edit=A7`, or else the one key with a
+ * number.
+ */
 function openedRecord(address: string): string | undefined {
   const pairs = [...queryOf(address)];
   const [verb] = pairs.find(([key, value]) => OPENS.test(key) && !SWITCH.test(value)) ?? [];

@@ -12,7 +12,7 @@ import { type Listed, listed, type Site } from './site.ts';
 
 /** The share of its page's weight that a search keeps. It is less than a list's, since people list before they search. */
 const SEARCH_WORTH = 0.93;
-/** A search's replay must find these many of its rows again. With fewer, it must find no others. */
+/** A search's replay must find up to this many of its rows again. If there were fewer, it must find no others. */
 export const EXPECTED_ROWS = 10;
 
 export function isSearch({ steps, source }: Trace): boolean {
@@ -64,14 +64,17 @@ export function searchOf(site: Site, trace: Trace, beside: Beside): Operation[] 
   ];
 }
 
-/** With nothing to find, the links to the pages above this one may be all that shows the word sought. */
+/** Whether the rows are only breadcrumbs. Where a search finds nothing, those may be all that shows the word. */
 function isTrail(rows: Listed['rows'], place: Place): boolean {
   const isAbove = (url: unknown): boolean =>
     typeof url === 'string' && place.url.startsWith(`${url.replace(/\/$/, '')}/`);
   return rows.length > 1 && rows.every(({ url }) => isAbove(url));
 }
 
-/** Where a search leads, without its query. A record that its form names by itself is no one's to give. */
+/**
+ * The view that a search leads to, without its query. A record that the search form adds to the address is fixed, and
+ * is no parameter.
+ */
 function searchAddress(site: Site, place: Place, movedTo: string, key: string): ReturnType<typeof addressOf> {
   const url = movedTo.replace(new RegExp(`(?<=[?&])${escapePattern(encodeURIComponent(key))}=[^&#]*&?`), '');
   const address = addressOf(site, { ...place, url });

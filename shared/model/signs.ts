@@ -2,7 +2,7 @@ import type { Action } from '../language/actions.ts';
 import type { Clue } from './nouns.ts';
 import type { Plan } from './plan.ts';
 
-/** All that may say what a write does. */
+/** The evidence from which a write is named. */
 export interface Signs {
   plan: Plan;
   labels: string[];
@@ -17,5 +17,5 @@ export interface Signs {
   isRowGone: boolean;
 }
 
-/** More of a label makes a name that no one would type. */
+/** The most words of a label that go into a tool's name. No one would type a longer name. */
 export const MOST_WORDS = 4;

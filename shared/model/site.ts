@@ -35,14 +35,16 @@ export interface Listed extends ScannedList {
 export interface Site {
   app: App;
   routes: Routes;
-  /** That of its start page. One that declares none is taken for English. */
+  /** The start page's language. A page that declares none is taken for English. */
   language: string;
   /** The traces that have a scan. */
   views: Trace[];
   lists: Listed[];
-  /** What the rows of its lists are called. A record's name says nothing of its kind. */
+  /**
+   * The names of the rows in all lists. They are kept out of the clues, since a record's name says nothing of its type.
+   */
   rowNames: Set<string>;
-  /** Buttons that make something, on page after page. They say nothing of any one of them. */
+  /** The labels of create buttons that show on most pages, and so name no one page's records. */
   commonCreators: Set<string>;
   background: string[];
   /** The traces that changed something, each with its main write. */
@@ -92,7 +94,7 @@ function commonCreatorsIn(views: Trace[]): Set<string> {
   return new Set(labels.filter((label) => labels.filter((other) => other === label).length > least));
 }
 
-/** Rows that lead to different parts of the app, and say nothing else of their own, are its menu. */
+/** Whether a list is the app's menu: its rows lead to different views, and have no details of their own. */
 export function isMenu({ app, routes }: Pick<Site, 'app' | 'routes'>, { list, rows }: ScannedList): boolean {
   const leadsToView = (url: unknown): boolean =>
     typeof url === 'string' &&
@@ -131,12 +133,12 @@ function listsOnPage(site: Site, trace: Trace, scan: Scan): Listed[] {
     .map((list, index) => listed(site, trace, list, index === 0 && (!isRecord || isStartList(trace, list))));
 }
 
-/** The person began at a record that holds others, such as a folder or a saved search. */
+/** Whether learning started at a record that holds others, such as a folder or a saved search. */
 export function isStartList({ place }: Trace, { rows }: ScannedList): boolean {
   return place.weight === 1 && rows.length > 1 && rows.every(({ url }) => typeof url === 'string');
 }
 
-/** A tab may bring a list of its own. Where the page shows none to speak of, that is the list of the app's records. */
+/** The list that a tab or a button revealed. A tab's list is the primary one if the page has none with several rows. */
 function listRevealed(site: Site, trace: Trace): Listed[] {
   const { control, after } = trace.steps.at(-1) ?? {};
   if (!control || control.kind === 'opener' || trace.source !== 'explored' || rowOf(trace) || trace.place.record)
@@ -148,7 +150,7 @@ function listRevealed(site: Site, trace: Trace): Listed[] {
   return list ? [listed(site, trace, list, control.kind === 'tab' && !hasMain)] : [];
 }
 
-/** A list with all that may name its records. */
+/** A scanned list, with its join and the clues to its record type. */
 export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: boolean): Listed {
   const { title, hint, rows, list } = scanned;
   const variablesOf = (url: unknown): Variable[] =>
@@ -171,7 +173,7 @@ export function listed(site: Site, trace: Trace, scanned: ScannedList, primary: 
     rows.filter((row) => /^\S+$/.test(String(row[list.key])) && isFileName(String(row[list.key]))).length >
     rows.length * FILE_SHARE;
   const clues: Clue[] = [
-    // What a record holds may be fetched as a part of something else.
+    // A list below a record may be fetched as a part of something else, so there the traffic's name is not used.
     ...(join?.clue && !(primary && cluesBelow(site, trace.place)) ? [join.clue] : []),
     { text: areFiles ? 'file' : '', weight: CLUE_WEIGHTS.ownLabel },
     ...(primary

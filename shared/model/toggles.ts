@@ -99,7 +99,7 @@ function stateName(label: string, changedClasses: string[], hint: string): strin
   );
 }
 
-/** What is on while a flag of that name is off. */
+/** For a negative flag, the state that is on while the flag is off. */
 const OPPOSITES: Record<string, string> = {
   paused: 'active',
   inactive: 'active',
@@ -119,7 +119,7 @@ function sentState({ exchanges, control }: TraceStep): string | undefined {
   return name === '' ? undefined : value === control?.checked ? (OPPOSITES[name] ?? `not_${name}`) : name;
 }
 
-/** Whether all that the steps set is one state, and they end with that. */
+/** Whether the steps have one input, which is their last step and sets a checkbox outside any form. */
 export function isLoneToggle({ steps }: Steps): boolean {
   const last = steps.at(-1);
   return (
@@ -127,7 +127,10 @@ export function isLoneToggle({ steps }: Steps): boolean {
   );
 }
 
-/** A checkbox, or a button that swaps its label, becomes a step that sets a state instead of flipping it. An agent says that itself. */
+/**
+ * A checkbox, or a button that swaps its label, becomes a step that sets a state instead of flipping it. A lesson in
+ * which the agent named the parameters is left as it is.
+ */
 export function asToggle(trace: Trace): Trace {
   const { steps, values, source, namesAll } = trace;
   const last = steps.at(-1);

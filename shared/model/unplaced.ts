@@ -10,7 +10,7 @@ import type { Site } from './site.ts';
 
 /** Further from the start, a form with an empty first field is likelier to hold settings than a new record. */
 const LEAST_WEIGHT_FOR_GUESS = 0.45;
-/** A menu, its item and the button of the dialog that it opens. */
+/** Three clicks: on a menu, on its item, and on the button of the dialog that this opens. */
 const CLICKS_THROUGH_MENU = 3;
 
 /** Whether the explorer has come upon a write of which the model cannot say what it does to which record. */
@@ -38,7 +38,7 @@ function isUnplacedForm(site: Site, { plan, effect }: Operation, { words }: Exch
 function isUnplacedButton(site: Site, { plan, effect, verb, label = '' }: Operation, write: Exchange): boolean {
   const { steps } = plan;
   const isKnown = label === '' || actionOf(label) !== undefined || isVerb(label);
-  // The dialog of "Add a note" is a form, in which nothing could be filled.
+  // A dialog after a label such as "Add a note" is no confirmation. It is a form in which nothing could be filled.
   if (steps.some(({ asked }) => asked !== undefined))
     return verb === 'create' || !(isKnown || subjectOf(site, plan) || containerOf(site, plan));
   // A row's menu may also offer what the whole list does, and the row's name would pass for the new record's.

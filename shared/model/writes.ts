@@ -23,7 +23,7 @@ import { recordVariable } from './routes.ts';
 import type { Site } from './site.ts';
 import { VERB_BY_STATE } from './toggles.ts';
 
-/** What a write keeps of its page's weight. */
+/** The share of its page's weight that a write keeps. */
 const WORTH = {
   /** Each further click puts it further from what the page is for. */
   perClick: 0.96,
@@ -83,7 +83,7 @@ export function isRowGone(plan: Plan): boolean {
   return !plan.steps.some(inputOf) && before?.includes(key) === true && (isDeleting || after?.includes(key) === false);
 }
 
-/** A text that the explorer typed and the write does not hold went into a filter or a preview. */
+/** Drops the optional texts that the write does not hold. They went into a filter or a preview. */
 function withoutIdleFields(plan: Plan, write: Exchange): Plan {
   const { properties, required } = plan;
   const isTraceable = (name: string): boolean => properties[name]?.type === 'string' && !properties[name].format;
@@ -129,14 +129,17 @@ function withRequired(plan: Plan, { verb }: Deed, changes: Change[]): Plan {
   };
 }
 
-/** What the controls showed before they were activated, and what the form and the requests showed after. The worse stands. */
+/**
+ * Judges a write by its controls before they were activated, and by its form and requests afterwards. The worse verdict
+ * stands.
+ */
 function judge(plan: Plan, { effect, verb }: Deed, changes: Change[]): Judgement {
   const { steps, place } = plan;
   const danger = steps.find((each) => each.danger)?.danger;
   if (danger) return { danger };
   const row = rowOf(plan);
   const inputs = steps.filter(({ field, form }) => field && form);
-  // A page that is only a form is titled by what led to it.
+  // A page that is only a form takes its title from the link that led to it.
   const titles = inputs.slice(0, 1).flatMap(({ form }) => [form?.title ?? '', row || place.record ? '' : place.via]);
   const name = recordNameOf(plan);
   const said = [...titles, ...steps.flatMap(({ asked }) => asked ?? [])].map((text) => text.replace(name, ''));

@@ -7,7 +7,10 @@ import { type Evidence, isAboutSelf } from './explain.ts';
 import type { Exchange } from './sources.ts';
 import { Hopeless } from './unproven.ts';
 
-/** A write must notice another account by its route as surely as it does on its page. `known` is the one it was learned with. */
+/**
+ * How a write's route finds who is signed in, so that it notices another account as surely as the page does. `known` is
+ * the account that it was learned with.
+ */
 export async function accountOf(
   light: LightTab,
   { runs, sources, needs }: Evidence,

@@ -18,7 +18,7 @@ export interface Sample {
 
 type Cell = Mapping['cells'][string];
 
-/** A column of one kind of thing. Its values are beside the records that they show. */
+/** One field of the page. `values[i]` is what the page shows for `records[i]`. */
 interface Column {
   name: string;
   values: unknown[];
@@ -107,7 +107,10 @@ function attempt(work: () => unknown): unknown {
   }
 }
 
-/** What all records shared may be why they are listed, why a column is empty, or why it reads the same throughout. */
+/**
+ * The values that all sampled records shared, and that a call's records must have too. They may be why a record is
+ * listed, or why a column is empty or fixed.
+ */
 function expectations(records: unknown[], paths: Path[], cells: Mapping['cells'], fixed: unknown[]): [Path, Plain][] {
   const shown = Object.values(cells).flatMap((cell) =>
     cell.flatMap((part) => (typeof part === 'string' ? [] : JSON.stringify(part.path))),
@@ -135,7 +138,10 @@ function isNamedFor({ name }: Column, path: Path): boolean {
   return wordsOf(name).every((word) => words.some((other) => other.startsWith(word.slice(0, 5))));
 }
 
-/** The outermost with the column's name, else the first, with which the others must then go on agreeing. */
+/**
+ * Picks the outermost path that is named for the column. Failing that it picks the first, and the others must agree
+ * with it in every call.
+ */
 function best(column: Column, fitting: Path[]): Cell | undefined {
   const paths = fitting.toSorted((one, other) => one.length - other.length);
   const named = paths.find((path) => isNamedFor(column, path));

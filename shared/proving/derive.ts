@@ -57,9 +57,9 @@ async function deriveWrite(light: LightTab, subject: Subject, needs: Needs): Pro
   const evidence = { ...subject, needs, sources: await sourcesOf(light, recipe, runs, exchanges) };
   const page = exchanges.findLast(({ seen }) => seen[0].navigation);
   const write = (page && (await formWrite(light, evidence, page, sent))) ?? (await scriptedWrite(evidence, sent));
-  // A form is its record's own, and stands for it.
+  // A form on a record's page shows that the record exists, so no further read is needed.
   if (!write.form || recordRowsOf(recipe).length > 0) requireRecord(evidence, exchanges, write.request);
-  // Its label tells the state of a switch.
+  // A switch's page must be read, since the label there tells its state.
   if (page && recipe.intent.effect === 'toggle') needs.read(page);
   const account = await accountOf(light, evidence, exchanges, subject.account);
   const reads = earlierReads(evidence, subject);

@@ -52,7 +52,7 @@ function namesOf(seen: Seen): unknown[] {
 }
 
 export class Explainer {
-  /** The values and ids that it held in both runs, and no source explains. */
+  /** The values and ids that the request held in both runs, and that no source explains. */
   readonly constants: unknown[] = [];
   private readonly sources: Source[];
 

@@ -98,7 +98,10 @@ export function firstReadInput({ parameters: { required }, sample = {} }: Recipe
   return { ...Object.fromEntries(required.map((name) => [name, sample[name]])), ...record };
 }
 
-/** Another record, another word, from the last of these rows that has one, and these filters. Failing all, fewer rows. */
+/**
+ * The second input for a read: another record, another word from the last row that has one, and the `optional` filters.
+ * If nothing differs, it asks for fewer rows.
+ */
 export function secondReadInput(
   recipe: Recipe,
   first: Arguments,

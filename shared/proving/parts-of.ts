@@ -21,7 +21,7 @@ export interface Sought {
 const MOST_ALIKE = 3;
 /** A shorter text turns up inside others by chance. */
 const SHORTEST_INSIDE = 3;
-/** Both runs were this near to now. */
+/** A time in a request stands for "now" if it is this close to the present in both runs. */
 const RECENT_MS = 10 * 60_000;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const CLOCKS: [Extract<Part, { fresh: string }>['fresh'], RegExp, (text: string) => number][] = [
@@ -39,7 +39,10 @@ function isParameter({ part }: Source): boolean {
   return part !== undefined && 'param' in part;
 }
 
-/** What is the same in both runs proves no source, unless it is a token. In one run alone, only what was given does. */
+/**
+ * Whether a match with this source means anything. It must be a token, or differ between the runs. With one run alone,
+ * it must be a token or a parameter.
+ */
 function isTelling(source: Source, { sides }: Sought): boolean {
   return isToken(source) || (sides.length === 1 ? isParameter(source) : !isSame(...source.values));
 }

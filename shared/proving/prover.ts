@@ -39,7 +39,7 @@ export interface Records {
   listed?: Observation;
 }
 
-/** Each costs a page load or two. */
+/** Each trial costs a page load or two. */
 const MOST_TRIALS = 5;
 
 export class Prover {
@@ -100,7 +100,8 @@ export class Prover {
         return await this.routeFrom(runs as Pair<Observation>);
       } catch (error) {
         this.workshop.signal.throwIfAborted();
-        // Where the first run has one write, the second owes its others to what only it was given.
+        // If the first run sent one write, the second run's further writes come from the parameters that only it was
+        // given.
         const [plain, other] = inputs;
         const isEntangled = (name: string): boolean => runs.length > 0 && name in other && !(name in plain);
         const next =
@@ -153,7 +154,10 @@ export class Prover {
   }
 }
 
-/** A value that was not placed gets plainer, or goes. After any other failure the choices go, and then all but one text. */
+/**
+ * The next trial. A value that reached no request gets plainer, or is dropped. After any other failure the optional
+ * choices are dropped, then all but two optional texts, and then the texts get plainer.
+ */
 function plainer(recipe: Recipe, trial: Trial, error: unknown): Trial {
   const { optional, richness } = trial;
   if (error instanceof Unplaced) {

@@ -7,7 +7,7 @@ import { both } from './observe.ts';
 import type { Source } from './sources.ts';
 import { Hopeless } from './unproven.ts';
 
-/** Keeps what two records had in common from being taken for a truth about all. */
+/** Adds checks to a route, so that what its two sample records shared is not assumed of every record. */
 
 export const STATE_KEY: RegExp =
   /stat(us|e)|archiv|delet|trash|hidden|visible|active|remov|spam|done|complet|clos|lock/i;
@@ -16,7 +16,9 @@ const MOST_IDS = 3;
 /** Any of these may be the record's own. Another key names a record that it refers to, or counts something. */
 const OWN_ID = /(id|pk|key|number|no|index|slug|name)$/i;
 
-/** Has the record read first: it must exist, be the only one of its name, and have the id that was given. */
+/**
+ * Makes the route read the record first: it must exist, be the only one of its name, and have the id that was given.
+ */
 export function requireRecord(
   { recipe, runs, sources, needs }: Evidence,
   exchanges: NonNullable<Source['exchange']>[],
@@ -42,7 +44,10 @@ export function requireRecord(
   }
 }
 
-/** The first records often have the first authors. A write that has one place for an id, and no word of authors, means none. */
+/**
+ * Whether a field that equals the given id may be what the write means. Record 1 often has author 1, but a write with
+ * one place for an id and no word for the author does not mean the author.
+ */
 function mayBeMeant({ name }: Source, param: string, { entries }: RequestTemplate): boolean {
   const places = entries.flatMap(({ parts }) => parts.filter((part) => isPartOf(part, param)));
   const said = JSON.stringify(entries.map(({ at, parts }) => [at, at[0] === 'path' && parts])).toLowerCase();

@@ -72,7 +72,10 @@ function isAbove(lister: Recipe, view: string): boolean {
   return view.startsWith(lister.view.url.replace(/\?.*/, ''));
 }
 
-/** By their links, else by the ids in the answer that they were drawn from, where that has the id of the sample. */
+/**
+ * The records of a list, as a tool's arguments. They come from the rows' links, or else from the ids in the list's
+ * answer if the sample's id is among those.
+ */
 function recordsIn(listed: Observation, lister: Recipe, recipe: Recipe): Arguments[] {
   const list = listReadBy(lister) as List;
   const linked = rowsIn(listed.result)

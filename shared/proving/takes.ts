@@ -9,7 +9,7 @@ import { both, type Observation, type Pair } from './observe.ts';
 import { typedParameters } from './sources.ts';
 import { Unplaced } from './unproven.ts';
 
-/** The calls for which two runs speak. */
+/** Which values of each parameter the two runs have proven. A call with others goes through the page. */
 export function takesOf(
   recipe: Recipe,
   runs: Pair<Observation>,

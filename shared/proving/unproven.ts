@@ -1,10 +1,10 @@
 /** Why a tool gets no direct route. */
 export class Unproven extends Error {}
 
-/** The same, where other inputs would change nothing. */
+/** No route, and other inputs would change nothing. */
 export class Hopeless extends Unproven {}
 
-/** Its values reached no request, or none in a way that a route can repeat. */
+/** These parameters reached no request, or none in a way that a route can repeat. */
 export class Unplaced extends Unproven {
   constructor(
     readonly params: string[],
@@ -14,5 +14,5 @@ export class Unplaced extends Unproven {
   }
 }
 
-/** A route sends one write. */
+/** The tool sent several writes or a socket frame, and a route can send only one request. */
 export class ManyWrites extends Unproven {}

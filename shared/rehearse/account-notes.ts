@@ -23,7 +23,10 @@ export class AccountNotes {
     await this.authority.setAccounts(this.origin, steady.length > 0 ? [account] : []);
   }
 
-  /** For a lesson, which sees too few pages to try a guess, and adds one tool to those that are there. */
+  /**
+   * Notes the account only if none is known, and without guesses. A lesson sees too few pages to test a guess, and only
+   * adds a tool to those that exist.
+   */
   async lookIfUnknown(tab: Tab): Promise<void> {
     if ((await this.authority.accounts(this.origin)).length > 0) return;
     const account = withoutGuesses(await accountIn(tab));

@@ -45,7 +45,7 @@ export interface Visit {
   sourceTab?: string;
   /** Nothing is held back. Only a person's yes may lead here. */
   live?: boolean;
-  /** At which its tabs are laid out, where nobody watches them. */
+  /** The width of its tabs, where nobody watches them. */
   width?: number;
 }
 
@@ -91,7 +91,10 @@ export class Rehearser {
   run!: Run;
   /** The frame in which the app lives. */
   frame: Frame;
-  /** The place that shows, while nothing has changed it. It has no address once a step has only led to another. */
+  /**
+   * The place that shows, as long as nothing has changed it. `url` is absent once a step has moved to another page
+   * without writing.
+   */
   private clean?: { url?: string; digest: string; hasSetup: boolean; documents: number };
 
   constructor(
@@ -185,7 +188,9 @@ export class Rehearser {
     loaded.tookMs = Date.now() - loaded.at;
   }
 
-  /** Takes the page as it is now for the one at this address: it was redirected, or has drawn more. */
+  /**
+   * Records the page as it is now as the unchanged state of this address, after a redirect or after it has drawn more.
+   */
   async keep(url: string): Promise<void> {
     if (this.clean) Object.assign(this.clean, { url, digest: await this.page.sceneDigest() });
   }
@@ -230,7 +235,7 @@ export class Rehearser {
     return map;
   }
 
-  /** Performs steps but for their answers to dialogs, which the explorer gives as they come. */
+  /** Performs steps, leaving out the answers to dialogs, which the explorer gives as the dialogs come. */
   async perform(steps: Step[], values: Arguments, settles: boolean = true): Promise<void> {
     this.run.args = values;
     await performSteps(

@@ -3,7 +3,7 @@ import scanScript from '../page/scan/scan.gen.ts';
 import type { Frame } from '../tab/frame.ts';
 import type { PageScript } from '../tab/page-script.ts';
 
-/** Each costs a call to the browser. */
+/** Each listening element costs one call to the browser. */
 const MOST_LISTENERS = 150;
 
 /** Tells a page script of what only the debugger sees: closed shadow roots and click listeners. */

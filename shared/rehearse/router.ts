@@ -13,7 +13,7 @@ export class Router {
   private hits = 0;
   private misses = 0;
 
-  /** Whether the page now shows. Where that is in doubt, it is to be loaded. */
+  /** Whether the router has opened the page. If in doubt it returns false, and the caller loads the page. */
   async open(rehearser: Rehearser, url: string): Promise<boolean> {
     const { tab, page } = rehearser;
     const isOther = new URL(url).origin === new URL(tab.url).origin && hasLeft(url, tab.url);

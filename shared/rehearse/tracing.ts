@@ -6,7 +6,10 @@ import { answeredExchange, type Doings, exchangeOf, type Sent } from '../trace/e
 import { type Exchange, type Glance, type Place, type Scan, type Trace, typedIn } from '../trace/trace.ts';
 import type { Rehearser } from './rehearser.ts';
 
-/** A page that fetches more polls, or loads its own parts. Its records come late, so the last are kept. */
+/**
+ * A page with more reads than this is polling or loading its own parts. The last ones are kept, since records come
+ * late.
+ */
 const MOST_READS = 40;
 const NO_DOINGS: Doings = { steps: [], values: {} };
 

@@ -18,7 +18,7 @@ const READING_MS = 20_000;
 /** Rows may be drawn a moment after the page looks ready. */
 const LATE_ROWS_MS = 1500;
 
-/** A write shows in a list by then. */
+/** A write shows in its list within this time. */
 const SAVING_MS = 5000;
 
 /** Enough of a row's name to find it by. */
@@ -75,7 +75,7 @@ export class Tripwire {
     this.narrowings.push(keys);
   }
 
-  /** Comes before any input in a tab. */
+  /** Reads the list's baseline if there is none yet. Call it before any input in a tab. */
   async arm(guard: TabGuard, listing?: Listing): Promise<void> {
     this.guards.add(guard);
     if (!listing || this.baselines.has(keyOf(listing))) return;
@@ -132,7 +132,8 @@ export class Tripwire {
     if (!before || this.restless.has(key) || open.length === 0) return;
     const after = await this.read(listing);
     this.baselines.set(key, after);
-    // The list's own request cannot be left out of a further reading, so only a row that comes or goes counts.
+    // Reading the list again repeats the list's own requests. If only those are in doubt, a changed text does not
+    // count, only a row that comes or goes.
     const isOwn = open.every(({ control, page }) => control === undefined && page === pageOf(listing.url));
     const changed = changeBetween(before, after, isOwn);
     const shown = String(after.map((row) => row.key));

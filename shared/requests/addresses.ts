@@ -2,7 +2,9 @@ import { queryOf, segmentsOf } from '../recipe/address.ts';
 import { ID, isIdKey, isNarrowingKey, OPERATION_KEY } from './keys.ts';
 import { wordSet, wordsOf } from './words.ts';
 
-/** What an address says for itself: that it shows something. Whatever it leaves unexplained may be a verb. */
+/**
+ * Decides whether an address by itself shows that it only reads. Any part of it that is not explained may be a verb.
+ */
 
 /** Plural names of what apps list. A fixed list, since many verbs end in "s" too. Likes and votes are left out: they act. */
 const COLLECTIONS = wordSet(`
@@ -113,7 +115,10 @@ function holdsPair(address: string, key: string, value: string): boolean {
   return query.get(key) === value || (isIdKey(key) && query.has(key));
 }
 
-/** By the end of its path alone, since an app's pages about accounts lie under such names too. */
+/**
+ * Whether an address is a login page. Only the end of its path counts, since an app's pages about accounts lie under
+ * such names too.
+ */
 export function isLoginAddress(address: string): boolean {
   const { pathname, hash } = new URL(address);
   return /([/_-](log_?in|sign[-_]?in|authorize|anmeld\w+|connexion|acceso|accedi)|sessions?\/new)(\.\w+)?\/?$/i.test(

@@ -35,7 +35,7 @@ export type Ruling =
 const MOST_REMEMBERED = 300;
 /** A shorter text turns up in requests by chance. */
 const SHORTEST_TRACED = 3;
-/** A form asks these while it is being filled in, with what has been typed. */
+/** Names of the requests that a form sends, with what has been typed, while it is being filled in. */
 const LOOK_UP =
   /^(search|find|lookup|suggest\w*|autocomplete|typeahead|check|validate|exists?|availab\w+|unique|preview)$/;
 
@@ -93,7 +93,7 @@ export class Gate {
     const { method, url } = request;
     const isProven = isProvenRead(request);
     if (carried.length > 0) {
-      // A made-up value is typed to be stored, and a real one may be sought.
+      // A marker was typed in order to be stored, so its request is no search. A real value may be one.
       const maySearch = stance !== 'acting' && !carried.some((text) => MARKER.test(text));
       return (maySearch && this.narrowsKnownRead(request)) || (stance === 'filling' && (isProven || isLookUp(url)));
     }

@@ -45,7 +45,7 @@ export class HeldBook {
     else this.put(entry);
   }
 
-  /** The page showed its rows though these were held. */
+  /** Marks held requests as unneeded, since the page showed its rows without them. */
   spare(requests: string[]): void {
     for (const entry of requests.flatMap((request) => this.known.get(request) ?? []))
       if (!entry.unneeded) this.put({ ...entry, unneeded: true });

@@ -8,7 +8,10 @@ const WAITING_WORD =
 export class LongPolls {
   private readonly known = new Set<string>();
 
-  /** Takes the addresses that a page, now drawn, still awaits. A slow report is one too, so the name must agree. */
+  /**
+   * Notes the addresses that a drawn page still awaits. A slow report is awaited too, so the address must be named like
+   * a poll.
+   */
   note(addresses: string[]): void {
     for (const key of addresses.map(keyOf))
       if (wordsOf(key, Number.POSITIVE_INFINITY).some((word) => WAITING_WORD.test(word))) this.known.add(key);
@@ -19,7 +22,7 @@ export class LongPolls {
   }
 }
 
-/** Data may take this long too, but is not asked for again the moment that it has come. */
+/** A poll stays open this long and is then reopened at once. Slow data may take as long, but is not asked for again. */
 const SHORTEST_POLL_MS = 800;
 const REOPENED_MS = 250;
 const PART_KEY = /[?&"](page(_?(no|num|number|index|token))?|p|offset|skip|start|cursor|after|before)"?[=:]/i;

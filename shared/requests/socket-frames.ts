@@ -12,7 +12,10 @@ const CONNECTION_WORDS = wordSet(`
 const CHANNEL_VERBS = /^(phx[_-]|room[:._-]|channel[:._-])?(join|leave)([:._-]?(room|channel|doc|document))?$/i;
 
 const UNNAMED = '';
-/** A library's plain `send` calls everything this. Inside, a type such as `list` may be that of a chat message. */
+/**
+ * The name that a library's plain `send` gives to every frame. A type inside, such as `list`, may be a chat message's
+ * and no command.
+ */
 const PLAIN_MESSAGE = 'message';
 const FETCHES = /^(get|fetch|load)[_.:-](?!(.*[_.:-])?(or|and)[_.:-])/i;
 

@@ -55,7 +55,7 @@ export function wordingOf(control: Pick<Control, 'label' | 'tooltip' | 'hint' | 
       : `${label} ${tooltip}`;
 }
 
-/** A tooltip mostly says its label again, but may be all that tells how far that goes. */
+/** Whether a tooltip makes a control more dangerous than its label does. Most only repeat the label. */
 function addsGravity(tooltip: string, label: string): boolean {
   const isGrave = (action: Action): boolean => action === 'delete' || action in DANGERS;
   return (
@@ -104,7 +104,7 @@ export function assessControl(control: Control, onRecord: boolean): Assessment {
     return reason ? dangerous(reason) : { risk: 'safe', reason: 'it is a link' };
   }
   const actions = actionsIn(wording);
-  // An icon speaks where the words are unknown.
+  // Where the words name no action, the icon's class may name a dangerous one.
   const [
     action = actionsIn(control.hint.replaceAll('trigger', '')).find((each) => each === 'delete' || DANGERS[each]),
   ] = actions;

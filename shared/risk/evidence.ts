@@ -102,7 +102,10 @@ function viewEvidence(control: ControlFacts, surroundings: Surroundings): Eviden
   return ground && rule ? { ground, doubtful: rule.doubtful } : undefined;
 }
 
-/** The same, but with none for a control that shows signs of acting. A row's name is no such sign. */
+/**
+ * The evidence that a control only shows something, or none if it has signs of acting. The words of a row's name are no
+ * such sign.
+ */
 export function vouchFor(control: Control, surroundings: Surroundings): Evidence | undefined {
   const { href, warnings } = control;
   const evidence = viewEvidence(control, surroundings);
@@ -131,7 +134,7 @@ function isHere(href: string, page: string): boolean {
   return href.replace(/\/$/, '') === page.replace(/\/$/, '');
 }
 
-/** Under a key in any language, the page's own id makes a link one about its record. */
+/** Whether a link's query holds the page's own id, under any key. It is then about the page's record. */
 function sharesId(href: string, page: string): boolean {
   const ownParts = [...segmentsOf(page), ...[...queryOf(page)].flatMap(([key, value]) => (isIdKey(key) ? value : []))];
   return [...queryOf(href)].some(

@@ -54,7 +54,10 @@ function stemTest(stems: string): (text: string) => boolean {
   };
 }
 
-/** Grave things in any inflection, and inside compounds. They are sought where a harmless verb might hide them. */
+/**
+ * Stems of dangerous words, matched in any inflection and inside compounds. They are sought where a harmless verb might
+ * hide them.
+ */
 export const mentionsDeleting: (text: string) => boolean = stemTest(
   'delet,remov,trash,destroy,lösch,entfern,suppr,elimin,borrad,exclu,rimoz,cancellaz,verwijder,usun,удал,видал,изтри,бриса,删,刪,削除,삭제,rader,slett,sletn,poist,silme,smaz,odstra,vymaz,törl,șterg,brisa,διαγρ,מחיק,حذف,hapus',
 );
@@ -107,7 +110,7 @@ const [LOOKING_WORDS, OPENING_WORDS, NEW_WORDS] = [LOOKING, OPENING, NEW].map(wo
 /** They join a label's other words, and add no meaning. */
 const JOINING_WORDS = wordsIn('all,the,this,of,alle,die,das,den,les,le,la,los,las,el,os,i,de,het');
 
-/** No space sets it apart from its noun. */
+/** "New" in scripts that put no space before the noun. */
 const NEW_IN_PHRASE = /^(新しい|新規|新建)/;
 
 export function namesNew(label: string): boolean {

@@ -11,7 +11,7 @@ import { type Exchange, reachesServer, type Trace, typedIn } from './trace.ts';
 
 /** How much of an exchange is kept. */
 const MOST = {
-  /** A long form's fields. What was typed is always among them. */
+  /** Enough for a long form's fields. What was typed is always kept. */
   values: 80,
   /** Enough of a value to tell it from others, and not the person's prose. */
   characters: 120,
@@ -19,7 +19,7 @@ const MOST = {
   /** Keys of one object, and records of one array: enough to join them to rows. */
   keys: 40,
   records: 12,
-  /** Of records too large for that, these still show which fields differ. */
+  /** Where that many records make the answer too long, this many still show which fields differ. */
   largeRecords: 2,
   /** GraphQL nests a record's own fields six deep. Of an answer that the page does not show, the top says enough. */
   depth: 8,
@@ -62,7 +62,7 @@ export function exchangeOf(sent: Sent, doings: Doings, secrets: Secrets): Exchan
   };
 }
 
-/** The same with its answer. `shown` are the names of the records on the page. */
+/** A request as a trace keeps it, with its answer. `shown` are the names of the records on the page. */
 export async function answeredExchange(
   request: Sent,
   doings: Doings,

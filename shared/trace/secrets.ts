@@ -18,7 +18,7 @@ export function namesSecret(path: string): boolean {
   return SECRET_NAME.test(name) || FORGERY_TOKEN.test(name) || isLoginName(name);
 }
 
-/** An address is one only where a part of its path is. */
+/** Whether a text is shaped like a token. An address counts only if one of its path's segments is. */
 function mayBeToken(text: string): boolean {
   const path = /^(?:https?:\/\/[^/]*|(?=\/))(.*)/.exec(text)?.[1];
   return (path?.split('/') ?? [text]).some((part) => TOKEN_SHAPED.test(part));
@@ -41,7 +41,10 @@ export class Secrets {
     }
   }
 
-  /** What may be a secret is hidden in traffic. Elsewhere only what is one, since a tool may need a record's id. */
+  /**
+   * In traffic, whatever may be a secret is hidden. Elsewhere only certain secrets are, since a tool may need an id
+   * that looks like a token.
+   */
   hide<Data>(data: Data, isTraffic: boolean = false): Data {
     const known = [...this.known].filter(([, { isCertain }]) => isCertain || isTraffic);
     known.sort(([first], [second]) => second.length - first.length);

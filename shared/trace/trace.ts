@@ -18,7 +18,7 @@ export interface Exchange {
   format?: BodyFormat;
   /** The GraphQL field, the procedure or the action that it names. */
   operation?: string;
-  /** By which it says what it does. */
+  /** The words by which the request names what it does. */
   words: string[];
   /** The values in its query and its body, by their paths. */
   sent: Record<string, unknown>;
@@ -90,7 +90,7 @@ export interface TraceStep {
   form?: { title: string; fields?: InputField[] };
   /** The keys of other rows, and the words in their markup. */
   row?: { others: string[]; hint: string };
-  /** The control and its like beside it, which together may be a filter. */
+  /** The control and the similar ones beside it, which together may be a filter. */
   group?: { list: List; labels: string[] };
   /** The label of the button that undoes it, as the page showed that afterwards. */
   opposite?: string;
@@ -120,7 +120,7 @@ export interface Trace {
   hasSecret?: boolean;
   /** The width of its window, where Rote set that. */
   width?: number;
-  /** An agent did it for the task's sake, and left it to Rote to say what varies. */
+  /** An agent did it to get a task done, and left Rote to choose and name the parameters. */
   namesAll?: boolean;
   /** What its proposer calls the tool. */
   name?: string;

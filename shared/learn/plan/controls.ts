@@ -27,7 +27,7 @@ import {
 import { traceUntried } from './untried.ts';
 import { evidenceFor, holdLink, skip } from './vouching.ts';
 
-/** What takes more clicks to reach is no everyday task. */
+/** The most clicks from a page to a control. What lies deeper is no everyday task. */
 const MOST_DEPTH = 3;
 const UNVOUCHED = 'it is a link, and nothing shows that it only opens a page';
 
@@ -70,7 +70,7 @@ export async function planControl(
   const id = controlId(key);
   const evidence = isFollowed ? evidenceFor(probe, place, control, map) : undefined;
   if (evidence) return planLink(probe, place, flow, control, evidence);
-  // Another link to the same address answers for it.
+  // Another link to the same address has evidence that it only shows, and is followed instead.
   if (isFollowed && map.controls.some((other) => other.href === href && evidenceFor(probe, place, other, map))) return;
   const assessed = assessControl(withoutRowName(control), onRecord);
   const danger = assessed.risk === 'dangerous' ? assessed.reason : undefined;
@@ -95,7 +95,10 @@ export async function planControl(
   }
 }
 
-/** What stands in the app's frame is the same on every page, but a record's page may put its own actions there. */
+/**
+ * Whether a control belongs to the app's frame, and so is the same on every page. A record's page may put its own
+ * actions there.
+ */
 function isOfApp(control: Control, onRecord: boolean): boolean {
   const wording = wordingOf(control);
   const isFrame = control.inChrome || control.standing === 'menu';
@@ -118,15 +121,15 @@ function isIdle(control: Control): boolean {
   const action = actionOf(wording);
   return (
     /^(cancel|next|login)$/.test(action ?? '') ||
-    // It empties a field or takes a chip out of one.
+    // A bare "Clear" empties a field or takes a chip out of one.
     (action === 'clear' && !wording.includes(' ')) ||
     (action === 'close' && !/^\S+ (?!all\b|this\b|tab|other|menu|panel|dialog|window)/i.test(control.label)) ||
     leadsNowhere(control.label || wording) ||
-    // It sorts or lays out a column, or ticks every row.
+    // A control in a table's header sorts or lays out a column, or ticks every row.
     control.standing === 'sorter' ||
-    // With nothing typed, it has nothing to save.
+    // With nothing typed, a bare "Save" has nothing to save.
     /^(save|submit|apply|ok)$/i.test(wording) ||
-    // Whatever it reveals acts on every row.
+    // Whatever "Select all" and its like reveal acts on every row.
     (onlyShows(wording) && namesMany(wording) && !/^(show|view|see)\b/i.test(wording)) ||
     isAboutApp(control.label)
   );
@@ -163,7 +166,7 @@ async function planPress(
       !isOfApp(control, onRecord) &&
       actionOf(wording) !== 'search' &&
       (onRecord ? actionOf(wording) !== 'create' : !wording.includes(' ')));
-  // Its address tells it from any link that looks the same.
+  // A link to a new record is told by its address from others that look the same.
   const opensNew = control.href !== undefined && leadsToNew(control.href, wording);
   const isAllowed = probe.allowed.includes(verdict.id ?? '');
   if (meet(exploration, `control ${control.signature}`) > 0 && !dependsOnPage && !opensNew && !isAllowed) return;

@@ -11,10 +11,13 @@ import { planControl } from './controls.ts';
 import { listsActions } from './picked.ts';
 import { CLOSENESS, isMoreMenu, namesFiling, PRIORITY } from './priorities.ts';
 
-/** A sign-up form asks for a name, an address and perhaps one thing more. */
+/** A sign-up form has fewer texts than this: a name, an address and perhaps one more. */
 const LEAST_DETAILS = 4;
 
-/** A form's Delete, Close or Publish does its work whatever the fields hold, and a menu beside Save may hide them. */
+/**
+ * Whether a form's button is tried by itself. Delete, Close and Publish work whatever the fields hold, and a menu
+ * beside Save may hide them.
+ */
 export function standsAlone(button: Control): boolean {
   const action = actionOf(wordingOf(button));
   return (
@@ -89,7 +92,10 @@ export async function planForm(probe: Probe, place: Stop, flow: Flow, form: Form
   });
 }
 
-/** A login, or a form that sets one. Among many details of a person, or a record's stored ones, an optional password is only left empty. */
+/**
+ * Whether a form signs in or sets a password. An optional password among many details, or among a record's stored ones,
+ * is just left empty.
+ */
 export function needsPassword({ fields }: Form, onRecord: boolean): boolean {
   const passwords = fields.filter(({ type }) => type === 'password');
   const details = fields.filter(({ kind, secret }) => kind === 'text' && !secret);

@@ -19,7 +19,7 @@ const NOT_A_PAGE =
   /\.(pdf|zip|gz|tar|tgz|png|jpe?g|gif|svg|csv|xlsx?|docx?|rss|atom|xml|json|ics|txt|patch|diff|bundle)$|\/(raw|download|export|attachments?)(\/|$)/i;
 /** A script built the address from a value that it did not have. */
 const BROKEN = /\/(undefined|null|false)\/?$/;
-/** It does something with the name that follows, since there is no form for it to open. */
+/** An address such as `/add-tag/urgent` acts on the name at its end, and opens no form. */
 const VERB_THEN_NAME = /\/(add|set|remove)[-_]\w+\/[^\d/]+$/;
 /** Keys of an address that asks for a search, a popup or a language, and so shows no view of its own. */
 const NO_VIEW_KEY = /^(q|query|search|lang.*|.*popup.*)$/;
@@ -47,7 +47,7 @@ export function isRouteSwitch({ href = '', list, inChrome, shown }: Control, pla
   const isSameDocument = href.replace(/#.*/, '') === place.url.replace(/#.*/, '');
   return (
     isSameDocument &&
-    // From one named route, another is a section of the app.
+    // If the page is at a named hash route already, another route is a section of the app and no filter.
     !/#!?\/(?!all$)\w/.test(place.url) &&
     /#!?\/\w*$/.test(href) &&
     list === undefined &&
@@ -72,7 +72,7 @@ export function planLink(probe: Probe, place: Stop, flow: Flow, control: Control
   const least = isSection(control, place) ? PRIORITY.section : isSubsection ? PRIORITY.subsection : 0;
   const isHiddenFilter =
     !control.shown && !control.inChrome && !/#!?\/\w/.test(place.url) && /#!?\/\w*$/.test(control.href ?? '');
-  // Hidden beside a list that has no rows yet, it is one of that list's filters.
+  // A hidden hash link beside a list with no rows yet is one of that list's filters.
   if (isWorthFollowing(flow, control) && (!isHiddenFilter || isRowLink(flow, control)))
     planView(
       probe,

@@ -12,7 +12,7 @@ import { nameLink } from './vouching.ts';
 
 /** Queues what a freshly opened page offers. The rows of `passedOver` are not tried here. */
 export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOver: ScannedList[]): Promise<void> {
-  // The app's frame is as close to the start as it can be, however little the page in it is worth.
+  // The controls in the start page's frame keep the full weight, even if the page inside it has less.
   const frame = place.isStart ? { ...place, weight: 1 } : place;
   const [leading] = map.lists.filter((list) => !passedOver.includes(list));
   const rowFlows = map.lists.map((list) => (passedOver.includes(list) ? undefined : rowFlow(list)));

@@ -19,7 +19,10 @@ const MOST_ACTIONS = 6;
 const namesPicked = phraseTest('bulk,batch,mass,selected,selection');
 const namesActions = phraseTest('action,actions,aktion,aktionen,acción,acciones');
 
-/** The flow of a row's box that stored nothing when it was ticked, and so only picks that row. */
+/**
+ * Turns the click on a row's checkbox into a step that picks that row alone. It is for a box that stored nothing when
+ * ticked.
+ */
 export function withPick(flow: Flow): Flow {
   const steps = flow.steps.map(({ label: _label, ...taken }): TraceStep => {
     const { step } = taken;
@@ -30,7 +33,7 @@ export function withPick(flow: Flow): Flow {
   return { ...flow, steps };
 }
 
-/** Queues what a page offered all along, and has a meaning only now that a row is picked or open. */
+/** Queues the controls that were there all along, but act only now that a row is picked or open. */
 export async function planForPickedRow(probe: Probe, place: Stop, flow: Flow, map: PageMap): Promise<void> {
   const isMenu = (control: Control): boolean =>
     control.kind === 'opener' &&
@@ -77,7 +80,7 @@ async function planListedActions(probe: Probe, place: Stop, flow: Flow, form: Fo
   const options = field.options?.filter(({ text, selected }) => !selected && actionOf(text) !== 'edit');
   for (const { text } of options?.slice(0, MOST_ACTIONS) ?? []) {
     const choice: TraceStep = { step: { do: 'select', target, value: text }, exchanges: [] };
-    // The button may sleep until an action is chosen.
+    // The button may be disabled or hidden until an action is chosen.
     const control = { ...go, shown: true, label: text, tooltip: '', signature: `${go.signature} ${text}` };
     await planControl(probe, place, { ...flow, steps: [...flow.steps, choice] }, forPickedRow(control, flow), map);
   }

@@ -42,7 +42,7 @@ export const CLOSENESS = {
   within: 0.9,
   beside: 0.85,
   above: 0.82,
-  /** A record's further pages are about it still, unless they list what it holds. */
+  /** The pages below a record's own are still about that record, unless they list what it holds. */
   belowRecord: 0.7,
   elsewhere: 0.68,
   sideList: 0.6,
@@ -58,7 +58,7 @@ export const CLOSENESS = {
   variant: 0.88,
   /** A record or a form is nearly as close as the page that leads to it, wherever its address lies. */
   bonus: 0.12,
-  /** What stands in the app's frame and promises nothing is about the app. A form there is the same on each page. */
+  /** A control in the app's frame with no known verb is about the app itself. A form there is the same on each page. */
   chrome: 0.8,
   repeatedForm: 0.5,
   /** A second record of a kind shows only the few actions that depend on its state. */

@@ -22,7 +22,7 @@ export function evidenceFor(
   });
 }
 
-/** A row's link, as its list gave it. */
+/** A control that stands for a row's link, made from the list's address and name for it. */
 export function nameLink(href: string, label: string): Control {
   const plain = { tooltip: '', hint: '', signature: '', inChrome: false, inDialog: false, submits: false };
   return {

@@ -16,7 +16,7 @@ export interface Effect {
   flow: Flow;
   /** The step as the flow holds it. */
   taken: TraceStep & { after: Glance };
-  /** Without those that the app sends by itself. */
+  /** The step's writes, without those that the app sends by itself. */
   writes: Exchange[];
   /** What appeared. */
   fresh: PageMap;
@@ -65,7 +65,7 @@ export async function act(
     if (count > known.count) known = { count, writes: unusualWrites(probe, writesSince(rehearser, mark.writes, flow)) };
     return known.writes;
   };
-  // A button that is a link underneath leaves its name in the address.
+  // A button that is really a link to `#name` adds that to the address, though the page stays.
   const isButton = !start.row && intended.control !== undefined && intended.control.kind !== 'link';
   const hasJumped =
     tab.documents === documents &&

@@ -32,7 +32,10 @@ export async function tryAsChoice(probe: Probe, job: ControlJob, items: Control[
   return found;
 }
 
-/** Its items are known already. To open it for them and close it again may close the menu that it stands in, too. */
+/**
+ * A menu as a form with one choice. Its items are given as options, since opening and closing it to read them may close
+ * its parent menu too.
+ */
 function formOf(ref: number, label: string, items: Control[]): Form {
   const options = items.map((item, place) => ({ text: item.label, value: String(place), selected: false }));
   const texts = { hint: '', name: '', type: '', placeholder: '', value: '' };

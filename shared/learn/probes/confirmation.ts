@@ -7,12 +7,18 @@ import { chooseSubmit } from '../plan/submit.ts';
 import { type Probe, targetOf } from '../probe.ts';
 import { act, type Effect } from './act.ts';
 
-/** A question offers few answers. Beyond that it is a menu. */
+/** A confirmation has at most this many buttons. More make a menu. */
 const MOST_ANSWERS = 5;
-/** A record's name is no such word, since it differs from one record to the next. */
+/**
+ * The fixed words that a dialog asks to have typed. A record's name is not covered, since it differs from one record to
+ * the next.
+ */
 const WORD_TO_TYPE = /\b(?:type|enter) (?:the word )?["'“‘]?(delete|remove|confirm|yes)\b/i;
 
-/** A few buttons that appeared with a way out among them ask "are you sure?". `label` is what raised the question. */
+/**
+ * The confirming button, where a few buttons appeared in a dialog or with a Cancel among them. `label` is what raised
+ * the question.
+ */
 export function confirmationIn({ fresh, writes, taken: { after } }: Effect, label: string): Control | undefined {
   const buttons = fresh.controls.filter(({ shown, href }) => shown && !href);
   const hasWayOut = buttons.some((button) => actionOf(wordingOf(button)) === 'cancel' || /^no\b/i.test(button.label));
@@ -20,7 +26,7 @@ export function confirmationIn({ fresh, writes, taken: { after } }: Effect, labe
   return asks && label && !after.movedTo && !writes.some(reachesServer) ? chooseSubmit(buttons, label) : undefined;
 }
 
-/** Where a dialog has a word typed to confirm, that is done. An app that asks for so much holds the step for grave. */
+/** Types the word that a dialog asks for to confirm. The step counts as dangerous, since the app treats it so. */
 export async function withWordTyped(probe: Probe, { place }: ControlJob, effect: Effect): Promise<Effect | undefined> {
   const { flow, fresh } = effect;
   const [field, ...others] = fresh.forms.flatMap(({ fields }) => fields).filter(({ kind }) => kind === 'text');

@@ -96,7 +96,7 @@ export async function exploreControl(probe: Probe, job: ControlJob): Promise<str
     if (!write || !effect.writes.every(reachesServer)) rehearser.forget();
     return write ? `a write: ${signatureOf(write)}` : 'a filter';
   }
-  // What comes of a confirmation is no reading.
+  // What shows after a confirmation is not explored as a view or a read.
   if (isAsked) return 'a confirmation that sent nothing to make a tool of';
   if (!movedTo)
     return offersValues(probe, job, effect.fresh.controls)
@@ -141,13 +141,13 @@ async function activate(probe: Probe, job: ControlJob): Promise<Effect> {
   const picked = await countPicked();
   const effect = await act(probe, flow, { step, label, control: facts, group, danger, allowed }, patienceMs, watched);
   const { after } = effect.taken;
-  // Whatever is queued from here repeats this step.
+  // The jobs queued from here repeat this step, so the tripwire must expect the filtered rows.
   if (group) crew.tripwire.expectRows(Promise.resolve(after.rows ?? []));
   await crew.tripwire.check(
     guard,
     flow.row && place.listing ? { ...place.listing, url: place.url, list: flow.row.list } : place.listing,
   );
-  // What wakes for rows that no parameter names would act on all of them.
+  // The control has ticked rows that no parameter names. Whatever it enabled would act on all of them, and is dropped.
   if ((await countPicked()) > picked) return { ...effect, fresh: { ...effect.fresh, controls: [], forms: [] } };
   // A search field may slide out of its icon.
   if (actionOf(label) === 'search' && !after.movedTo && !formIn(effect)) {
@@ -183,7 +183,7 @@ async function formOnNextPage(
   return (await rehearser.scan()).forms.filter(takesEntry).sort(byFields)[0];
 }
 
-/** What a Filter brings up, or an Options with nothing to save by, sets what the page shows. */
+/** Whether a form only sets what the page shows: it was opened by Filter or Options, and has no button that saves. */
 function setsView(flow: Flow, { buttons }: Form): boolean {
   const labels = labelsOf(flow);
   const isFilter = labels.some((label) => actionsIn(label).includes('filter') && actionOf(label) !== 'create');

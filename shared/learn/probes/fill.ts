@@ -31,7 +31,7 @@ const CHOOSING = {
   letters: ['a', 'e'],
   suggestionMs: 500,
 };
-/** A body and a summary. Further frames in a form are previews and embeds. */
+/** A form has at most two editors in frames, such as a body and a summary. Further frames are previews and embeds. */
 const MOST_EDITOR_FRAMES = 2;
 
 /** The form's fields with their targets, taken before typing changes how they look. An editor in a frame counts as one. */

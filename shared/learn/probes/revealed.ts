@@ -18,7 +18,7 @@ import type { Effect } from './act.ts';
 import { fieldsOfPane } from './pane.ts';
 
 const REVEALED = {
-  /** Among more, such as the symbols of a picker, only those that say what they do are worth a try. */
+  /** Where more controls appear, such as the symbols of a picker, only those that say what they do are tried. */
   plainItems: 10,
   items: 40,
 };
@@ -54,7 +54,7 @@ export async function followRevealed(
   const isTelling = (item: Control): boolean =>
     item.href !== undefined || actionOf(wordingOf(item)) !== undefined || isVerb(wordingOf(item));
   const isPick = flow.row !== undefined && flow.steps.length === 1 && control?.checked === false;
-  // What the row itself shows is the pointer's doing.
+  // After a row is ticked, the controls that appear in the row came from hovering over it, and not from the tick.
   const isOfRow = ({ standing }: Control): boolean => isPick && /^(row|state|name)$/.test(standing ?? '');
   const items = controls.filter((item) => (!isLong || isTelling(item)) && !isOfRow(item)).slice(0, REVEALED.items);
   // The engine points at a row by itself when its control is hidden.

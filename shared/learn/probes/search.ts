@@ -13,7 +13,10 @@ const SEARCH = {
   typingMs: 800,
   /** After Enter, the results may need a page load. */
   answerMs: 1600,
-  /** Fewer links than this are as likely results that the page also offers as shortcuts. */
+  /**
+   * Results that all repeat links of the page are its menu if there are this many. Fewer may be real results that are
+   * also shortcuts.
+   */
   leastMenuLinks: 3,
   /** Many apps ignore a shorter word, and a long one is seldom a stop word. An ideograph says as much as several letters. */
   word: /^(\p{L}{3,}|\p{Lo}{2,})$/u,
@@ -42,7 +45,10 @@ function wordToSeek({ lists: [first], heading, namedLinks }: PageMap): string | 
   );
 }
 
-/** Which rows hold the word. Their texts tell only where all do, since a row's age changes with no search. */
+/**
+ * A key for comparing results: which rows hold the word. Their texts are compared only if all do, since a row's age
+ * changes with no search.
+ */
 function matchesOf(rows: string[], word: string): string {
   const holding = rows.map((row) => fold(row).includes(fold(word)));
   return String(holding.every(Boolean) ? rows : holding);

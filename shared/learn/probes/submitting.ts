@@ -12,7 +12,10 @@ import { changeBy, controlId, isOnRecord, type Probe, targetOf } from '../probe.
 import { act, type Effect } from './act.ts';
 import type { Input } from './fill.ts';
 
-/** The form's own button, unless filling it in has woken a likelier one. In the page's bar, that may be a bare tick. */
+/**
+ * The form's own button, unless filling the form has enabled a likelier one. In the page's toolbar that may be a bare
+ * tick icon.
+ */
 export async function submitOf(
   { rehearser }: Probe,
   buttons: Control[],

@@ -59,7 +59,8 @@ export async function exploreView(probe: Probe, { place: planned, isResumed }: V
   const isCreator = actionOf(planned.via) === 'create';
   if (writes && isCreator && isRedirected && showsRecord(routeFor(routes, url)))
     return 'nothing: its record exists only in a faked answer';
-  // Reading such a page for real would change something. One for a new record is not there to be read.
+  // A page that writes when opened loses weight, since a tool that read it would change something. A page for a new
+  // record is exempt, since no tool reads it.
   const isCostly = writes && !isCreator && planned.weight < 1 && !planned.record;
   const isDashboard =
     map.lists.filter((each) => !isMenu(exploration, each) && each.list.fields.length >= DASHBOARD.columns).length >=
@@ -118,7 +119,7 @@ async function open({ rehearser }: Probe, place: Stop): Promise<void> {
   if (!doubt) return rehearser.show(place);
   return crew.tripwire.follow(guard, listing, doubt, async () => {
     await rehearser.show(place);
-    // For a section of an app that draws itself, the server has only sent the same shell as ever.
+    // For a section of a single-page app the server sent only its usual shell, so the link cannot have acted.
     const isShell = !record && !tab.traffic.wasRedirected && (await rehearser.page.drawsOwnPages());
     if (isShell) guard.doubts.splice(guard.doubts.indexOf(doubt), 1);
   });
@@ -129,7 +130,10 @@ function isErrorPage({ heading }: PageMap, { record }: Stop): boolean {
   return namesFailure(heading) && !(record && heading.includes(record));
 }
 
-/** A tool leaves the person's filters out of a page's address, but on some pages the query is all that there is to show. */
+/**
+ * The lists that a page shows without its query. Tools leave the person's filters out of an address, but some pages
+ * show no list without them.
+ */
 async function listsWithoutQuery(probe: Probe, place: Stop): Promise<string[] | undefined> {
   const url = plainAddress(probe.exploration.routes, place.url);
   if (place.frames || place.setup || queryOf(url).size === queryOf(place.url).size) return undefined;
