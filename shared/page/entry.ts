@@ -2,6 +2,7 @@ import { parseDay } from '../language/dates.ts';
 import { showsMasked } from '../language/masks.ts';
 import { markIn } from '../language/numbers.ts';
 import { tidy } from '../language/words.ts';
+import { CELLS } from './cells.ts';
 import { canSend, charsetOf } from './charset.ts';
 import { CODE_EDITORS, isInCodeEditor } from './code-editor.ts';
 import { activeElement, ancestorsOf, closest, contains, nextFrame, queryAll } from './dom.ts';
@@ -10,7 +11,7 @@ import { isLoginPage } from './login.ts';
 import { expectKey, expectTyping } from './person.ts';
 import { keepInTab } from './press.ts';
 import { elementOf } from './registry.ts';
-import { CELLS, valueOfField } from './rows.ts';
+import { valueOfField } from './rows.ts';
 import { checkedState, DIALOGS, EDITABLE, isBlockList, isSecret, isTextEntry, PICKED_TYPES } from './semantics.ts';
 
 /** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `blocks` go in one by one; `set` has its value; `taken` is for a page in which the person has begun to type. */

@@ -1,4 +1,4 @@
-import { snakeCase, wordsOf } from '../language/words.ts';
+import { phraseTest, snakeCase, wordsOf } from '../language/words.ts';
 import { textOf } from './dom.ts';
 import { HEADINGS } from './semantics.ts';
 import { stableClasses, TEST_IDS } from './stable.ts';
@@ -13,6 +13,10 @@ export const KNOWN_NAMES =
   'title name subject summary description status state author from to sender owner assignee date time modified updated created due price amount total size count quantity email phone tag tags category type priority number index id snippet'.split(
     ' ',
   );
+/** Whether a heading or a class says that its value is the name of the record. */
+export const namesRecord: (text: string) => boolean = phraseTest(
+  'title,name,subject,username,summary,titel,betreff,titre,nom,sujet,título,nombre,asunto,nome,naam,nazwa,название,имя,名称,标题,名前,タイトル',
+);
 const SHAPES: [name: string, shape: RegExp][] = [
   ['number', /^#\d+$/],
   ['email', /^\S+@\S+$/],

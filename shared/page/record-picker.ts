@@ -1,9 +1,9 @@
 import { actionOf } from '../language/actions.ts';
 import { phraseTest } from '../language/words.ts';
+import { cellsOf, headersOf } from './cells.ts';
 import type { Option } from './choices.ts';
 import { ancestorsOf, closest, contains, isEnabled, queryVisible, surfaceOf, textHolders, textOf } from './dom.ts';
 import { elementOf, refOf } from './registry.ts';
-import { cellsOf, headersOf } from './rows.ts';
 import { markupWords } from './scan/controls.ts';
 import { BUTTONS, checkedState, nameOf, tooltipOf } from './semantics.ts';
 

@@ -1,8 +1,9 @@
 import { namedBy } from '../language/row-names.ts';
-import { fold, tidy } from '../language/words.ts';
+import { tidy } from '../language/words.ts';
 import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Field, List } from '../recipe/target.ts';
 import { clip, PAGE_FIELD_CHARACTERS, ROW_FIELD_CHARACTERS } from '../result/limits.ts';
+import { CELLS, cellsOf, headersOf, isFiller, isSameHeading } from './cells.ts';
 import {
   contains,
   hasOwnText,
@@ -18,104 +19,18 @@ import {
 import { exactTextOf, hasExactValue } from './exact.ts';
 import { fieldsIn } from './field-buttons.ts';
 import { refOf } from './registry.ts';
-import { APPENDER, BUTTONS, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
+import { APPENDER, checkedState, FIELDS, isInToolbar, isSecret, labelOf, nameOf } from './semantics.ts';
 import { cellAt, gridOf } from './table-grid.ts';
+
+export { CELLS };
 
 export type FieldValue = string | boolean | string[] | { frame: number };
 export type Row = Record<string, FieldValue>;
 
-export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 export const CHECKBOXES = '[type=checkbox], [role=checkbox]';
-
-/** A grid that draws only what shows puts each cell in a box that places it. */
-export function cellsOf(row: Element): Element[] {
-  return [...row.children].flatMap(
-    (child) => [child, child.firstElementChild].find((each) => each?.matches(CELLS)) ?? [],
-  );
-}
-
-/** Where a cell stands among its row's children, or in the grid of a table with merged cells. */
-export function columnOf(row: Element, cell: Element): number {
-  const line: Element[] = gridOf(row)?.lines.get(row) ?? [...row.children];
-  return line.findIndex((each) => each.contains(cell));
-}
-
-const HEADER_ROWS = 'thead tr:last-child, tr:has(> th):not(:has(> td)), [role=row]:has([role=columnheader])';
-const headersByParent = new WeakMap<Element, string[]>();
-
-/** The column headers over a table row. Reading thousands of rows asks for them once. */
-export function headersOf(row: Element): string[] {
-  const grid = gridOf(row);
-  if (grid && grid.headers.length > 0) return cellsOf(row).map((cell) => grid.headers[columnOf(row, cell)] ?? '');
-  const parent = row.parentElement ?? row;
-  const known = headersByParent.get(parent);
-  if (known) return known;
-  const heads = [
-    ...(row.closest('table, [role=table], [role=grid], [role=treegrid]')?.querySelectorAll(HEADER_ROWS) ?? []),
-  ];
-  const { length } = cellsOf(row);
-  const spellings = heads.map(cellsOf).flatMap((cells) => [cells.map(textOf), spreadHeaders(cells, row)]);
-  const headers = spellings.find((each) => each.length === length) ?? headersAbove(row, heads[0]) ?? spellings[0] ?? [];
-  headersByParent.set(parent, headers);
-  queueMicrotask(() => headersByParent.delete(parent));
-  return headers;
-}
-
-/** Where a header has more or fewer cells than a row, each cell has the one that starts right above it, if all have. */
-function headersAbove(row: Element, head?: Element): string[] | undefined {
-  const startOf = (cell: Element): number => Math.round(cell.getBoundingClientRect().left);
-  const heads = (head ? cellsOf(head) : []).filter(isVisible);
-  const above = cellsOf(row).map((cell) => heads.find((each) => isVisible(cell) && startOf(each) === startOf(cell)));
-  const isAligned = above.every((each, index) => each || !textOf(cellsOf(row)[index] as Element));
-  return heads.length > 1 && isAligned ? above.map((each) => (each ? textOf(each) : '')) : undefined;
-}
-
-/** The last columns, of buttons, may have no header, or one with no text that stands over them all. */
-function spreadHeaders(cells: Element[], row: Element): string[] {
-  const texts = cells.map(textOf);
-  const columns = cellsOf(row);
-  const spans = cells.map((cell) => (cell as HTMLTableCellElement).colSpan ?? 1);
-  const isAligned = cells.length > 1 && spans.slice(0, -1).every((span) => span === 1);
-  const isSpread = cells.at(-1)?.hasAttribute('colspan')
-    ? texts.at(-1) === ''
-    : columns.slice(cells.length).every((cell) => textHolders(cell).every((text) => text.closest(`${BUTTONS}, a`)));
-  return isAligned && isSpread
-    ? Array.from({ length: Math.max(columns.length, texts.length) }, (_, index) => texts[index] ?? '')
-    : texts;
-}
-
-/** Higher than this, a table's only row holds a part of the page. */
-const TALLEST_ROW = 200;
-
-/** A table of one row with no heading lays out a menu, or the fields over a list. A widget may hide each field and draw its own. */
-export function isLayoutRow(row: Element): boolean {
-  return (
-    row.matches('tr:only-child') &&
-    headersOf(row).length === 0 &&
-    (row.querySelectorAll('select, input:is([type=text], [type=search])').length > 1 ||
-      row.getBoundingClientRect().height > TALLEST_ROW)
-  );
-}
-
-/** A cell that spans the table says that there are no rows, or heads a group of them. */
-export function isFiller(row: Element): boolean {
-  const cells = cellsOf(row);
-  if (cells.length === 1 && (cells[0] as HTMLTableCellElement).colSpan > 1) return true;
-  if (cells.length > 0 && cells.every((cell) => cell.matches('th, [role=columnheader]'))) return true;
-  return /(^|[-_ ])(empty|placeholder|skeleton|no-results?)($|[-_ ])/.test(row.getAttribute('class') ?? '');
-}
 
 export function rowsOf(list: Pick<List, 'rows'>): HTMLElement[] {
   return queryVisible(document, list.rows).filter((row) => !isFiller(row));
-}
-
-/** A heading may end in which rows show, as in "Title 1-20 of 57", and that changes with the list. */
-export function withoutRange(heading: string): string {
-  return heading.replace(/(?<=\S)\s+\d+\s?[-–]\s?\d+ (\p{L}{1,4}|\/) \d[\d,.]*$/u, '');
-}
-
-export function isSameHeading(one: string, other: string): boolean {
-  return fold(withoutRange(one)) === fold(withoutRange(other));
 }
 
 export function holdersOf(scope: Element, field: Field): Element[] {

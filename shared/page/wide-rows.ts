@@ -1,8 +1,9 @@
 import { unusedName } from '../language/words.ts';
 import type { Field, List } from '../recipe/target.ts';
+import { cellsOf, headersOf, isSameHeading } from './cells.ts';
 import { ancestorsOf, nextFrame, textOf } from './dom.ts';
-import { columnsOf } from './list-fields.ts';
-import { cellsOf, headersOf, isSameHeading, type Row, readRow } from './rows.ts';
+import { columnsOf } from './list-columns.ts';
+import { type Row, readRow } from './rows.ts';
 import { afterScroll, placesOf, shownRows } from './scrolling.ts';
 
 /** Reads rows with the columns that a list's fields do not name, or that its grid draws only as it scrolls sideways. */

@@ -1,4 +1,5 @@
 import { phraseTest, tidy, wordsOf } from '../../language/words.ts';
+import { CELLS } from '../cells.ts';
 import {
   ancestorsOf,
   closest,
@@ -11,7 +12,6 @@ import {
   textOf,
 } from '../dom.ts';
 import { refOf } from '../registry.ts';
-import { CELLS } from '../rows.ts';
 import {
   BUTTONS,
   CONTROLS,

@@ -15,11 +15,13 @@ import { describeControl, isInChrome } from './controls.ts';
 import { findDetail } from './detail.ts';
 import { describeField } from './fields.ts';
 import type { Control, Detail, InputField, ScannedList } from './page-map.ts';
-import { describeList, freshTexts, recordLists } from './scan.ts';
+import { describeList, recordLists } from './scan.ts';
+import { freshTexts } from './scene.ts';
 
 export { markListening } from './controls.ts';
 export { drawsOwnPages, hasRouter, routeTo } from './routing.ts';
-export { hasFreshText, markScene, scan, sceneDigest } from './scan.ts';
+export { scan } from './scan.ts';
+export { hasFreshText, markScene, sceneDigest } from './scene.ts';
 export { sight } from './sight.ts';
 
 /** How many controls show. There are none behind a splash screen. */

@@ -1,8 +1,9 @@
 import { fold } from '../../language/words.ts';
 import type { List } from '../../recipe/target.ts';
+import { isLayoutRow } from '../cells.ts';
 import { ancestorsOf, closest, contains, queryAll, remembered, textOf } from '../dom.ts';
 import { isPagerControl } from '../paging.ts';
-import { idLinkOf, isLayoutRow, keyElementOf, keyOf } from '../rows.ts';
+import { idLinkOf, keyElementOf, keyOf } from '../rows.ts';
 import { ASIDE, CONTROLS, DIALOGS, regionAround } from '../semantics.ts';
 import type { Standing } from './page-map.ts';
 
