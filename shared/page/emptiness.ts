@@ -26,9 +26,14 @@ export function emptinessOf(list: List): Emptiness {
   const rivals = findLists().filter((found) => couldReplace(found, list));
   const lines = linesBeside(rivals);
   if (isLoading(lines)) return 'loading';
-  if (lines.some((text) => saysNone(text) || /^(no|0) \p{L}+( \p{L}+){0,3}[.!]?$/iu.test(text))) return 'said';
+  if (lines.some(saysEmpty)) return 'said';
   if (rivals.length > 0) return 'redesigned';
   return hasHolder(list) ? 'bare' : 'unbuilt';
+}
+
+/** Whether a line says that a list has no rows. */
+export function saysEmpty(line: string): boolean {
+  return saysNone(line) || /^(no|0) \p{L}+( \p{L}+){0,3}[.!]?$/iu.test(line);
 }
 
 /** The page's short texts, apart from its controls, its side matter and the rows of these lists. */
@@ -71,6 +76,10 @@ function couldReplace({ list, rows }: FoundList, lost: List): boolean {
 const SAYS_MISSING =
   /^(error:? )?(404\b(?![.,]\d).{0,30}|(\p{L}+ ){0,3}(#?\d+ )?(was |could )?(not (be )?found|does not exist|doesn't exist|no longer exists)|no such \p{L}+|.{0,25}(nicht gefunden|existiert nicht|introuvable|no encontrad[oa]|não encontrad[oa]|не найден[аo]?|不存在|見つかりません))[.!。]?$/iu;
 
+export function saysMissing(line: string): boolean {
+  return SAYS_MISSING.test(line);
+}
+
 /** The words by which a page says that its record does not exist. A record that shows may have such a title itself. */
 export function missingNotice(looksWhole: boolean): string | undefined {
   const isBare = textOf(document.querySelector('main, [role=main]') ?? document.body).length < 120;
@@ -78,5 +87,5 @@ export function missingNotice(looksWhole: boolean): string | undefined {
   // Outside a heading, the bare number may be one of the record's values.
   const isValue = (text: string): boolean =>
     looksWhole && text === '404' && !queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);
-  return lines.find((text) => SAYS_MISSING.test(text) && !isValue(text));
+  return lines.find((text) => saysMissing(text) && !isValue(text));
 }

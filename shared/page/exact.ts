@@ -14,12 +14,17 @@ function exactOf(element: Element): string | undefined {
     element.getAttribute('datetime') ?? (element.localName === 'data' ? element.getAttribute('value') : '');
   const tooltip = TOOLTIPS.map((name) => element.getAttribute(name)?.trim()).find(Boolean);
   const shown = element.textContent.trim();
-  if (declared || !tooltip || !shown || shown.length > LONGEST_SHOWN) return declared || undefined;
+  if (declared || !tooltip) return declared || undefined;
+  return spellsOut(tooltip, shown, element.matches('a[href], button')) ? tooltip : undefined;
+}
+
+/** Whether a tooltip is the full date or number for which a text stands. A control's tooltip is never taken as its date. */
+export function spellsOut(tooltip: string, shown: string, isControl: boolean): boolean {
+  if (!shown || shown.length > LONGEST_SHOWN) return false;
   const isDate =
     HAS_YEAR.test(tooltip) && !Number.isNaN(Date.parse(tooltip)) && /^\d|^\p{L}{3,9}[.,]? \w/u.test(tooltip);
-  const isRoughDate =
-    /\d|ago|today|yesterday|tomorrow|now|last|day$/i.test(shown) && !element.matches('a[href], button');
-  return (isDate && isRoughDate) || (ROUNDED.test(shown) && WHOLE_NUMBER.test(tooltip)) ? tooltip : undefined;
+  const isRoughDate = /\d|ago|today|yesterday|tomorrow|now|last|day$/i.test(shown) && !isControl;
+  return (isDate && isRoughDate) || (ROUNDED.test(shown) && WHOLE_NUMBER.test(tooltip));
 }
 
 export function hasExactValue(holder: Element): boolean {

@@ -84,7 +84,7 @@ export function respelled(field: HTMLInputElement, text: string): string | undef
 }
 
 /** A text with a leading zero, a unit or many groups is a code, which must stay as it is. */
-function numberIn(text: string): number | undefined {
+export function numberIn(text: string): number | undefined {
   return isPlainNumber(text) || (/^-?[\d.,]+$/.test(text) && markIn(text) && !isCode(text))
     ? readNumber(text, '.')
     : undefined;

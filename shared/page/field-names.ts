@@ -40,17 +40,19 @@ export function nameFor(holder: Element, row: Element): string {
   const known = marked.map((words) => words.findLast((word) => KNOWN_NAMES.includes(word))).find(Boolean);
   if (known) return known === 'index' ? 'number' : known;
   if (holder.closest(HEADINGS)) return 'title';
-  const text = textOf(holder);
-  const [, counted, dated] = STATED.exec(text) ?? [];
   return snakeCase(
-    SHAPES.find(([, shape]) => shape.test(text))?.[0] ??
-      counted ??
-      dated ??
+    nameByValue(textOf(holder)) ??
       (holder === row ? undefined : tellingWord(holder)) ??
       marked.flat().find((word) => BADGE.test(word)) ??
       iconWord(holder) ??
       '',
   );
+}
+
+/** What to call a value by its shape, or by a word in it that says what it is. */
+export function nameByValue(text: string): string | undefined {
+  const [, counted, dated] = STATED.exec(text) ?? [];
+  return SHAPES.find(([, shape]) => shape.test(text))?.[0] ?? counted ?? dated;
 }
 
 function marksOf(node: Element): string[] {

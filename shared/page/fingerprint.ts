@@ -68,7 +68,7 @@ export function leadsSomewhere(link: Element): boolean {
 }
 
 /** The end of a link without its numbers and long query values, which differ from record to record. */
-function hrefShape({ pathname, hash, search }: HTMLAnchorElement): string {
+export function hrefShape({ pathname, hash, search }: Pick<URL, 'pathname' | 'hash' | 'search'>): string {
   return (
     pathname.split('/').filter(Boolean).slice(-1).join('/') +
     search.replace(/=[^&]{24,}/g, '=') +

@@ -6,6 +6,7 @@ import { CURRENT, findNextPage, PAGER } from './paging.ts';
 import { readRow } from './rows.ts';
 import { placesOf, reachesBottom, scrollerOf, shownRows } from './scrolling.ts';
 import { BUTTONS } from './semantics.ts';
+import { type Tally, tallyIn } from './tally.ts';
 
 /** Where the rows that show stand in their whole list. */
 
@@ -36,17 +37,11 @@ export function positionOf(list: List): Position {
   };
 }
 
-const OF = '(?:of|von|de|sur|di|van|av|z|из|/)';
-const COUNT = String.raw`(\d{1,3}(?:[,.\u00a0\u202f]\d{3})+|\d+)`;
-const TALLY = new RegExp(
-  String.raw`(?:\d\s*(?:[-–—]|to|bis|à)\s*|(?:page|seite|página|pagina|showing)\s+)${COUNT}\s+(?:\p{L}+\s+)?${OF}\s+${COUNT}(?![\d/])`,
-  'iu',
-);
 /** A list's count stands within this many boxes of its rows. */
 const TALLY_DEPTH = 5;
 
-/** What the page says beside the rows, as in "21–40 of 100" or "Page 2 of 5". */
-function tallyOf(rows: Element[]): { shown: number; all: number; isRange: boolean } | undefined {
+/** The nearest tally above or below the rows. */
+function tallyOf(rows: Element[]): Tally | undefined {
   const [first] = rows;
   const boxes = first
     ? [first.parentElement ?? first, ...ancestorsOf(first.parentElement ?? first)].slice(0, TALLY_DEPTH)
@@ -54,13 +49,8 @@ function tallyOf(rows: Element[]): { shown: number; all: number; isRange: boolea
   for (const box of boxes) {
     const beside = [box.previousElementSibling, box.nextElementSibling, box.nextElementSibling?.nextElementSibling];
     const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? textOf(each) : []));
-    const [words = '', shown, all] = texts.map((text) => TALLY.exec(text)).find(Boolean) ?? [];
-    if (shown && all)
-      return {
-        isRange: !/^showing/i.test(words),
-        shown: Number(shown.replace(/\D/g, '')),
-        all: Number(all.replace(/\D/g, '')),
-      };
+    const tally = texts.map(tallyIn).find(Boolean);
+    if (tally) return tally;
   }
   return undefined;
 }

@@ -81,7 +81,7 @@ function locateIn(scope: Scope, search: Search, row?: RowScope): Located {
 }
 
 /** A written-out target has no fingerprint: each locator narrows what the one before it matched. */
-function byLocators(locators: Locator[], matches: (locator: Locator) => HTMLElement[]): HTMLElement[] {
+export function byLocators(locators: Locator[], matches: (locator: Locator) => HTMLElement[]): HTMLElement[] {
   let found: HTMLElement[] = [];
   for (const locator of locators) {
     // A position alone cannot tell an element from the neighbour that took its place.

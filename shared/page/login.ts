@@ -11,7 +11,7 @@ export function isLoginPage(): boolean {
   const passwords = queryVisible(document, 'input[type=password]') as HTMLInputElement[];
   const [password] = passwords;
   // An app's own pages about accounts have such addresses too, and they offer a way out.
-  const isLoginPlace = LOGIN_PLACE.test(location.pathname + location.hash) && !offersLogout();
+  const isLoginPlace = isLoginAddress(location) && !offersLogout();
   if (!password && !isLoginPlace) return false;
   const fields = queryVisible(document, 'input, textarea').filter((field) => isTextEntry(field) && !isSearch(field));
   const form = (password ?? (fields[0] as HTMLInputElement | undefined))?.form ?? document;
@@ -20,6 +20,10 @@ export function isLoginPage(): boolean {
   if (fields.length <= 3 && saysLogin(form)) return true;
   const isBare = queryVisible(document, CONTROLS).length <= BARE_CONTROLS && fields.length <= 2;
   return (isLoginPlace || isBare) && !editsRecord(form);
+}
+
+export function isLoginAddress({ pathname, hash }: Pick<URL, 'pathname' | 'hash'>): boolean {
+  return LOGIN_PLACE.test(pathname + hash);
 }
 
 function saysLogin(scope: Element | Document): boolean {

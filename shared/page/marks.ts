@@ -19,7 +19,8 @@ export function roughLabelOf(element: Element): string {
   return [text, ...worded, type === 'submit' && value].filter(Boolean).join(' ');
 }
 
-function partsOf(address: string | null | undefined): string[] {
+/** The worded parts of an address, without what differs from record to record. */
+export function addressTraits(address: string | null | undefined): string[] {
   const parts = (address ?? '').replace(/%[\da-f]{2}/gi, '/').split(/[/?&=#]/);
   return parts
     .filter((part) => /\p{L}/u.test(part) && part.length <= LONGEST_VALUE && !isGenerated(part))
@@ -29,7 +30,7 @@ function partsOf(address: string | null | undefined): string[] {
 /** Whatever in an element's own markup might tell it from a control that looks the same. */
 function traitsOf(element: Element): string[] {
   const attributes = [...element.attributes].flatMap(({ name, value }) => {
-    if (ADDRESSES.test(name)) return partsOf(value);
+    if (ADDRESSES.test(name)) return addressTraits(value);
     // A number in a data attribute counts records or places.
     const isCounter = name.startsWith('data-') && /\d/.test(value);
     return UNTELLING.test(name) || isCounter || value.length > LONGEST_VALUE ? [] : `${name}=${value}`;
@@ -38,7 +39,7 @@ function traitsOf(element: Element): string[] {
   return [
     ...topicOf(roughLabelOf(element)).slice(0, MOST_WORDS),
     ...attributes,
-    ...partsOf(element.closest('form')?.getAttribute('action')),
+    ...addressTraits(element.closest('form')?.getAttribute('action')),
     ...[element, icon].flatMap((each) => (each ? stableClasses(each) : [])).map((name) => `.${name}`),
   ];
 }

@@ -31,10 +31,12 @@ function hasNamedRows(list: List): boolean {
   return rowsOf(list).some((row) => keyOf(row, list) !== '');
 }
 
-/** Goes by the classes alone, which outlive a new tag and a new wrapper. */
+/** Makes a selector go by its classes alone, which outlive a new tag and a new wrapper. */
+export function loosen(selector: string): string {
+  return selector.replace(/(^| )[a-z][\w-]*(?=\.)/g, '$1').replace(/ > (?=\.)/g, ' ');
+}
+
 function loosened(list: List): List {
-  const loosen = (selector: string): string =>
-    selector.replace(/(^| )[a-z][\w-]*(?=\.)/g, '$1').replace(/ > (?=\.)/g, ' ');
   const fields = list.fields.map((field) => (field.selector ? { ...field, selector: loosen(field.selector) } : field));
   const rows = rowsOf({ rows: loosen(list.rows) });
   const isNested = rows.some((row, index) => rows[index - 1]?.contains(row));
@@ -70,7 +72,7 @@ function likeness(list: List, lost: List): number {
 }
 
 /** The column that named the rows goes on naming them, even where another would now be picked. */
-function withKeyOf(lost: List, list: List): List {
+export function withKeyOf(lost: List, list: List): List {
   const label = lost.fields.find(({ name }) => name === lost.key)?.label;
   const key = list.fields.find((field) => label !== undefined && field.label === label)?.name ?? list.key;
   const fields = list.fields

@@ -1,13 +1,14 @@
 import { namesFailure, namesSuccess } from '../language/actions.ts';
-import { fold, phraseTest, tidy } from '../language/words.ts';
+import { fold, tidy } from '../language/words.ts';
 import { clip } from '../result/limits.ts';
 import { activeElement, closest, isVisible, ownTextOf, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { refOf } from './registry.ts';
 import { BUTTONS, CONTROLS, DIALOGS, EDITABLE, FIELDS, labelOf, nameOf } from './semantics.ts';
+import { type Tone, toneOf } from './tone.ts';
 
 export interface Notice {
   ref: number;
-  tone: 'error' | 'warning' | 'success' | 'neutral';
+  tone: Tone;
   text: string;
   /** It stands in an alert, a toast or a flash. */
   announced: boolean;
@@ -22,14 +23,10 @@ const ANNOUNCERS =
 const BOXES = '[class*=notification], [class*=notice], .message, [class*=warning]';
 const MARKED =
   '[class*=error i], [id*=error i], [class*=invalid], [class*=danger], [class*=negative], [class*=destructive], [class*=text-red], [style*=red], font[color], [class*=success], [class*=positive]';
-const ERROR_CLASS = /error|invalid|fail/i;
 const IN_ERROR = /(has|with|is)[-_]?(errors?|danger|invalid)\b/i;
-const RED_CLASS = /danger|negative|destructive|text-red/i;
-const SUCCESS_CLASS = /success|positive/i;
 const LONGEST_NOTICE = 600;
 /** A way to close it, and an OK. */
 const MOST_DISMISSALS = 2;
-const denies = phraseTest("not,wasn't,weren't,isn't,hasn't,nicht,pas,não,non,niet,nie,не,no se,未");
 
 /** What the app is telling the person. `echoes` are the caller's own values, whose words say nothing of the outcome. */
 export function readNotices(echoes: string[]): Notice[] {
@@ -50,7 +47,7 @@ export function readNotices(echoes: string[]): Notice[] {
       const ownWords = without(echoes, text);
       if (!/\p{L}/u.test(ownWords)) return [];
       const ofField = described.includes(box);
-      const tone = ofField ? 'error' : toneOf(box, ownWords);
+      const tone = ofField ? 'error' : toneOfBox(box, ownWords);
       const [announced, inForm] = [box.matches(ANNOUNCERS), closest(box, 'form') !== undefined];
       return [{ ref: refOf(box), text: clip(text, 240), tone, announced, inForm, ofField }];
     });
@@ -103,21 +100,16 @@ function isInRecord(box: Element): boolean {
   return row !== undefined && !row.querySelector('input:not([type=checkbox], [type=hidden]), textarea, select');
 }
 
-function toneOf(box: Element, words: string): Notice['tone'] {
+function toneOfBox(box: Element, words: string): Tone {
   if (isInRecord(box)) return 'neutral';
-  const marks = `${box.getAttribute('class')} ${box.id} ${box.getAttribute('data-type')}`;
-  const isRed = RED_CLASS.test(marks) || hasRedText(box);
-  const isMessage = box.matches(`${ANNOUNCERS}, .message`) || closest(box, 'form') !== undefined;
-  const saysYes = namesSuccess(words) && !denies(words);
-  const saysNo = namesFailure(words) || (namesSuccess(words) && denies(words));
-  if (SUCCESS_CLASS.test(marks)) return saysYes || (isMessage && !closest(box, 'form')) ? 'success' : 'neutral';
-  if (ERROR_CLASS.test(marks)) return 'error';
-  // Some apps confirm a deletion in red.
-  if (isRed) return saysNo ? 'error' : !isMessage ? 'neutral' : saysYes ? 'warning' : 'error';
-  const isWarning = /warn/i.test(marks);
-  if (!box.matches(ANNOUNCERS) && !isWarning) return saysYes && !saysNo && /notice/.test(marks) ? 'success' : 'neutral';
-  if (saysNo) return saysYes ? 'warning' : 'error';
-  return saysYes ? 'success' : isWarning && isMessage ? 'warning' : 'neutral';
+  const inForm = closest(box, 'form') !== undefined;
+  return toneOf(words, {
+    marks: `${box.getAttribute('class')} ${box.id} ${box.getAttribute('data-type')}`,
+    hasRedText: hasRedText(box),
+    isAnnounced: box.matches(ANNOUNCERS),
+    isMessage: box.matches(`${ANNOUNCERS}, .message`) || inForm,
+    inForm,
+  });
 }
 
 function hasRedText(box: Element): boolean {

@@ -49,7 +49,7 @@ export function findDismissal(cover?: Element): HTMLElement | undefined {
   return choices.sort((first, second) => second.rank - first.rank)[0]?.button;
 }
 
-function closes(name: string): boolean {
+export function closes(name: string): boolean {
   return (
     acknowledges(name) || /^([×✕✖x]|no)$/i.test(name) || (actionOf(name) === 'close' && name.split(' ').length <= 2)
   );

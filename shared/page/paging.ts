@@ -53,6 +53,11 @@ function isNext(control: HTMLElement): boolean {
   if ((control as HTMLButtonElement).type === 'submit' && (control as HTMLButtonElement).form?.method === 'post')
     return false;
   const label = nameOf(control) || tooltipOf(control);
+  return asksForNextRows(label) || (control.closest(PAGER) !== null && /^[›>→]$/.test(label));
+}
+
+/** Whether a control's label offers the next page of a list, or more of its rows. */
+export function asksForNextRows(label: string): boolean {
   const words = wordsOf(label);
   // "Next" beside a list may also step a wizard or a calendar, but those name what comes next or say "continue".
   const saysNext =
@@ -60,7 +65,7 @@ function isNext(control: HTMLElement): boolean {
     actionOf(label) === 'next' &&
     !/^continu/.test(words[0] ?? '') &&
     (words.length === 1 || /page|seite|pagina|\d|older/.test(words.join(' ')));
-  return saysNext || asksForMore(label) || (control.closest(PAGER) !== null && /^[›>→]$/.test(label));
+  return saysNext || asksForMore(label);
 }
 
 function isBeside(control: Element, rows: Set<Element>): boolean {

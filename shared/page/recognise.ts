@@ -113,7 +113,7 @@ function byScore(first: Candidate, second: Candidate): number {
 }
 
 /** A twin that moves up into a removed control's place gains its neighbours, and is known only by lacking its marks. */
-function beatsRival(score: number, { rival = 0, twins, marks }: Fingerprint): boolean {
+export function beatsRival(score: number, { rival = 0, twins, marks }: Fingerprint): boolean {
   const margin = twins && marks ? STAND_IN_GAIN : RIVAL_MARGIN;
   return score >= rival + margin || (score >= UNCHANGED && rival < UNCHANGED);
 }

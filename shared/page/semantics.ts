@@ -156,10 +156,16 @@ const CHIPS = /token[-_ ]?(field|input|izer)|(?<![a-z])(tag|chip|label|keyword|r
 /** Passwords, card data and one-time codes, whose values never leave the page. */
 export function isSecret(element: Element): boolean {
   if (!element.matches('input, textarea')) return false;
-  const { type, autocomplete, name, id } = element as HTMLInputElement;
+  return isMarkedSecret(element as HTMLInputElement, element.matches('[role=combobox], [aria-autocomplete], [list]'));
+}
+
+export function isMarkedSecret(
+  { type, autocomplete, name, id }: Pick<HTMLInputElement, 'type' | 'autocomplete' | 'name' | 'id'>,
+  hasSuggestions: boolean,
+): boolean {
   const markup = `${name} ${id}`;
   // A field of chips calls them tokens too.
-  const takesChips = element.matches('[role=combobox], [aria-autocomplete], [list]') || CHIPS.test(markup);
+  const takesChips = hasSuggestions || CHIPS.test(markup);
   return (
     type === 'password' ||
     /password|cc-|one-time-code/.test(autocomplete) ||

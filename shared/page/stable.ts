@@ -25,7 +25,11 @@ export function isGenerated(name: string): boolean {
 }
 
 export function stableClasses(element: Element): string[] {
-  const names = [...element.classList];
+  return stableAmong([...element.classList]);
+}
+
+/** Those of one element's classes that say what it is, and not how it was built, how it looks or what state it is in. */
+export function stableAmong(names: string[]): string[] {
   // Each class of a styled component comes with a hash of letters alone, which may pass for a word.
   const isHash = (name: string, index: number): boolean =>
     STYLED.test(names[index - 1] ?? '') ||
@@ -36,9 +40,13 @@ export function stableClasses(element: Element): string[] {
 }
 
 /** An id that ends in a number belongs to a record or a counter. */
+export function isStableId(id: string): boolean {
+  return !isGenerated(id) && !/\d$|[-_]\d+[-_]/.test(id);
+}
+
 export function stableId(element: Element): string | undefined {
   const id = element.getAttribute('id');
-  return id && !isGenerated(id) && !/\d$|[-_]\d+[-_]/.test(id) ? id : undefined;
+  return id && isStableId(id) ? id : undefined;
 }
 
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];

@@ -25,7 +25,7 @@ const SPARE_PIXELS = 40;
 export function readRows(list: List, most: number): ShownRows {
   const rows = shownRows(list);
   const drawn = rows.slice(0, most);
-  return keyed(
+  return onlyRecords(
     list,
     drawn.map((row) => readRow(row, list.fields)),
     placesOf(drawn),
@@ -34,7 +34,7 @@ export function readRows(list: List, most: number): ShownRows {
 }
 
 /** A record may have no name. A row with little else in it is a caption or a sum. */
-function keyed({ key, fields }: List, rows: Row[], places: number[], count: number): ShownRows {
+export function onlyRecords({ key, fields }: List, rows: Row[], places: number[], count: number): ShownRows {
   const hasKeys = rows.some((row) => key in row);
   const isRecord = (row: Row = {}): boolean =>
     key in row || (hasKeys && Object.keys(row).length >= Math.max(2, fields.length - 2));
@@ -65,7 +65,7 @@ export async function readWholeRows(list: List, most: number): Promise<ShownRows
     if (!(await scrollSideways(box, box.scrollLeft + box.clientWidth * 0.8))) break;
   }
   await scrollSideways(box, start);
-  return keyed(list, [...byPlace.values()], [...byPlace.keys()], shownRows(list).length);
+  return onlyRecords(list, [...byPlace.values()], [...byPlace.keys()], shownRows(list).length);
 }
 
 function furtherColumns(list: List, known: Field[]): Field[] {

@@ -18,7 +18,7 @@ const MOST_ROWS = 200;
 const LONGEST_AGE = 60;
 
 export function listState(list: List): ListState {
-  const ageWords = wordsForAge();
+  const ageWords = wordsForAge(document.documentElement.lang);
   const isAge = (holder: Element, text: string): boolean =>
     holder.closest('time, [datetime]') !== null ||
     (text.length < LONGEST_AGE && ageWords.some((word) => text.toLowerCase().includes(word)));
@@ -42,8 +42,8 @@ export function leadingList(): List | undefined {
 }
 
 /** The words of "2 minutes ago", which changes by itself, in the page's language and in English. */
-function wordsForAge(): string[] {
-  const languages = ['en', ...(/^[a-z]{2}\b/i.exec(document.documentElement.lang) ?? [])];
+export function wordsForAge(pageLanguage: string): string[] {
+  const languages = ['en', ...(/^[a-z]{2}\b/i.exec(pageLanguage) ?? [])];
   const phrases = languages.flatMap((language) =>
     (['long', 'short'] as const).flatMap((style) => {
       const format = new Intl.RelativeTimeFormat(language, { style, numeric: 'auto' });

@@ -10,16 +10,7 @@ export function namedLinks(): Link[] {
       (link): link is HTMLAnchorElement =>
         link instanceof HTMLAnchorElement && link.origin === location.origin && !isAnchorJump(link),
     );
-  const named = links.filter((link) => {
-    const text = link.textContent?.trim().replace(/\s*\/\s*/g, '/') ?? '';
-    const address = (link.hash.length > 1 ? link.hash : link.pathname).replace(/\/$/, '');
-    return (
-      /\p{L}/u.test(text) &&
-      [`/${text}`, `#${text}`].some(
-        (end) => address.endsWith(encodeURI(end)) || address.endsWith(end[0] + encodeURIComponent(text)),
-      )
-    );
-  });
+  const named = links.filter((link) => endsInText(link, link.textContent ?? ''));
   // An app that writes its whole menu in lower case names nothing by it.
   const menu = links.filter((link) => link.closest('nav, header') && link.textContent?.trim());
   const isHouseStyle = menu.length > 1 && menu.filter((link) => named.includes(link)).length > menu.length / 2;
@@ -31,4 +22,16 @@ export function namedLinks(): Link[] {
       text: link.textContent?.trim() ?? '',
       hint: [link, ...ancestorsOf(link).slice(0, 8)].map(markupWords).join(' '),
     }));
+}
+
+/** Whether an address ends in a link's text. A hash route, where there is one, counts in place of the path. */
+export function endsInText({ pathname, hash }: Pick<URL, 'pathname' | 'hash'>, shown: string): boolean {
+  const text = shown.trim().replace(/\s*\/\s*/g, '/');
+  const address = (hash.length > 1 ? hash : pathname).replace(/\/$/, '');
+  return (
+    /\p{L}/u.test(text) &&
+    [`/${text}`, `#${text}`].some(
+      (end) => address.endsWith(encodeURI(end)) || address.endsWith(end[0] + encodeURIComponent(text)),
+    )
+  );
 }
