@@ -11,7 +11,7 @@ const NAMED = ['current-user', 'currentuser', 'current_user', 'user-menu', 'user
   .join();
 const SAYS_WHO =
   /^(?:(?:you are )?(?:signed|logged)[ -]in(?: as\b|:)|angemeldet als|connectée? en tant que|conectad[oa] como|ingelogd als|(?:howdy|welcome(?: back)?|hello|hi|willkommen|hallo|bonjour),):?\s*(.+)/i;
-/** Here a name is a record's, such as an author's. */
+/** In these parts of a page, a name belongs to a record, as an author's does, and not to the account. */
 const CONTENT = 'main, [role=main], article, table, [role=grid], [role=dialog]';
 
 /** Menus are closed and counts change, so this takes a box's first line with a letter in it, shown or not. */
@@ -27,7 +27,8 @@ function firstLineOf(box: Element): string {
 
 function declared(): [string, string][] {
   const metas = [...document.querySelectorAll('meta')].map(({ name, content }) => ({ name, value: content }));
-  // On a page about a user, the body may name that one.
+  // On a page about a user, a plain `data-user` may name that user, so the attribute must say that it is the current
+  // one.
   const attributes = [document.documentElement, document.body].flatMap((root) =>
     [...(root?.attributes ?? [])].filter(({ name }) => /current|logged|signed/.test(name)),
   );
@@ -64,6 +65,7 @@ function besideLogout(): string | undefined {
   return texts.map((text) => tidy(text ?? '').replace(/^[\s|·]+|[\s|·]+$/g, '')).find((text) => /\p{L}/u.test(text));
 }
 
+/** The names by which the page shows who is logged in, each under the place where it was found. */
 export function shownAccount(): Account {
   if (!document.body) return {};
   const named = [...document.querySelectorAll(NAMED)].find((box) => !box.closest(CONTENT) && box !== document.body);
@@ -71,7 +73,7 @@ export function shownAccount(): Account {
   const found: [string, string | undefined][] = [
     ...declared(),
     ['greeting', greeted()],
-    // Either may be a caption, such as "My account", which another language words otherwise.
+    // These two may be a caption, such as "My account", which changes with the language, so each is kept per language.
     [`menu ${lang}`, named && firstLineOf(named)],
     [`${GUESSED} ${lang}`, besideLogout()],
   ];

@@ -10,9 +10,9 @@ export type Aim =
   | { status: 'gone' | 'hidden' | 'disabled' | 'moving' }
   | { status: 'covered'; by: string; ref: number };
 
-/** Sticky bars cover different places, so each is tried. */
+/** Where in the window to scroll an element. Sticky bars cover different places, so each is tried. */
 const ALIGNMENTS = ['nearest', 'center', 'end', 'start'] as const;
-/** The middle first. The others miss what sits on top of a wide element. */
+/** Points to try on an element, as shares of its size. Those after the middle avoid what covers a part of it. */
 const SPOTS = [
   [0.5, 0.5],
   [0.15, 0.5],
@@ -66,6 +66,7 @@ function spotsOn(element: Element): Point[] {
     : SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
 }
 
+/** Whether a press on `hit` counts as a press on the element. */
 export function reaches(hit: Element, element: Element): boolean {
   if (contains(element, hit)) {
     // A button inside a row or a card is another control.

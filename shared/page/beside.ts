@@ -6,7 +6,7 @@ import { stableClasses } from './stable.ts';
 const MOST_WORDS = 8;
 const MOST_PEERS = 50;
 const RECORD_CHARACTERS = 1500;
-/** A record's own text changes a little with time, as its date does. */
+/** The share of its words that a record must still show. Its text changes a little with time, as its date does. */
 const WORDS_KEPT = 0.75;
 
 /** The largest part of the page that holds the element and none of the others. */
@@ -17,7 +17,10 @@ function branchOf(element: Element, others: Element[]): Element {
   return chain[chain.findIndex((box) => !isOwn(box)) - 1] ?? element;
 }
 
-/** The ever larger texts around an element, within its branch. A wrapper adds none. */
+/**
+ * The texts of an element and of its ancestors up to its branch, innermost first. A wrapper with the same text adds
+ * none.
+ */
 function textsAround(element: Element, branch: Element): string[] {
   const boxes = [element, ...ancestorsOf(element)].filter((box) => contains(branch, box));
   return [...new Set(boxes.map(textOf))];
@@ -40,6 +43,7 @@ export function wordsBeside(element: Element, twins: Element[]): Pick<Fingerprin
   return beside.length > 0 ? { beside, besideDepth: textsAround(element, branch).length } : {};
 }
 
+/** Whether two boxes are repeats of one block. */
 function isAlike(first: Element, second: Element): boolean {
   const isRow = first.matches('tr, li, article');
   return first.localName === second.localName && (isRow || `${stableClasses(first)}` === `${stableClasses(second)}`);

@@ -78,7 +78,7 @@ export function openCalendar(): Calendar | undefined {
   return undefined;
 }
 
-/** The holders that count up from 1, if that is at `start`. A week's number heads its row, and is passed over. */
+/** The day cells 1, 2, 3 and so on that begin at `start`. A week's number at the head of a row is skipped. */
 function countFrom(numbers: Element[], start: number): Element[] {
   const cells: Element[] = [];
   const isWeek = (holder: Element): boolean =>
@@ -102,12 +102,12 @@ function languages(): string[] {
   return [...(declared ? [declared] : []), navigator.language, 'en'];
 }
 
-/** A heading may be text, dropdowns or a number field. */
+/** The month that a calendar's heading names, as text, in dropdowns or in a number field. */
 function monthIn(box: Element): Month | undefined {
   const chosen = queryVisible(box, 'select, input').map((field) =>
     field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : (field as HTMLInputElement).value,
   );
-  // Weekdays are short for other words: "mar." is Tuesday in French.
+  // Weekday headers are left out, since one may read as a month: "mar." is Tuesday in French.
   const text = [...chosen, linesOf(box, (inner) => inner.matches('th[scope=col], [role=columnheader]'))].join(' ');
   const [year] = YEAR.exec(text) ?? [];
   const month = monthNamed(text, languages());
@@ -120,7 +120,7 @@ function turnerIn(box: Element, way: keyof typeof WAYS, byYear: boolean): number
     (control) => {
       const [name, markup] = [nameOf(control), `${control.getAttribute('class')} ${control.dataset.action}`];
       const words = `${name} ${tooltipOf(control)} ${markup}`;
-      // The days of the month before and after are marked so too.
+      // Days of the months before and after are also marked "prev" and "next", so a name with a digit is no arrow.
       return !/\d/.test(name) && (says(words) || glyph.test(name)) && namesYear(words) === byYear;
     },
   );

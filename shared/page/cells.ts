@@ -7,7 +7,7 @@ import { gridOf } from './table-grid.ts';
 
 export const CELLS = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 
-/** A grid that draws only what shows puts each cell in a box that places it. */
+/** A row's cells. A virtual grid wraps each in a box that positions it. */
 export function cellsOf(row: Element): Element[] {
   return [...row.children].flatMap(
     (child) => [child, child.firstElementChild].find((each) => each?.matches(CELLS)) ?? [],
@@ -41,7 +41,10 @@ export function headersOf(row: Element): string[] {
   return headers;
 }
 
-/** Where a header has more or fewer cells than a row, each cell has the one that starts right above it, if all have. */
+/**
+ * Matches cells to the headers that start right above them, where the two differ in number. Undefined unless every cell
+ * with text has one.
+ */
 function headersAbove(row: Element, head?: Element): string[] | undefined {
   const startOf = (cell: Element): number => Math.round(cell.getBoundingClientRect().left);
   const heads = (head ? cellsOf(head) : []).filter(isVisible);
@@ -50,7 +53,10 @@ function headersAbove(row: Element, head?: Element): string[] | undefined {
   return heads.length > 1 && isAligned ? above.map((each) => (each ? textOf(each) : '')) : undefined;
 }
 
-/** The last columns, of buttons, may have no header, or one with no text that stands over them all. */
+/**
+ * Pads the headers to the row's length. The last columns, of buttons, may have no header, or one empty header over them
+ * all.
+ */
 function spreadHeaders(cells: Element[], row: Element): string[] {
   const texts = cells.map(textOf);
   const columns = cellsOf(row);
@@ -67,7 +73,10 @@ function spreadHeaders(cells: Element[], row: Element): string[] {
 /** Higher than this, a table's only row holds a part of the page. */
 const TALLEST_ROW = 200;
 
-/** A table of one row with no heading lays out a menu, or the fields over a list. A widget may hide each field and draw its own. */
+/**
+ * Whether a row only lays out a menu, or the fields over a list: it is its table's only row, with no heading. Hidden
+ * fields count, since a widget may hide each and draw its own.
+ */
 export function isLayoutRow(row: Element): boolean {
   return (
     row.matches('tr:only-child') &&

@@ -1,4 +1,4 @@
-/** An older app has another encoding than UTF-8, in which the browser sends its forms and the queries of its links. */
+/** An older app may use an encoding other than UTF-8. The browser then sends its forms and link queries in that one. */
 
 export function charsetOf(field: Element): string {
   const [accepted] = (field as HTMLInputElement).form?.acceptCharset.split(/[\s,]+/) ?? [];

@@ -24,7 +24,7 @@ export interface Option extends Labelled {
   selected: boolean;
 }
 
-/** A popover may call itself a tooltip, and then has links. */
+/** Text that appears but is no option. A "tooltip" with links or buttons is really a popover, and is not included. */
 const ANNOUNCEMENTS = '[aria-live], [role=status], [role=tooltip]:not(:has(a[href], button))';
 const GROUP_MEMBERS = 'input:is([type=radio], [type=checkbox]), [role=radio], [role=checkbox]';
 const OPTION_ROLES = '[role=option], [role^=menuitem], [role=treeitem]';
@@ -80,7 +80,7 @@ export function markShown(): void {
   ]);
 }
 
-/** For a text, a field or a button. */
+/** Whether a text, a field or a button has appeared since `markShown`. */
 export function isNewlyShown(element: Element): boolean {
   return !shownBefore.has(element);
 }
@@ -158,7 +158,7 @@ export function showsChoice(triggerRef: number, optionRef: number, ...names: str
     : textHolders(document.documentElement)
         .filter((holder) => !shownBefore.has(holder))
         .map(textOf);
-  // A chosen record may be listed below its field, further out than that.
+  // A chosen record may be listed below its field, outside the boxes that were read above.
   const field =
     trigger &&
     ancestorsOf(trigger).findLast(

@@ -91,7 +91,7 @@ export function keptEntries(kind: 'cookie' | 'localStorage', name?: string): [st
 
 export interface ListShown {
   rows: Row[];
-  /** Those past the limit. */
+  /** How many rows lie past the limit. */
   unread: number;
   /** It has no rows, and says so. */
   isEmpty: boolean;

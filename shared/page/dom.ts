@@ -20,7 +20,7 @@ export function closest(element: Element, selector: string): Element | undefined
   return undefined;
 }
 
-/** The link that an element lies in or holds. A drawing's links have no address of their own kind, and do not count. */
+/** The link that an element lies in or holds. An SVG link does not count, since its `href` is not a string. */
 export function linkAt(element: Element): HTMLAnchorElement | undefined {
   const link = element.closest('a') ?? element.querySelector('a');
   return link instanceof HTMLAnchorElement ? link : undefined;
@@ -54,7 +54,7 @@ export function whileUnchanged<Result>(work: () => Result): Result {
   }
 }
 
-/** Within `whileUnchanged`, the question is asked once of each element. */
+/** Caches a function's answer for each element, for as long as `whileUnchanged` runs. */
 export function remembered<Answer>(ask: (element: Element) => Answer): (element: Element) => Answer {
   const memory = new Map<Element, Answer>();
   memories.push(memory);

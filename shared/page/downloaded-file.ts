@@ -27,7 +27,7 @@ interface Source {
   name?: string;
 }
 
-/** Both leave room in a result for escapes and its other fields. */
+/** How much content a result holds. Both limits leave room for escapes and for its other fields. */
 const TEXT_CHARACTERS = 15_000;
 const BINARY_BYTES = 12_000;
 const KEPT_BYTES = TEXT_CHARACTERS * 4 + 4;

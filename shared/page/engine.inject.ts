@@ -62,11 +62,16 @@ export { isPointedAt, pressMissed, watchPress } from './press.ts';
 export { confirmingButtons, waitingForms } from './question.ts';
 export { pickerButton, pickerSearch } from './record-picker.ts';
 export { adoptClosedRoots, elementOf } from './registry.ts';
+export { isDrawnByScript } from './scan/routing.ts';
 export { scrollRows } from './scrolling.ts';
 export { markStorage, storageChange } from './storage.ts';
 export { hasNamelessRows, readRows, readWholeRows } from './wide-rows.ts';
 
 const DIGESTED_ROWS = 50;
+
+function scopeOf(ref?: number): HTMLElement {
+  return (ref && elementOf(ref)) || document.body;
+}
 
 export function isAnyShown(refs: number[]): boolean {
   return refs.map(elementOf).some((element) => element !== undefined && isVisible(element));
@@ -103,19 +108,19 @@ export function pageText(): string {
 
 /** Whether any of the fields shows outside the page's frame, which is there with or without a record. */
 export function showsInContent(fields: Field[], ref?: number): boolean {
-  const scope = (ref && elementOf(ref)) || document.body;
+  const scope = scopeOf(ref);
   const holders = fields.flatMap((field) => (readDetail(scope, [field])[field.name] ? holdersOf(scope, field) : []));
   return holders.some((holder) => !closest(holder, 'footer, nav, [role=contentinfo], [role=navigation]'));
 }
 
 export function readFields(fields: Field[], ref?: number): Row {
-  return readDetail((ref && elementOf(ref)) || document.body, fields);
+  return readDetail(scopeOf(ref), fields);
 }
 
-/** A form has its fields even where they are empty, so with none of them the record has not been drawn. */
+/** Whether the record's form has yet to be drawn: none of its inputs is there, not even an empty one. */
 export function lacksForm(fields: Field[], ref?: number): boolean {
   const inputs = fields.filter(({ read }) => read === 'value');
-  const scope = (ref && elementOf(ref)) || document.body;
+  const scope = scopeOf(ref);
   return inputs.length > 1 && inputs.every((field) => holdersOf(scope, field).length === 0);
 }
 
@@ -143,6 +148,7 @@ export function isBare(): boolean {
   return queryVisible(main, 'input, select, textarea, button, tr').length === 0;
 }
 
+/** Whether the page has a field, a button or a script, and so may be the app and not a server's error page. */
 export function hasFields(): boolean {
   return document.querySelector('input, button, script[src]') !== null;
 }
@@ -150,8 +156,6 @@ export function hasFields(): boolean {
 export function isAnyTyped(values: string[]): boolean {
   return queryVisible(document, 'input, textarea').some((field) => values.includes((field as HTMLInputElement).value));
 }
-
-export { isDrawnByScript } from './scan/routing.ts';
 
 export function hasHeading(text: string): boolean {
   return queryVisible(document, HEADINGS).some((heading) => textOf(heading) === text);

@@ -14,11 +14,21 @@ import { elementOf } from './registry.ts';
 import { valueOfField } from './rows.ts';
 import { checkedState, DIALOGS, EDITABLE, isBlockList, isSecret, isTextEntry, PICKED_TYPES } from './semantics.ts';
 
-/** `keys` is a native field with its text selected; `editor` and `code` need select-all first; `blocks` go in one by one; `set` has its value; `taken` is for a page in which the person has begun to type. */
+/**
+ * How text gets into a field, or why it cannot.
+ * - `keys`: a native field, with its text selected.
+ * - `editor`, `code`: a rich or a code editor, which needs select-all first.
+ * - `blocks`: a block editor, whose paragraphs go in one by one.
+ * - `set`: the value has been set already.
+ * - `taken`: the person has begun to type in the page.
+ */
 export type Entry = 'keys' | 'editor' | 'code' | 'blocks' | 'set' | 'readonly' | 'unfocused' | 'taken';
 type EntryProblem = 'gone' | 'login' | 'not_a_field' | 'single_line' | 'too_long' | 'wrong_format' | 'unencodable';
 
-/** Typing follows the focus at once; if Rote is cut off before it, the person must get their keys back. */
+/**
+ * How long typing is kept to one field. Rote types at once, and if it is cut off first, the person must get their keys
+ * back.
+ */
 const TYPING_MS = 1000;
 const CARRIER = 'input[type=hidden][name]';
 
@@ -62,7 +72,7 @@ export function respellEntry(ref: number, text: string): string | undefined {
   return field && takesFormats(field) ? respelled(field, text) : undefined;
 }
 
-/** Has the app rewrite a value as it does when a person moves on. An inline editor would save or close. */
+/** Leaves a field, so that the app reformats its value. An inline editor is not left, since it would save or close. */
 export async function leaveEntry(ref: number, isBeforeKey?: boolean): Promise<void> {
   const field = entryOf(ref);
   if (!field || (!closest(field, `form, ${DIALOGS}`) && (isBeforeKey || closest(field, `${CELLS}, li, dd`)))) return;
@@ -147,6 +157,7 @@ function keepTypingIn(field: Element): void {
   addEventListener('beforeinput', judge, { capture: true, once: true, signal });
 }
 
+/** Waits for the zero-delay timers that are already set. An editor may ignore text until its own has run. */
 export function afterTimers(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
@@ -178,7 +189,7 @@ function holds(field: HTMLInputElement | HTMLTextAreaElement, text: string): boo
   if (type === 'number' || type === 'range') return value !== '' && Number(value) === Number(text);
   if (/time/.test(type))
     return value.replace(/(:\d\d):00$/, '$1') === text.replace(' ', 'T').replace(/(:\d\d):00$/, '$1');
-  // Phones offer their number pad for amounts too.
+  // Amounts use `type=tel` too, to get a phone's number pad, so a decimal mark rules out a phone number.
   const isPhoneField = type === 'tel' && markIn(text) === undefined && markIn(value) === undefined;
   if (type === 'tel' || type === 'text') return showsMasked(value, text, isPhoneField);
   return /^(color|email|url)$/.test(type) && value.toLowerCase() === text.trim().toLowerCase();

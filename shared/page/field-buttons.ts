@@ -2,7 +2,7 @@ import { actionOf } from '../language/actions.ts';
 import { ancestorsOf, queryAll, queryVisible, type Scope } from './dom.ts';
 import { FIELDS, isFieldLabel, labelOf, nameOf } from './semantics.ts';
 
-/** A component library wraps each field many times over. */
+/** How many boxes up a label is sought. A component library wraps each field many times over. */
 const LABEL_REACH = 6;
 /** A field spans most of the width that its label heads. A command is as wide as its words. */
 const LEAST_SHARE = 0.6;

@@ -13,14 +13,16 @@ import {
 import { closest, linesOf } from './dom.ts';
 import { labelOf } from './semantics.ts';
 
-/** A caller gives `12.5` and `2027-03-04`. These say how a text field wants them, and whether it shows them. */
+/**
+ * A caller gives `12.5` and `2027-03-04`. This file spells such values as a text field wants them, and reads them back.
+ */
 
 interface Format {
   mark?: DecimalMark;
   day?: DayFormat;
 }
 
-/** What each field has shown of its format, which typing then overwrites. */
+/** Each field's format as first seen. It is kept because typing overwrites the value that showed it. */
 const known = new WeakMap<Element, Format>();
 const AMOUNT = /[€$£¥₽]\s?\d[\d.,]*[.,]\d\d(?![\d.,])|\d[\d.,]*[.,]\d\d\s?(?:[€$£¥₽]|EUR|USD|CHF|kr|zł)/g;
 
@@ -44,7 +46,7 @@ function formatOf(field: HTMLInputElement): Format {
   return format;
 }
 
-/** Where a field shows nothing of it, the page's amounts tell, and else its language. */
+/** A field's decimal mark. Where the field shows none, it is that of the page's amounts, or else of its language. */
 function usualMark(field: HTMLInputElement): DecimalMark {
   const own = formatOf(field).mark;
   if (own) return own;

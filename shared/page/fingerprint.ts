@@ -1,4 +1,4 @@
-import { tidy } from '../language/words.ts';
+import { escapePattern, tidy } from '../language/words.ts';
 import { ROW_NAME } from '../recipe/row-name.ts';
 import type { Fingerprint } from '../recipe/target.ts';
 import { ancestorsOf, queryAll, textOf } from './dom.ts';
@@ -30,7 +30,7 @@ export function maskFor(rowKey?: string): Mask {
   const key = rowKey && tidy(rowKey);
   // A label that is the key alone ("Delete" in a row named Delete) may be a coincidence, so `locate` accepts both forms.
   if (!key) return (text) => text;
-  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${key.replace(/[.*+?^${}()|[\]\\/]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'iu');
+  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escapePattern(key)}(?![\\p{L}\\p{N}])`, 'iu');
   return (text) => text.replace(whole, ROW_NAME);
 }
 
@@ -62,7 +62,7 @@ export function featuresOf(element: Element, mask: Mask, byLabel: boolean = true
   };
 }
 
-/** Not a link that a script handles alone. */
+/** False for a link with no real address, such as `#`, which only a script handles. */
 export function leadsSomewhere(link: Element): boolean {
   return !/^(#!?|javascript:.*|)$/.test(link.getAttribute('href') ?? '');
 }

@@ -9,10 +9,10 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 type Button = HTMLButtonElement | HTMLInputElement;
 
 export interface FormShown {
-  /** Those of all its controls, and of those that a person can set. */
+  /** The names of all its controls. `settable` has only those that a person can set. */
   names: string[];
   settable: string[];
-  /** One for each of its buttons, and last the one with none. */
+  /** The ways to submit it: one for each submit button, and last the one with no button. */
   ways: { url: string; button?: string; name?: string; value?: string }[];
 }
 
@@ -58,7 +58,10 @@ export function formsShown(named?: NamedRow): FormShown[] {
   }));
 }
 
-/** Gives the name of a control instead, where its value does not fit it or would keep the browser from sending the form. */
+/**
+ * Fills in a form and gives its submission. Where a value does not fit a control, or would keep the browser from
+ * sending the form, it gives that control's name instead.
+ */
 export function fillForm(
   [index, way]: [number, number],
   given: [name: string, value: unknown][],

@@ -1,4 +1,7 @@
-/** Shows fetched HTML in the light document, whose policy lets nothing run or load but styles. Those say what is hidden. */
+/**
+ * Shows fetched HTML in the light tab's document. Its policy lets nothing run, and nothing load but styles, which are
+ * needed to tell what is hidden.
+ */
 
 const STYLES = 'link[rel~=stylesheet], style';
 const UNWANTED = 'noscript, iframe, frame, object, embed, title, base, meta[http-equiv], link:not([rel~=stylesheet])';
@@ -39,7 +42,7 @@ function prepare(page: Document, base: string): void {
     const href = link.getAttribute('href') ?? '';
     if (URL.canParse(href, base)) link.setAttribute('href', new URL(href, base).href);
   }
-  // A page's first script does this, and its styles count on it.
+  // A page's first script usually turns `no-js` into `js`, and its styles count on that.
   for (const box of [page.documentElement, page.body]) box.classList.replace('no-js', 'js');
   for (const time of page.querySelectorAll('[datetime]'))
     if (time.localName.includes('-') || !time.textContent.trim()) time.textContent = time.getAttribute('datetime');

@@ -30,7 +30,7 @@ export function columnsOf(row: Element, rows: Element[]): Candidate[] {
       label !== undefined && (part !== undefined || namesRecord(label) || !column.every(readsAsCommand));
     if ((onlyButtons && index > 0 && !holdsValues) || /^actions?$/i.test(label ?? '')) return [];
     const selector = `:scope > :nth-child(${place + 1})${cell.parentElement === row ? '' : ' > :first-child'}`;
-    // Text that only a screen reader gets is the box's label.
+    // A cell with only a checkbox is no column. Any text in it is that box's label for screen readers.
     if (textHolders(cell).length === 0 && cell.querySelector(label ? CHECKBOXES : `${CHECKBOXES}, ${BUTTONS}`))
       return [];
     const name = (label === '#' ? 'number' : snakeCase(label ?? '')) || nameFor(cell, row);
@@ -52,7 +52,10 @@ export function columnsOf(row: Element, rows: Element[]): Candidate[] {
   });
 }
 
-/** A name is often a link beside a menu, and a date a button with a tooltip. A row's commands repeat, or are verbs. */
+/**
+ * Whether a cell of links or buttons is a command and not a value. Commands repeat from row to row, or are verbs.
+ * Values may be controls too: a name is often a link beside a menu, and a date a button with a tooltip.
+ */
 function readsAsCommand(cell: Element, place: number, column: Element[]): boolean {
   const text = textOf(cell);
   const repeats = !/\d/.test(text) && column.some((other, at) => at !== place && textOf(other) === text);
@@ -85,7 +88,7 @@ function partBesideActions(cells: Element[]): string | undefined {
   const strips = cells.map((cell) => [...cell.children].find(holdsOnlyControls));
   const [strip] = strips;
   const captions = new Set(strips.map((each) => each?.querySelector(ACTIONS)?.textContent));
-  // Links that differ from row to row are its data, unless they wait for the pointer.
+  // Links that differ from row to row are data and not actions, unless they show only on hover.
   if (!strip || (isVisible(strip) && (cells.length === 1 || captions.size > 1))) return undefined;
   const value = [...(cells[0]?.children ?? [])].find((child) => child !== strip && textHolders(child).length > 0);
   if (!value || /\S/.test(ownTextOf(cells[0] as Element))) return undefined;

@@ -56,7 +56,7 @@ export function inferFields(rows: Element[]): { fields: Field[]; key: string } |
   return { fields, key: key.field.name };
 }
 
-/** A row under a merged cell lacks that column. */
+/** The row with the most cells, since a row under a merged cell lacks that column. */
 function fullestOf(rows: Element[]): Element {
   return rows.reduce((best, row) => (gridOf(row) && cellsOf(row).length > cellsOf(best).length ? row : best));
 }
@@ -81,7 +81,7 @@ function keyScore({ field, element, heading }: Candidate, rows: Element[], place
   );
 }
 
-/** The box that picks a row tells the server which it is: `value="ada"` or `name="delete[ada]"`. */
+/** Whether the row's checkbox names it to the server by this text: `value="ada"` or `name="delete[ada]"`. */
 function isPostedAs(row: Element, text: string): boolean {
   const box = row.querySelector<HTMLInputElement>('input[type=checkbox]');
   return box !== null && /^\p{L}/u.test(text) && (box.getAttribute('value') === text || box.name.endsWith(`[${text}]`));

@@ -16,7 +16,7 @@ export const MOST_FIELDS = 8;
 export interface Candidate {
   field: Field;
   element: Element;
-  /** Its column's, also where the field is only a part of the cell. */
+  /** The heading of its column, also where the field is only a part of the cell. */
   heading?: string;
 }
 
@@ -53,7 +53,7 @@ export function partsOf(rows: Element[]): Candidate[] {
   return telling.length > 0 ? telling : parts;
 }
 
-/** A card may say over each of its values what that is. */
+/** Whether an element is the caption that a card puts before one of its values. */
 function isCaptionOf(caption: Element, value: Element | undefined): boolean {
   const isMarked = caption.matches(`${HEADINGS}, dt, label`) || textOf(caption).endsWith(':');
   return isMarked && value !== undefined && caption.nextElementSibling?.contains(value) === true;
@@ -71,7 +71,9 @@ function isControlText(holder: Element, row: Element): boolean {
   );
 }
 
-/** Among several rows, such a link shows itself by reading the same in each. */
+/**
+ * An Edit, Delete or Close link in a list of one row. With several rows, it is dropped for reading the same in each.
+ */
 function isCommandLink(holder: Element, rows: Element[]): boolean {
   const text = textOf(holder);
   const isCommand = !text.includes(' ') && /^(edit|delete|close)$/.test(actionOf(text) ?? '');

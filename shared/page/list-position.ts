@@ -26,7 +26,7 @@ export function positionOf(list: List): Position {
   const rows = shownRows(list);
   const ends = [rows[0], rows.at(-1)].flatMap((row) => row ?? []);
   const [first = '', last = ''] = ends.map((row) => JSON.stringify(readRow(row, list.fields)));
-  const marks = queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`).map(textOf);
+  const marks = currentPageMarks().map(textOf);
   return {
     count: rows.length,
     first,
@@ -35,6 +35,11 @@ export function positionOf(list: List): Position {
     rowHeight: ends.at(-1)?.getBoundingClientRect().height ?? 0,
     page: JSON.stringify([location.href, marks, tallyOf(rows)?.shown]),
   };
+}
+
+/** What the pagers mark as the present page. */
+function currentPageMarks(): HTMLElement[] {
+  return queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`);
 }
 
 /** A list's count stands within this many boxes of its rows. */
@@ -83,7 +88,7 @@ export function isLoadingBelow(list: List): boolean {
 /** Whether earlier rows are on another page, or scrolled out of the document. */
 export function isPastStart(list: List): boolean {
   const rows = shownRows(list);
-  const marks = queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`).map(textOf);
+  const marks = currentPageMarks().map(textOf);
   const [first] = rows;
   const isScrolled =
     first !== undefined && scrollerOf(first).scrollTop > 0 && (placesOf([first])[0] ?? 0) > innerHeight / 2;
@@ -104,7 +109,6 @@ export function mayHaveMoreRows(list: List): boolean {
 /** Whether a script may add rows as the list is scrolled. A list with pages, or whose count is reached, gets none. */
 export function mayBeEndless(list: List): boolean {
   const tally = tallyOf(shownRows(list));
-  const isPaged =
-    findNextPage(list) !== undefined || queryVisible(document, `:is(${PAGER}) :is(${CURRENT})`).length > 0;
+  const isPaged = findNextPage(list) !== undefined || currentPageMarks().length > 0;
   return document.scripts.length > 0 && !isPaged && !(tally && tally.shown >= tally.all);
 }

@@ -93,7 +93,7 @@ function isSignpost(row: Element): boolean {
   return link.origin !== location.origin || isFilter === true || (link.hash !== '' && isAnchorJump(link));
 }
 
-/** Tiles side by side, each with a caption and a number, sum up the records. */
+/** Whether these are tiles side by side, each with a caption and a number. Those sum up records, and are none. */
 function areFigures(tiles: Element[]): boolean {
   const isFigure = (tile: Element): boolean => {
     const texts = textHolders(tile).map(ownTextOf);
@@ -122,7 +122,10 @@ function isFormRow(row: Element): boolean {
   );
 }
 
-/** A list's rows repeat their fields, under a heading. In a table that only lays out a form, each row has its own. */
+/**
+ * Whether no other row has this field. That marks a table that lays out a form, since a list's rows repeat their fields
+ * under a heading.
+ */
 function isOwnField(field: Element, row: Element): boolean {
   const stemOf = (each: Element): string => each.getAttribute('name')?.replace(/\d+|\[.*/g, '') ?? '';
   const stems = queryAll(row.parentElement ?? row, FIELDS).map(stemOf);
@@ -134,7 +137,10 @@ function isOwnField(field: Element, row: Element): boolean {
   );
 }
 
-/** A table of fields below a form's own holds the rest of that one record. A list's form has a search box at most. */
+/**
+ * Whether the row is a part of a form with labelled fields of its own, and so of that form's one record. A form around
+ * a list has a search box at most.
+ */
 function isInLongerForm(row: Element, form: Element | null | undefined): boolean {
   const texts = form ? queryVisible(form, FIELDS).filter(isTextEntry) : [];
   return (

@@ -108,7 +108,10 @@ function groupsIn(parent: ParentNode): HTMLElement[][] {
   );
 }
 
-/** Some apps wrap a tab list around its panels too. */
+/**
+ * Whether an element is in a menu, a toolbar or the like. A tab's panel is not, though some apps put it inside the tab
+ * list.
+ */
 function isFurniture(element: Element): boolean {
   const box = regionAround(element, `${FURNITURE}, [role=tabpanel]`, FURNITURE_CLASSES);
   return box !== undefined && !box.matches('[role=tabpanel]');
@@ -150,12 +153,15 @@ function listOf(rows: HTMLElement[]): List | undefined {
   };
 }
 
-/** All rows may happen to be in one state. Its class is a participle, or what one of the row's own columns says. */
+/**
+ * Whether a class names a row's state, which all rows may share by chance. Such a class is a participle, or the text of
+ * one of the row's cells.
+ */
 function isStateOf(row: Element, className: string): boolean {
   return /^[a-z]{3,}[^e]ed$/.test(className) || cellsOf(row).some((cell) => fold(textOf(cell)) === fold(className));
 }
 
-/** Rows of one kind may be split over columns or groups. */
+/** Whether a row under another parent is of the same list, which may be split over columns or groups. */
 function isCousin(row: Element, first: Element, own: string): boolean {
   return (
     own !== first.localName &&

@@ -44,12 +44,12 @@ export function locate(search: Search): Located {
       .map((row) => clip(keyOf(row, list), 60));
     return { status: element ? 'row_ambiguous' : 'row_missing', count: rows.length, seen };
   }
+  const name = keyOf(element, list);
   const located: Located =
     search.target.locators.length === 0
       ? { status: 'found', ref: refOf(keyElementOf(element, list)) }
-      : locateIn(element, search, { element, key: keyOf(element, list) });
+      : locateIn(element, search, { element, key: name });
   if (located.status !== 'found') return { ...located, rowRef: refOf(element) } as Located;
-  const name = keyOf(element, list);
   // A row that is being edited shows no name.
   expectOf(elementOf(located.ref) as Element, () => [name, ''].includes(keyOf(element, list)));
   return moved ? { ...located, repaired: { target: located.repaired?.target ?? search.target, list } } : located;

@@ -5,7 +5,9 @@ import { elementOf, refOf } from './registry.ts';
 import { markupWords } from './scan/controls.ts';
 import { BUTTONS, FIELDS, nameOf, tooltipOf } from './semantics.ts';
 
-/** The button stands in the field's own box, or in the one that also holds its label. */
+/**
+ * How many boxes up the button is sought. It stands in the field's own box, or in the one that also holds its label.
+ */
 const REACH = 3;
 
 /** The one pencil or padlock beside a read-only field. */

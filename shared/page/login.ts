@@ -10,7 +10,7 @@ const BARE_CONTROLS = 8;
 export function isLoginPage(): boolean {
   const passwords = queryVisible(document, 'input[type=password]') as HTMLInputElement[];
   const [password] = passwords;
-  // An app's own pages about accounts have such addresses too, and they offer a way out.
+  // An app's pages about accounts have such addresses too, but those offer to log out.
   const isLoginPlace = isLoginAddress(location) && !offersLogout();
   if (!password && !isLoginPlace) return false;
   const fields = queryVisible(document, 'input, textarea').filter((field) => isTextEntry(field) && !isSearch(field));
@@ -30,7 +30,7 @@ function saysLogin(scope: Element | Document): boolean {
   return queryVisible(scope, `${BUTTONS}, h1, h2`).some((element) => actionOf(nameOf(element)) === 'login');
 }
 
-/** The link is often in a closed menu. */
+/** Hidden controls count, since the logout link is often in a closed menu. */
 export function offersLogout(): boolean {
   return [...document.querySelectorAll('a, button, [role=menuitem]')].some(
     (control) => actionOf(control.ariaLabel ?? control.textContent.slice(0, 80)) === 'logout',

@@ -6,11 +6,14 @@ const MOST_MARKS = 8;
 const MOST_WORDS = 8;
 const LONGEST_VALUE = 32;
 const ADDRESSES = /^(href|formaction|data-(url|href|link))$/;
-/** These follow the control's state, place or label, hold what was typed, or are compared already. */
+/**
+ * Attributes that make no mark: they follow the control's state, place or label, hold what was typed, or are in the
+ * fingerprint already.
+ */
 const UNTELLING =
   /^(class|style|id|for|value|title|alt|placeholder|role|type|dir|target|rel|open|hidden|disabled|checked|tabindex)$|^(aria-|on|_|data-v-)|state|active|select|focus|highlight|index|tip|token/;
 
-/** Far cheaper than the accessible name. It never holds what was typed. */
+/** A control's label, found far more cheaply than its accessible name. It never holds what was typed. */
 export function roughLabelOf(element: Element): string {
   const { labels, value, type } = element as HTMLInputElement;
   const worded = ['aria-label', 'title', 'placeholder'].map((name) => element.getAttribute(name));

@@ -85,7 +85,10 @@ function contextOf({ fingerprint }: List): string[] {
   return contextParts(fingerprint?.context);
 }
 
-/** An empty "To do" must not be taken to have moved to "Done": its own box is still there, or that one has another name. */
+/**
+ * Whether a list is not the lost one, because it lies outside the lost one's box, which is still there, or has another
+ * name. An empty "To do" must not be taken to have moved to "Done".
+ */
 function isAnotherList({ list, rows: [row] }: FoundList, lost: List): boolean {
   const [before, now] = [contextOf(lost), contextOf(list)];
   const boxes = before.flatMap((part) => (part.startsWith('#') && document.getElementById(part.slice(1))) || []);

@@ -25,7 +25,7 @@ const MARKED =
   '[class*=error i], [id*=error i], [class*=invalid], [class*=danger], [class*=negative], [class*=destructive], [class*=text-red], [style*=red], font[color], [class*=success], [class*=positive]';
 const IN_ERROR = /(has|with|is)[-_]?(errors?|danger|invalid)\b/i;
 const LONGEST_NOTICE = 600;
-/** A way to close it, and an OK. */
+/** A dialog that is only a message has at most a close button and an OK. */
 const MOST_DISMISSALS = 2;
 
 /** What the app is telling the person. `echoes` are the caller's own values, whose words say nothing of the outcome. */
@@ -70,9 +70,9 @@ function complaintIn(dialog: Element, echoes: string[]): Notice | undefined {
   const lines = textHolders(dialog).flatMap((holder) => (closest(holder, CONTROLS) ? [] : ownTextOf(holder)));
   const text = tidy(lines.join(' '));
   const words = without(echoes, text);
-  if (text.length > LONGEST_NOTICE || !namesFailure(words) || /[?？]/.test(text)) return undefined;
-  const tone = namesFailure(without(echoes, lines[0] ?? '')) && !namesSuccess(words) ? 'error' : 'warning';
-  if (tone === 'warning' && namesSuccess(words)) return undefined;
+  if (text.length > LONGEST_NOTICE || !namesFailure(words) || namesSuccess(words) || /[?？]/.test(text))
+    return undefined;
+  const tone = namesFailure(without(echoes, lines[0] ?? '')) ? 'error' : 'warning';
   return { ref: refOf(dialog), text: clip(text, 240), tone, announced: true, inForm: false, ofField: false };
 }
 
@@ -127,7 +127,10 @@ function noteInvalid({ target }: Event): void {
   complaints.push(`${labelOf(field) || nameOf(field) || field.name}: ${field.validationMessage}`);
 }
 
-/** A field is invalid whenever it is empty, so only the browser's refusal to send its form counts. */
+/**
+ * Starts to collect the browser's refusals to send a form. `:invalid` would not do, since a required field matches it
+ * whenever it is empty.
+ */
 export function watchValidation(): void {
   complaints = [];
   // The event does not leave a shadow root.

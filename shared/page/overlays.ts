@@ -10,14 +10,17 @@ const CONSENT_MARKUP = /cookie|consent|gdpr|\bcmp\b/i;
 
 const namesCookies = phraseTest('cookies,cookie policy,cookie settings,cookie preferences,cookie einstellungen');
 const namesPrivacy = phraseTest('cookie,consent,privacy,tracking,datenschutz,confidentialité,privacidad,privacidade');
-/** A banner speaks for the site, where an app's dialog speaks of a record. */
+/** Words by which a consent banner speaks for the site. An app's own dialog speaks of a record. */
 const speaksForSite = phraseTest(
   'we,our,this site,this website,wir,unsere,nous,notre,nuestro,nuestra,utilizamos,usamos',
 );
 const isInterruption = phraseTest(
   "tour,welcome,what's new,newsletter,subscribe,tip,tips,getting started,onboarding,notifications,notified,survey,announcement,willkommen,bienvenue,bienvenido",
 );
-/** Outside a consent banner, these answer a request that the person was meant to decide. */
+/**
+ * Words that refuse. They are pressed only in a consent banner: elsewhere they answer a request that the person should
+ * decide.
+ */
 const refuses = phraseTest(
   'reject,decline,refuse,deny,necessary,essential,ablehnen,notwendige,refuser,rechazar,rejeitar,recusar,rifiuta,weigeren,odrzuć,отклонить,拒绝,拒否',
 );
@@ -26,7 +29,7 @@ const putsOff = phraseTest(
 );
 const acknowledges = phraseTest('dismiss,got it,understood,verstanden,compris,entendido');
 
-export function floats(element: Element): boolean {
+function floats(element: Element): boolean {
   return element.matches(DIALOGS) || /^(fixed|sticky)$/.test(getComputedStyle(element).position);
 }
 
@@ -55,7 +58,9 @@ export function closes(name: string): boolean {
   );
 }
 
-/** A backdrop has nothing of its own, and belongs to whichever box is drawn over it. */
+/**
+ * Whether what covers a target is a part of this overlay. A backdrop has no text, and belongs to the box drawn over it.
+ */
 function belongsTo(cover: Element, overlay: Element): boolean {
   const box = overlayAround(cover) ?? cover;
   if (box === overlay) return true;

@@ -41,7 +41,7 @@ export function isPagerControl(control: HTMLElement): boolean {
   return isNext(control) || control.closest(PAGER) !== null || (isNumbered && hasPeer);
 }
 
-/** Spares most of a page's controls the cost of their accessible name. */
+/** A cheap first test, so that most of a page's controls need no accessible name computed. */
 function mayTurnPage(control: HTMLElement): boolean {
   if (control.matches('[rel~=next], [aria-labelledby]') || control.closest(PAGER)) return true;
   const label = roughLabelOf(control);
@@ -72,6 +72,7 @@ function isBeside(control: Element, rows: Set<Element>): boolean {
   return isVisible(control) && ![control, ...ancestorsOf(control)].some((box) => rows.has(box));
 }
 
+/** How a pager marks the present page. */
 export const CURRENT = '[aria-current]:not([aria-current=false]), .active, .current, .selected, [disabled], strong, b';
 
 /** Among controls that show only a number, that of the page after the present one. */
@@ -104,7 +105,8 @@ function currentNumber(box: Element, controls: HTMLElement[]): number | undefine
     numbers.find((element) => !element.closest('a[href], button') && !element.querySelector('a[href], button')) ??
     controls.find((control) => (control as HTMLAnchorElement).href === location.href);
   if (marked) return Number(textOf(marked));
-  // Where all are links alike, an address with no page in it shows the first. Bare text stands for the present page.
+  // A number that is bare text is the present page. Where all are links and none leads here, the address has no page in
+  // it, and shows the first.
   const bare = /(?:^|\s)(\d+)(?:\s|$)/.exec(ownTextOf(box))?.[1];
   return bare ? Number(bare) : controls.every((control) => control.matches('a[href]:not([href^="#"])')) ? 1 : undefined;
 }

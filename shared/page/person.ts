@@ -6,7 +6,7 @@ import { EDITABLE, isTextEntry, PICKED_TYPES } from './semantics.ts';
 
 /** The browser counts a page as in use for this long after a key or a click, whoever gave it. */
 const ACTIVATION_MS = 5000;
-/** From the last look at the form until the committing input has landed. */
+/** How long the person's keys are blocked: from the last look at the form until the committing input has landed. */
 const SEALED_MS = 300;
 
 let watch: { hasTyped: boolean; expected?: string; takesAnyKey?: boolean; sealedUntil: number } | undefined;
@@ -30,7 +30,7 @@ export function watchPerson(): boolean {
   watch = { hasTyped: false, sealedUntil: 0 };
   const focused = activeElement();
   const isInUse = navigator.userActivation.isActive && performance.now() - lastOwnInput > ACTIVATION_MS;
-  return !hasUnsavedTyping() && !(isInUse && focused !== undefined && focused !== null && isTextEntry(focused));
+  return !hasUnsavedTyping() && !(isInUse && focused !== undefined && isTextEntry(focused));
 }
 
 /** Announces Rote's next text. False if the person has typed meanwhile. */

@@ -12,7 +12,7 @@ const PRESS_EVENTS = [
   'dblclick',
   'contextmenu',
 ];
-/** If Rote is cut off, the person must get their clicks back. */
+/** A watch ends by itself after this long, so that the person gets their clicks back if Rote is cut off. */
 const WATCH_MS = 5000;
 
 let watch: { missed: boolean; pointedAt: boolean; stop: AbortController } | undefined;

@@ -35,18 +35,24 @@ export function confirmingButtons(action: string, asker: 'dialog' | 'panel' | 'p
   return [];
 }
 
-/** A dialog may ask no question, and only offer the action's options with its verb once more. */
+/**
+ * The confirming buttons of a dialog that asks no question, and only offers options with the action's verb once more.
+ */
 function repeatingButtons(dialog: Element, action: string): number[] | undefined {
   const [heading] = queryVisible(dialog, HEADINGS);
-  const buttons = queryVisible(dialog, BUTTONS).filter((each) => names(nameOf(each), action) && saysYes(each, action));
+  const buttons = queryVisible(dialog, BUTTONS).filter((each) => repeatsAction(each, action));
   return heading && names(textOf(heading), action) && buttons.length > 0 ? buttons.map(refOf) : undefined;
 }
 
-/** Whatever words a panel asks in, it brings the action's button once more, with a way back. */
+/** The confirming buttons of a new panel. Whatever its words, it repeats the action's button and has one to cancel. */
 function newButtons(action: string): number[] | undefined {
   const buttons = queryVisible(document, BUTTONS).filter(isNewlyShown);
-  const answers = buttons.filter((each) => names(nameOf(each), action) && saysYes(each, action));
+  const answers = buttons.filter((each) => repeatsAction(each, action));
   return answers.length > 0 && buttons.some(isWayBack) ? answers.map(refOf) : undefined;
+}
+
+function repeatsAction(button: Element, action: string): boolean {
+  return names(nameOf(button), action) && saysYes(button, action);
 }
 
 function isWayBack(control: Element): boolean {

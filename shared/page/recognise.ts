@@ -17,14 +17,15 @@ const BARS = {
   read: { score: 0.5, lead: 0.1 },
   write: { score: 0.6, lead: 0.12 },
 };
-/** A control that keeps its id, field name or link is believed on less. */
+/** Added to the score of a control that keeps its id, field name or link. */
 const IDENTITY_CREDIT = 0.1;
 /** How much better than the learned runner-up a candidate must fit. That one fits a little differently after a redesign. */
 const RIVAL_MARGIN = 0.08;
 /** What a look-alike's score gains when it takes over the learned one's name or place. */
 const STAND_IN_GAIN = 0.2;
-/** No record of the runner-up is needed to believe an element that has not changed at all. */
+/** From this score on, an element has not changed at all, and needs no margin over the learned runner-up. */
 const UNCHANGED = 0.995;
+/** The least score at which a candidate could still be believed. */
 const PLAUSIBLE = BARS.exact.score - IDENTITY_CREDIT;
 const SHORTLIST = 6;
 
@@ -62,7 +63,7 @@ export function recognise(
   });
   const isNamesake = ({ features }: Candidate): boolean => fold(features.name ?? '') === fold(learned.name ?? '');
   const namesakes = all.filter((each) => isNamesake(each) && each.features.role === learned.role).length;
-  // A page may gain controls of a name, but having none says too little for that.
+  // Extra controls of the learned name are allowed. Extra nameless ones are not, since lacking a name says too little.
   const spare = namesakes - (learned.twins ?? 0) - 1;
   const hasAllTwins = spare === 0 || (spare > 0 && learned.name !== undefined);
   const possible = all.filter(({ features }) => !isAnotherControl(learned, features, stakes)).sort(byScore);
@@ -101,18 +102,17 @@ export function recognise(
   const last = target.locators.at(-1);
   const mayGoByPlace = last && isAllThere && spare === 0 && (stakes !== 'commit' || last.by !== 'position');
   const placed = mayGoByPlace ? matches(last).filter((element) => close.includes(element)) : [];
-  return placed.length === 1 && placed[0] === best.element
-    ? placed
-    : placed.length === 1 && stakes === 'read'
-      ? placed
-      : close;
+  return placed.length === 1 && (placed[0] === best.element || stakes === 'read') ? placed : close;
 }
 
 function byScore(first: Candidate, second: Candidate): number {
   return second.score - first.score;
 }
 
-/** A twin that moves up into a removed control's place gains its neighbours, and is known only by lacking its marks. */
+/**
+ * Whether a score is far enough above the learned runner-up's. A twin needs more: one that moves into a removed
+ * control's place gains its neighbours, and differs only by lacking its marks.
+ */
 export function beatsRival(score: number, { rival = 0, twins, marks }: Fingerprint): boolean {
   const margin = twins && marks ? STAND_IN_GAIN : RIVAL_MARGIN;
   return score >= rival + margin || (score >= UNCHANGED && rival < UNCHANGED);

@@ -106,7 +106,7 @@ export function readField(scope: Element, field: Field, length: number = ROW_FIE
   }
 }
 
-/** Where a row that is no link says that a click on it leads. */
+/** The address that a row which is no link declares in `data-href`. */
 export function declaredAddress(row: Element): string | undefined {
   const written = row.getAttribute('data-href');
   return written && URL.canParse(written, document.baseURI) ? new URL(written, document.baseURI).href : undefined;

@@ -4,7 +4,7 @@ import { rowsOf } from './rows.ts';
 
 /** A list whose last row ends this far above the bottom of its box has drawn or asked for all that it will. */
 const SPARE_PIXELS = 60;
-/** An off-screen cross-site frame gets no animation frames. */
+/** The longest wait for animation frames, since an off-screen cross-site frame gets none. */
 const FRAMES_MS = 1000;
 
 export function scrollerOf(row: Element): Element {

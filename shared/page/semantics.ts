@@ -94,7 +94,7 @@ const LABEL_REACH = { plain: 5, marked: 9 };
 const SHOWN_CHOICE =
   '[class*=placeholder i], [class*=singleValue i], [class*=single-value], [class*=multiValue i], [class*=multi-value]';
 
-/** A field of chips is the last item in the list of them. */
+/** Whether a node is a chip and not a label. A field that takes chips is the last item in their list. */
 function isChip(node: Element, holder: Element): boolean {
   return node.matches('li') && holder.matches('li') && !node.querySelector('label');
 }
@@ -103,7 +103,7 @@ export function isFieldLabel(element: Element): boolean {
   return /(field|form|input|control)[-_]*label/i.test(element.getAttribute('class') ?? '');
 }
 
-/** A field there sets how an editor formats, or what a list shows. */
+/** A field in a toolbar holds no value of a record: it sets how an editor formats, or what a list shows. */
 export function isInToolbar(field: Element): boolean {
   return closest(field, '[role=toolbar]') !== undefined;
 }
@@ -198,5 +198,5 @@ function holdsContent(box: Element): boolean {
   );
 }
 
-/** These take no typed text in a fixed format: their picker's layout follows the person's locale. */
+/** Input types whose value is set and not typed, since their picker's layout follows the person's locale. */
 export const PICKED_TYPES: RegExp = /^(date|time|datetime-local|month|week|color|range)$/;

@@ -17,7 +17,10 @@ const WEIGHTS = {
   context: 1.5,
   neighbours: 1.5,
 };
-/** A property that went, as a class does when it is hashed, says less than one that now holds something else. */
+/**
+ * A property that is gone, as a class is once it is hashed, counts for this share of its weight. It says less than one
+ * that now holds something else.
+ */
 const MISSING_SHARE = 0.25;
 const NEIGHBOUR_LIKENESS = 0.4;
 /** These repeat the label, and change with it. */

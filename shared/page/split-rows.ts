@@ -1,6 +1,6 @@
 const leadingByTable = new WeakMap<HTMLTableElement, HTMLElement[] | undefined>();
 
-/** Where a table gives each record a body of its own, with a line for each of its head's several, their first lines. */
+/** The first row of each record, where a table gives each record its own `tbody` with as many rows as its head has. */
 export function leadingLinesOf(table: ParentNode | null): HTMLElement[] | undefined {
   if (!(table instanceof HTMLTableElement)) return undefined;
   // A scan asks once for each body.

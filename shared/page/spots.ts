@@ -25,7 +25,7 @@ export function hasRow(named: NamedRow): boolean {
   return rowNamed(named) !== undefined;
 }
 
-/** A spot that the page has several times must hold one value. */
+/** The value at each spot. Undefined where a spot occurs several times with different values. */
 export function valuesAt(spots: Spot[], named?: NamedRow): (string | undefined)[] {
   const row = named && rowNamed(named);
   return spots.map((spot) => {
@@ -45,7 +45,7 @@ function allAt(spot: Spot, row?: Element): (string | undefined)[] {
   });
 }
 
-/** A field named like a member of its form hides that member. */
+/** Reads through the prototype, since a form's field named `getAttribute` would hide that method. */
 export function attributeOf(element: Element, name: string): string | undefined {
   return Element.prototype.getAttribute.call(element, name) ?? undefined;
 }
@@ -99,7 +99,10 @@ function isSigned(element: Element, attribute: string): boolean {
   );
 }
 
-/** The first that finds only elements with this one's value. A name with a digit in it may be one record's. */
+/**
+ * The first selector that finds only elements with this one's value. Ids and classes with a digit are not used, since
+ * they may be one record's.
+ */
 function selectorOf(element: Element, attribute: string, scope: ParentNode): string {
   const steady = (text: string = ''): string[] => text.split(/\s+/).filter((word) => /^[a-z_][a-z_-]*$/i.test(word));
   const marksOf = (each: Element | null): string[] =>

@@ -33,7 +33,7 @@ export function readRows(list: List, most: number): ShownRows {
   );
 }
 
-/** A record may have no name. A row with little else in it is a caption or a sum. */
+/** Drops captions and sums, which have no name and few values. A record with no name but most of its values stays. */
 export function onlyRecords({ key, fields }: List, rows: Row[], places: number[], count: number): ShownRows {
   const hasKeys = rows.some((row) => key in row);
   const isRecord = (row: Row = {}): boolean =>
@@ -45,6 +45,7 @@ export function onlyRecords({ key, fields }: List, rows: Row[], places: number[]
   };
 }
 
+/** Reads rows with all their columns, scrolling a virtual grid sideways and back where it must. */
 export async function readWholeRows(list: List, most: number): Promise<ShownRows> {
   const [first] = shownRows(list);
   const box = first && sidewaysBoxOf(first);
@@ -58,7 +59,7 @@ export async function readWholeRows(list: List, most: number): Promise<ShownRows
   for (let screen = 0; screen < MOST_SCREENS; screen += 1) {
     fields.push(...furtherColumns(list, fields));
     const rows = shownRows(list).slice(0, most);
-    // Further on, a position stands for another column.
+    // Once the grid has scrolled, a position stands for another column, so fields are read by label alone.
     const readable = screen === 0 ? fields : fields.flatMap(({ selector: _, ...field }) => (field.label ? field : []));
     for (const [index, place] of placesOf(rows).entries())
       byPlace.set(place, { ...byPlace.get(place), ...readRow(rows[index] as Element, readable) });

@@ -39,7 +39,7 @@ const warnsOfDanger = phraseTest(
   'danger,dangerous,irreversible,gefahrenzone,gefahr,peligro,perigo,pericolo,опасная,危险,危険',
 );
 
-/** At the end of a class's name it is what opens a popup, and no verb. */
+/** A class that ends in "-trigger" marks what opens a popup. It must not be read as the verb "trigger". */
 const POPUP_TRIGGER = /[-_]trigger\b/gi;
 
 const listening = new WeakSet<Element>();
@@ -132,7 +132,7 @@ function kindOf(element: Element, href: string | undefined): Control['kind'] {
   return element.matches(OPENS) ? 'opener' : 'button';
 }
 
-export function labelOfControl(element: Element): string {
+function labelOfControl(element: Element): string {
   return (element.matches(FIELDS) && labelOf(element)) || nameOf(element);
 }
 

@@ -36,7 +36,10 @@ export function isFieldElement(element: Element): boolean {
   );
 }
 
-/** What exploring fills in. A person who teaches is followed click by click through a button's picker. */
+/**
+ * Whether exploring fills this in. That includes a button that stands for a field, whose picker a recording follows
+ * click by click instead.
+ */
 export function takesValue(element: Element): boolean {
   return isFieldElement(element) || isFieldButton(element);
 }
@@ -113,11 +116,14 @@ export function distinctFields(elements: Element[]): Element[] {
   });
 }
 
-/** Boxes of one name pick the rows that they are in, unless one row holds them all, as in a table that lays out a form. */
+/**
+ * Whether a checkbox or radio picks its row, and is not one of a group of options. It is an option where one row holds
+ * all boxes of its name, as in a table that lays out a form.
+ */
 function isOnePerRow(box: Element, rows: string): boolean {
   const row = box.closest(rows);
   if (!row) return false;
-  // Its group is sought in the whole form, which a long table cannot afford for each of its rows.
+  // A shortcut: `membersOf` searches the whole form, which is too slow for each row of a long table.
   const isNamedAlike = (input: Element): boolean => input.getAttribute('name') === box.getAttribute('name');
   if (box.matches('[type=radio], [type=checkbox]') && queryAll(row, 'input').filter(isNamedAlike).length === 1)
     return true;

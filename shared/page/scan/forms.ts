@@ -9,7 +9,7 @@ import type { Form } from './page-map.ts';
 const COMMITTING = new Set(['save', 'create', 'send', 'publish', 'pay', 'search', 'next', 'rename']);
 /** How far from a field its button may sit where no form or dialog ties them. */
 const REACH = 6;
-/** A component library wraps each field many times over. */
+/** How many boxes up other labelled fields are sought. A component library wraps each field many times over. */
 const LABELLED_REACH = 9;
 /** A document's title stands right above its text. */
 const TITLE_REACH = 3;
@@ -67,7 +67,7 @@ function boxWithButtons(form: HTMLFormElement): Element {
   return isAlone && form.querySelector('textarea') ? box : form;
 }
 
-/** A page's one Save that belongs to no form sends the form that has none. */
+/** The page's only Save button outside any form. It is taken to send a form that has no button of its own. */
 function loneSave(buttons: Element[]): Element[] {
   const saving = buttons.filter((each) => !closest(each, 'form') && actionOf(nameOf(each)) === 'save');
   return saving.length === 1 ? saving : [];

@@ -11,7 +11,7 @@ export function namedLinks(): Link[] {
         link instanceof HTMLAnchorElement && link.origin === location.origin && !isAnchorJump(link),
     );
   const named = links.filter((link) => endsInText(link, link.textContent ?? ''));
-  // An app that writes its whole menu in lower case names nothing by it.
+  // Where most menu links match their address, the app just writes its menu in lower case, and they are no names.
   const menu = links.filter((link) => link.closest('nav, header') && link.textContent?.trim());
   const isHouseStyle = menu.length > 1 && menu.filter((link) => named.includes(link)).length > menu.length / 2;
   return named

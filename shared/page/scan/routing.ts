@@ -1,4 +1,4 @@
-/** A router keeps notes in each entry of the history. A page that a server rendered has none. */
+/** A router keeps state in each entry of the history. A page that a server rendered has none. */
 export function hasRouter(): boolean {
   return history.state !== null;
 }
@@ -15,7 +15,7 @@ export function isDrawnByScript(): boolean {
   return (load?.decodedBodySize ?? 0) < document.documentElement.outerHTML.length * 0.8;
 }
 
-/** A page that only tidies its address leaves an empty note. */
+/** Whether a router draws the app's pages. A page that only tidies its address leaves an empty history state. */
 export function drawsOwnPages(): boolean {
   return Object.keys(history.state ?? {}).length > 0 && isDrawnByScript();
 }

@@ -1,6 +1,3 @@
-export { keptValues } from './kept.ts';
-export { leadingList, listState, viewport } from './list-state.ts';
-
 import { namesFailure } from '../../language/actions.ts';
 import { fold } from '../../language/words.ts';
 import type { List, Target } from '../../recipe/target.ts';
@@ -19,6 +16,8 @@ import { describeList, recordLists } from './scan.ts';
 import { freshTexts } from './scene.ts';
 
 export { markListening } from './controls.ts';
+export { keptValues } from './kept.ts';
+export { leadingList, listState, viewport } from './list-state.ts';
 export { drawsOwnPages, hasRouter, routeTo } from './routing.ts';
 export { scan } from './scan.ts';
 export { hasFreshText, markScene, sceneDigest } from './scene.ts';
@@ -76,8 +75,12 @@ export function isAtAnchor(): boolean {
   return document.querySelector(':target') !== null;
 }
 
+function mentions(element: Element, text: string): boolean {
+  return fold(textOf(element)).includes(fold(text));
+}
+
 export function shows(text: string): boolean {
-  return fold(textOf(document.body)).includes(fold(text));
+  return mentions(document.body, text);
 }
 
 export function detailOfPage(name: string): Detail {
@@ -100,7 +103,7 @@ export function detailOfPanel(name: string): Detail | undefined {
 
 /** The list that has newly come to show a text: a search's results, or the row that a form added. */
 export function freshListShowing(text: string): ScannedList | undefined {
-  const holders = freshTexts().filter((holder) => fold(textOf(holder.parentElement ?? holder)).includes(fold(text)));
+  const holders = freshTexts().filter((holder) => mentions(holder.parentElement ?? holder, text));
   // A page of results is new all over, and its header may hold the text too.
   const rows = holders
     .filter(
@@ -115,7 +118,7 @@ export function freshListShowing(text: string): ScannedList | undefined {
         [],
     );
   const peers = rows
-    .filter((row) => fold(textOf(row)).includes(fold(text)) && !closest(row, 'nav, [role=navigation]'))
+    .filter((row) => mentions(row, text) && !closest(row, 'nav, [role=navigation]'))
     .map(listOfPeers)
     .find((each) => each !== undefined);
   // Beside its results, a page may name the text in a hint or among a few quick hits.
@@ -126,12 +129,12 @@ export function freshListShowing(text: string): ScannedList | undefined {
     found &&
     describeList(
       found,
-      found.rows.find((row) => fold(textOf(row)).includes(fold(text))),
+      found.rows.find((row) => mentions(row, text)),
     )
   );
 }
 
-/** Results often come in groups, and where one of them stands changes with the query. The box around them all does not. */
+/** Selects results by the box around them all. They often come in groups, whose positions change with the query. */
 function acrossGroups(found: FoundList): FoundList {
   const [row] = found.rows as [HTMLElement];
   const box = ancestorsOf(row).find((each) => /result|suggest|drop-?down|popup|listbox/i.test(compoundOf(each)));
@@ -143,7 +146,7 @@ function acrossGroups(found: FoundList): FoundList {
   return { ...found, list, rows: rowsOf(list) };
 }
 
-/** A control and its like beside it, as a list whose rows are named by their text. */
+/** A control and the like ones beside it, as a list whose rows are named by their text. */
 export function controlGroup(ref: number): { list: List; labels: string[] } | undefined {
   const element = elementOf(ref);
   const isPeer = (other: Element): boolean => other.localName === element?.localName && isVisible(other);
