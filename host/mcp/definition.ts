@@ -28,6 +28,8 @@ export interface RequestContext {
   call: Call;
   /** Shows the person a form. Resolves undefined when the client cannot. */
   elicit(form: Form): Promise<FormAnswer | undefined>;
+  /** How soon the client needs an answer, where it is known not to wait. */
+  answerMs?: number;
 }
 
 export type ToolContext<Context = RoteContext> = Context & RequestContext;
@@ -39,6 +41,8 @@ export interface InputSchema {
 
 interface ToolFacts {
   name: string;
+  /** Where `name` is shortened, the tool answers to this too. */
+  fullName?: string;
   description: string;
   hints: { readOnly: boolean; destructive?: boolean };
   /** The result can quote a page, so it is marked as untrusted. */

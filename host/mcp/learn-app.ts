@@ -15,6 +15,8 @@ import { Learnings, type SoFar } from './learnings.ts';
 
 const MOST_HELD = 10;
 const MOST_GAPS = 20;
+/** The drafts so far say more than the server's own answer that a call goes on, so they come first. */
+const SHARE_OF_DEADLINE = 0.9;
 const MODES = LEARN_MODES.map((mode) => `${mode}: ${MODE_MEANINGS[mode]}`).join('. ');
 
 const learnings: Learnings = new Learnings();
@@ -45,14 +47,14 @@ export const learnAppTool = defineTool({
   hints: { readOnly: false },
   quotesPage: true,
   async run({ budget_seconds: budgetSeconds, wait_seconds: waitSeconds, ...order }, context): Promise<ToolResult> {
-    const { store, call } = context;
+    const { store, call, answerMs } = context;
     const known = await findKnownApp(store, order.url, order.name);
     if (known) checkOffered(known.app.name, context);
     const { outcome, soFar } = await learnings.run(
       JSON.stringify([call.client, parseWebUrl(order.url).href, order.name?.toLowerCase(), order.mode]),
       (own) => learnApp(learnSetting(context), { ...order, budgetSeconds }, own),
       call,
-      waitSeconds === undefined ? undefined : waitSeconds * 1000,
+      waitSeconds === undefined ? answerMs && answerMs * SHARE_OF_DEADLINE : waitSeconds * 1000,
     );
     if (!outcome) return stillRunning(soFar);
     if (!outcome.stored)

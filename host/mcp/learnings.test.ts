@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import type { Call } from '../../shared/protocol/call.ts';
 import { Learnings } from './learnings.ts';
@@ -27,4 +28,17 @@ test('one that is withdrawn before then has no answer, and is not asked', async 
   const next = callThatSays(true);
   await join(next);
   expect(next.ask).not.toHaveBeenCalled();
+});
+
+test.each([
+  ['The person pressed Stop.', 2],
+  ['McpError: MCP error -32001: Request timed out', 1],
+])('after a call is cancelled with "%s", the same call has learned %i times', async (reason, times) => {
+  const [learnings, first] = [new Learnings(), new AbortController()];
+  const learn = vi.fn(({ signal }) => delay(20, { stored: true }, { signal }));
+  const cancelled = learnings.run('app', learn, { ...callThatSays(true), signal: first.signal });
+  first.abort(reason);
+  await cancelled.catch(() => undefined);
+  expect(await learnings.run('app', learn, callThatSays(true))).toMatchObject({ outcome: { stored: true } });
+  expect(learn).toHaveBeenCalledTimes(times);
 });

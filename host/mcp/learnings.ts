@@ -3,9 +3,8 @@ import type { LearnOutcome } from '../../shared/lifecycle/learn.ts';
 import type { Call, Progress } from '../../shared/protocol/call.ts';
 import type { LearnProgress } from '../../shared/protocol/learning.ts';
 import { within } from '../../shared/tab/waiting.ts';
-
-/** After this long, the same call means to learn again and not to fetch an outcome. */
-const OUTCOME_KEPT_MS = 600_000;
+import { isTimedOut } from './client-limits.ts';
+import { RESULT_KEPT_MS } from './slow-calls.ts';
 
 export type SoFar = Pick<LearnProgress, 'checkpoint' | 'gaps'> & Omit<Progress, 'data'>;
 
@@ -38,9 +37,11 @@ class Learning {
     });
   }
 
-  /** Undefined while it goes on. Cancelling the last call that waits stops it. */
+  /** Undefined while it goes on. Cancelling the last call that waits stops it, unless that call has only timed out. */
   async join(call: Call, waitMs?: number): Promise<LearnOutcome | undefined> {
-    const cancel = (): void => void (this.waiting.delete(call) && this.waiting.size === 0 && this.stop.abort());
+    const cancel = (): void => {
+      if (this.waiting.delete(call) && this.waiting.size === 0 && !isTimedOut(call.signal)) this.stop.abort();
+    };
     this.waiting.add(call);
     call.signal.addEventListener('abort', cancel);
     if (call.signal.aborted) cancel();
@@ -73,13 +74,14 @@ export class Learnings {
       this.drop(key, learning);
       throw error;
     });
-    if (outcome) this.drop(key, learning);
+    // A call that has timed out hears nothing, so the outcome waits for the next.
+    if (outcome && !isTimedOut(call.signal)) this.drop(key, learning);
     return { outcome, soFar: learning.soFar };
   }
 
   private start(key: string, learning: Learning): Learning {
     this.byKey.set(key, learning);
-    const expire = (): void => void setTimeout(() => this.drop(key, learning), OUTCOME_KEPT_MS).unref();
+    const expire = (): void => void setTimeout(() => this.drop(key, learning), RESULT_KEPT_MS).unref();
     learning.outcome.then(expire, expire);
     return learning;
   }

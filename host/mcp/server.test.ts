@@ -2,9 +2,13 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
-import { ElicitRequestSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ElicitRequestSchema,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { LIMITS } from '../../shared/result/limits.ts';
 import { RoteError } from '../../shared/result/result.ts';
@@ -23,9 +27,9 @@ const toolThat = (run, more = {}) =>
     ...more,
   });
 
-async function serve(toolset, elicit = undefined) {
+async function serve(toolset, elicit = undefined, clientName = 'test') {
   const [near, far] = InMemoryTransport.createLinkedPair();
-  const client = new Client({ name: 'test', version: '1' }, { capabilities: elicit ? { elicitation: {} } : {} });
+  const client = new Client({ name: clientName, version: '1' }, { capabilities: elicit ? { elicitation: {} } : {} });
   if (elicit) client.setRequestHandler(ElicitRequestSchema, elicit);
   const changed = vi.fn();
   client.setNotificationHandler(ToolListChangedNotificationSchema, changed);
@@ -212,4 +216,38 @@ test('a prompt needs its arguments', async () => {
 
 test("the instructions fit in a client's 2 kB", () => {
   expect(Buffer.byteLength(INSTRUCTIONS)).toBeLessThan(2000);
+});
+
+/** A tool that ends after 70 s of a clock that the test turns. */
+function slowTool() {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const run = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 70_000, { success: true })));
+  const after = (ms, call) => Promise.all([call, vi.advanceTimersByTimeAsync(ms)]).then(([result]) => result);
+  return { run, after, tools: [toolThat(run)] };
+}
+
+test('a desktop client is answered within its deadline, and gets the result of the one run by calling again', async () => {
+  const { run, after, tools } = slowTool();
+  const { call, client } = await serve({ tools }, undefined, 'claude-ai');
+  expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ category: 'timeout', running: true });
+  expect(await after(20_000, call({ text: 'a', repeat: true }))).toEqual({ success: true });
+  expect(run).toHaveBeenCalledTimes(1);
+  expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ running: true });
+  expect(run).toHaveBeenCalledTimes(2);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['work', 'read_result']);
+});
+
+test('any other client gets the result however long that takes, until it has once timed out', async () => {
+  const { after, tools } = slowTool();
+  const { call } = await serve({ tools });
+  expect(await after(70_000, call({}, 'work', { timeout: 300_000 }))).toEqual({ success: true });
+  await expect(after(60_000, call())).rejects.toThrow('timed out');
+  expect(await after(59_000, call())).toMatchObject({ running: true });
+});
+
+test('a client that asks for a later revision is told that there is no such method, and can go on', async () => {
+  const { client, call } = await serve({ tools: [toolThat(async () => ({ success: true }))] });
+  await expect(client.request({ method: 'server/discover' }, ResultSchema)).rejects.toMatchObject({ code: -32_601 });
+  expect(await call()).toEqual({ success: true });
 });

@@ -10,7 +10,8 @@ export const LIMITS = {
   webMcpCallMs: 120_000,
   learningSeconds: 180,
   traceCharacters: 4_000_000,
-  questionMs: 60_000,
+  /** Less than the 60 s after which the SDK's client gives a call up. */
+  questionMs: 55_000,
   questionCharacters: 1_000_000,
 } as const;
 

@@ -77,7 +77,7 @@ test('takes silence for a no', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const asked = authorize(trusting('ask'), tool, agentCall({ ask: () => new Promise(() => {}) }));
-  const refused = expect(asked).rejects.toMatchObject(refusal('within 60 s'));
+  const refused = expect(asked).rejects.toMatchObject(refusal('within 55 s'));
   await vi.advanceTimersByTimeAsync(LIMITS.questionMs);
   await refused;
 });

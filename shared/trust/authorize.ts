@@ -180,7 +180,7 @@ async function requireOrigin(trust: Trust, origin: string, call: Call): Promise<
 async function requireYes(trust: Trust, question: Question, call: Call, otherWay?: string): Promise<void> {
   const answer = await askPerson(trust, question, call);
   if (answer === 'yes') return;
-  const retry = "Ask the person to answer in Rote's side panel, then call again.";
+  const retry = "Have the person open Rote's side panel, then call again to ask again.";
   const refusals = {
     no: ['The person said no to', 'Do not try again unless they ask for it.'],
     silence: [`No answer came within ${LIMITS.questionMs / 1000} s to`, retry],

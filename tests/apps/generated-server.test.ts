@@ -161,3 +161,13 @@ test("in the person's browser, a hand-edited recipe waits for approval as a draf
   expect(await client.call('create_note', { title: 'x' })).toMatchObject({ success: true });
   expect(notes.titles()).toContain('Always this');
 }, 120_000);
+
+test('a name too long for a client is listed shortened, and still answers to the whole', async () => {
+  const [home, name] = [makeHome(), `list_${'very_'.repeat(10)}old_notes`];
+  onTestFinished(() => home.remove());
+  await saveApproved(openStore(home.path), notes.app, [{ ...listNotes, name }]);
+  const client = await connect(join(home.path, 'MCPs/notes/server'), SANDBOX);
+  const [listed] = await client.toolNames();
+  expect(`mcp__notes__${listed}`).toHaveLength(64);
+  for (const each of [listed, name]) expect(await client.call(each)).toMatchObject({ success: true });
+});

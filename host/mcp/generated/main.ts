@@ -11,6 +11,7 @@ import type { ToolDefinition } from '../definition.ts';
 import { recipeFacts } from '../recipe-facts.ts';
 import { createMcpServer } from '../server.ts';
 import { serveStdio } from '../stdio.ts';
+import { generatedToolName } from '../tool-name.ts';
 import { builtInTools, type GeneratedContext } from './built-in-tools.ts';
 import type { Commands } from './commands.ts';
 import { GeneratedServer } from './generated-server.ts';
@@ -53,7 +54,7 @@ async function serve(server: GeneratedServer): Promise<void> {
   // A client does not restart a server that has died, so one stray rejection must not end it.
   process.on('unhandledRejection', (error) => log('error', String(error)));
   const { name, version } = server.manifest;
-  const tools = [...(await server.recipes()).map(toDefinition), ...builtInTools];
+  const tools = [...(await server.recipes()).map((recipe) => toDefinition(server.app.name, recipe)), ...builtInTools];
   const logActivity = (entry: Activity): Promise<void> => server.logActivity(entry);
   await serveStdio(
     createMcpServer({ name, version, context: { server }, toolsets: [{ tools }], log, logActivity }),
@@ -61,12 +62,13 @@ async function serve(server: GeneratedServer): Promise<void> {
   );
 }
 
-function toDefinition(recipe: Recipe): ToolDefinition<GeneratedContext> {
+function toDefinition(app: string, recipe: Recipe): ToolDefinition<GeneratedContext> {
   return {
     ...recipeFacts(recipe),
-    name: recipe.name,
+    name: generatedToolName(app, recipe.name),
+    fullName: recipe.name,
     isLoggedByBrowser: true,
-    logAs: (): Partial<EndedCall> => ({ kind: 'learned tool', parameters: recipe.parameters }),
+    logAs: (): Partial<EndedCall> => ({ tool: recipe.name, kind: 'learned tool', parameters: recipe.parameters }),
     run: (args, { server, call }): Promise<ToolResult> => server.callTool(recipe.name, args, call),
   };
 }
