@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { Browser, BrowserTag, detectBrowserPlatform, install, resolveBuildId } from '@puppeteer/browsers';
+import { refusesSandboxes, sandboxError } from '../host/browser/confinement.ts';
 import { DOWNLOADED_BROWSERS, findBrowser } from '../host/browser/find-browser.ts';
 
 /** Finds a browser, or installs one: Debian's Chromium where apt can be used, else Chrome for Testing. */
@@ -27,6 +28,7 @@ async function installWithApt(name: string): Promise<boolean> {
 }
 
 async function download(): Promise<void> {
+  if (process.getuid?.() !== 0 && (await refusesSandboxes())) throw sandboxError();
   const platform = detectBrowserPlatform();
   if (!platform)
     throw new Error('Chrome for Testing has no build for this system. Install Chromium, or set CHROME_PATH.');

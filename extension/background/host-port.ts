@@ -4,6 +4,7 @@ import { type Channel, type Handler, Peer, remoteObject } from '../../shared/bri
 import type { Call } from '../../shared/protocol/call.ts';
 import type { Library } from '../../shared/protocol/library.ts';
 import { RoteError } from '../../shared/result/result.ts';
+import { within } from '../../shared/tab/waiting.ts';
 
 export type HostState =
   | { status: 'connecting' }
@@ -51,9 +52,13 @@ const STOPPED: HostState = {
 
 /**
  * Only an event restarts a killed worker, and without the worker no call can arrive. So an alarm keeps firing: often
- * while calls are expected, and rarely while it only looks for a host that may have been installed since.
+ * while calls are expected, and rarely while it only looks for a host that may have been installed since. Chrome
+ * gives a packed extension the rare one either way.
  */
 const WAKE_MINUTES = { connected: 3 / 60, otherwise: 0.5 };
+
+/** A launcher may swallow the first message, and the host would then wait for it for good. */
+const HELLO = { ms: 8000, tries: 2 };
 
 /** The link to the native host. Chrome starts a host for each port, and ends it when the port closes. */
 export class HostPort implements HostLink {
@@ -95,21 +100,22 @@ export class HostPort implements HostLink {
     return () => this.libraryListeners.delete(listener);
   }
 
-  private async open(): Promise<HostState> {
-    const hello = { version: chrome.runtime.getManifest().version, profile: await ownProfileId() };
+  private async open(tries: number = HELLO.tries): Promise<HostState> {
+    const [profile, { installType }] = await Promise.all([ownProfileId(), chrome.management.getSelf()]);
+    const hello = { version: chrome.runtime.getManifest().version, profile, isPacked: installType !== 'development' };
     const port = chrome.runtime.connectNative(NATIVE_HOST_NAME);
     const peer = new Peer(channelOf(port), (method, request, call) => this.answer(method, request, call));
     port.onDisconnect.addListener(() => this.disconnected(peer, chrome.runtime.lastError?.message ?? ''));
     this.peer = peer;
-    try {
-      this.welcome = await peer.request<Welcome>('hello', hello);
-    } catch (error) {
-      if (this.peer !== peer) return this.state;
+    const welcome = await within(peer.request<Welcome>('hello', hello), HELLO.ms).catch(() => undefined);
+    if (this.peer !== peer) return this.state;
+    if (!welcome) {
       port.disconnect();
-      this.disconnected(peer, String(error));
-      return this.state;
+      this.disconnected(peer, '');
+      return tries > 1 ? this.open(tries - 1) : this.state;
     }
-    const { version } = this.welcome;
+    this.welcome = welcome;
+    const { version } = welcome;
     const mismatch = versionMismatch({ 'the extension': hello.version, 'the native host': version });
     this.setState(
       mismatch

@@ -35,7 +35,13 @@ const endpointSchema = z.object({
 export type Endpoint = z.infer<typeof endpointSchema>;
 
 /** A profile whose extension has connected at some time. */
-const knownProfileSchema = z.object({ formatVersion: z.literal(1), profile: z.string(), browserPid: z.int() });
+const knownProfileSchema = z.object({
+  formatVersion: z.literal(1),
+  profile: z.string(),
+  browserPid: z.int(),
+  /** The extension was installed from a package, not loaded from a folder. */
+  isPacked: z.boolean().optional(),
+});
 export type KnownProfile = z.infer<typeof knownProfileSchema>;
 
 function runFolder(home: string): string {
@@ -68,8 +74,8 @@ export function removeEndpoint(home: string, { id, address }: Endpoint): void {
   if (basename(dirname(address)).startsWith(SPARE_FOLDER)) rmSync(dirname(address), { force: true, recursive: true });
 }
 
-export function rememberProfile(home: string, profile: string, browserPid: number): void {
-  writeRecord(home, profileFile(profile), { formatVersion: 1, profile, browserPid });
+export function rememberProfile(home: string, known: Omit<KnownProfile, 'formatVersion'>): void {
+  writeRecord(home, profileFile(known.profile), { formatVersion: 1, ...known });
 }
 
 export function listKnownProfiles(home: string): KnownProfile[] {

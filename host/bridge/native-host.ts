@@ -12,11 +12,16 @@ import {
 import { callMethod, Peer } from '../../shared/bridge/peer.ts';
 import { roteHome } from '../environment.ts';
 import { openStore } from '../store/store.ts';
+import { browserProcess } from './browser-process.ts';
 import { rememberProfile } from './endpoints.ts';
 import { streamChannel } from './frames.ts';
 import { type Offer, offerBrowser } from './socket-server.ts';
 
-const helloSchema = z.object({ version: z.string().max(40), profile: z.string().max(64) });
+const helloSchema = z.object({
+  version: z.string().max(40),
+  profile: z.string().max(64),
+  isPacked: z.boolean().optional(),
+});
 
 /** The process that Chrome starts. It gives the extension the store, and MCP servers and commands the extension. */
 export async function runNativeHost(): Promise<void> {
@@ -41,7 +46,13 @@ export async function runNativeHost(): Promise<void> {
       mismatch ? Promise.reject(mismatch) : extension.request(method, relayed, call),
     );
     await offered;
-    rememberProfile(home, profile, process.ppid);
+    const remember = (browserPid: number): void =>
+      rememberProfile(home, { profile, browserPid, isPacked: hello.isPacked });
+    remember(process.ppid);
+    // Finding the browser's own process can take seconds, for which the extension should not wait.
+    browserProcess()
+      .then((found) => found === process.ppid || remember(found))
+      .catch(() => undefined);
     return { version: VERSION, profile };
   }
 

@@ -2,7 +2,7 @@ import { BROWSER, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
 import type { Authority } from '../../shared/protocol/authority.ts';
 import type { App } from '../../shared/recipe/app.ts';
 import { RoteError } from '../../shared/result/result.ts';
-import { isRunning, listKnownProfiles } from '../bridge/endpoints.ts';
+import { isRunning, type KnownProfile, listKnownProfiles } from '../bridge/endpoints.ts';
 import { type Link, Links } from '../bridge/links.ts';
 import { type Environment, readEnvironment, usesExtension } from '../environment.ts';
 import type { BrowserHandle } from './handle.ts';
@@ -12,8 +12,10 @@ import type { LocalBrowser, LocalKind } from './local-browser.ts';
 
 export type { BrowserHandle };
 
-/** A killed worker is restarted by its alarm, and then starts a new host. */
-const RECONNECT_MS = 10_000;
+/** A killed worker is restarted by its alarm, and then starts a new host. A packed extension's comes only every 30 s. */
+const RECONNECT_MS = { unpacked: 10_000, packed: 40_000 };
+/** On macOS a headless browser takes the Dock's icon and the links that the person clicks, so it does not stay for long. */
+const IDLE_SANDBOX_MS = 60_000;
 /**
  * How long, and how often, the persistent profile is tried again while another process has it open. In a profile that
  * Rote made, that is most likely its own browser, which can be slow to close.
@@ -29,6 +31,8 @@ export interface BrowsersOptions {
   environment: Environment;
   /** Serve the persistent profile to other processes while it is open here. Only for the store's authority. */
   shareProfile?: boolean;
+  /** How long an unused sandbox stays open, in place of the system's default. */
+  idleSandboxMs?: number;
 }
 
 export function openBrowsers(options: Omit<BrowsersOptions, 'environment'> & { environment?: Environment }): Browsers {
@@ -146,12 +150,13 @@ export class Browsers {
 
   /** Links to these profiles. One whose browser is running without a link is about to have one, so it is waited for. */
   private reconnected(wanted: (profile: string) => boolean): Promise<Link[]> {
-    const isExpected = (): boolean =>
-      !this.isClosed &&
-      listKnownProfiles(this.environment.home).some(
-        ({ profile, browserPid }) => wanted(profile) && isRunning(browserPid),
-      );
-    return this.links.waitFor(({ profile }) => wanted(profile), RECONNECT_MS, isExpected);
+    const started = performance.now();
+    const isDue = ({ profile, browserPid, isPacked }: KnownProfile): boolean =>
+      wanted(profile) &&
+      isRunning(browserPid) &&
+      performance.now() - started < RECONNECT_MS[isPacked ? 'packed' : 'unpacked'];
+    const isExpected = (): boolean => !this.isClosed && listKnownProfiles(this.environment.home).some(isDue);
+    return this.links.waitFor(({ profile }) => wanted(profile), RECONNECT_MS.packed, isExpected);
   }
 
   private start(kind: LocalKind, visible: boolean): Promise<LocalBrowser> {
@@ -164,7 +169,10 @@ export class Browsers {
       if (this.isClosed) throw new RoteError('browser_unavailable', 'Rote is shutting down.', 'Start it again.');
       // Puppeteer and the engine load only now, which keeps the start of a server quick.
       const { startLocalBrowser } = await import('./local-browser.ts');
-      return startLocalBrowser(kind, visible, this.options);
+      // With DATA_MODE=sandbox it holds the person's work, and stays.
+      const isSpare = kind === 'sandbox' && this.environment.dataMode !== 'sandbox';
+      const { idleSandboxMs = process.platform === 'darwin' ? IDLE_SANDBOX_MS : undefined } = this.options;
+      return startLocalBrowser(kind, visible, this.options, isSpare ? idleSandboxMs : undefined);
     });
     this.local.set(key, starting);
     return starting;

@@ -4,6 +4,7 @@ import { join, posix, win32 } from 'node:path';
 import envPaths from 'env-paths';
 import { RoteError } from '../../shared/result/result.ts';
 import { readEnvironment } from '../environment.ts';
+import { isSnap } from './confinement.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from './known-browsers.ts';
 
 /** Where `npm start` leaves Chrome for Testing on a machine with no browser. */
@@ -14,7 +15,7 @@ export function thisMachine(): Machine {
   return { system, userHome: homedir(), variables: process.env };
 }
 
-/** The program of `CHROME_PATH`, else of the first installed browser. */
+/** The program of `CHROME_PATH`, else of the first installed browser, with snaps last. */
 export async function findBrowser(chromePath: string | undefined = readEnvironment().chromePath): Promise<string> {
   const machine = thisMachine();
   if (chromePath) {
@@ -26,8 +27,9 @@ export async function findBrowser(chromePath: string | undefined = readEnvironme
       "Point it at the browser's executable, or unset it.",
     );
   }
-  const program =
-    KNOWN_BROWSERS.flatMap((browser) => programPaths(browser, machine)).find(isProgram) ?? (await findDownloaded());
+  const installed = KNOWN_BROWSERS.flatMap((browser) => programPaths(browser, machine)).filter(isProgram);
+  const snaps = await Promise.all(installed.map(isSnap));
+  const program = installed[snaps.indexOf(false)] ?? installed[0] ?? (await findDownloaded());
   if (program) return program;
   throw new RoteError(
     'browser_unavailable',

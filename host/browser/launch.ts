@@ -8,6 +8,7 @@ import { clip } from '../../shared/result/limits.ts';
 import { messageOf, RoteError } from '../../shared/result/result.ts';
 import { isRunning } from '../bridge/endpoints.ts';
 import { defaultProfile, type Environment } from '../environment.ts';
+import { confinementOf } from './confinement.ts';
 import { refuseEverydayProfile } from './data-folders.ts';
 import { findBrowser, thisMachine } from './find-browser.ts';
 import { launchFlags } from './flags.ts';
@@ -90,10 +91,12 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
     if (error instanceof Error && /already running/.test(error.message)) throw new ProfileInUse(userDataDir);
     const holder = isTemporary ? undefined : profileHolder(userDataDir);
     if (holder && !browser) throw new ProfileInUse(userDataDir, holder);
+    const problem = `${executablePath} did not start: ${clip(messageOf(error), 400)}`;
+    const cause = await confinementOf(executablePath);
     throw new RoteError(
       'browser_unavailable',
-      `${executablePath} did not start: ${clip(messageOf(error), 400)}`,
-      'Run `rote doctor`, or set CHROME_PATH to another browser.',
+      cause ? `${problem} ${cause.message}` : problem,
+      cause?.hint ?? 'Run `rote doctor`, or set CHROME_PATH to another browser.',
     );
   }
   const launched = browser;

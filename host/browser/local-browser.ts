@@ -20,10 +20,12 @@ export interface LocalBrowser extends BrowserHandle {
   close(): Promise<void>;
 }
 
+/** With `idleMs`, it closes itself once no call has run for that long. */
 export async function startLocalBrowser(
   kind: LocalKind,
   wantsWindow: boolean,
   { authority, environment, shareProfile }: BrowsersOptions,
+  idleMs?: number,
 ): Promise<LocalBrowser> {
   const { remoteBrowser, stepMs, byPage, downloads, home } = environment;
   const visible = wantsWindow && hasDisplay();
@@ -41,10 +43,12 @@ export async function startLocalBrowser(
   const service = tracked(
     createBrowserService({ driver, tabs, authority, browser, stepMs, byPage, downloads, lookup: lookupHost }),
     running,
+    closeWhenIdle,
   );
   const handler = createBrowserHandler(service, driver);
   let offer: Offer | undefined;
   let isLeaving = false;
+  let idle: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
 
   /** Takes no further calls, and resolves once those under way have ended. */
@@ -57,6 +61,11 @@ export async function startLocalBrowser(
   function close(): Promise<void> {
     closing ??= started.close(() => drain().then(() => tabs.close())).finally(() => offer?.close());
     return closing;
+  }
+
+  function closeWhenIdle(): void {
+    clearTimeout(idle);
+    if (idleMs) idle = setTimeout(() => running.size > 0 || close().catch(() => undefined), idleMs).unref();
   }
 
   started.browser.once('disconnected', () => void close().catch(() => undefined));
@@ -86,9 +95,12 @@ export async function startLocalBrowser(
 }
 
 /** The service, with each call kept in `running` until it ends. */
-function tracked(service: BrowserService, running: Set<Promise<unknown>>): BrowserService {
+function tracked(service: BrowserService, running: Set<Promise<unknown>>, onEnd: () => void): BrowserService {
   return remoteObject<BrowserService>((method, args) => {
-    const work: Promise<unknown> = callMethod(service, method, args).finally(() => running.delete(work));
+    const work: Promise<unknown> = callMethod(service, method, args).finally(() => {
+      running.delete(work);
+      onEnd();
+    });
     running.add(work);
     return work;
   });

@@ -6,11 +6,14 @@ import { Peer } from '../../shared/bridge/peer.ts';
 import { clip } from '../../shared/result/limits.ts';
 import { RoteError } from '../../shared/result/result.ts';
 import { streamChannel } from '../bridge/frames.ts';
+import { isSnap, snapError } from '../browser/confinement.ts';
 import { refuseEverydayProfile } from '../browser/data-folders.ts';
+import { findBrowser } from '../browser/find-browser.ts';
 import type { Machine } from '../browser/known-browsers.ts';
 import { connectBrowser, launchBrowser } from '../browser/launch.ts';
 import { type Environment, usesExtension } from '../environment.ts';
 import { type Check, check, checkLinkedBrowsers, checkStore } from '../install/checks.ts';
+import { guardedFolderOf } from '../install/host-copy.ts';
 import { Installation } from '../install/installation.ts';
 import { hostLocations, installedBrowsers, profileLocation } from '../install/locations.ts';
 import { blockingPolicies, readPolicies } from '../install/policies.ts';
@@ -38,6 +41,7 @@ export async function* diagnose({ store, browsers, environment }: CommandContext
     fix: `Open your browser, and at chrome://extensions turn on Developer mode and load ${EXTENSION_FOLDER} unpacked. Or run \`rote open\`.`,
   };
   for (const result of [
+    ...(await checkConfinement(installation.machine, environment)),
     ...registrations,
     ...linked,
     ...(linked.some(({ link }) => link === 'extension') ? [] : [absent]),
@@ -55,6 +59,20 @@ async function checkPolicies(machine: Machine): Promise<Check[]> {
     }
   }
   return found.length > 0 ? found : [{ link: 'policies', state: 'ok', detail: 'none on this computer blocks Rote' }];
+}
+
+/** What keeps a browser from starting a host that starts well from a terminal. */
+async function checkConfinement(machine: Machine, { home, chromePath }: Environment): Promise<Check[]> {
+  const failed = (detail: string, fix: string): Check[] => [{ link: 'native host', state: 'failed', detail, fix }];
+  const program = await findBrowser(chromePath).catch(() => undefined);
+  const snap = program && (await isSnap(program)) && snapError(program);
+  if (snap) return failed(snap.message, snap.hint);
+  const guarded = guardedFolderOf(home, machine);
+  if (!guarded) return [];
+  return failed(
+    `ROTE_HOME lies in ${guarded}, which macOS may keep the browser from reading.`,
+    'Move it to another folder, and run `rote setup`.',
+  );
 }
 
 async function tryBrowser(environment: Environment, machine: Machine): Promise<string> {

@@ -50,7 +50,9 @@ async function setup({ browser, userDataDir, client: clients }: SetupOptions): P
       'Install one, or name yours with --browser.',
     );
   }
-  const locations = await (userDataDir ? installation.registerInProfile(userDataDir) : installation.register(browsers));
+  const locations = await (userDataDir
+    ? installation.registerInProfile(userDataDir, browser?.name)
+    : installation.register(browsers));
   console.log(`Registered the native host for ${userDataDir ?? browsers.map(({ title }) => title).join(', ')}:
 ${locations.map((location) => `  ${location}`).join('\n')}
 

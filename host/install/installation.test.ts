@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { EXTENSION_ID, EXTENSION_KEY } from '../../shared/bridge/extension-id.ts';
 import { makeHome } from '../../tests/support/mcp.ts';
+import { saveRegistry } from '../../tests/support/registry.ts';
 import { programPaths } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS } from '../browser/known-browsers.ts';
+import { guardedFolderOf } from './host-copy.ts';
 import { Installation } from './installation.ts';
 import { launcherText } from './launcher.ts';
 import { browserNamed, hostLocations } from './locations.ts';
@@ -49,18 +51,63 @@ test('browsers are looked for where each system installs them', () => {
 
 /** Stands in for `reg.exe`. */
 function registry(keys = new Map()) {
+  const files = new Map();
   return async (_program, [verb, key, ...rest]) => {
-    if (verb === 'add') keys.set(key, rest[rest.indexOf('/d') + 1]);
+    if (verb === 'import') keys.set(...files.get(key));
+    else if (verb === 'add') keys.set(key, rest[rest.indexOf('/d') + 1]);
     else if (!keys.has(key)) throw new Error('The system was unable to find the specified registry key or value.');
     else if (verb === 'delete') keys.delete(key);
+    else if (verb === 'export') files.set(rest[0], [key, keys.get(key)]);
     return `\r\n${key}\r\n    (Default)    REG_SZ    ${keys.get(key)?.replace('é', '\uFFFD')}\r\n`;
   };
 }
 
+/** A `dist` in Documents, whose host says where it runs from. */
+function builtFolder() {
+  const dist = join(user.path, 'Documents', 'dist');
+  for (const part of ['host', 'templates']) mkdirSync(join(dist, part), { recursive: true });
+  writeFileSync(join(dist, 'host', 'native-host.js'), 'process.stdout.write(import.meta.url)');
+  return dist;
+}
+
+test('on macOS the host runs from a copy, and a home in a guarded folder is noticed', async () => {
+  const machine = { system: 'darwin', userHome: user.path, variables: {} };
+  const installation = new Installation(join(user.path, 'rote'), machine, registry(), builtFolder());
+  await installation.register([browserNamed('chrome')]);
+  rmSync(join(user.path, 'Documents'), { recursive: true });
+  expect(execFileSync(installation.launcher, { encoding: 'utf8' })).toContain('/rote/native-host/package/dist/host/');
+  const guarded = ['documents/rote', 'Documents 2'].map((home) => guardedFolderOf(join(user.path, home), machine));
+  expect(guarded).toEqual([join(user.path, 'Documents'), undefined]);
+});
+
+test('Brave with a profile of its own gets the host in its standard location too', async () => {
+  const installation = new Installation(user.path, { system: 'linux', userHome: user.path, variables: {} });
+  const [profile, standard] = ['own', '.config/BraveSoftware/Brave-Browser'].map((name) => join(user.path, name));
+  expect(await installation.registerInProfile(profile, 'chromium')).toEqual([profile + FILE]);
+  expect(await installation.registerInProfile(profile, 'brave-browser')).toEqual([profile + FILE, standard + FILE]);
+  expect(await installation.launcherAt(standard + FILE)).toBe(installation.launcher);
+});
+
+test("on Windows, a test run leaves the everyday browser's keys as they were", async () => {
+  const machine = { system: 'win32', userHome: user.path, variables: {} };
+  const keys = new Map([[`HKCU\\Software\\Chromium${KEY}`, 'C:\\everyday.json']]);
+  const [before, run] = [[...keys], registry(keys)];
+  const restore = await saveRegistry(machine, run);
+  await new Installation(user.path, machine, run).registerInProfile(user.path);
+  expect(keys.size).toBe(4);
+  await restore();
+  expect([...keys]).toEqual(before);
+});
+
 test.each(['linux', 'darwin', 'win32'])('on %s, uninstalling undoes the set-up and keeps the apps', async (system) => {
   const home = join(user.path, 'rote');
   mkdirSync(join(home, 'MCPs', 'notes'), { recursive: true });
-  const installation = new Installation(home, { system, userHome: user.path, variables: {} }, registry());
+  const installation = new Installation(
+    home,
+    { system, userHome: user.path, variables: {} },
+    registry(),
+    builtFolder(),
+  );
   const written = new Set([
     ...(await installation.register(KNOWN_BROWSERS)),
     ...(await installation.registerInProfile(join(user.path, 'custom'))),

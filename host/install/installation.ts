@@ -8,9 +8,10 @@ import { NATIVE_HOST_NAME } from '../../shared/bridge/messages.ts';
 import { forgetProfiles } from '../bridge/endpoints.ts';
 import { thisMachine } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from '../browser/known-browsers.ts';
-import { NATIVE_HOST_PROGRAM } from '../package-paths.ts';
+import { DIST } from '../package-paths.ts';
+import { placeHost } from './host-copy.ts';
 import { installFolder, launcherPath, launcherText } from './launcher.ts';
-import { hostLocations, MANIFEST_NAME, profileLocation } from './locations.ts';
+import { browserNamed, hostLocations, MANIFEST_NAME, profileLocation } from './locations.ts';
 import { type RunProgram, runProgram } from './run-program.ts';
 
 const recordSchema = z.object({ formatVersion: z.literal(1), locations: z.array(z.string().endsWith(MANIFEST_NAME)) });
@@ -27,6 +28,7 @@ export class Installation {
     private readonly home: string,
     readonly machine: Machine = thisMachine(),
     private readonly run: RunProgram = runProgram,
+    private readonly dist: string = DIST,
   ) {
     this.folder = installFolder(home);
     this.launcher = launcherPath(home, machine.system);
@@ -40,16 +42,17 @@ export class Installation {
     return locations;
   }
 
-  /** For a browser that is started with this `--user-data-dir`. */
-  async registerInProfile(directory: string): Promise<string[]> {
+  /** For a browser that is started with this `--user-data-dir`. `browser` is its name or its program's. */
+  async registerInProfile(directory: string, browser: string = ''): Promise<string[]> {
     if (this.machine.system === 'win32') return this.register(KNOWN_BROWSERS);
-    await this.writeLauncher();
+    // Brave looks only in its standard locations.
+    const standard = await this.register(/brave/i.test(browser) ? [browserNamed('brave')] : []);
     await mkdir(directory, { recursive: true, mode: 0o700 });
     const location = profileLocation(directory);
     await this.writeLocation(location);
     const locations = [...new Set([...(await this.profileLocations()), location])];
     await writeFile(join(this.folder, 'profiles.json'), JSON.stringify({ formatVersion: 1, locations }));
-    return [location];
+    return [location, ...standard];
   }
 
   /** Returns the locations that it cleared. Learned apps and browser profiles stay. */
@@ -97,8 +100,9 @@ export class Installation {
 
   private async writeLauncher(): Promise<void> {
     const searchPath = this.machine.variables.PATH ?? '';
-    const facts = { home: this.home, node: process.execPath, program: NATIVE_HOST_PROGRAM, searchPath };
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const program = await placeHost(this.folder, this.machine, this.dist);
+    const facts = { home: this.home, node: process.execPath, program, searchPath };
     await writeFile(this.launcher, launcherText(facts, this.machine.system), { mode: 0o700 });
   }
 

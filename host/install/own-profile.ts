@@ -1,7 +1,10 @@
+import { basename } from 'node:path';
 import { BROWSER, OWN_PROFILE_VARIABLE, ROTE_PROFILE } from '../../shared/bridge/messages.ts';
 import { messageOf, RoteError } from '../../shared/result/result.ts';
 import type { Endpoint } from '../bridge/endpoints.ts';
 import type { Browsers } from '../browser/browsers.ts';
+import { isSnap, snapError } from '../browser/confinement.ts';
+import { findBrowser } from '../browser/find-browser.ts';
 import { hasDisplay, launchBrowser } from '../browser/launch.ts';
 import { EXTENSION_FOLDER } from '../package-paths.ts';
 import { Installation } from './installation.ts';
@@ -39,7 +42,9 @@ export async function openOwnProfile(
     }
     await peer.request(`${BROWSER}release`, null).catch(() => undefined);
   }
-  await new Installation(environment.home).registerInProfile(environment.profileDirectory);
+  const program = await findBrowser(environment.chromePath);
+  if (await isSnap(program)) throw snapError(program);
+  await new Installation(environment.home).registerInProfile(environment.profileDirectory, basename(program));
   const { browser, close } = await launchBrowser({
     environment,
     profile: 'persistent',

@@ -135,6 +135,16 @@ export function driverCases(bench: Bench) {
     expect(await pool.withOwnTab('app', (tab) => evaluate(tab, 'location.href'))).toBe('about:blank');
   });
 
+  test('in a browser on macOS, an editing chord is pressed with Meta, and edits', async () => {
+    const tab = await open(
+      '<input value=old><script>let held; onkeydown = (event) => (held ??= event.metaKey)</script>',
+    );
+    await tab.send('Emulation.setUserAgentOverride', { userAgent: 'Mac', platform: 'MacIntel' });
+    await evaluate(tab, "document.querySelector('input').focus()");
+    for (const key of ['Mod+a', 'b', 'Meta+ArrowLeft', 'a']) await pressKey(tab, key);
+    expect(await evaluate(tab, "[held, document.querySelector('input').value]")).toEqual([true, 'ab']);
+  });
+
   test("the pool closes its own idle tab, and remembers the page that was a client's current one", async () => {
     const pool = new TabPool(bench.driver, 50);
     onTestFinished(() => pool.close());

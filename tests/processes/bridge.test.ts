@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { listEndpoints } from '../../host/bridge/endpoints.ts';
+import { Installation } from '../../host/install/installation.ts';
 import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
 import { openStore } from '../../host/store/store.ts';
 import { LIMITS } from '../../shared/result/limits.ts';
@@ -171,3 +172,26 @@ test('an extension from another folder has the same id, and says so when it is o
     elsewhere.remove();
   }
 });
+
+test.runIf(process.platform !== 'win32')(
+  'the extension tries again where the launcher eats its first message',
+  async () => {
+    const other = makeHome();
+    const installation = new Installation(other.path);
+    await installation.registerInProfile(join(other.path, 'test-browser'));
+    const eatOnce = `[ -e "$0.ate" ] || { touch "$0.ate"; cat >/dev/null; exit; }`;
+    const launcher = readFileSync(installation.launcher, 'utf8');
+    writeFileSync(
+      installation.launcher,
+      launcher.replace('\n', () => `\n${eatOnce}\n`),
+    );
+    const browser = await launchExtension({ home: other.path, host: false });
+    try {
+      await until('the second host', () => listEndpoints(other.path).length > 0);
+      expect(existsSync(`${installation.launcher}.ate`)).toBe(true);
+    } finally {
+      await browser.close();
+      other.remove();
+    }
+  },
+);
