@@ -145,5 +145,5 @@ export function spoken(name: string): string {
 }
 
 export function withArticle(noun: string): string {
-  return `${/^([aeio]|un|up)/.test(noun) ? 'an' : 'a'} ${spoken(noun)}`;
+  return `${/^([aeio]|un(?!i[otqv])|up)/.test(noun) ? 'an' : 'a'} ${spoken(noun)}`;
 }

@@ -1,3 +1,4 @@
+import { tidy } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
 import { ancestorsOf, isEnabled, isVisible, queryVisible, textOf } from './dom.ts';
 import { showsLoading } from './emptiness.ts';
@@ -53,11 +54,17 @@ function tallyOf(rows: Element[]): Tally | undefined {
     : [];
   for (const box of boxes) {
     const beside = [box.previousElementSibling, box.nextElementSibling, box.nextElementSibling?.nextElementSibling];
-    const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? textOf(each) : []));
+    const texts = beside.flatMap((each) => (each && each.textContent.length < 1000 ? withNumbersJoined(each) : []));
     const tally = texts.map(tallyIn).find(Boolean);
     if (tally) return tally;
   }
   return undefined;
+}
+
+/** An element's text has plain spaces only, in which "3 400" could be two numbers. Its no-break ones tell. */
+function withNumbersJoined(element: Element): string {
+  const grouped = element.textContent.match(/\d{1,3}([\u00a0\u202f]\d{3})+/g) ?? [];
+  return grouped.reduce((text, number) => text.replace(tidy(number), number), textOf(element));
 }
 
 /** How many rows or pages the page says that the list has. */

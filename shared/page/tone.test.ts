@@ -21,6 +21,7 @@ test.each([
 
 test.each([
   ['alert-success', 'toast', 'All set', 'success'],
+  ['alert-success', 'toast', 'The note was not saved', 'neutral'],
   ['text-success', 'page', 'Online', 'neutral'],
   ['text-success', 'form', 'Looks good', 'neutral'],
   ['text-success', 'form', 'Saved', 'success'],

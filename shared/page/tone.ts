@@ -24,8 +24,9 @@ const denies = phraseTest("not,wasn't,weren't,isn't,hasn't,nicht,pas,não,non,ni
 export function toneOf(words: string, { marks, hasRedText, isAnnounced, isMessage, inForm }: NoticeLook): Tone {
   const isRed = RED_CLASS.test(marks) || hasRedText;
   const saysYes = namesSuccess(words) && !denies(words);
-  const saysNo = namesFailure(words) || (namesSuccess(words) && denies(words));
-  if (SUCCESS_CLASS.test(marks)) return saysYes || (isMessage && !inForm) ? 'success' : 'neutral';
+  const isDenied = namesSuccess(words) && denies(words);
+  const saysNo = namesFailure(words) || isDenied;
+  if (SUCCESS_CLASS.test(marks)) return saysYes || (isMessage && !inForm && !isDenied) ? 'success' : 'neutral';
   if (ERROR_CLASS.test(marks)) return 'error';
   // Some apps confirm a deletion in red.
   if (isRed) return saysNo ? 'error' : !isMessage ? 'neutral' : saysYes ? 'warning' : 'error';

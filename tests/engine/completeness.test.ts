@@ -96,10 +96,13 @@ describe('a list whose end was not seen says so', () => {
     expect(await bench.read(steps, {}, SHORT)).toMatchObject({ total: 4, total_is_minimum: true });
   });
 
-  test('where the page counts more than a pager offers', async () => {
-    const steps = await learnList(`${rowsPage(PAGES[0])}<p>1–4 of 10 <span onclick="">⏵</span>`);
-    expect(await bench.read(steps)).toMatchObject({ total: 4, total_is_minimum: true });
-  });
+  test.each(['1–4 of 10', '1 à 4 sur 3&#8239;400'])(
+    'where the page counts more than a pager offers: %s',
+    async (tally) => {
+      const steps = await learnList(`${rowsPage(PAGES[0])}<p>${tally} <span onclick="">⏵</span>`);
+      expect(await bench.read(steps)).toMatchObject({ total: 4, total_is_minimum: true });
+    },
+  );
 
   test('where its rows shift between pages', async () => {
     const steps = await learnList(pagedList([names(1, 4), names(4, 4)]));

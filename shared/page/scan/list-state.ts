@@ -20,8 +20,7 @@ const LONGEST_AGE = 60;
 export function listState(list: List): ListState {
   const ageWords = wordsForAge(document.documentElement.lang);
   const isAge = (holder: Element, text: string): boolean =>
-    holder.closest('time, [datetime]') !== null ||
-    (text.length < LONGEST_AGE && ageWords.some((word) => text.toLowerCase().includes(word)));
+    holder.closest('time, [datetime]') !== null || tellsAge(text, ageWords);
   return rowsOf(list)
     .slice(0, MOST_ROWS)
     .map((row) => {
@@ -29,6 +28,14 @@ export function listState(list: List): ListState {
       const ticks = queryAll(row, '[type=checkbox], [aria-checked], [aria-pressed]').map(checkedState);
       return { key: keyOf(row, list), text: [...texts, ...ticks].join(' ') };
     });
+}
+
+/** By whole words, or "Admin" would be minutes. A script with no letter case may have no spaces either. */
+export function tellsAge(text: string, ageWords: string[]): boolean {
+  const words: string[] = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const holds = (word: string): boolean =>
+    /\p{Lo}/u.test(word) ? text.includes(word) : words.includes(word) || words.includes(`${word}s`);
+  return text.length < LONGEST_AGE && ageWords.some(holds);
 }
 
 export function viewport(): Viewport {
