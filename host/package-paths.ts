@@ -13,3 +13,5 @@ export const DIST = join(findPackageRoot(dirname(fileURLToPath(import.meta.url))
 export const ROTE_PROGRAM = join(DIST, 'host', 'rote.js');
 export const NATIVE_HOST_PROGRAM = join(DIST, 'host', 'native-host.js');
 export const EXTENSION_FOLDER = join(DIST, 'extension');
+/** Lies in each built folder that holds other people's code. */
+export const LICENCES_FILE = 'LICENCES.txt';

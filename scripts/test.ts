@@ -8,6 +8,8 @@ import { runNode } from './run-node.ts';
 const CHECKS = {
   lint: ['@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '.'],
   types: ['typescript/bin/tsc', '--noEmit'],
+  unused: ['knip/bin/knip.js', '--no-progress'],
+  dependencies: ['knip/bin/knip.js', '--no-progress', '--strict', '--dependencies'],
   tests: ['vitest/vitest.mjs', 'run', ...process.argv.slice(2)],
 };
 

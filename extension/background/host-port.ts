@@ -52,8 +52,8 @@ const STOPPED: HostState = {
 
 /**
  * Only an event restarts a killed worker, and without the worker no call can arrive. So an alarm keeps firing: often
- * while calls are expected, and rarely while it only looks for a host that may have been installed since. Chrome
- * gives a packed extension the rare one either way.
+ * while calls are expected, and rarely while it only looks for a host that may have been installed since. Chrome's
+ * docs promise a packed extension only the rare one.
  */
 const WAKE_MINUTES = { connected: 3 / 60, otherwise: 0.5 };
 

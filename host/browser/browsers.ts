@@ -12,7 +12,7 @@ import type { LocalBrowser, LocalKind } from './local-browser.ts';
 
 export type { BrowserHandle };
 
-/** A killed worker is restarted by its alarm, and then starts a new host. A packed extension's comes only every 30 s. */
+/** A killed worker is restarted by its alarm, and then starts a new host. A packed extension's may take 30 s. */
 const RECONNECT_MS = { unpacked: 10_000, packed: 40_000 };
 /** On macOS a headless browser takes the Dock's icon and the links that the person clicks, so it does not stay for long. */
 const IDLE_SANDBOX_MS = 60_000;

@@ -6,6 +6,7 @@ import type { HeldRequest } from '../../shared/protocol/held.ts';
 import { readStored, readText, writeStored } from '../files/json-file.ts';
 import { appPaths } from '../files/layout.ts';
 import type { State } from '../files/schemas.ts';
+import { LICENCES_FILE } from '../package-paths.ts';
 import { renderCommands } from './commands-file.ts';
 import { renderReadme, renderTestTask } from './documents.ts';
 import { hashText, renderManifest, STAGED_MANIFEST } from './manifest.ts';
@@ -25,6 +26,7 @@ export async function renderServerFiles(home: string, state: State, held: HeldRe
   const description = { name: `${app.name}-mcp`, version, private: true, type: 'module', main: 'index.mjs' };
   return {
     'server/runtime.mjs': templates['runtime.mjs'],
+    [`server/${LICENCES_FILE}`]: templates[LICENCES_FILE],
     'server/commands.mjs': commands,
     'server/index.mjs': templates['index.mjs'],
     [MANIFEST]: json(renderManifest(state, commands, held)),

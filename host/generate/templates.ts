@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { RoteError } from '../../shared/result/result.ts';
 import { readText } from '../files/json-file.ts';
-import { DIST } from '../package-paths.ts';
+import { DIST, LICENCES_FILE } from '../package-paths.ts';
 
 const NAMES = [
   'index.mjs',
   'runtime.mjs',
+  LICENCES_FILE,
   'script-helpers.mjs',
   'commands.mjs.tpl',
   'README.md.tpl',

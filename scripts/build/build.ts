@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { lock } from 'proper-lockfile';
 import { DIST } from '../../host/package-paths.ts';
 import { ROOT } from '../root.ts';
+import { buildExtension } from './extension.ts';
 import { buildHost } from './host.ts';
 import { buildPageScripts } from './page-scripts.ts';
 import { buildRuntime } from './runtime.ts';
@@ -26,21 +25,12 @@ export async function buildAll(): Promise<void> {
     const sources = await fingerprintSources();
     if (sources === (await readFile(STAMP, 'utf8').catch(() => undefined))) return;
     await rm(STAMP, { force: true });
-    await buildPageScripts();
-    await Promise.all([buildHost(DIST).then(() => buildRuntime(DIST)), buildExtension()]);
+    const pageScripts = await buildPageScripts();
+    await Promise.all([buildHost, buildRuntime, buildExtension].map((part) => part(DIST, pageScripts)));
     await writeFile(STAMP, sources);
   } finally {
     await release();
   }
-}
-
-/** In a process of its own, whose output is shown only on failure: the plugin prints harmless warnings at any level. */
-async function buildExtension(): Promise<void> {
-  const vite = join(ROOT, 'node_modules', 'vite', 'bin', 'vite.js');
-  await promisify(execFile)(process.execPath, [vite, 'build'], {
-    cwd: ROOT,
-    env: { ...process.env, NODE_ENV: 'production' },
-  });
 }
 
 async function fingerprintSources(): Promise<string> {

@@ -1,7 +1,8 @@
 import { chmod, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type BuildOptions, build, type Plugin, type PluginBuild } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin, type PluginBuild } from 'esbuild';
 import { ROOT } from '../root.ts';
+import { writeLicences } from './licences.ts';
 
 /** A third of what a server would parse at each start is never used. These modules get lighter bodies. */
 const REPLACED_MODULES: [RegExp, string][] = [
@@ -33,14 +34,15 @@ export const NODE_BUNDLE = {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
   plugins: [lighten],
+  metafile: true,
   logLevel: 'warning',
 } satisfies BuildOptions;
 
 /** Dynamic imports become files of their own, so a command loads only what it uses. */
-export async function buildHost(dist: string): Promise<void> {
+export async function buildHost(dist: string, pageScripts: Metafile[]): Promise<void> {
   const outdir = join(dist, 'host');
   await rm(outdir, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     ...NODE_BUNDLE,
     entryPoints: { rote: 'host/cli/main.ts', 'native-host': 'host/bridge/main.ts' },
     outdir,
@@ -48,5 +50,6 @@ export async function buildHost(dist: string): Promise<void> {
     minifyWhitespace: true,
     minifySyntax: true,
   });
+  await writeLicences(outdir, [metafile, ...pageScripts]);
   await chmod(join(outdir, 'rote.js'), 0o755);
 }

@@ -2,22 +2,25 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { writeFile } from 'atomically';
-import { build } from 'esbuild';
+import { build, type Metafile } from 'esbuild';
+import { ROOT } from '../root.ts';
 
-const SHARED = fileURLToPath(new URL('../../shared', import.meta.url));
+const SHARED = join(ROOT, 'shared');
 
 /**
  * Code that runs inside a page travels over CDP as text. Each `NAME.inject.ts` under shared/ is bundled into
  * `NAME.gen.ts`, whose default export is a `PageScript` typed by the entry's exports.
  */
-export async function buildPageScripts(): Promise<void> {
+export async function buildPageScripts(): Promise<Metafile[]> {
   const files = await readdir(SHARED, { recursive: true });
-  await Promise.all(files.filter((file) => file.endsWith('.inject.ts')).map(buildPageScript));
+  return Promise.all(files.filter((file) => file.endsWith('.inject.ts')).map(buildPageScript));
 }
 
-async function buildPageScript(file: string): Promise<void> {
+async function buildPageScript(file: string): Promise<Metafile> {
   const path = file.replaceAll('\\', '/').replace(/\.inject\.ts$/, '');
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: ROOT,
+    metafile: true,
     entryPoints: [join(SHARED, file)],
     bundle: true,
     minify: true,
@@ -35,6 +38,7 @@ async function buildPageScript(file: string): Promise<void> {
     'export default script;',
   ];
   await writeFile(join(SHARED, `${path}.gen.ts`), module.join('\n'), { fsync: false });
+  return metafile;
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildPageScripts();

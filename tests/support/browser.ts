@@ -1,4 +1,4 @@
-import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
+import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer';
 import { findBrowser } from '../../host/browser/find-browser.ts';
 import { NO_ADDRESS_POPUPS } from '../../host/browser/flags.ts';
 import { createPuppeteerDriver } from '../../host/browser/puppeteer-driver.ts';

@@ -1,1 +1,5 @@
-export { buildPageScripts as setup } from '../../scripts/build/page-scripts.ts';
+import { buildPageScripts } from '../../scripts/build/page-scripts.ts';
+
+export async function setup() {
+  await buildPageScripts();
+}
