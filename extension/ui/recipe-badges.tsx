@@ -9,7 +9,7 @@ const PROOFS: Record<Confidence['proof'], string> = {
   verified: 'Ran for real',
 };
 
-export function effectOf({ risk, intent }: Pick<Recipe, 'risk' | 'intent'>): 'reads' | 'changes' | 'deletes' {
+function effectOf({ risk, intent }: Pick<Recipe, 'risk' | 'intent'>): 'reads' | 'changes' | 'deletes' {
   return risk === 'safe' ? 'reads' : intent.effect === 'delete' ? 'deletes' : 'changes';
 }
 

@@ -7,7 +7,6 @@ import { argumentsSchema, draftSchema, recipeSchema, repairSchema, riskSchema } 
 
 /** What a person chose to call a tool. Format 1 kept it beside the recipe, where it is now only read. */
 const wordingSchema = z.object({ name: z.string().optional(), description: z.string().optional() });
-export type Wording = z.infer<typeof wordingSchema>;
 
 const approvedToolSchema = z.object({
   recipe: recipeSchema,

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/result/result.ts';
 import { cachedByFile, readStored } from '../files/json-file.ts';
 import { appNames, appPaths } from '../files/layout.ts';
 import { stateOutlineSchema } from '../files/schemas.ts';
+import { inFolder } from './app-files.ts';
 import { Health } from './health.ts';
 
 /** An open panel asks after every change, so only the files that have changed are parsed. */
@@ -28,7 +29,7 @@ async function summaryOf(home: string, name: string): Promise<AppSummary | undef
   const paths = appPaths(home, name);
   const stored = await readOutline(paths.state);
   if (!stored) return undefined;
-  const state = { ...stored, app: { ...stored.app, name } };
+  const state = inFolder(stored, name);
   const { app, version, tools, validation } = state;
   const [{ drafts = [] } = {}, health] = await Promise.all([
     readTicks(paths.drafts).catch(() => undefined),

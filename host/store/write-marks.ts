@@ -1,14 +1,11 @@
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Authority } from '../../shared/protocol/authority.ts';
 import { hashData } from '../../shared/recipe/hash.ts';
 import { unlessMissing } from '../files/json-file.ts';
 import { asStoreError } from './unwritable.ts';
 
-export interface WriteMarks {
-  markWrite(app: string, key: string): Promise<void>;
-  clearWrite(app: string, key: string): Promise<void>;
-  unsettledWrite(app: string, key: string): Promise<number | undefined>;
-}
+export type WriteMarks = Pick<Authority, 'markWrite' | 'clearWrite' | 'unsettledWrite'>;
 
 /** A write whose outcome is not known yet is an empty file: it outlives any process and needs no lock. */
 export function openWriteMarks(home: string): WriteMarks {

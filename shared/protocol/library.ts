@@ -154,8 +154,7 @@ export interface Library extends Authority {
   activity(query: ActivityQuery): Promise<ActivityPage>;
   /** For every call but those that `recordCall` takes. */
   logActivity(entry: Activity): Promise<void>;
-  /** Without an app, all of it. */
-  /** Gives how many calls it deleted. */
+  /** Deletes an app's calls, or all calls if no app is given. Returns how many it deleted. */
   clearActivity(app?: string): Promise<number>;
   pinnedTools(): Promise<PinnedTool[]>;
   pinTool(tool: PinnedTool): Promise<void>;

@@ -204,7 +204,7 @@ class Outliner {
 }
 
 /** A file input is usually hidden behind the button that stands for it. */
-export function takesInput(element: Element): boolean {
+function takesInput(element: Element): boolean {
   if (element.matches('input[type=file]')) return element.parentElement?.checkVisibility() ?? false;
   if (element.matches(`${CONTROLS}, ${MORE_CONTROLS}`)) return surfaceOf(element) !== undefined;
   return element.checkVisibility() && (isFieldElement(element) || isScripted(element)) && isVisible(element);
