@@ -3,22 +3,21 @@ import type { Recipe, Repair } from '../recipe/recipe.ts';
 import type { Step } from '../recipe/step.ts';
 import { variablesOf } from '../recipe/url-template.ts';
 import { targetsOf } from '../recipe/walk.ts';
-import { clip } from '../result/limits.ts';
-import { type Failure, RoteError, type Success, type ToolResult, toFailure } from '../result/result.ts';
+import { RoteError, type Success, type ToolResult } from '../result/result.ts';
 import { withoutSecrets } from '../result/secrets.ts';
 import type { Tab } from '../tab/tab.ts';
-import { namesOfSent, type Sent, type Write } from '../tab/traffic.ts';
-import { abortable, within } from '../tab/waiting.ts';
+import type { Sent, Write } from '../tab/traffic.ts';
+import { abortable } from '../tab/waiting.ts';
 import { assertUndisturbed, giveBack } from './borrow.ts';
 import { type Baseline, takeBaseline } from './checks.ts';
 import { applies, inPage, type Run, type RunLog, type RunOptions, startRun } from './context.ts';
-import { outcomeUnknown, Refusal } from './failures.ts';
 import { find } from './find.ts';
 import { idFor } from './lookup.ts';
 import { checkOutcome, signsOfChange } from './outcome.ts';
 import { isExpected, ownWrites } from './own-writes.ts';
 import { assertNoAct, blameHeld, weighHeld } from './read-only.ts';
 import { isUnasked } from './request-match.ts';
+import { explain, success } from './results.ts';
 import { idInAnswer } from './saved-record.ts';
 import { confirmForm } from './steps/confirm-form.ts';
 import { leadingAnswers, performSteps } from './steps/index.ts';
@@ -241,42 +240,5 @@ function watchAccount(run: Run, check: (shown: Account) => void, progress: Progr
     const shown = await accountIn(run.tab);
     isSeen = Object.keys(shown).length > 0;
     if (isSeen) check(shown);
-  };
-}
-
-function success(run: Run, more: Record<string, unknown> = {}): Success {
-  return { success: true, ...run.log.output, ...more, ...lastDialog(run.log), url: run.tab.url };
-}
-
-function lastDialog({ dialogs }: RunLog): { dialog?: string } {
-  const dialog = dialogs.at(-1);
-  return dialog ? { dialog: clip(dialog.message, 300) } : {};
-}
-
-async function explain(run: Run, error: unknown, { committed }: Progress): Promise<Failure> {
-  const sent = run.mode.strict ? run.log.writes.filter(({ state }) => state !== 'held') : [];
-  const lostContact = run.signal.aborted || run.tab.closed.aborted;
-  const isInDoubt =
-    !run.mode.rehearsal && !(error instanceof Refusal) && (committed || (lostContact && sent.length > 0));
-  let failure = toFailure(
-    run.signal.aborted && !(error instanceof RoteError)
-      ? new RoteError('state_error', 'The call was cancelled.', 'Call again if it is still wanted.')
-      : error,
-  );
-  if (isInDoubt) failure = { ...failure, ...toFailure(outcomeUnknown(failure.error)) };
-  else if (!lostContact && /^(selector_not_found|timeout|state_error)$/.test(failure.category)) {
-    if (
-      await within(
-        isAtLogin(run).catch(() => false),
-        1000,
-      )
-    )
-      failure = toFailure(signInNeeded(run));
-  }
-  return {
-    ...failure,
-    ...lastDialog(run.log),
-    ...(sent.length > 0 && { writes: namesOfSent(sent) }),
-    ...(run.tab.url.startsWith('http') && { url: run.tab.url }),
   };
 }

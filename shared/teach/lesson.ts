@@ -1,27 +1,23 @@
 import type { Run } from '../engine/context.ts';
 import { outcomeUnknown } from '../engine/failures.ts';
 import { frameBehind } from '../engine/find.ts';
-import { backgroundOf, ownWrites } from '../model/changes.ts';
 import type { Call } from '../protocol/call.ts';
 import { type App, appAt, originOf } from '../recipe/app.ts';
 import { awaitSaving } from '../rehearse/patience.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
-import { traceOf } from '../rehearse/tracing.ts';
-import { asideIn } from '../requests/operations.ts';
 import { clip } from '../result/limits.ts';
 import { RoteError, type ToolResult, toFailure } from '../result/result.ts';
 import { withoutSecrets } from '../result/secrets.ts';
 import { savedFile } from '../runtime/downloads.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { unlessGone } from '../tab/frame.ts';
-import { nameOfWrite, type Write } from '../tab/traffic.ts';
-import { exchangeOf } from '../trace/exchange.ts';
-import { startPlace } from '../trace/trace.ts';
+import { nameOfWrite } from '../tab/traffic.ts';
 import { authorize, hasTaskOn, isOriginAllowed } from '../trust/authorize.ts';
 import { type Act, describeAct } from './act.ts';
 import { ownOrigin } from './frames.ts';
 import { heldReads } from './held-reads.ts';
 import { inWords, mayBeSecret, performAll, type Standing, sightAll } from './lesson-steps.ts';
+import { looksLikeSave, repeatableActs, withoutBackground } from './lesson-writes.ts';
 import { checkStep, perform, sightNow } from './perform.ts';
 import { isReading, type PageStep } from './requests.ts';
 import { openPage } from './retrace.ts';
@@ -56,12 +52,6 @@ const MOST = {
   titleCharacters: 120,
   dialogCharacters: 300,
 };
-
-/** A link that only gives a page may have led to a question, and a ping or an autosave saves only what was typed. */
-function looksLikeSave(write: Write, steps: PageStep[]): boolean {
-  if (asideIn(nameOfWrite(write))) return steps.some(({ value }) => value !== undefined);
-  return write.method !== 'GET' || !write.navigation || write.redirectedTo !== undefined;
-}
 
 /** One agent's work in one tab: the refs that it was given, and the steps that it has performed. */
 export class Lesson {
@@ -192,7 +182,7 @@ export class Lesson {
     const live = onlyLooks ? this.live : (isAskedLive ?? this.isInTask);
     const isSwitching = live !== this.live;
     const sighted = await this.withRun(call, () => sightAll(this.standing(), steps, isSwitching));
-    const carried = isSwitching ? this.carriedOver() : [];
+    const carried = isSwitching ? repeatableActs(this, this.trail.sinceLoad) : [];
     if (live && !onlyLooks)
       await this.askToActLive([...carried.map(describeAct), ...steps.map((step) => inWords(step, sighted))], call);
     if (isSwitching) await this.exchangeTab(live, carried, call);
@@ -203,7 +193,7 @@ export class Lesson {
       const failure = await performAll({ ...this.standing(), run, sighted, call }, steps).catch(toFailure);
       this.actedAt = Date.now();
       const after = await this.outline();
-      const made = this.unusual(writes.slice(from));
+      const made = withoutBackground(this, writes.slice(from));
       const written = made.map(nameOfWrite);
       const hasSaved = made.some((write) => looksLikeSave(write, steps));
       const { download } = run.log;
@@ -287,27 +277,12 @@ export class Lesson {
     return (await unlessGone(outlineOf(mainFrame, this.viewer))) ?? [];
   }
 
-  private unusual(writes: Write[]): Write[] {
-    const load = traceOf(this.rehearser, 'taught', startPlace(this.url));
-    return writes.filter(
-      (write) => ownWrites([exchangeOf(write, load, this.rehearser.crew.secrets)], backgroundOf([load])).length > 0,
-    );
-  }
-
   /** The person may have signed in, or marked a request as a read, since the last call. */
   private async catchUp(): Promise<void> {
     const { tab, crew, rehearsal } = this.rehearser;
     if (!tab.guard || !tab.url.startsWith('http')) return;
     await crew.account.lookIfUnknown(tab);
     if (crew.book.update(await this.runtime.authority.heldRequests(originOf(tab)))) await rehearsal.reset();
-  }
-
-  /** The steps that bring another tab to where this one is. None if any of them wrote, since that must not happen twice. */
-  private carriedOver(): Act[] {
-    const acts = this.trail.sinceLoad;
-    const isRepeatable = ({ writes, danger, seen, step }: Act): boolean =>
-      this.unusual(writes).length === 0 && !danger && !seen?.field?.secret && step.do !== 'answer_dialog';
-    return acts.every(isRepeatable) ? acts : [];
   }
 
   private async askToActLive(steps: string[], call: Call): Promise<void> {

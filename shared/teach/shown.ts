@@ -6,7 +6,8 @@ import type { Heard } from '../trace/wiretap.ts';
 import type { Act, Scene } from './act.ts';
 import { bind, joinReads, withoutApproach } from './bind.ts';
 import { Generaliser } from './generalise.ts';
-import { dropEarlierSearches, dropStrays, joinGestures, returnLateWrites } from './tidy.ts';
+import { dropStrays } from './strays.ts';
+import { dropEarlierSearches, joinGestures, returnLateWrites } from './tidy.ts';
 
 /** What was done in a tab, by an agent or a person. */
 export interface Demonstration {

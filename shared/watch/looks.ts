@@ -1,4 +1,5 @@
 import { draftsOf, type Proposal, proposalsOf } from '../draft/drafts.ts';
+import { actionOf } from '../language/actions.ts';
 import { type Exploration, type Job, newExploration } from '../learn/exploration.ts';
 import { explore } from '../learn/explorer.ts';
 import { PRIORITY } from '../learn/plan/priorities.ts';
@@ -7,9 +8,14 @@ import { plainAddress, viewKey } from '../model/routes.ts';
 import type { App } from '../recipe/app.ts';
 import type { Draft } from '../recipe/recipe.ts';
 import { ROW_NAME } from '../recipe/row-name.ts';
+import { isSameView } from '../recipe/url-template.ts';
 import { Rehearser } from '../rehearse/rehearser.ts';
+import { classifyRequest } from '../requests/request-kind.ts';
+import { isVerb } from '../risk/words.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { DESKTOP } from '../tab/width.ts';
+import type { Act } from '../teach/act.ts';
+import { isSearching } from '../teach/tidy.ts';
 import { bounded, type Trace } from '../trace/trace.ts';
 
 /** A page that the person has had before them, and what they did to read it. */
@@ -99,4 +105,30 @@ function howOf(job: Job): Look['how'] | undefined {
   if (row) return isOnName ? 'opened a row' : undefined;
   // A search field may come up only when its button is pressed.
   return /\bsearch\b/i.test(description) ? 'searched' : `pressed ${description}`;
+}
+
+/** The pages that the gestures after `looked` were on or led to. One that a button or an acting link led to may act again. */
+export function looksIn(gestures: Act[], looked: number, present: string): Look[] {
+  const looks = gestures.flatMap((act, index): Look[] => {
+    const { id, url, step, seen, writes } = act;
+    const to = gestures[index + 1]?.url ?? present;
+    const label = seen?.control.label ?? '';
+    const row = seen?.row?.isRecord && seen.row.target.locators.length === 0 ? seen.row : undefined;
+    if (id <= looked) return [];
+    if (isSearching(act)) return [{ url, how: 'searched' }];
+    if (step.do === 'open') return [{ url, how: 'opened' }];
+    const here: Look[] = seen?.row?.isRecord ? [{ url, how: 'opened' }] : [];
+    if (isSameView(url, to) && step.do !== 'click') return here;
+    if (isSameView(url, to) && row) return [...here, { url, how: 'opened a row' }];
+    if (isSameView(url, to))
+      return seen && !seen.field && !seen.row?.isRecord ? [{ url, how: `pressed ${seen.target.description}` }] : here;
+    const onlyShows =
+      row || (seen?.control.href && !isVerb(label) && !actionOf(label) && !writes.some(({ navigation }) => navigation));
+    return onlyShows ? [...here, { url: to, how: 'opened', record: row?.key }] : here;
+  });
+  const all: Look[] = looked === 0 ? [{ url: gestures[0]?.url ?? present, how: 'opened' }, ...looks] : looks;
+  const distinct = [...new Map(all.map((look) => [`${look.how} ${look.url}`, look])).values()];
+  return distinct.filter(
+    ({ url }) => url.startsWith('http') && classifyRequest({ method: 'GET', url, body: '' }) === 'read',
+  );
 }

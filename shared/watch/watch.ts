@@ -1,13 +1,9 @@
-import { actionOf } from '../language/actions.ts';
 import { snakeCase } from '../language/words.ts';
 import type { Call } from '../protocol/call.ts';
 import { type App, isInApp, originOf } from '../recipe/app.ts';
 import type { Draft, Recipe } from '../recipe/recipe.ts';
 import { freeIdentifier } from '../recipe/target.ts';
-import { isSameView } from '../recipe/url-template.ts';
-import { classifyRequest } from '../requests/request-kind.ts';
 import { messageOf } from '../result/result.ts';
-import { isVerb } from '../risk/words.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Act } from '../teach/act.ts';
 import { type Drafted, draftShown } from '../teach/draft.ts';
@@ -15,13 +11,12 @@ import { FollowedTabs } from '../teach/followed-tabs.ts';
 import type { Recorder } from '../teach/recorder.ts';
 import { NoResult } from '../teach/replay.ts';
 import type { Demonstration } from '../teach/shown.ts';
-import { isSearching } from '../teach/tidy.ts';
 import type { Trace } from '../trace/trace.ts';
-import { type Look, Looks } from './looks.ts';
+import { type Look, Looks, looksIn } from './looks.ts';
 import { type Operation, operationsIn } from './operations.ts';
 import { isCovered, isRepeat, merged, takesAllOf, withHabits } from './repeats.ts';
 
-export const WATCH_LIMITS = {
+const WATCH_LIMITS = {
   minutes: 120,
   drafts: 60,
   /** Gestures in one tab that have come to no change. Older ones are forgotten. */
@@ -228,30 +223,4 @@ function freeName({ name, parameters, steps }: Recipe, known: Recipe[]): string 
   ];
   const names = [name, ...words.map((word) => snakeCase(`${name} ${word}`, 6))];
   return names.find((each) => !isTaken(each)) ?? freeIdentifier(name, isTaken);
-}
-
-/** The pages that the gestures after `looked` were on or led to. One that a button or an acting link led to may act again. */
-function looksIn(gestures: Act[], looked: number, present: string): Look[] {
-  const looks = gestures.flatMap((act, index): Look[] => {
-    const { id, url, step, seen, writes } = act;
-    const to = gestures[index + 1]?.url ?? present;
-    const label = seen?.control.label ?? '';
-    const row = seen?.row?.isRecord && seen.row.target.locators.length === 0 ? seen.row : undefined;
-    if (id <= looked) return [];
-    if (isSearching(act)) return [{ url, how: 'searched' }];
-    if (step.do === 'open') return [{ url, how: 'opened' }];
-    const here: Look[] = seen?.row?.isRecord ? [{ url, how: 'opened' }] : [];
-    if (isSameView(url, to) && step.do !== 'click') return here;
-    if (isSameView(url, to) && row) return [...here, { url, how: 'opened a row' }];
-    if (isSameView(url, to))
-      return seen && !seen.field && !seen.row?.isRecord ? [{ url, how: `pressed ${seen.target.description}` }] : here;
-    const onlyShows =
-      row || (seen?.control.href && !isVerb(label) && !actionOf(label) && !writes.some(({ navigation }) => navigation));
-    return onlyShows ? [...here, { url: to, how: 'opened', record: row?.key }] : here;
-  });
-  const all: Look[] = looked === 0 ? [{ url: gestures[0]?.url ?? present, how: 'opened' }, ...looks] : looks;
-  const distinct = [...new Map(all.map((look) => [`${look.how} ${look.url}`, look])).values()];
-  return distinct.filter(
-    ({ url }) => url.startsWith('http') && classifyRequest({ method: 'GET', url, body: '' }) === 'read',
-  );
 }

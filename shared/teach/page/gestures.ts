@@ -11,6 +11,7 @@ import type { Step } from '../../recipe/step.ts';
 import { type Act, asChoice, type Sighting } from '../act.ts';
 import { Additions } from './additions.ts';
 import { sightHighlighted, sightInTurn } from './dropdowns.ts';
+import { editsText, isChordKey, isIgnoredKey, keyName } from './keys.ts';
 import { drawMarks } from './marks.ts';
 import { PickerWatch } from './picker.ts';
 import { type Readable, readingOf } from './pointing.ts';
@@ -22,12 +23,6 @@ export type Gesture =
   Pick<Act, 'step' | 'seen' | 'value' | 'offered' | 'doubtful' | 'pickerClicks'> | { signingIn: true };
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'contextmenu'];
-/** In a text field these only edit, and the fill has the result. */
-const EDITING_KEYS = /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i;
-const IDLE_KEYS =
-  /^(Shift|Control|Alt|Meta|AltGraph|CapsLock|Tab|Arrow.*|Page.*|Home|End|Dead|Process|Unidentified| |F5|F11|F12)$/;
-/** The browser's own chords: tabs, reloading, finding, zooming and copying. */
-const BROWSER_KEYS = /^([cflnrtw\d+=-])$/i;
 /** A pointer that moves less while it is pressed has only slipped. */
 const DRAG_PIXELS = 16;
 
@@ -233,10 +228,10 @@ export class Gestures {
   }
 
   private key(event: KeyboardEvent): void {
-    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    const { key } = event;
     const element = controlAt(activeElement() ?? document.documentElement);
     const isText = isTextEntry(element) || isInCodeEditor(element);
-    const isChord = (ctrlKey || metaKey) && !event.getModifierState('AltGraph');
+    const isChord = isChordKey(event);
     if (event.isComposing || event.repeat) return;
     if (!this.typing) this.flush();
     this.picker.forget();
@@ -246,16 +241,11 @@ export class Gestures {
       this.activate(element, 'click');
       return;
     }
-    if (isText && (isChord ? EDITING_KEYS.test(key) : key.length === 1 || EDITING_KEYS.test(key))) {
+    if (isText && editsText(key, isChord)) {
       if (!isChord && /^(.|Backspace|Delete)$/u.test(key)) this.startTyping();
       return;
     }
-    if (
-      (IDLE_KEYS.test(key) && !leaves) ||
-      (isChord && BROWSER_KEYS.test(key)) ||
-      (element.matches('select, input') && !isChord && !/^(Enter|Escape|Tab)$/.test(key))
-    )
-      return;
+    if (isIgnoredKey(key, isChord, leaves, element)) return;
     const option = key === 'Enter' ? sightHighlighted(element)?.option : undefined;
     const seen =
       this.typing?.field === element
@@ -268,9 +258,8 @@ export class Gestures {
       this.reportChoice(option);
       return;
     }
-    const held = [isChord && 'Mod', altKey && 'Alt', shiftKey && (isChord || key.length > 1) && 'Shift'];
     const doubtful = leaves || (key === 'Enter' && !isChord && seen?.field?.multiline);
-    this.report({ step: { do: 'press', key: [...held, key].filter(Boolean).join('+') }, seen, doubtful });
+    this.report({ step: { do: 'press', key: keyName(event, isChord) }, seen, doubtful });
   }
 
   /** The field is sighted before typing changes how it looks. */
