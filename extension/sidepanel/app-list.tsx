@@ -6,10 +6,10 @@ import { Badge, Empty } from '../ui/kit.tsx';
 import { count } from '../ui/words.ts';
 import { Filter } from './filter.tsx';
 
-/** So many are found at a glance. */
+/** A list of up to this many apps needs no filter. */
 const UNFILTERED_APPS = 6;
 
-/** Those that need the person come first. */
+/** Apps with drafts to review or failing tools come first. */
 export function AppList({ apps, onOpen }: { apps: AppSummary[]; onOpen(app: string): void }): JSX.Element {
   const [text, setText] = useState('');
   const needsPerson = ({ toReview, failing }: AppSummary): number => Number(toReview + failing > 0);

@@ -11,7 +11,7 @@ interface EditFormProps {
   recipe: Recipe;
   /** What has been typed and not saved. */
   edit?: RecipeEdit;
-  /** With nothing, once it is saved or given up. */
+  /** Called with undefined once the edit is saved or cancelled. */
   onEdit(edit: RecipeEdit | undefined): void;
   onDone(isSaved: boolean): void;
   note?: string;

@@ -6,7 +6,7 @@ import { Button, FailureNotice, Section } from '../ui/kit.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { commands } from '../ui/worker.ts';
 
-/** Those of the main record types come first, and the rest are mostly no one's need. */
+/** Gaps of the main record types come first, and later ones are seldom wanted. */
 const MOST_GAPS = 12;
 
 /** What learning has not found, and the way on where it had more to try. */

@@ -33,7 +33,10 @@ export function HostProblem({ host }: { host?: HostState }): JSX.Element | null 
   );
 }
 
-/** A browser on a folder of its own looks for hosts only there, and does not tell an extension which that is. */
+/**
+ * A browser started with `--user-data-dir` looks for native hosts only in that folder, and does not tell an extension
+ * which folder it is.
+ */
 function OwnFolderAdvice(): JSX.Element {
   const [typed, setTyped] = useState('');
   const path = typed.trim().replace(/^Profile Path\s+|^["']|["']$/g, '') || 'PROFILE_PATH';

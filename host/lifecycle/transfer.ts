@@ -27,7 +27,10 @@ const exportSchema = z.object({
     .refine((recipes) => new Set(recipes.map(({ id }) => id)).size === recipes.length, 'two recipes share an id'),
 });
 
-/** Writes the approved tools, repaired. Samples, evidence, calls and the exploration log may be private, and stay. */
+/**
+ * Writes the approved tools, repaired. Samples, evidence, calls and the exploration log may be private, and are left
+ * out.
+ */
 export async function exportApp(store: Store, name: string, path: string): Promise<StoredApp> {
   const stored = requireTools(await store.getApp(name));
   const recipes = stored.tools.map(({ recipe, repairs }) => {
@@ -55,7 +58,7 @@ export async function importApp(
   const exported = conform(exportSchema, data, path, EXPORT_HINT);
   const moved = options.origin ? onOrigin(exported.app, options.origin) : exported.app;
   const app = { ...moved, name: options.name ? parseAppName(options.name) : moved.name };
-  // What the file says of its own proof was not seen here.
+  // The proof that the file claims is not trusted, since the tools have not run here.
   const drafts = exported.recipes.map((recipe): Draft => {
     const { danger, caution = danger } = recipe.risk === 'cautious' ? judgeSteps(recipe) : {};
     return {

@@ -4,7 +4,10 @@ import { RoteError } from '../../shared/result/result.ts';
 import { scopeOfApproval } from '../../shared/validate/scope.ts';
 import type { RoteContext } from './context.ts';
 
-/** Tries every tool, or those approved `since` the app was so, stores the report and writes `test-task.md`. */
+/**
+ * Tries every tool, stores the report and writes `test-task.md`. With `since`, an earlier state of the app, it tries
+ * only the tools approved after that.
+ */
 export async function validateApp(
   { store, browsers }: RoteContext,
   name: string,

@@ -25,7 +25,7 @@ export function withApprovals(state: State, pending: Pending, decisions: Decisio
   const tools = [...byId.values()];
   for (const { recipe } of approved) checkNameIsFree(recipe, tools);
   for (const tool of state.tools) if (!byId.has(tool.recipe.id)) decisions.noteDropped(tool);
-  // To approve others and not this one is to untick it.
+  // A ticked draft that the approval leaves out is remembered as unticked.
   for (const { recipe, ticked } of pending.drafts)
     if (ticked && !approvals.some(({ id }) => id === recipe.id)) decisions.choose(recipe, { ticked: false });
   return { ...withTools(state, tools, pending.mode), app: pending.app, profile: pending.profile ?? state.profile };
@@ -48,7 +48,7 @@ export function withValidation(state: State, validation: ValidationReport): Stat
   return { ...state, tools, validation };
 }
 
-/** The same state, where the call has taught nothing new. */
+/** The state with a call's repairs and proof. Returns the same object where the call adds nothing. */
 export function withCall(state: State, { tool: name, success, repairs = [] }: CallRecord): State {
   const tool = state.tools.find(({ recipe }) => recipe.name === name);
   if (!tool || !success || (repairs.length === 0 && tool.recipe.confidence?.proof === 'verified')) return state;

@@ -15,7 +15,10 @@ const FILES = ['calls.jsonl', 'calls.old.jsonl'] as const;
 export const FULL_BYTES = 10_000_000;
 const LINE_BREAK = 10;
 
-/** Each file as far as its last line, which may have been half written. An open panel asks again after every call. */
+/**
+ * The calls parsed from each file, up to but not including its last line, which may be half written. They are cached
+ * because an open panel asks again after every call.
+ */
 const parsed = new Map<string, { identity: string; bytes: number; calls: Activity[] }>();
 
 async function readCalls(path: string): Promise<Activity[] | undefined> {
@@ -51,7 +54,7 @@ export async function logCalls(home: string, calls: Activity[]): Promise<void> {
   if ((await stat(newer)).size > FULL_BYTES) await rename(newer, older);
 }
 
-/** The latest to end first. */
+/** All logged calls, the one that ended last first. */
 export async function loggedCalls(home: string): Promise<Activity[]> {
   const files = await Promise.all(FILES.map((file) => readCalls(join(home, file))));
   return files.flatMap((calls = []) => calls.toReversed());

@@ -25,7 +25,7 @@ export class Changes {
   make<Result>(topic: Topic, work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(async () => {
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      // The lock would be tried for half a minute, whatever stands in its way.
+      // Fails at once in a folder that cannot be written, where taking the lock would be retried for half a minute.
       await access(this.home, constants.W_OK);
       const release = await this.acquire();
       try {

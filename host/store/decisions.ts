@@ -28,7 +28,7 @@ export class Decisions {
     return decisions;
   }
 
-  /** An identity that nothing hangs on, and that no draft or tool has, is forgotten. */
+  /** Saves the decisions. An operation with no decision, draft or tool is forgotten. */
   async write(home: string, state: State, { drafts }: Pending): Promise<void> {
     const inUse = new Set([...state.tools, ...drafts].map(({ recipe }) => recipe.id));
     const decisions = this.all.filter(({ id, operation }) => (operation && inUse.has(id)) || this.isDecided(id));
@@ -113,7 +113,7 @@ export class Decisions {
   }
 }
 
-/** A new parameter gives way where it has a name that another is to keep. */
+/** Renames the parameters. A new one whose name an old one is to keep gets another name. */
 function renamed(recipe: Recipe, names: Map<string, string>): Recipe {
   const own = Object.keys(recipe.parameters.properties);
   const kept = [...names.values()];
@@ -123,7 +123,7 @@ function renamed(recipe: Recipe, names: Map<string, string>): Recipe {
       unusedName(name, (each) => own.includes(each) || kept.includes(each)),
     );
   const edits = [...names].filter(([name, rename]) => name !== rename).map(([name, rename]) => [name, { rename }]);
-  // Two parameters may have been one.
+  // Nothing is renamed if two parameters would get one name, as when they used to be one parameter.
   return edits.length > 0 && new Set(kept).size === kept.length
     ? editParameters(recipe, Object.fromEntries(edits))
     : recipe;

@@ -184,13 +184,14 @@ export function openDrafts(home: string, changes: Changes): DraftStore {
         const state = await readState(home, app);
         await writePending(home, currentPending(state, undefined));
         const checkpoint = await findCheckpoint(home, state.app.url);
-        // Going on from it would bring them back.
+        // Resuming from the checkpoint would bring the discarded drafts back.
         if (checkpoint?.storedAs === app) await clearCheckpoints(home, state.app);
       }),
 
     removeDrafts: (app: string, ids: string[]): Promise<StoredApp> =>
       update(app, ({ drafts, mode }, decisions, state) => {
-        // Only exploring could bring one back. To remove a tool's repair is not to reject the tool.
+        // Only explored drafts are noted as removed, since no other could come back. Removing the repair of a tool does
+        // not reject the tool.
         for (const {
           recipe: { id, name },
           source,

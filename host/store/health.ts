@@ -33,7 +33,9 @@ function pathOf(home: string, { app }: State): string {
   return join(appPaths(home, app.name).folder, 'health.json');
 }
 
-/** A mark outlasts new wording, and ends with new steps. */
+/**
+ * A digest of what a recipe does, without its names. A failing mark thus survives new wording, and ends with new steps.
+ */
 function doingOf({ view, steps, outcome }: Recipe): string {
   const withoutNames = JSON.stringify([view, steps, outcome], (key, value) =>
     /^(param|when|record|carries)$/.test(key)
@@ -66,7 +68,7 @@ export class Health {
   }
 
   noteCall({ tool, at, success, blamesApp, args = {}, result, written = [] }: CallRecord): void {
-    // A toggle that had nothing to do has not shown that it can.
+    // A toggle that was already as asked has not shown that it works.
     if (success && result?.changed !== false) this.set(tool, undefined);
     if (!blamesApp || !result) return;
     const unfilled = result.unfilled as string[] | undefined;

@@ -12,7 +12,7 @@ function pathOf(home: string, app: string): string {
   return join(appPaths(home, app).exploration, 'routes.json');
 }
 
-/** They only spare work, so a damaged file counts as none. */
+/** Noted misses only save work, so a damaged file counts as empty. */
 async function readMisses(home: string, app: string): Promise<RouteMiss[]> {
   return (await readStored(pathOf(home, app), missesSchema).catch(() => undefined))?.misses ?? [];
 }

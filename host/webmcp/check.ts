@@ -4,7 +4,7 @@ import { RoteError, type Success } from '../../shared/result/result.ts';
 import { type Detection, detectWebMcp } from './detect.ts';
 import { fetchHtml } from './fetch-html.ts';
 
-/** With these, the longest result stays under the limit. */
+/** These two limits keep the longest result under the size limit of a result. */
 const MAX_TOOLS = 40;
 const DESCRIPTION_CHARACTERS = 250;
 

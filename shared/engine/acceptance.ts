@@ -13,13 +13,13 @@ import { signInNeeded } from './view.ts';
 export async function objectionTo(run: Run, write: Write): Promise<Objection | undefined> {
   const { status = 200, redirectedTo, navigation } = write;
   const body = (await write.responseBody?.()) ?? '';
-  // A page is judged where it shows.
+  // The HTML that a navigation brings is judged later, as the page that shows.
   return navigation && /^\s*</.test(body)
     ? objectionIn(run, { status, body: '' })
     : objectionIn(run, { status, redirectedTo: navigation ? undefined : redirectedTo, body });
 }
 
-/** The failure of a tool of which some writes were taken. */
+/** The failure of a tool when the app accepted only some of its writes. */
 export function partlyDone(problem: string, taken: Write[]): RoteError {
   const names = taken.slice(0, 10).map(nameOfWrite);
   return outcomeUnknown(`${problem} The app did take ${names.join(', ')}.`, { went_through: names });
@@ -51,8 +51,8 @@ function failureOf(
   const { status = 200, navigation, redirectedTo, isRedirectedOn } = write;
   const name = nameOfWrite(write);
   if (objection?.kind === 'login' || (isAtLogin && navigation)) {
-    // A login may end between a write that was taken and the page that follows it.
-    // An app's own page may ask for a password too, and only one that shows can be told from a login.
+    // The login may expire between an accepted write and the page that follows it. An app's own page may also ask for a
+    // password, and Rote can tell it from a login page only once it shows.
     const isDirect = !redirectedTo || isLoginAddress(redirectedTo) || (navigation && !isRedirectedOn && status < 400);
     return isDirect ? asRefusal(signInNeeded(run)) : signInNeeded(run);
   }

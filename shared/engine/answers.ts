@@ -18,7 +18,7 @@ export interface Answer {
   body: string;
 }
 
-/** What speaks against an answer being a yes. */
+/** A reason to think that the server did not accept a request. */
 export interface Objection {
   kind: 'login' | 'refused' | 'unclear';
   said: string;
@@ -26,9 +26,9 @@ export interface Objection {
   code?: number;
 }
 
-/** Other answers that are looked at to learn what a good one is like. */
+/** How many of the app's other answers are read to learn which code means success. */
 const MOST_WITNESSES = 6;
-/** Some apps answer with a code of its own where there is simply nothing to give. */
+/** Some apps answer with a special code when there is simply no data. */
 const SAYS_NONE = /\bno (more|data|results?|records?|items?)\b|没有(更多|数据)|暂无/i;
 
 export async function objectionIn(run: Run, answer: Answer): Promise<Objection | undefined> {
@@ -46,7 +46,10 @@ export async function objectionIn(run: Run, answer: Answer): Promise<Objection |
   return verdict === 'taken' ? undefined : { kind: verdict === 'refused' ? kind : verdict, said, code };
 }
 
-/** A small record that is given back may be little more than its code, or the state that the tool is there to set. */
+/**
+ * Whether the code is really data: one of the arguments, or the state that the tool sets. A small record that the
+ * server gives back can look like an envelope.
+ */
 function isOwnWord({ args, purpose }: Run, code: string): boolean {
   const isState = wordsOf(purpose).some((word) => word.length > 3 && code.toLowerCase().startsWith(word));
   return isState || Object.values(args).some((value) => String(value) === code);
@@ -70,7 +73,7 @@ async function goodCode({ tab }: Run, { key }: Envelope): Promise<Envelope['code
 
 /** The failure of the first of these fetches that went to the app and did not bring what it asked for. */
 export async function failureAmong(run: Run, fetches: Fetched[]): Promise<RoteError | undefined> {
-  // An app's API may be at another origin, and is then known by what it is asked.
+  // An app's API may be at another origin. A fetch there counts if it asks for rows or for the caller's values.
   const isToApp = (fetched: Fetched): boolean =>
     fetched.url.startsWith(`${originOf(run.app)}/`) || mayBringRows(run, fetched);
   for (const fetched of fetches.filter(isToApp)) {

@@ -30,7 +30,7 @@ export function checkArguments({ name, parameters }: Pick<Recipe, 'name' | 'para
   return args;
 }
 
-/** `7` for `"7"`, `open` for `Open`, one choice for a list of them: each can mean only one thing. */
+/** Converts a value that can mean only one thing: `"7"` to `7`, `Open` to `open`, one choice to a list of one. */
 function asDeclared(value: unknown, parameter: Parameter): unknown {
   if (parameter.type === 'array') {
     const items = (parameter.items ?? { type: 'string' }) as Parameter;

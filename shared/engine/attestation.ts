@@ -40,7 +40,7 @@ export async function assertAttested(run: Run, { steps, checks, signs }: Attempt
   if (writes.length === 0 || notices.some(({ tone }) => tone === 'success')) return;
   const gavePage = writes.every(({ navigation, redirectedTo }) => navigation && !redirectedTo);
   if (gavePage && (await hasSignedOut(run, steps, evidence))) return;
-  // Such a page may stand at the list's own address, where the row then seems gone.
+  // A page that asks for confirmation may have the list's own address, so that the row only seems gone.
   if (gavePage && (steps.some(picksRow) || (!isShown && writes.every(({ method }) => method === 'GET'))))
     throw outcomeUnknown('The action led to a page that announces no change. It may only ask for a confirmation.');
   if (await showsNextStep(run, evidence))
@@ -53,7 +53,9 @@ export async function assertAttested(run: Run, { steps, checks, signs }: Attempt
     throw outcomeUnknown('The form led to an editor with what was typed, and nothing shows that it was stored yet.');
 }
 
-/** A page that only asks still offers to sign out, or has a form that waits. */
+/**
+ * Whether a sign-out took effect. A page that only asks to confirm it still offers to sign out, or has a waiting form.
+ */
 async function hasSignedOut(run: Run, steps: Step[], evidence: Evidence): Promise<boolean> {
   const [target] = steps.filter(({ commits }) => commits).flatMap(targetsOf);
   if (!target || actionOf(target.fingerprint?.name ?? '') !== 'logout') return false;
@@ -66,14 +68,17 @@ async function confirmSaving(run: Run, writes: Write[]): Promise<boolean> {
   return writes.length > 0 && (await Promise.all(writes.map(confirms))).every(Boolean);
 }
 
-/** A question or a second step may show what was typed, and take the list off the page. */
+/**
+ * Whether the server answered with a new form. Such a question or second step can look like success, since it may show
+ * what was typed and take the list off the page.
+ */
 async function showsNextStep(run: Run, { writes, baseline }: Evidence): Promise<boolean> {
   const last = writes.at(-1);
   if (!last || !(await bringsForm(last))) return false;
   return (await inPage(run.tab.mainFrame).waitingForms()).some((form) => !baseline.forms.includes(form));
 }
 
-/** A form that the click itself sent, and that the server answered with a redirect, is no stranger's request. */
+/** A form that the click sent and the server answered with a redirect is the tool's own write. */
 function isTakenForm({ navigation, method, redirectedTo }: Write): boolean {
   return navigation === true && method !== 'GET' && redirectedTo !== undefined;
 }
@@ -88,7 +93,10 @@ async function showsAny(run: Run, signs: Check[], baseline: Baseline): Promise<b
   );
 }
 
-/** A stored record's editor is opened by its id. One that is handed a text just typed may be the form's second step. */
+/**
+ * Whether the form only passed its text on to an editor, as its second step. The editor of a stored record has the
+ * record's id in its address, not a text that was just typed.
+ */
 function handsOnToEditor(run: Run, baseline: Baseline): boolean {
   const { url } = run.tab;
   const values = [...queryOf(url).values()];
@@ -97,7 +105,7 @@ function handsOnToEditor(run: Run, baseline: Baseline): boolean {
   return isEditor && givenTexts(run).some((text) => values.includes(text) && !earlier.includes(text));
 }
 
-/** The server said 200, which it also says when it sends a form back. */
+/** Throws if the page complains. Status 200 is no proof, since a server also gives it when it sends a form back. */
 async function assertNoComplaint(run: Run, { baseline, writes, notices, isShown }: Evidence): Promise<void> {
   const alert = run.log.dialogs.slice(baseline.dialogs).find(({ message }) => namesFailure(message));
   const isPraised = notices.some(({ tone }) => tone === 'success');

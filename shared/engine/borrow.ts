@@ -40,7 +40,7 @@ export async function assertUndisturbed(run: Run): Promise<void> {
   if (run.mode.isBorrowed && (await isDisturbed(run))) throw new PersonTyping();
 }
 
-/** Ends the loan of a tab. Where the person's typing has stopped the run, it says so and takes Rote's own out again. */
+/** Ends the use of the person's tab. If their typing stopped the run, it removes what Rote typed and returns true. */
 export async function giveBack(run: Run, hasStopped: boolean): Promise<boolean> {
   if (!run.mode.isBorrowed || run.tab.closed.aborted) return false;
   const end = async (): Promise<boolean> => {

@@ -21,7 +21,7 @@ export interface Baseline {
   counts: Map<Check, number>;
   /** The forms that waited for an answer. */
   forms: string[];
-  /** A digest of the page's lists, where a check is blind. */
+  /** A digest of the page's lists, taken where a check does not know its request (`isBlind`). */
   lists?: string;
 }
 
@@ -84,11 +84,14 @@ export async function examine(run: Run, check: Check, checks: Check[], baseline:
   }
   if (!check.gone) return now > before ? 'proves' : now > 0 ? 'holds' : 'fails';
   if (now >= Math.max(1, before)) return 'fails';
-  // Everything is gone from another page, such as one that asks for confirmation.
+  // A row or target is absent from any other page too, such as one that asks for confirmation.
   return before > 0 && (await isSamePage(run, check, baseline)) ? 'proves' : 'holds';
 }
 
-/** One script may serve a list and the page that asks, so another query counts only with the list's other rows. */
+/**
+ * One path may serve both a list and its confirmation page. With another query, it counts as the same page only if the
+ * list's other rows still show.
+ */
 async function isSamePage({ tab }: Run, check: Check, baseline: Baseline): Promise<boolean> {
   if (placeOf(tab.url) !== placeOf(baseline.url)) return false;
   if (check.check !== 'row' || tab.documents === baseline.documents || tab.traffic.wasRedirected) return true;

@@ -75,7 +75,7 @@ interface PresentStep {
   isBeforeKey?: boolean;
   /** The next step's target. */
   leadsTo?: Target;
-  /** For the dialogs that it is about to raise. */
+  /** The answers to the dialogs that it is about to raise. */
   answers: StepOf<'answer_dialog'>[];
   /** What the tab had started before the last input, and a digest of the rows that the next step reads. */
   atInput: { fetches: number; documents: number; writes: number; rows?: string };
@@ -163,7 +163,8 @@ export function startRun(tab: Tab, options: RunOptions, strict: boolean): Run {
     record: [],
   };
   tab.holdOn(signal);
-  // The scripts go in while a new document waits for its resources, not after. A step's own call reports any failure.
+  // Installs the page scripts while a new document still waits for its resources, which saves time. If that fails, the
+  // step that needs them reports it.
   tab.on(
     'Page.frameNavigated',
     ({ frame }) =>
@@ -185,7 +186,10 @@ export function withoutCommit(run: Run): Run {
   return { ...run, runner: { ...run.runner, beforeInput: undefined } };
 }
 
-/** Has the choice confirmed before the committing step. Outside a form, making it again might be a second write. */
+/**
+ * Notes a choice, to be checked again before the committing step. One outside a form is not noted, since making it
+ * again might be a second write.
+ */
 export async function noteChoice(run: Run, step: Chosen['step'], { frame, ref }: Handle): Promise<void> {
   if (!run.mode.strict || run.step.committing || !(await inPage(frame).isInForm(ref))) return;
   const others = run.form.chosen.filter((other) => other.ref !== ref);

@@ -35,7 +35,7 @@ export function envelopeOf(body: string): Envelope | undefined {
 }
 
 /**
- * What an envelope says. Apps disagree on which code is good, so `good` has the say: the code of an answer that
+ * Whether an envelope means success. Apps disagree on the code for that, so `good` decides: the code of an answer that
  * brought the page its data.
  */
 export function verdictOn(

@@ -8,8 +8,8 @@ import { isUnasked, namesValue } from './request-match.ts';
 const WRAPPING_KEY = /^(data|result|jsonrpc|errors?|extensions|meta|success|ok|status|\w*(code|msg|message))$/i;
 
 /**
- * Throws where the page of a record shows none, though its frame and some stray text are there. A page that
- * `looksWhole` is doubted only on the word of its heading, or where no answer about the record has brought anything.
+ * Throws `not_found` where a record's page has its layout and some text, but no record. A page that `looksWhole` fails
+ * only if its heading says so, or if every answer about the record was empty.
  */
 export async function assertExists(run: Run, looksWhole: boolean): Promise<void> {
   if (run.record.length === 0) return;
@@ -25,7 +25,7 @@ export async function assertExists(run: Run, looksWhole: boolean): Promise<void>
     Promise.all(about.map((each) => failureAmong(run, [each]))),
   ]);
   if (about.length === 0 || about.some((_each, index) => !empty[index] && !failures[index])) return;
-  // A server may have drawn the record itself, and the page only asked for what hangs on it.
+  // The server may have rendered the record, and the empty answers were only about things related to it.
   if (looksWhole && !(await inPage(run.tab.mainFrame).isDrawnByScript())) return;
   const failure = failures.find((each) => each && each.details.reason !== 'not_found');
   const asksForIt = ({ url, body }: Fetched): boolean => body !== '' || url.endsWith(id);
@@ -43,7 +43,7 @@ async function bringsNothing({ status, responseBody }: Fetched): Promise<boolean
   const isNothing = (value: unknown): boolean =>
     value === null || (isRecord(value) && Object.keys(value).length > 0 && Object.values(value).every(isNothing));
   const answer = parseJson((await responseBody?.()) ?? '');
-  // A record may have an empty field of such a name.
+  // Only a wrapper's `data` or `result` counts, since a record may have an empty field of that name.
   const isWrapper =
     isRecord(answer) &&
     Object.keys(answer).every((key) => WRAPPING_KEY.test(key) || (key === 'id' && 'jsonrpc' in answer));

@@ -161,7 +161,7 @@ async function search(run: Run, target: Target, options: FindOptions): Promise<F
     if ('miss' in seen && !run.mode.exactly) seen = await lookOnce(run.mode.strict ? 'write' : 'read');
     quietSince = Date.now();
     if ('handle' in seen) return seen;
-    // More waiting can bring a missing control, but it takes no twin away and adds no row to a list that is there.
+    // Waiting may bring a missing control. It will not remove a duplicate, or add a row to a list that has loaded.
     const { status } = seen.miss;
     if (status === 'missing' || (status === 'row_missing' && seen.miss.seen.length === 0)) return undefined;
     throw refusal(run, target, seen.miss);

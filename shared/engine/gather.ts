@@ -8,7 +8,7 @@ import { hasAdvanced, type ShownList, showMoreRows } from './paging.ts';
 /** The rows of a list, across its pages. */
 export interface Gathered {
   rows: Row[];
-  /** Drawn, but past the limit. */
+  /** How many rows the page shows beyond the limit. */
   unread: number;
   /** Its end was seen, and no row can have been missed. */
   isWhole: boolean;
@@ -58,7 +58,7 @@ export async function gatherRows(run: Run, source: ShownList, { count, isEnough 
       if (seenPages.has(mark) && !hasAlike(shown.rows)) return atEnd(true);
       const turned = withPage(rows, before.rows, shown.rows);
       rows = turned.rows;
-      // A row that leaves an earlier page pulls another onto it, unseen.
+      // A falling total means that a row was removed, which pulls an unread row onto a page that was already read.
       hasShifted ||=
         turned.hasShifted || ((await page.statedTotal(source.list)) ?? Number.POSITIVE_INFINITY) < (stated ?? 0);
     }
@@ -72,7 +72,7 @@ function asProblem(error: unknown): RoteError {
   throw error;
 }
 
-/** How many rows show again, by where they stand. */
+/** How many rows of `before` are still in `after`, judged by their positions. */
 function overlapOf(before: ShownRows, after: ShownRows): number {
   return after.places.filter((place) => place <= (before.places.at(-1) ?? 0) + 1).length;
 }
@@ -81,7 +81,10 @@ function hasAlike(rows: Row[]): boolean {
   return new Set(rows.map((row) => JSON.stringify(row))).size < rows.length;
 }
 
-/** A scrolled or extended list shows some rows again: of the runs that end one and start the other, the nearest to `likely`. */
+/**
+ * Joins the rows from before and after a scroll, which overlap. Where several overlaps fit, it takes the one whose
+ * length is nearest to `likely`.
+ */
 export function joinRows(before: Row[], after: Row[], likely: number = after.length): Row[] {
   const [old, fresh] = [before.slice(-after.length), after].map((rows) => rows.map((row) => JSON.stringify(row))) as [
     string[],
@@ -91,7 +94,7 @@ export function joinRows(before: Row[], after: Row[], likely: number = after.len
     fresh.every((row, index) => index >= count || row === old.at(index - count));
   const counts = Array.from({ length: Math.min(old.length, fresh.length) }, (_, index) => index + 1);
   const nearest = counts.sort((one, other) => Math.abs(one - likely) - Math.abs(other - likely)).find(isShared) ?? 0;
-  // Rows that merely read alike across the edge are not the same rows.
+  // Rows on both sides of the join may have the same text and still be different rows.
   const shared = likely === 0 && nearest < after.length && (nearest === 1 || hasAlike(after)) ? 0 : nearest;
   return [...before, ...after.slice(shared)];
 }

@@ -19,7 +19,8 @@ export async function noticesOn(run: Run): Promise<Notice[]> {
 
 /** What the page says now that may answer the committing input. */
 export async function newNotices(run: Run, baseline: Baseline): Promise<Notice[]> {
-  // The same words in a new element are a redrawn banner, unless they can be a second answer like an earlier one.
+  // An old text in a new element is a redrawn banner. In a form, or on a page that was not loaded afresh, it may
+  // instead be the same answer given again.
   const isOld = ({ ref, text, inForm }: Notice): boolean =>
     baseline.notices.some((old) => old.text === text && (old.ref === ref || !(inForm || run.mode.inPlace)));
   return (await noticesOn(run)).filter((notice) => !isOld(notice));
@@ -29,7 +30,10 @@ export function hasMoved({ tab }: Run, baseline: Baseline): boolean {
   return tab.documents > baseline.documents || placeOf(tab.url) !== placeOf(baseline.url);
 }
 
-/** An answer shows once. Whatever is still there when the page is loaded afresh belongs to the page. */
+/**
+ * Leaves out the notices that still show after a fresh load. They belong to the page, since an answer to a write shows
+ * only once.
+ */
 export async function withoutStanding(run: Run, notices: Notice[], baseline: Baseline): Promise<Notice[]> {
   const { tab } = run;
   const isSamePlace = placeOf(tab.url) === placeOf(baseline.url);

@@ -76,13 +76,13 @@ async function awaitLastWord(run: Run, checks: Check[], findings: Finding[], bas
   const { tab } = run;
   const own = (): Write[] => ownWrites(run, checks, baseline);
   const isRendered = own().length > 0 && tab.documents > baseline.documents;
-  // A page that was only fetched and shown has no more to say.
+  // A page that a direct route fetched runs no scripts, so it will not change.
   if (!run.runner.load) await settle(tab, run.stepMs, isRendered ? RENDERED_QUIET_MS : undefined);
   if (!own().every((write) => isOver(run, write))) {
     await until(tab, () => own().every((write) => isOver(run, write)), run.stepMs);
     await settle(tab, run.stepMs);
   }
-  // A row that was shown in hope is taken back when the server says no.
+  // An app may show a row before the server has answered, and remove it when the server refuses.
   for (const [index, check] of checks.entries()) {
     if (check.check !== 'row' || findings[index] === 'fails') continue;
     const stands = async (): Promise<boolean> => (await examine(run, check, checks, baseline)) !== 'fails';
@@ -138,7 +138,7 @@ async function objection(run: Run, baseline: Baseline, wasSent: boolean): Promis
     const isElsewhere = wasSent && hasMoved(run, baseline) && !errors.some(({ inForm }) => inForm);
     return isElsewhere ? outcomeUnknown(`The app says: ${wordingOf(errors)}`) : refused(wordingOf(errors));
   }
-  // A form that complained while it was being filled says nothing new on being sent.
+  // A field's error from before the commit still counts, since the form does not show it anew on being sent.
   const earlier = wasSent ? [] : baseline.notices.filter(({ tone, ofField }) => tone === 'error' && ofField);
   return earlier.length > 0 && (await unlessGone(page.isAnyShown(earlier.map(({ ref }) => ref))))
     ? refused(wordingOf(earlier))

@@ -17,8 +17,8 @@ function requestsAmong(checks: Check[]): RequestCheck[] {
 }
 
 /**
- * The checks that this call must meet. Beside a real write, a form's is-this-name-free lookup is none, and neither is
- * the saving of fields that the call leaves as they are.
+ * The checks that this call must meet. While another request check remains, two kinds are waived: a lookup such as "is
+ * this name free", and the saving of fields that the call does not change.
  */
 export function checksDue(run: Run, outcome: Check[]): Check[] {
   const isLookup = ({ method, path }: RequestCheck): boolean =>
@@ -38,7 +38,9 @@ function sentBefore({ log }: Run, baseline: Baseline): Write[] {
   return [...log.unasked, ...log.writes.slice(0, baseline.writes)];
 }
 
-/** Whether a request is the one that a tool writes by. A check that any method meets would take a mere read for it. */
+/**
+ * Whether a request is the tool's own write. Checks that allow any method are left out, since a read would meet them.
+ */
 export function isExpected(run: Run, checks: Check[], request: OutgoingRequest): boolean {
   return requestsAmong(checksDue(run, checks)).some(
     (check) =>
@@ -81,7 +83,8 @@ export function ownWrites(run: Run, checks: Check[], baseline: Baseline): Write[
     const possible = ofKind(ANY_WRITE, since);
     for (const write of isLocal || carrying(possible).length > 0 ? carrying(possible) : possible) own.add(write);
   }
-  // An app sends a write again after renewing its login, and a later save holds all that an earlier one did.
+  // Only the last of repeated writes counts. An app sends a write again after renewing its login, and a later save
+  // holds all that an earlier one did.
   const isRepeated = (write: Write): boolean =>
     sent
       .slice(sent.indexOf(write) + 1)

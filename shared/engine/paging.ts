@@ -94,7 +94,7 @@ async function awaitMove(
     if (isComing()) return false;
     if (now.count > 0 && hasOtherRows(now)) return true;
     if (now.count === 0 && (await page.isLoading())) return false;
-    // Some lists keep that sign under their last row for good.
+    // Some lists always show a loading sign under their last row, so the wait for it is limited.
     if (!hasAnswer() && (await page.isLoadingBelow(list))) return Date.now() - started > run.stepMs * 0.6;
     return hasAnswer() || tab.documents > before.documents || Date.now() - started >= patienceMs;
   };

@@ -5,7 +5,7 @@ import { fold } from '../language/words.ts';
 import { unescaped } from '../requests/words.ts';
 import type { Write } from '../tab/traffic.ts';
 
-/** An error is the first thing that the document says. One that comes later may be a record's field. */
+/** Matches an error element only before any other text. A later one may be a record's field. */
 const XML_ERROR =
   /^\s*<\?xml[^>]*>(?:\s*<[\w:][^<>]*>)*?\s*<(?:\w+[_:])?error(?:\s[^<>]*[^<>/])?>\s*(?:<!\[CDATA\[)?([^<\]]+)/i;
 const XML_HEAD = 2000;
@@ -13,7 +13,7 @@ const XML_HEAD = 2000;
 /** A write's address and body with their URL and JSON escapes undone. */
 export function plainText({ url, body }: Pick<Write, 'url' | 'body'>, charset: string = 'utf-8'): string {
   const text = `${url} ${body}`;
-  // A script on such a page still sends UTF-8.
+  // Both decodings are kept, since a script sends UTF-8 even on a page with another encoding.
   return /^utf-?8$/i.test(charset) ? unescaped(text) : `${unescaped(text)} ${decodedAs(text, charset)}`;
 }
 

@@ -11,7 +11,7 @@ export class ElementGone extends Error {}
 
 const OBSTACLES: Record<string, string> = { hidden: 'is not shown', disabled: 'is disabled', moving: 'keeps moving' };
 const MOST_MISSES = 3;
-/** After this long the frame has moved since it was aimed at. */
+/** If the pointer has not reached the element by then, its frame has moved since the aim was taken. */
 const ARRIVAL_MS = 200;
 const MOST_OVERLAYS = 3;
 
@@ -117,7 +117,8 @@ export async function click(
     const point = await aimAt(run, handle, description);
     await run.runner.beforeInput?.();
     const isPressed = await unlessGone(press(run, handle, point, button, clicks, withMod));
-    // Only what comes before the press can meet a page that has gone. A commit's form has gone with it.
+    // The page can only have gone before the press, so the element may be sought again. A committing step may not do
+    // that, since its filled form has gone too.
     if (isPressed === undefined) throw new (run.step.committing ? DocumentGone : ElementGone)('The page navigated.');
     if (isPressed) {
       run.touched = handle;

@@ -55,7 +55,7 @@ export async function weighHeld(run: Run, recipe: Recipe): Promise<string[]> {
   const isEmpty = Array.isArray(items) ? items.length === 0 : !item && !file;
   const suspect = isEmpty ? open[0] : caused && !(await showsAnswer(run, recipe)) && caused;
   if (suspect) throw heldRead(run, suspect);
-  // A page may show an older state for want of a frame's answer, so that it shows something proves nothing.
+  // A held socket frame is never noted as unneeded: without its answer, the page may still show an older state.
   const frames = open.filter(({ method }) => method === 'SOCKET');
   guard.book.spare(open.flatMap((write) => (!frames.includes(write) && write.markable) || []));
   const names = [
@@ -65,7 +65,7 @@ export async function weighHeld(run: Run, recipe: Recipe): Promise<string[]> {
   return [...new Set(names)].slice(0, MOST_NAMED);
 }
 
-/** The failure to give in place of a page that lacks something, where a held request may be why. */
+/** The failure to report when the page lacks something and a held request may be the cause. */
 export function blameHeld(run: Run): RoteError | undefined {
   const [suspect] = suspectsIn(run);
   return suspect && heldRead(run, suspect);

@@ -15,7 +15,7 @@ import { carries, matchesPath, plainText } from './payload.ts';
 export type RequestCheck = Extract<Check, { check: 'request' }>;
 type Sent = OutgoingRequest & Partial<Pick<Write, 'navigation' | 'isBodyHidden' | 'state'>>;
 
-/** What a request says of itself. */
+/** What can be read from a request's address and body. */
 interface Nature {
   operation?: string;
   /** Its address, its operation and the names of its values, which stay the same each time that a timer sends it. */
@@ -32,7 +32,7 @@ function natureOf(request: Sent): Nature {
   if (known) return known;
   const { operation, leaves } = readRequest(asFrame(request));
   const segments = URL.canParse(request.url) ? segmentsOf(request.url) : [];
-  // What replaces a record holds its settings, which may have such names.
+  // A PUT or PATCH holds the record's settings, whose names could be mistaken for flags such as `autosave`.
   const flags = (/^(PUT|PATCH)$/.test(request.method) ? [] : leaves).flatMap(([path, value]) =>
     !path.includes('.') && /^(true|1)$/.test(String(value)) ? path : [],
   );
@@ -52,7 +52,10 @@ function natureOf(request: Sent): Nature {
   return nature;
 }
 
-/** Whether it says that the page sends it unasked, as a heartbeat does. To `list_pings`, a ping is a record. */
+/**
+ * Whether the request's name marks it as background traffic, such as a heartbeat. A word that the tool is about does
+ * not count: for `list_pings`, a ping is a record.
+ */
 export function isUnasked(request: Sent, purpose: string): boolean {
   return natureOf(request).asides.some((word) => word !== 'draft' && !isAbout(purpose, word));
 }
@@ -66,7 +69,7 @@ export function namesValue(request: Sent, value: string): boolean {
   return natureOf(request).values.includes(value);
 }
 
-/** It says nothing of the write but that there is one. */
+/** Whether a check accepts a request to any path, because the tool's request is not known. */
 export function isBlind(check: Check): boolean {
   return check.check === 'request' && check.path === '*';
 }
@@ -84,8 +87,9 @@ export function carriedTexts(run: Run, request: Sent): string[] {
 }
 
 /**
- * An app may send only what has changed. Where none of the check's texts has, the write is told from another by those
- * texts as they stood, or by the call's other values where these are words.
+ * Whether a payload holds the check's values. An app may send only what has changed. If the call changed none of the
+ * check's texts, the payload must hold those texts as they were, or else the call's other changed values, which must be
+ * words.
  */
 export function carriesValues(
   { args, form }: Run,
@@ -138,7 +142,7 @@ function isAside(run: Run, check: RequestCheck, request: Sent, earlier: Sent[]):
   // A record may itself be a draft, so that word counts only in an operation's name, or in a request that came before.
   const isTelling = (word: string): boolean => word !== 'draft' || isRepeat || words.includes(word);
   if (asides.some((word) => isTelling(word) && !isAbout(own, word))) return true;
-  // Turning a thing off often has another name.
+  // The operation that turns a thing off often has another name than the one that turns it on.
   if (check.operation) return operation !== check.operation && !(check.method === '*' && hasWritingWord(words));
   if (plainlyWrites(words) || words.some((word) => ownWords.includes(word))) return false;
   const isCarrier = carriedTexts(run, request).length > 0;

@@ -37,12 +37,12 @@ export interface RunReport {
   /** Confirmed by the outcome check; empty after a failure. */
   repairs: Repair[];
   writes: Write[];
-  /** Of those, the ones that went out and that the page does not send unasked. A change in the browser's storage counts. */
+  /** The writes that went out, without background traffic. A change in the browser's storage counts as one. */
   own?: Sent[];
   download?: RunLog['download'];
   /** The committing input went out. */
   committed: boolean;
-  /** A write failed before its first input, so whatever was sent is the page's own doing. */
+  /** A writing tool failed before its first input, so whatever was sent is the page's own doing. */
   missedAtOnce?: boolean;
   /** The list had to be opened anew, which is not done in the person's tab. Nothing has been written. */
   needsReload?: boolean;
@@ -211,7 +211,7 @@ async function performWrite(
     if (step === commit) await confirmForm(run, fetches);
     run.step.committing = step === commit;
     if (step !== commit) return;
-    // It stays set: where this step has nothing to do, a later one makes the change.
+    // The hook stays set, because a later step makes the change if this one has nothing to do.
     run.runner.beforeInput = async (): Promise<void> => {
       progress.baseline ??= await takeBaseline(run, [...recipe.outcome, ...signs]);
       if (!progress.committed) await assertUndisturbed(run);

@@ -17,7 +17,10 @@ export function savedRecord(body: string): Record<string, unknown> | undefined {
   return undefined;
 }
 
-/** For a tool's result. Only where a record is made or changed is the one in the answer sure to be that. */
+/**
+ * The saved record's id, for a tool's result. Only after a create or an update is the record in the answer sure to be
+ * the tool's.
+ */
 export function idInAnswer(effect: string, body: string = ''): { id?: string } {
   const record = /^(create|update)$/.test(effect) ? savedRecord(body) : undefined;
   return record ? { id: String(record.id) } : {};

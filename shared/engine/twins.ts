@@ -11,7 +11,9 @@ import { isUnasked } from './request-match.ts';
 /** A write searches this many rows for one of the same name, and is refused in a longer list. */
 const SURVEYED_ROWS = 20_000;
 
-/** The list is past the row or a possible twin, so the run starts over. Nothing has been written. */
+/**
+ * The list has been paged past the row, or past another of its name, so the run starts over. Nothing has been written.
+ */
 export class RowLeftBehind extends Error {}
 
 export function rowId(list: List, key: string): string {
@@ -27,12 +29,12 @@ export function twinRows(count: number, key: string): RoteError {
   );
 }
 
-/** Whether the run must know that the row has no twin, and does not yet. */
+/** Whether the run has yet to check that no other row has this name. */
 export function needsSurvey(run: Run, list: List, key: string): boolean {
   return run.runner.uniqueRows?.has(rowId(list, key)) === false;
 }
 
-/** Refuses a row that has a twin further on in its list. True if the search has moved the list. */
+/** Throws if another row further on in the list has the same name. Returns true if the search has moved the list. */
 export async function surveyRows(run: Run, shown: ShownList, key: string): Promise<boolean> {
   const { list } = shown;
   const { uniqueRows } = run.runner;
@@ -42,7 +44,7 @@ export async function surveyRows(run: Run, shown: ShownList, key: string): Promi
     (run.touched !== undefined && run.runner.storageBefore !== undefined) ||
     (run.runner.beforeInput !== undefined && !run.step.committing);
   if (!uniqueRows || !needsSurvey(run, list, key) || hasWritten) return false;
-  // The person may have turned past a twin.
+  // The person may have paged past another row of this name.
   if (run.mode.inPlace && (await inPage(shown.frame).isPastStart(list))) throw new RowLeftBehind();
   uniqueRows.set(rowId(list, key), { exactCase: false });
   const { rows, hasMoved, problem } = await gatherRows(run, shown, { count: SURVEYED_ROWS });

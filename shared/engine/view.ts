@@ -54,7 +54,7 @@ export async function loadAfresh({ tab, runner, stepMs }: Run, url: string): Pro
   await (runner.load ? runner.load(url) : navigate(tab, url, stepMs));
 }
 
-/** Only the page itself tells that its app does not read a query as UTF-8. */
+/** Loads the address again with its query in the page's encoding. Only the loaded page shows that this is not UTF-8. */
 async function reopenInOwnEncoding({ tab, stepMs }: Run, address: string): Promise<void> {
   const url = new URL(address);
   if (!/%[89a-f]/i.test(url.search) || (await inPage(tab.mainFrame).isUtf8())) return;
@@ -86,7 +86,8 @@ export async function assertOnView(run: Run, template: string): Promise<void> {
   const isShown = (value: string): boolean =>
     shown.some((part) => part === value || (/^\d+$/.test(value) && part.startsWith(`${value}-`)));
   const inPath = valuesIn(template.replace(/\?[^#]*/g, ''));
-  // A query that a reading view drops is often its default; the one that a write was given names its record.
+  // An app often drops a reading view's query because it is the default. A write's query names its record, and must
+  // stay.
   const inQuery = run.mode.strict ? valuesIn(template.match(/\?[^#]*/g)?.join('') ?? '') : [];
   if ((hasArrived(run, url) || inPath.every(isShown)) && inQuery.every(isShown)) return;
   // An app may clear a hash once it has shown the record that it names.

@@ -20,7 +20,7 @@ export function fakeAnswer({ method, url, body }: OutgoingRequest, wantsHtml = f
   const addsToCollection = method === 'POST' && isRecord(json) && /^[a-z_-]+s$/.test(name);
   return {
     status: addsToCollection ? 201 : 200,
-    // Clients that track revisions read them from the tag, and give up without one.
+    // Clients that track revisions read them from the ETag, and give up without one.
     headers: { 'content-type': 'application/json', etag: `"rehearsal/${name}/1:"` },
     body: JSON.stringify(
       Array.isArray(json)

@@ -49,7 +49,7 @@ export function install(settings: GuardSettings): void {
   guardCookies(new Overlay(stores.sessionStorage, space.name, 'cookie'));
 }
 
-/** A worker is given what only secure contexts have after the guard has run, so `prepare` waits for their first use. */
+/** Calls `prepare` at the first use of a secure-context API. A worker gets those APIs only after the guard has run. */
 function beforeSecureFeatures(prepare: () => void): void {
   const ways = [
     [navigator, 'storage'],

@@ -39,7 +39,7 @@ export interface Interceptor {
 export function interceptRequests(tab: Tab, interceptor: Interceptor): void {
   function requestPasses(event: Paused): boolean {
     const { method, url, postData: body = '', urlFragment, hasPostData } = event.request;
-    // The browser leaves out a body that is large or binary. The page saw it, and gave the pass.
+    // The browser leaves out a body that is large or binary. The guard in the page saw it, and added `READ_PASS`.
     if (hasPostData && !body && urlFragment?.endsWith(READ_PASS)) return true;
     return interceptor.passes({ method, url: withoutPass(url), body }, event);
   }

@@ -35,7 +35,7 @@ export class KeptRehearsals {
       try {
         return await work(rehearsal.tab, isKept);
       } finally {
-        // The login that it was given goes out of date.
+        // A login that was copied into the tab goes out of date, so such a tab is not kept.
         const { closed, traffic } = rehearsal.tab;
         if (rehearsal.carriesLogin || closed.aborted || traffic.isGreedy) await this.drop(key);
         else if (this.kept.has(key))

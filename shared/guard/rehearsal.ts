@@ -119,7 +119,7 @@ class GuardedTab implements Rehearsal {
     await this.tab.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(() => undefined);
   }
 
-  /** The tab goes first. Detaching from it would lift the guard. */
+  /** Closes the tab without detaching first, since detaching would lift the guard. */
   async close(): Promise<void> {
     await this.finishRenewal();
     await this.callGuard('discard', DISCARD_MS);

@@ -13,7 +13,9 @@ import { type Bracing, GUARD } from './protocol.ts';
 
 /** A frame or worker that is busy for longer is left to the second layer. */
 const BRACING_MS = 1000;
-/** What these fetch is data or a page. Any other request only decorates one, so holding it is no news. */
+/**
+ * Requests of these types fetch data or a page. Others, such as images, are not reported when held on mere suspicion.
+ */
 const DATA_TYPES = /^(Document|XHR|Fetch)$/;
 
 interface Realm {
@@ -22,7 +24,10 @@ interface Realm {
   origin: string;
 }
 
-/** Keeps a guarded tab's stance, in its pages and in the second layer, and books what is held or passes in doubt. */
+/**
+ * Keeps a guarded tab's stance, both in its pages and in request interception (the second layer). It records the
+ * requests that are held, and those that pass on weak evidence.
+ */
 export class Sentry implements TabGuard, Interceptor {
   input: Input = { stance: 'viewing' };
   heldOnLoad: Write[] = [];
@@ -34,14 +39,17 @@ export class Sentry implements TabGuard, Interceptor {
   /** The label of the last control that was given an input in this document. */
   private cause?: string;
   private floor: Stance = 'viewing';
-  /** The present input has been confirmed, or has sent a plain write. What else it sends is its aftermath. */
+  /**
+   * The present input has been confirmed, or has sent a plain write. Its further requests are not offered for marking
+   * as reads.
+   */
   private isExplained = false;
-  /** Once an input may have acted, it may yet do so by an image, until its document goes. */
+  /** Set once an input may have acted. Until its document goes, even an image request could then be a write. */
   private interceptsAll = false;
   private isAsking = false;
   private admitted?: string;
   private redirecting?: string;
-  /** Links that were held. Asking for the address does not get round that. */
+  /** Links that were held. Opening their address directly must not get round that. */
   private readonly refused = new Set<string>();
   private readonly realms = new Map<string, Realm>();
   private readonly frameSessions = new Set<string | undefined>();
@@ -173,7 +181,10 @@ export class Sentry implements TabGuard, Interceptor {
     this.doubts.push(this.entryFor(request));
   }
 
-  /** Where "New" leaves an app's router for the server, that is to make an empty record and lead to it. */
+  /**
+   * Whether a "New" control in a single-page app loads a page from the server, which probably makes an empty record and
+   * leads to it.
+   */
   private mayCreate(request: OutgoingRequest): boolean {
     const { isRouted, control } = this.input;
     const isMarked = this.book.rules.reads.includes(requestSignature(request));

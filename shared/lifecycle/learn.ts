@@ -114,7 +114,7 @@ export async function learnApp(
     { ...learned, app: { ...learned.app, name: name ?? learned.app.name } },
     {
       mode: name && !known ? 'separate' : mode,
-      // Mending or adding tools in a sandbox must not cut the others loose from their account.
+      // Repairing or extending in a sandbox keeps the app's profile, so that its other tools keep their account.
       profile: (mode !== 'fresh' && known?.profile) || profile,
       app: known?.app.name,
     },

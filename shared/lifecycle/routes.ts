@@ -11,7 +11,10 @@ const LEAST_SECONDS = 4;
 /** Left for closing tabs and storing what was found. */
 const WRAP_UP_SECONDS = 4;
 
-/** What would be called once the ticked drafts are approved, and then the other drafts. Those that were tried come last. */
+/**
+ * The recipes in the order that routes are sought: the tools that stay, the ticked drafts, then the other drafts. Any
+ * that was tried before comes last.
+ */
 function recipesOf({ drafts, tools, pending, withoutRoute }: StoredApp): Recipe[] {
   const staying =
     pending?.mode === 'fresh'
@@ -27,7 +30,7 @@ function lackingRoutes(stored: StoredApp): Recipe[] {
   return recipesOf(stored).filter((recipe) => !recipe.direct && !obstacleToRoute(recipe));
 }
 
-/** Those for which no direct route has been sought yet. */
+/** The recipes for which no direct route has been sought yet. */
 export function untriedRecipes(stored: StoredApp): Recipe[] {
   return lackingRoutes(stored).filter(({ id }) => !Object.hasOwn(stored.withoutRoute, id));
 }

@@ -1,13 +1,16 @@
 /** Who a page says is signed in: a name or an id, by the place where the page says it. */
 export type Account = Record<string, string>;
 
-/** A place that only may hold the name. It counts once learning has seen it stay the same from page to page. */
+/**
+ * The text beside the logout link is only a guess at the name. It counts once learning has seen it stay the same from
+ * page to page.
+ */
 export const GUESSED = 'beside logout';
 
-/** The places that follow what a page declares in its markup, the least sure last. */
+/** Places that a page shows, the least sure last. All rank below what its markup declares. */
 const SHOWN_PLACES = ['greeting', 'menu', GUESSED];
 
-/** An object that has passed through the extension has its keys sorted, so their order says nothing. */
+/** The places, the surest first. The keys' own order is no guide, since passing through the extension sorts them. */
 function placesOf(account: Account): string[] {
   const rank = (place: string): number => SHOWN_PLACES.findIndex((start) => place.startsWith(start));
   return Object.keys(account).sort((one, other) => rank(one) - rank(other));

@@ -19,7 +19,7 @@ export interface EndedCall extends Pick<Activity, 'tool' | 'kind' | 'app' | 'wri
   call: Pick<Call, 'clientName'>;
   /** In epoch milliseconds. */
   startedAt: number;
-  /** The tool's, where they say which arguments are secret. */
+  /** The tool's parameters, which say which arguments are secret. */
   parameters?: Pick<Recipe['parameters'], 'properties'>;
 }
 

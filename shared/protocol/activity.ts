@@ -11,7 +11,7 @@ export interface Activity {
   milliseconds: number;
   success: boolean;
   category?: FailureCategory;
-  /** A learned tool, where it is absent. */
+  /** Absent for a learned tool. */
   kind?: (typeof ACTIVITY_KINDS)[number];
   app?: string;
   /** The MCP client's own name, or the part of Rote in which the person made the call. */

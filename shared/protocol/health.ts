@@ -7,7 +7,7 @@ export interface Trouble {
   /** When it last failed. */
   at: string;
   error: string;
-  /** Those of the call that failed, with which validation tries it again. */
+  /** The arguments of the call that failed. Validation tries the tool with them again. */
   args?: Arguments;
   /** The fields that its form demands, and that it has no step for. */
   unfilled?: string[];

@@ -13,7 +13,7 @@ export interface HeldRequest {
   page: string;
   /** The label of the link or control behind it. Absent where the page sent it by itself. */
   control?: string;
-  /** The page showed its rows all the same. */
+  /** The page showed its rows without this request. */
   unneeded?: boolean;
   /** `read` lets it pass, and only a person says that. `write` holds it without asking again. */
   verdict?: Verdict;

@@ -175,7 +175,7 @@ export function recipesIn({ tools, drafts }: Pick<StoredApp, 'tools' | 'drafts'>
   return [...tools, ...drafts].map(({ recipe }) => recipe);
 }
 
-/** Drafts that an approval left out are unticked, and wait for nobody. */
+/** Whether any draft needs the person. Those that an approval left out are unticked, and do not count. */
 export function awaitsReview({ drafts, version }: { drafts: { ticked: boolean }[]; version?: string }): boolean {
   return drafts.some(({ ticked }) => ticked || !version);
 }

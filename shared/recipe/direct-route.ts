@@ -8,7 +8,7 @@ export type Path = z.infer<typeof pathSchema>;
 const plainSchema = z.union([z.string(), z.number(), z.boolean(), z.null(), z.tuple([]), z.strictObject({})]);
 export type Plain = z.infer<typeof plainSchema>;
 
-/** It is sought in the record or row that the call names, not in the whole answer. */
+/** The value is sought in the record or row that the call names, not in the whole answer. */
 const inRow = z.boolean().optional();
 
 /** Where an answer holds a value: in its JSON, in an attribute, or under a key in an inline script. */
@@ -26,7 +26,7 @@ export const spotSchema = z.union([
 export type Spot = z.infer<typeof spotSchema>;
 
 export const keptSchema = z.strictObject({
-  /** A header is that of the app's own latest request. */
+  /** Where the value is kept. A `header` is taken from the app's own latest request. */
   kept: z.enum(['cookie', 'localStorage', 'sessionStorage', 'header']),
   name: z.string(),
   /** Where the entry is JSON. */
@@ -83,7 +83,7 @@ export const listingSchema = z.strictObject({
   size: z.int().positive().optional(),
   /** The most rows that were seen in a list that had no further part. */
   longest: z.int().optional(),
-  /** What the answer said, besides, while there was no further part. */
+  /** Other values that the answer had whenever the list had no further part. */
   ends: z.array(z.tuple([pathSchema, plainSchema])).optional(),
   next: z
     .union([
@@ -113,7 +113,7 @@ export const formSchema = z.strictObject({
   action: z.string(),
   button: z.string().optional(),
   controls: z.array(z.strictObject({ name: z.string(), value: z.union([z.boolean(), valueSchema]) })),
-  /** Its values that the page leaves out. */
+  /** The form's values that the page does not send. */
   without: z.array(z.string()).optional(),
 });
 export type FormTemplate = z.infer<typeof formSchema>;
@@ -139,7 +139,7 @@ export const mappingSchema = z.strictObject({
   cells: z.record(identifierSchema, z.array(z.union([z.string(), cellPartSchema]))),
   /** What a cell shows in place of no value. */
   blanks: z.record(identifierSchema, z.string()).optional(),
-  /** What every record that was seen had. The page may show another otherwise, or not at all. */
+  /** Values that every record seen had. The page may show a record with other values differently, or not at all. */
   expects: z.array(z.tuple([pathSchema, plainSchema])).optional(),
 });
 export type Mapping = z.infer<typeof mappingSchema>;

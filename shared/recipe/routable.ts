@@ -32,7 +32,7 @@ export function obstacleToRoute(recipe: Recipe): string | undefined {
   return Object.entries(OBSTACLES).find(([, applies]) => applies(recipe))?.[0];
 }
 
-/** The same for recipes that one direct route serves. */
+/** A digest of what a direct route depends on. Recipes with the same key can share a route. */
 export function routeKeyOf({ view, steps, outcome, parameters }: Recipe): string {
   return hashData([view.url, steps, outcome, Object.keys(parameters.properties), parameters.required]);
 }

@@ -37,9 +37,9 @@ export const fingerprintSchema = z.strictObject({
   neighbours: z.array(z.string()).optional(),
   /** How many other elements had the same role and name. */
   twins: z.int().optional(),
-  /** Where those sat in repeated blocks: the words that only this one's block had. */
+  /** Where those elements were in repeated blocks: the words that only this element's block had. */
   beside: z.array(z.string()).optional(),
-  /** How many ever larger texts lie around it, up to that block. */
+  /** How many times the surrounding text grows on the way from the element up to that block. */
   besideDepth: z.int().optional(),
   /** Traits of its markup that none of its look-alikes had: a part of an address, an attribute, a class, an icon. */
   marks: z.array(z.string()).optional(),

@@ -7,7 +7,7 @@ import { navigate } from '../tab/waiting.ts';
 
 /** Long enough to span an agent's run of calls, short enough that the debugging bar goes away. */
 const IDLE_DETACH_MS = 15_000;
-/** One of Rote's own tabs is closed once it has been idle this many times as long. */
+/** One of Rote's own tabs is closed after this many times the idle time at which it is detached. */
 const CLOSING = { afterTool: 2, afterPageTool: 20 };
 const REMEMBERED_CLIENTS = 200;
 

@@ -11,7 +11,7 @@ export interface Runtime {
   /** `personal` holds the person's logins, so an agent needs an allowed origin there. */
   browser: 'personal' | 'sandbox' | 'remote';
   askPerson?: AskPerson;
-  /** Given where a side panel shows them. Otherwise teaching keeps its own. */
+  /** The tasks under way, where a side panel shows them. Otherwise teaching keeps its own list. */
   tasks?: TaskGrants;
   /** Given while the person works in the app beside Rote: when they last acted or their tabs wrote, in epoch milliseconds. */
   personBusyAt?(): number;

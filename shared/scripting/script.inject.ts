@@ -11,7 +11,7 @@ export type Program = (rote: Toolkit) => Promise<unknown>;
 
 const LARGEST_VALUE = 8_000_000;
 
-/** One script's run. An earlier one that is still going has its own, which nobody answers. */
+/** One script's run. An earlier script that is still going keeps its own `Run`, whose errands get no answer. */
 class Run {
   private readonly outbox: Message[] = [];
   private readonly answers: ((result: ToolResult) => void)[] = [];

@@ -72,7 +72,7 @@ export interface Act {
   param?: string;
   /** The parameter that names its row. */
   rowParam?: string;
-  /** Its value is no parameter, though all others are. */
+  /** Its value stays fixed, even where all other values become parameters. */
   isFixed?: boolean;
   /** A key that may only have broken a line or moved on to the next field. */
   doubtful?: boolean;
@@ -139,7 +139,10 @@ export class ActLog {
     this.entries = [];
   }
 
-  /** A tool starts from a signed-in page, so what came before a sign-in is no part of it, unless all that is shown is how to sign out. */
+  /**
+   * Drops the acts before a sign-in, since a tool starts from a signed-in page. They are kept if all that is shown is
+   * how to sign out.
+   */
   noteSignIn(): void {
     const { acts } = this;
     const end = acts.findLastIndex(({ seen }) => actionOf(seen?.control.label ?? '') === 'logout');

@@ -127,7 +127,10 @@ export async function draftShown(
   });
 }
 
-/** An app takes such a request without complaint, so the tool would report a change that it never makes. */
+/**
+ * Throws if a bulk button was pressed with no row ticked. An app accepts that request, so the tool would report a
+ * change that it never makes.
+ */
 function assertRowsTicked(acts: Act[], isRecorded: boolean): void {
   const { seen } = acts.find((act) => act.seen?.lacksTicks && act.writes.length > 0) ?? {};
   if (seen)
@@ -153,7 +156,10 @@ export async function withRoute(
   return route ? { ...drafted, draft: { ...draft, recipe: { ...draft.recipe, direct: route.direct } } } : drafted;
 }
 
-/** `labels` are those that the page has now, after the last step was taken for real. */
+/**
+ * Notes the opposite label that the last button turned into, as Star does into Unstar. `labels` are those that the page
+ * has after the last step was taken for real.
+ */
 function withOpposite(trace: Trace, labels: string[]): Trace {
   const last = trace.steps.at(-1);
   const { label = '' } = last ?? {};
@@ -216,12 +222,13 @@ function optionsFor(
   call: Call,
 ): Omit<ReplayOptions, 'shown'> {
   return {
-    // What lies around the page where the steps begin is a place, wherever the app was learned.
+    // The site starts at the page where the steps begin, wherever the app was learned, so that what surrounds that page
+    // counts as a place.
     site: siteOf({ ...app, url: view.place.url }, [view]),
     examples: examplesIn(parameters),
     signal: call.signal,
     viewer: { mayShow: (origin: string) => hasTaskOn(runtime, origin, call) || isOriginAllowed(runtime, origin) },
-    // A person is asked too: recording a control is not a yes to activating it again.
+    // A person who records is asked as an agent would be: recording a control is not a yes to activating it again.
     askAbout: async ({ label, reason }: Danger): Promise<void> => {
       const trust = call.by === 'person' ? ({ ...runtime, browser: 'sandbox' } as const) : runtime;
       await authorize(trust, { kind: 'control', url: app.url, label, reason }, { ...call, by: 'agent' });

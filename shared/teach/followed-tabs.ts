@@ -81,7 +81,8 @@ export class FollowedTabs {
     const left = new AbortController();
     const signal = AbortSignal.any([this.signal, left.signal, tab.closed]);
     const recorder = new Recorder(tab, signal, { origin, isWatching, onChange, count: this.count });
-    // An hour of the person's browsing elsewhere is none of Rote's business. A recording waits out a sign-on.
+    // A watch lets go of a tab that leaves the origin, since other sites are private. A recording stays, to wait
+    // through a sign-on.
     if (isWatching) tab.on('Page.frameNavigated', () => ownOrigin(tab.mainFrame) !== origin && left.abort(), signal);
     try {
       await recorder.start();

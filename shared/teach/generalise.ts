@@ -14,7 +14,7 @@ import { inputOf, rowOf, type Scan } from '../trace/trace.ts';
 import { type Act, givenValue } from './act.ts';
 import { confirmsName, type Evidence, type Naming, namingsOf, partOf, placesIn } from './namings.ts';
 
-/** Frees a demonstration from the record that it was given on, by what the app's other tools and its lists know. */
+/** Makes a demonstration work on other records than the one it was shown on, using the app's other tools and lists. */
 
 /** The links of the rows from which the work's page was opened. */
 export function siblingsOf(approach: Act[]): string[] {
@@ -33,7 +33,9 @@ export class Generaliser {
     this.namings = namingsOf(url, evidence);
   }
 
-  /** Tells the site which part of the address names a record, where it would take that for a fixed word or a place. */
+  /**
+   * Tells the `Site` which part of the address names a record, where it would take that for a fixed word or a place.
+   */
   inform({ routes }: Site): void {
     const { url, evidence } = this;
     const upTo = (count: number): string => new RegExp(`^([/#]+[^/#]+){${count}}`).exec(routeOf(url))?.[0] ?? '';
@@ -75,7 +77,9 @@ export class Generaliser {
     });
   }
 
-  /** The plan with another record to be replayed on, and with its own record wherever a step opens a page of that. */
+  /**
+   * The plan with another record to replay on. Where an `open` step names the record shown, that becomes the parameter.
+   */
   vary(shown: Plan): Plan {
     const plan = this.withNameConfirmed(shown);
     const variables = variablesOf(plan.view).filter((name) => plan.required.includes(name));
@@ -94,7 +98,7 @@ export class Generaliser {
     return { ...plan, steps, variation: { ...(name && { [name]: other }), ...plan.variation } };
   }
 
-  /** The name that is typed again is the record's own, and no second parameter. */
+  /** A record's name that is typed to confirm uses the record's own parameter, not a second one. */
   private withNameConfirmed(plan: Plan): Plan {
     const { acts } = this.evidence;
     const name = acts.filter((act) => confirmsName(act, acts, this.url)).map(givenValue)[0];
@@ -129,7 +133,10 @@ export class Generaliser {
   }
 }
 
-/** An entry script's links carry a page's name along to pages that are about something else, which neither show nor send it. */
+/**
+ * Makes a name in the query optional where the page neither shows nor sends it. Apps served by one script carry a
+ * page's name along in links to pages that are about something else.
+ */
 export function withCarriedNameOptional(plan: Plan, { routes, background }: Site, scan?: Scan): Plan {
   const route = routeFor(routes, plan.place.url);
   const { name = '', value = '', part } = route.variables.at(-1) ?? {};

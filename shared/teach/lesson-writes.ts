@@ -22,7 +22,10 @@ export function withoutBackground({ rehearser, url }: LessonPage, writes: Write[
   );
 }
 
-/** A link that only gives a page may have led to a question, and a ping or an autosave saves only what was typed. */
+/**
+ * Whether a write probably saved something. A link that only loads a page may have led to a question, and a ping or an
+ * autosave counts only if a value was entered.
+ */
 export function looksLikeSave(write: Write, steps: PageStep[]): boolean {
   if (asideIn(nameOfWrite(write))) return steps.some(({ value }) => value !== undefined);
   return write.method !== 'GET' || !write.navigation || write.redirectedTo !== undefined;

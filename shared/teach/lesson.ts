@@ -91,7 +91,7 @@ export class Lesson {
     const rehearser = await Rehearser.open(runtime, { url, live: task !== undefined });
     try {
       await rehearser.withRun(call.signal, () => openPage(rehearser, url));
-      // A front door may lead to the app on another origin.
+      // The address may redirect to the app on another origin.
       const landed = ownOrigin(rehearser.tab.mainFrame) === originOf({ url }) ? url : rehearser.tab.url;
       await askFor(landed);
       const lesson = new Lesson(runtime, rehearser, landed, previous?.refs.continued() ?? new Refs(), {
@@ -225,7 +225,7 @@ export class Lesson {
     this.followTask(call);
   }
 
-  /** Its tab has no guard, so it does not outlive the task. */
+  /** Closes the tab when the task ends, since that tab has no guard. */
   private followTask({ client }: Call): void {
     const end = this.runtime.tasks?.endOf(client);
     [this.taskEnd, this.hadTask] = [end, true];
@@ -290,7 +290,7 @@ export class Lesson {
     await authorize(this.runtime, { kind: 'steps', url: this.url, detail }, call);
   }
 
-  /** A guard cannot be lifted from a tab, or put on one that has loaded. */
+  /** Moves to a new tab, guarded or not. A guard cannot be lifted from a tab, or put on one that has loaded. */
   private async exchangeTab(live: boolean, carried: Act[], call: Call): Promise<void> {
     const goesOn = this.live && carried.length === 0;
     const url = goesOn ? this.rehearser.tab.url : this.trail.loadedUrl;

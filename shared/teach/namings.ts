@@ -27,7 +27,7 @@ export interface Naming {
 export interface Evidence {
   /** The app's tools and drafts. */
   known: Recipe[];
-  /** The like addresses of other records. */
+  /** The addresses of the same page for other records. */
   others: string[];
   acts: Act[];
   /** What the page sent as it opened. */
@@ -55,7 +55,7 @@ export function namingsOf(url: string, { known, others, acts, opened }: Evidence
   ];
 }
 
-/** Before something grave, an app may have the record's name typed again. */
+/** Whether the act types the record's name to confirm, as apps ask before something dangerous. */
 export function confirmsName(act: Act, acts: Act[], url: string): boolean {
   const text = String(givenValue(act));
   return (
@@ -85,7 +85,7 @@ export function placesIn(url: string, known: Recipe[]): Naming[] {
   return [];
 }
 
-/** Where the address has the record of a known tool's view. */
+/** The part of the address where a known tool's view has its record. */
 function namingBy(recipe: Recipe, url: string): Naming[] {
   const name = recordVariablesOf(recipe).at(-1);
   const template = new URL(url).origin + recipe.view.url;

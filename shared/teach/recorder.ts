@@ -197,7 +197,7 @@ export class Recorder {
   }
 
   private enqueue(work: () => Promise<void>): void {
-    // A frame that has gone before it could be placed takes its gesture with it.
+    // A gesture is dropped if its frame goes before the path to that frame is known.
     this.logging = this.logging.then(work).then(this.options.onChange, () => undefined);
   }
 
@@ -221,7 +221,7 @@ export class Recorder {
     );
   }
 
-  /** A page that nothing in the last one asked for was typed, bookmarked or gone back to. */
+  /** Records an `open` step for a load that the page did not ask for: a typed address, a bookmark or Back. */
   private followAddressBar(): void {
     const { tab, signal } = this;
     let [isRequested, last] = [false, tab.url];

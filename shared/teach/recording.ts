@@ -4,7 +4,7 @@ import type { Readable } from './page/pointing.ts';
 import { type Demonstration, stepsOf } from './shown.ts';
 import { pathOf } from './view.ts';
 
-/** A step that opens another tab's page stands between two gestures. */
+/** The step that opens another tab's page gets an id halfway between those of two gestures. */
 const BETWEEN_IDS = 0.5;
 
 /** One task that a person shows, in however many tabs. */
@@ -47,7 +47,7 @@ export class Recording {
   }
 }
 
-/** A tool has one tab, which opens the other's page wherever the person turned to that. */
+/** Merges the acts of several tabs. A tool has one tab, so an `open` step goes wherever the person switched. */
 function inOneTab(byTab: Act[][]): Act[] {
   const acts = byTab.flat().sort((one, other) => one.id - other.id);
   return acts.flatMap((act, index) => {

@@ -109,7 +109,7 @@ function hasNoRows({ result }: Replayed): boolean {
 /** The most telling values first. Another row may not offer the action, and a field may refuse a made-up text. */
 function attemptsFor(plan: Plan, { examples, shown, site }: ReplayOptions): [string, Arguments][] {
   const { steps, free, variation, properties } = plan;
-  // What was switched for real has nothing to do until it is switched back.
+  // A toggle that was switched for real is replayed the other way, since it would otherwise have nothing to do.
   const switched = shown === 'live' && isLoneToggle(plan) ? steps.map(inputOf).at(-1) : undefined;
   const values = switched ? { ...plan.values, [switched]: !plan.values[switched] } : plan.values;
   const seed = randomSeed();
@@ -141,7 +141,7 @@ async function attempt(
   const values = checkArguments({ name: plan.name ?? 'The tool', parameters: { type: 'object', ...plan } }, given);
   const seen = changesIn(plan, site.background);
   const mayActivate = async (danger: Danger): Promise<boolean> => {
-    // The yes that it had while it was shown does not stretch to other values.
+    // The person's yes during the demonstration does not cover other values.
     if (shown !== 'written' && (seen.length > 0 || danger.isLink)) return false;
     await options.askAbout(danger);
     return true;

@@ -33,7 +33,7 @@ export async function openPage(rehearser: Rehearser, url: string): Promise<void>
   await rehearser.crew.tripwire.watch(rehearser);
 }
 
-/** Waits for a step's effects, and throws if they tripped the wire. */
+/** Waits for a step's effects, and throws if the tripwire saw a change. */
 export async function settleStep(rehearser: Rehearser): Promise<void> {
   const { documents } = rehearser.tab;
   await rehearser.settle();

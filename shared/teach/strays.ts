@@ -43,7 +43,10 @@ function isBlank({ step, seen, url }: Act, scene?: Scene, next?: Scene, nextUrl:
   return seen.plain && (seen.row?.isRecord ? gained < 0 && step.do === 'click' : gained <= 0);
 }
 
-/** Leaving a field may save it. Any other write is a late one of the act before. */
+/**
+ * What to keep of a click on nothing. After typing it may be what saves the field. Otherwise its writes are late ones
+ * of the act before.
+ */
 function afterBlank(previous: Act | undefined, blank: Act, isLast: boolean): Act[] {
   const hasWritten = blank.writes.length > 0;
   if (!previous) return hasWritten && !blank.seen?.field ? [blank] : [];

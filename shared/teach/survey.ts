@@ -11,7 +11,7 @@ import type { Demonstration } from './shown.ts';
 /** The page where some steps begin, as it is now. */
 export interface Survey {
   view: Trace;
-  /** Those of its controls. */
+  /** The labels of its controls. */
   labels: string[];
   /** What it asked of its sockets. */
   asked: Exchange[];

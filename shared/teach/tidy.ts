@@ -5,7 +5,7 @@ import { isSearchField } from '../risk/search.ts';
 import { type Act, givenValue } from './act.ts';
 import { pathOf } from './view.ts';
 
-/** Takes the acts so far and the next one. It gives the new acts so far, or nothing where it has no say. */
+/** Takes the acts so far and the next one. Returns the new list, or undefined where the rule does not apply. */
 type Rule = (before: Act[], act: Act) => Act[] | undefined;
 
 const RULES: Rule[] = [
@@ -35,7 +35,10 @@ export function joinGestures(acts: Act[]): Act[] {
   return joined.filter((act) => !isEmptyChoice(act) && !(act.doubtful && act.writes.length === 0 && act !== last));
 }
 
-/** What an app adds to the query of a link that was followed, such as a new draft's key, may be good only once. */
+/**
+ * Uses a followed link's own address. What the app added to its query, such as a new draft's key, may be good only
+ * once.
+ */
 function atLinkedAddresses(acts: Act[]): Act[] {
   let landing: { url: string; href: string } | undefined;
   return acts.map((act, index) => {
@@ -153,14 +156,14 @@ function joinRowChoice(before: Act[], act: Act): Act[] | undefined {
   return absorb(before, () => true, choice, before.length - start);
 }
 
-/** The engine confirms such a choice itself. */
+/** Drops the click that confirms a row picked in a drawer, since the engine makes that click itself. */
 function closeRowChoice(before: Act[], { step, seen, writes }: Act): Act[] | undefined {
   const last = before.at(-1);
   const closes = last?.pickedIn !== undefined && step.do === 'click' && seen?.layer === last.pickedIn && !seen.field;
   return closes ? before.with(-1, { ...last, writes: [...last.writes, ...writes] }) : undefined;
 }
 
-/** The engine closes a dropdown itself. */
+/** Drops the click or Escape that closes a dropdown, since the engine closes it itself. */
 function closeDropdown(before: Act[], act: Act): Act[] | undefined {
   const last = before.at(-1);
   if (last?.step.do !== 'select' || last.seen?.field?.options) return undefined;
@@ -175,13 +178,15 @@ function joinToggles(before: Act[], act: Act): Act[] | undefined {
   return act.step.do === 'set_checked' ? absorb(before, (each) => isOn(each, act, 'set_checked'), act) : undefined;
 }
 
-/** A hidden file input is reached by a button that opens the system's dialog, which a tool must not. */
+/**
+ * Drops the click before an upload to a hidden file input. It opens the system's file dialog, which a tool must not do.
+ */
 function joinUpload(before: Act[], act: Act): Act[] | undefined {
   if (act.step.do !== 'upload' || act.seen?.control.shown || act.value !== undefined) return undefined;
   return absorb(before, ({ step, writes }) => step.do === 'click' && writes.length === 0, act, 1);
 }
 
-/** A step has led to the record that it made, and the next opens that by its id, which another call will not have. */
+/** Drops an `open` of the record that a step has just made and led to, since another call's record has another id. */
 function stayOnRecord(before: Act[], { step, url }: Act): Act[] | undefined {
   const hasLedThere = before.some(({ writes }) => writes.length > 0) && before.at(-1)?.url !== url;
   const isThere = step.do === 'open' && step.url === pathOf(url) && segmentsOf(url).some(isIdentifier);
@@ -206,7 +211,7 @@ export function dropEarlierSearches(acts: Act[]): Act[] {
   return kept;
 }
 
-/** A dropdown may save as it closes, which the click into the next field brings about. */
+/** Gives a choice back its write. A dropdown may save only as it closes, on the click into the next field. */
 export function returnLateWrites(acts: Act[]): Act[] {
   const moved = acts.map((act) => ({ ...act }));
   for (const [index, act] of moved.entries()) {

@@ -46,7 +46,10 @@ export class Trail {
     if (!this.loaded.url || documents > this.loaded.documents) this.loaded = { url, documents, acts: this.acts.length };
   }
 
-  /** What an app adds to the address asked for may belong to this tab alone. */
+  /**
+   * The address to record. Where the app extended the one asked for, the addition may belong to this tab alone, and is
+   * left out.
+   */
   addressOf({ url }: Loaded): string {
     this.landing ??= url;
     const below = `${this.askedUrl.replace(/\?[^#]*$/, '')}/`;

@@ -11,7 +11,7 @@ export function callRecordOf(
   ending: Ending & { call: { signal: AbortSignal } },
 ): CallRecord {
   const { result, call } = ending;
-  // Only a call that ran has a route.
+  // Only a call that ran has `via` in its result.
   const hasRun = result.via !== undefined && !call.signal.aborted;
   return {
     ...activityOf({ ...ending, tool: recipe.name, args, parameters: recipe.parameters }),

@@ -24,7 +24,10 @@ const RELEARNING_SECONDS = 60;
 /** Runs calls by their direct routes, and learns those again that no longer fit. */
 export class DirectCalls {
   private readonly relearned = new Map<string, number>();
-  /** The routes whose answers only the page can read. No proof shows that, since it sends no write. */
+  /**
+   * The routes whose answer to a write only the page can interpret. Proving a route cannot find that out, since it
+   * sends no write.
+   */
   private readonly unread = new Set<string>();
   private readonly tokens = new Map<string, HeardTokens>();
   private queued = 0;
@@ -86,7 +89,10 @@ export class DirectCalls {
     return tokens;
   }
 
-  /** For a call that has then worked through the page. The new route is a draft, and the call does not wait for it. */
+  /**
+   * Seeks a new route after the old one did not fit and the call worked through the page. The new route is a draft, and
+   * the call does not wait for it.
+   */
   relearn({ app, recipe: { direct, ...recipe }, args }: ToolRequest, detour: Detour): void {
     const key = hashData([app.name, recipe.id, direct]);
     if (!(detour instanceof Misfit) || Date.now() - (this.relearned.get(key) ?? 0) < RELEARNING_PAUSE_MS) return;

@@ -15,7 +15,7 @@ import type { ToolRequest } from './write-ledger.ts';
 
 /** A tab of the person's that takes longer to answer is frozen or shows a dialog. */
 const ANSWER_MS = 3000;
-/** The same, for one that is first finishing other calls. */
+/** The same limit, for a tab that must first finish other calls. */
 const TURN_MS = 15_000;
 
 export type RunIn = (tab: Tab, inPlace: boolean) => Promise<RunReport>;
@@ -108,7 +108,10 @@ export class TabChoice {
     return undefined;
   }
 
-  /** A page that missed another tab's change would show old data and save it over the new, and it is not Rote's to reload. */
+  /**
+   * Whether the page loaded before another tab's last change. It would show old data and save that over the new, and
+   * Rote never reloads the person's page.
+   */
   private async isBehind(tab: Tab, app: string): Promise<boolean> {
     const last = this.lastWriters.get(app);
     return last !== undefined && last.id !== tab.id && (await inPage(tab.mainFrame).age()) > Date.now() - last.at;

@@ -31,7 +31,7 @@ async function mend(rehearser: Rehearser, trial: Trial, signal: AbortSignal): Pr
   });
   if (unfilled.length === 0) return undefined;
   const recipe = unfilled.reduce(withField, trial.recipe);
-  // It is never tried unasked.
+  // A dangerous tool is never tried unasked.
   if (recipe.risk === 'dangerous') return { ...trial, recipe, how: 'skipped' };
   await rehearser.rehearsal.reset();
   const args = { ...freshArguments(recipe), ...trial.args };
@@ -39,7 +39,7 @@ async function mend(rehearser: Rehearser, trial: Trial, signal: AbortSignal): Pr
   return result.success ? { ...trial, recipe, args, result, repairs } : undefined;
 }
 
-/** Its direct route would not send the field, and goes. */
+/** Adds a parameter and a step for the field. The direct route is dropped, since it would not send the field. */
 function withField({ direct: _direct, ...recipe }: Recipe, { field, target }: Unfilled): Recipe {
   const { properties, required } = recipe.parameters;
   const param = parameterName(field, 'en', Object.keys(properties), 'value');

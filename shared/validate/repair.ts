@@ -18,7 +18,7 @@ export function repairedDrafts(
 ): Learned {
   const drafts = trials.map((trial): Draft => {
     const { id, name, description } = trial.recipe;
-    // A tool that had no record to work on may just be blind to a list that was redesigned.
+    // A tool that found no record to work on may have failed to recognise a redesigned list.
     const successor =
       trial.result.success && !doubted.includes(id)
         ? undefined

@@ -3,12 +3,14 @@ import type { Effect, Recipe } from '../recipe/recipe.ts';
 
 /** One call for each stage of a record's life. */
 const LONGEST_SCENARIO = 8;
-/** The life of a record. Each tool works on what the ones before it made or found. */
+/** The order in which a record's tools are tried. Each works on what the ones before it made or found. */
 const LIFE: Effect[] = ['create', 'list', 'search', 'get', 'update', 'toggle', 'act', 'delete'];
 
 type Planned = Pick<Tool, 'recipe' | 'policy'>;
 
-/** The tools that are on, by the kind of record they work on and in the order of its life. The fullest life is first. */
+/**
+ * The tools that are not off, grouped by record type and sorted as in `LIFE`. The type with the most stages is first.
+ */
 export function chainsOf(tools: Planned[]): Recipe[][] {
   const recipes = tools.filter(({ policy }) => policy !== 'off').map(({ recipe }) => recipe);
   const stage = ({ intent }: Recipe): number => LIFE.indexOf(intent.effect);

@@ -200,7 +200,7 @@ export class Trials {
     return readers.length > 0 ? 'missing' : 'unreadable';
   }
 
-  /** A chain with two ways to create and one to delete has a record left. */
+  /** Deletes the records that are left, as where a chain has two tools that create and one that deletes. */
   private async cleanUp(): Promise<void> {
     const worked = this.findings.trials.filter(({ result }) => result.success).map(({ recipe }) => recipe);
     const inverses = this.chain.filter((recipe) => recipe.intent.effect === 'delete' && worked.includes(recipe));

@@ -18,7 +18,7 @@ import type { Act } from '../teach/act.ts';
 import { isSearching } from '../teach/tidy.ts';
 import { bounded, type Trace } from '../trace/trace.ts';
 
-/** A page that the person has had before them, and what they did to read it. */
+/** A page that the person has looked at, and what they did to read it. */
 export interface Look {
   url: string;
   how: 'opened' | 'searched' | 'opened a row' | `pressed ${string}`;
@@ -27,17 +27,20 @@ export interface Look {
 }
 
 const LOOKING = {
-  /** As close as a page can be without being the start, whose rules are for a person's chosen list. */
+  /** Just under the start page's weight. That page has rules of its own, meant for a list that the person chose. */
   weight: 0.95,
   budgetMs: 30_000,
   mostViews: 60,
 };
 
-/** A person who reads does not say what. So the explorer opens the same pages under the guard, and drafts only their reads. */
+/**
+ * Drafts reading tools. A person's gestures do not show what they read, so the explorer opens the same pages under the
+ * guard and drafts only their reads.
+ */
 export class Looks {
   private readonly exploration: Exploration;
   private readonly done = new Set<string>();
-  /** What the pages offer. Each waits until the person has done the like. */
+  /** Jobs that the explorer found on the pages. Each waits until the person has done the same kind of thing. */
   private readonly offered: Job[] = [];
 
   constructor(
@@ -107,7 +110,10 @@ function howOf(job: Job): Look['how'] | undefined {
   return /\bsearch\b/i.test(description) ? 'searched' : `pressed ${description}`;
 }
 
-/** The pages that the gestures after `looked` were on or led to. One that a button or an acting link led to may act again. */
+/**
+ * The pages that the gestures after `looked` were on or led to. One that a button or an acting link led to is left out,
+ * since opening it might act again.
+ */
 export function looksIn(gestures: Act[], looked: number, present: string): Look[] {
   const looks = gestures.flatMap((act, index): Look[] => {
     const { id, url, step, seen, writes } = act;

@@ -20,7 +20,7 @@ export interface Operation {
 /** A write that comes later than this after an act is not that act's doing. An editor saves after a pause. */
 const CAUSING_MS = { typing: 8000, other: 3000 };
 const FIRST_ERROR_STATUS = 400;
-/** A page notes where the person has been, and how they like to see it. */
+/** Writes that only note what the person has viewed, or their display preferences. */
 const REMEMBERS_VISIT = /\b(track|seen|viewed|visits?|recents?|preferences?|prefs|presets?)\b/i;
 
 /** The writes that an act was there to make. */
@@ -48,7 +48,10 @@ function hasFailed({ state, status = 0 }: Write): boolean {
   return state === 'failed' || status >= FIRST_ERROR_STATUS;
 }
 
-/** A field's own saving may be a draft of its form's, and a page that answers a form may ask for more. */
+/**
+ * Whether the operation may not be over: a field's write may be its form's autosave, and the page that answers a form
+ * may ask for more.
+ */
 function mayGoOn(act: Act): boolean {
   return act.step.do === 'fill' || deedsOf(act).some(({ navigation, redirectedTo }) => navigation && !redirectedTo);
 }
@@ -107,7 +110,10 @@ export function operationsIn(
   return { operations, picked };
 }
 
-/** Where the person last arrived by a link or picked a record, or else where the address last changed. */
+/**
+ * The acts from each possible start: where the person last arrived by a link or picked a record, or else where the
+ * address last changed.
+ */
 function waysOf(acts: Act[], earlier?: Act): Act[][] {
   const last = acts.findIndex(({ writes }) => writes.length > 0);
   const before = (isIt: (act: Act, index: number) => boolean, end: number = last): number =>

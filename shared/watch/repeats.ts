@@ -7,7 +7,7 @@ import { parameterOf, targetsOf } from '../recipe/walk.ts';
 import { readRequest } from '../requests/bodies.ts';
 import { type Act, givenValue } from '../teach/act.ts';
 
-/** What several doings of one operation say together. It is pure. */
+/** Compares and merges the times that a person did one operation. It is pure. */
 
 function nameOf({ seen }: Act): string {
   return (seen?.row?.isRecord ? seen.row.target : seen?.target)?.description ?? '';
@@ -58,7 +58,7 @@ export function merged(doings: Act[][]): Act[] {
   const acts = [...(doings.at(-1) ?? [])];
   for (const earlier of doings.slice(0, -1)) {
     for (const [index, act] of earlier.entries()) {
-      // One that a click brought up is not there without that click.
+      // A field that a click brought up is not added, since it would not be there without that click.
       const isInForm = earlier.slice(index, -1).every(isEntry) && act.writes.length === 0;
       const after = acts.findLastIndex((each, at) => isEntry(each) && at < acts.length - 1);
       // A key goes to the field that was filled last.

@@ -21,9 +21,9 @@ const WATCH_LIMITS = {
   drafts: 60,
   /** Gestures in one tab that have come to no change. Older ones are forgotten. */
   gestures: 1000,
-  /** Operations and pages that wait to be drafted. Further ones are let pass. */
+  /** Operations and pages that wait to be drafted. Further ones are dropped. */
   waiting: 40,
-  /** Doings of one operation that are compared. */
+  /** How many repeats of one operation are compared. */
   repeats: 4,
 };
 const TIMING = {
@@ -197,7 +197,7 @@ export class Watch {
   }
 
   private async keep(draft: Draft, traces?: Trace[], replaced?: Recipe): Promise<string> {
-    // With more fields, what only renamed may now update.
+    // The name is chosen anew: with more fields, a tool that only renamed may now update.
     const name = freeName(
       draft.recipe,
       this.known.filter((other) => other !== replaced),

@@ -102,7 +102,8 @@ function byQuestion(tools: SiteTool[]): SiteTool {
   const takingText = tools.filter(takesOneText);
   if (takingText.length > 0) return theOnly(takingText, 'take one text');
   const [only] = tools;
-  // Its schema goes back to the caller; a tool without parameters must not run on a question it would ignore.
+  // The only tool is chosen so that the caller gets its schema. One without parameters is not, since it would run and
+  // ignore the question.
   if (only && tools.length === 1 && Object.keys(only.inputSchema.properties ?? {}).length > 0) return only;
   throw new RoteError(
     'invalid_input',

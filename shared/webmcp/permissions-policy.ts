@@ -28,7 +28,7 @@ export function mayDeclareTools(chain: PolicyLink[]): boolean {
   );
 }
 
-/** Its element cannot be seen, so it gets the default. */
+/** A frame in a closed shadow root has no visible `allow` attribute, so it gets the default, `self`. */
 function isInClosedRoot(own: PolicyLink, parent: PolicyLink): boolean {
   return own.origin === parent.origin && !parent.embeds.some(({ index }) => index === own.index);
 }

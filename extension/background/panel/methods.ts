@@ -35,7 +35,7 @@ export function createQueries({ host, library, profile }: Background): PanelQuer
       const [listed, origins, held] = await Promise.all([
         library.summariseApps(),
         library.allowedOrigins(),
-        // Each app's notices tell of a damaged file.
+        // A damaged file is already reported in each app's notices.
         library.heldByOrigin().catch(() => ({})),
       ]);
       return { ...listed, origins, held, profile: await profile() };
@@ -54,7 +54,7 @@ export function createCommands(background: Background, jobs: Jobs, questions: Qu
     return tab;
   }
 
-  /** With `since`, only the tools that have been approved since the app was so. */
+  /** With `since`, an earlier state of the app, it validates only the tools approved after that. */
   function validate(stored: StoredApp, since?: StoredApp): Promise<void> {
     const { app } = stored;
     const about = { origin: originOf(app), title: `Validating ${app.displayName}`, app: app.name };

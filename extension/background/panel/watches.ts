@@ -13,7 +13,7 @@ import type { Work } from './jobs.ts';
 import { personCall } from './person.ts';
 import { previewOf } from './work.ts';
 
-/** For the direct routes of what was drafted. Extend finds the rest. */
+/** The time spent on direct routes for what was drafted. Learning in extend mode finds the rest. */
 const ROUTE_SECONDS = 45;
 
 /** The watches under way, by origin. */

@@ -30,7 +30,7 @@ const PARTS: Record<string, (recipe: Recipe) => string[]> = {
   Route: ({ direct }) => (direct ? describeRoute(direct) : ['Through the page']),
 };
 
-/** None only where the two are the same to an approval. */
+/** Empty only where the two recipes are the same as far as approval goes. */
 export function differencesOf(tool: Recipe, draft: Recipe): Difference[] {
   const told = Object.entries(PARTS).flatMap(([part, linesOf]) => {
     const [before, after] = [linesOf(tool), linesOf(draft)];

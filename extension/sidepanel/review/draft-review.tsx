@@ -39,7 +39,7 @@ export function DraftReview({ stored, busy, newest }: DraftReviewProps): JSX.Ele
     if (canApprove && !review.isApproving) review.approve();
   }
 
-  /** The next name is then typed over this one. */
+  /** Enter toggles the first match and selects the filter's text, so that the next name replaces it. */
   function tickFirst({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent): void {
     if (key !== 'Enter' || ctrlKey || metaKey || !first) return;
     review.tick([first], !first.ticked);

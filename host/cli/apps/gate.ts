@@ -99,7 +99,7 @@ function one(gate: Gate, word: string): PendingDraft {
 }
 
 async function tick(gate: Gate, words: string[], ticked: boolean): Promise<boolean> {
-  // Leaving out `all` covers the dangerous drafts too.
+  // Unlike `tick all`, `untick all` covers the dangerous drafts too.
   const drafts = !ticked && /^all$/i.test(words[0] ?? '') ? gate.shown.drafts : some(gate, words);
   for (const { recipe } of drafts) await gate.context.store.editDraft(gate.shown.app.name, recipe.id, { ticked });
   return true;

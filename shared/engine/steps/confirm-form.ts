@@ -40,7 +40,9 @@ async function lostAmong(run: Run, chosen: Chosen[]): Promise<Chosen[]> {
   return chosen.filter((_choice, index) => verdicts[index]);
 }
 
-/** A control that is gone has no say, and neither has one that an "Add" button has since emptied. */
+/**
+ * Whether a choice was undone. That is not so where the control is gone, or where an "Add" button has since emptied it.
+ */
 async function isLost(run: Run, { step, ref, documents, clickedSince }: Chosen): Promise<boolean> {
   const now = run.tab.documents === documents ? await lookExactly(run, step.target) : undefined;
   if (!now || (now.ref === ref && clickedSince)) return false;

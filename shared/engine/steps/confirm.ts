@@ -33,7 +33,10 @@ export async function confirm(run: Run, { action }: StepOf<'confirm'>): Promise<
   await click(run, { frame, ref, through: [] }, 'the button that confirms');
 }
 
-/** An answer that only redraws a part of the page leaves the page's other questions where they were. */
+/**
+ * Whether the clicked control is gone. If it stays, the answer only redrew a part of the page, and any question there
+ * is an old one.
+ */
 async function hasLostControl({ touched }: Run): Promise<boolean> {
   return touched !== undefined && (await unlessGone(inPage(touched.frame).isAnyShown([touched.ref]))) === false;
 }

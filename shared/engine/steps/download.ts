@@ -46,7 +46,7 @@ async function catchFile(run: Run, handle: Handle, description: string): Promise
     return true;
   };
   try {
-    // A guard has its tab's interception to itself.
+    // In a guarded tab only the guard may intercept requests, so it hands the file over.
     await (tab.guard ? tab.guard.takeFiles(take, ended.signal) : takeFiles(tab, take, ended.signal));
     await page.watchDownloads(run.stepMs * 2);
     await click(run, handle, description);

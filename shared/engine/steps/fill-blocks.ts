@@ -36,7 +36,7 @@ export async function fillBlocks(run: Run, list: Handle, text: string, descripti
 
   for (let round = 0; round < MOST_CLEARINGS && !(await isEmpty()); round += 1) {
     await enter();
-    // The first selects the paragraph, and the second every block.
+    // The first select-all takes the paragraph, and the second every block.
     await selectAll(tab);
     await selectAll(tab);
     await page.nextFrame();

@@ -29,7 +29,7 @@ const REFUSALS = {
 } as const;
 /** A controlled field shows its value within a render or two. */
 const READ_BACK_MS = 500;
-/** Other spellings that a field is offered after it has misread the first. */
+/** How many other formats are tried after a field has misread the first. */
 const MOST_TRIES = 3;
 /** A rich editor may copy its text into the form only once the typing has paused. Sent sooner, the form has the old text. */
 const HAND_OVER_MS = 700;
@@ -136,7 +136,10 @@ function mismatch({ description }: Filled, shown: string): RoteError {
   );
 }
 
-/** What the field holds in place of its text. A field that was drawn anew is followed; one that is gone has no say. */
+/**
+ * What the field holds, if that is not the text typed. A redrawn field is looked up again, and one that is gone counts
+ * as unchanged.
+ */
 async function differenceIn(run: Run, field: Filled): Promise<string | undefined> {
   const compare = ({ frame, ref }: Handle): Promise<string | boolean | undefined> =>
     unlessGone(inPage(frame).compareEntry(ref, field.text));
@@ -176,7 +179,7 @@ async function readBack(run: Run, field: Filled): Promise<void> {
       await typeIntoMask(run, field, keys);
     } else throw mismatch(field, shown ?? '');
   }
-  // A key that follows is meant for the field.
+  // The next step presses a key in this field, so it gets the focus back.
   if (field.isLeftFirst && run.step.isBeforeKey) await inPage(field.handle.frame).focus(field.handle.ref);
 }
 
@@ -218,7 +221,7 @@ export async function confirmFills(run: Run): Promise<void> {
 
 /** The app has tidied the text's case or punctuation, or an "Add" button has moved it out of the field. */
 async function wasTaken({ handle, text, clickedSince }: Filled, shown: string): Promise<boolean> {
-  // Between digits, a mark is part of the value.
+  // Punctuation between digits is part of the value.
   const bare = (value: string): string =>
     [wordsOf(value).join(''), ...(value.match(/(^-)?\d+([.,/:-]\d+)*/g) ?? [])].join();
   if (shown !== '') return wordsOf(text).length > 0 && bare(shown) === bare(text);

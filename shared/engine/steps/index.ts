@@ -71,7 +71,8 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
       run.step.leadsTo = next && !step.commits ? targetsOf(next)[0] : undefined;
       if (next?.do === 'confirm') await unlessGone(inPage(run.tab.mainFrame).markShown());
       const list = next?.do === 'read' ? next.list : undefined;
-      // A list that has yet to be drawn would differ without being the answer.
+      // The list must be drawn before its digest is taken, or its first drawing would pass for the answer to this
+      // input.
       if (list) await settle(run.tab, run.stepMs);
       run.step.atInput.rows = list && (await unlessGone(inPage(run.tab.mainFrame).rowsDigest(list)));
     }
@@ -83,7 +84,10 @@ export async function performSteps(run: Run, steps: Step[], before?: (step: Step
   }
 }
 
-/** A step opens a row's record, and what the next one needs is there already: it may be that of the record before. */
+/**
+ * Whether a step opens a row's record while the next step's target already shows. That target may belong to the record
+ * that was open before.
+ */
 async function showsAnotherRecord(run: Run, step: Step): Promise<boolean> {
   const { leadsTo } = run.step;
   const opensRow = (step.do === 'click' || step.do === 'double_click') && step.target.row !== undefined;

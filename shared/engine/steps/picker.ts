@@ -5,7 +5,7 @@ import { until } from '../../tab/waiting.ts';
 import { type Handle, inPage, type Run } from '../context.ts';
 import { click } from '../pointer.ts';
 
-/** A picker's button wakes within a render or two of the tick. */
+/** A picker's button is enabled within a render or two of the tick. */
 const WAKING_MS = 500;
 
 async function isClosed({ frame }: Handle, row: Option): Promise<boolean> {
@@ -24,7 +24,7 @@ export async function takeRow(run: Run, trigger: Handle, row: Option, descriptio
   await until(run.tab, () => isClosed(trigger, row), run.stepMs);
 }
 
-/** Its own button comes first, since Escape could also close the dialog that the field is in. */
+/** Closes a picker, by its own button if it has one. Escape could also close the dialog that the field is in. */
 export async function leavePicker(run: Run, trigger: Handle, row: Option, description: string): Promise<void> {
   const button = await inPage(trigger.frame).pickerButton(trigger.ref, row.ref, 'leave');
   if (button) await click(run, { ...trigger, ref: button }, `the button that closes the picker of ${description}`);

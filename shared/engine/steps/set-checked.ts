@@ -51,7 +51,7 @@ async function setByLabel(run: Run, step: StepOf<'set_checked'>, whenOn: Target,
     run.stepMs / 2,
   );
   if ((await lookExactly(run, to)) && !(await lookExactly(run, from))) return;
-  // Whatever its place in the recipe, the control must still say which way it turns.
+  // It is sought as strictly as a committing control, so that its label must still say which way it turns.
   await onTarget(
     run,
     { ...step, target: from, commits: true },

@@ -3,7 +3,7 @@ import { patch, patchGetter, prototypeOf, refuse } from './patch.ts';
 
 const CONNECT = 'rote:connect';
 
-/** Cuts the ways to the person's other tabs. Within the rehearsal they go on working. */
+/** Keeps the page from messaging the person's other tabs. Within the rehearsal, its channels go on working. */
 export function guardChannels(space: string): void {
   const prefix = `${space}:`;
   patchGetter(BroadcastChannel.prototype, 'name', (name) => name.replace(prefix, ''));
@@ -34,7 +34,10 @@ export function guardChannels(space: string): void {
   else Object.assign(globalThis, { SharedWorker: privateSharedWorker() });
 }
 
-/** The app's tabs still take turns to renew the login, but a rehearsal neither waits for their leader nor unseats it. */
+/**
+ * Makes locks private, so that a rehearsal neither waits for the app's leading tab nor replaces it. Locks for renewing
+ * the login stay shared.
+ */
 export function guardLocks(space: string): void {
   patch(prototypeOf('LockManager'), 'request', (original, _self, name, ...rest) =>
     original(isLoginName(String(name)) ? name : `${space}:${name}`, ...rest),
@@ -59,7 +62,7 @@ function privateSharedWorker(): unknown {
 }
 
 function actAsSharedWorker(): void {
-  // Scripts assign to it bare, which in strict mode needs it to exist.
+  // Scripts write `onconnect = …`, which throws in strict mode unless the global exists.
   Object.assign(globalThis, { onconnect: null });
   addEventListener('message', (event) => {
     if (event.data !== CONNECT) return;

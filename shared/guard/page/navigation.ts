@@ -17,7 +17,7 @@ const { getAttribute, setAttribute, removeAttribute } = globalThis.Element?.prot
 /** Holds form posts and links that act, and keeps the page from opening tabs, downloads and other programs. */
 export function guardNavigation(): void {
   if (location.hash.endsWith(READ_PASS)) history.replaceState(history.state, '', withoutPass(location.href));
-  // Its prompt would keep the tab from closing.
+  // A `beforeunload` prompt would keep the tab from closing.
   addEventListener('beforeunload', (event) => event.stopImmediatePropagation(), true);
   (Reflect.get(window, 'navigation') as EventTarget).addEventListener('navigate', (event) =>
     onNavigate(event as NavigateEvent),
@@ -71,7 +71,7 @@ function onNavigate(event: NavigateEvent): void {
   event.stopImmediatePropagation();
 }
 
-/** A navigation cannot be given the pass once it has started, so a form that only reads is sent anew. */
+/** `READ_PASS` cannot be added to a navigation that has started, so a form that only reads is sent anew. */
 function repost(url: string, data: FormData): void {
   const form = Object.assign(document.createElement('form'), {
     method: 'post',
@@ -141,7 +141,10 @@ function onClick(event: Event): void {
   });
 }
 
-/** Nothing is opened. But whoever hears of a popup may visit its address, so one that may act is a write. */
+/**
+ * Reports a popup or download without opening it. Rote may later visit a reported address, so one that may act is
+ * reported as a write instead.
+ */
 function noteOpening(kind: 'popup' | 'download', url: string): void {
   if (judge({ method: 'GET', url, body: '' }, true) !== 'held') report({ kind, url });
 }

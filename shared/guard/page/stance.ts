@@ -22,7 +22,7 @@ export function guardStance(rules: RequestRules): void {
       return original(isStrict ? under(stance, callback as () => unknown) : callback, ...rest);
     });
   }
-  // The request follows the answer at once, before Rote could say anything.
+  // An accepted dialog sends its request at once, before Rote could set the stance from outside.
   for (const name of ['confirm', 'prompt'] as const) {
     patch(globalThis as unknown as Window, name, (original, _self, ...args) => {
       const answer = original(...args);

@@ -24,7 +24,7 @@ export function guardXhr(): void {
     for (const name of opened.get(xhr)?.faked ?? []) Reflect.deleteProperty(xhr, name);
     const [method, url] = [String(verb).toUpperCase(), absolute(address)];
     opened.set(xhr, { method, url, isAsync: rest[0] !== false, headers: new Headers(), faked: [] });
-    // The body is not known yet, so each gets the pass. Only a read is ever sent with it.
+    // The body is not known yet, so every request but a GET gets `READ_PASS`. `send` then lets only reads go.
     original(verb, method === 'GET' ? address : withPass(url), ...rest);
   });
 

@@ -15,10 +15,10 @@ const WIDGET_DEPTH = 5;
 const CHOICE_ROLES = '[role=option], [role=menuitemradio], [role=menuitemcheckbox]';
 const HIGHLIGHTED = '[aria-selected=true], [data-highlighted], [class*=highlight], [class*=focus], .selected, .active';
 
-/** The element that was worked last. Whatever has appeared since may be its options. */
+/** The element that was last clicked or typed into. Whatever has appeared since may be its options. */
 let opener: { element: Element; seen: Sighting; fieldsBefore: Set<Element> } | undefined;
 
-/** Sights an element that is about to be worked, as an option or a part of the open dropdown where it is one. */
+/** Sights an element that is about to be acted on, as an option or a part of the open dropdown where it is one. */
 export function sightInTurn(element: Element): Sighting {
   const option = offered().find(({ ref }) => contains(elementOf(ref) ?? element.ownerDocument.head, element));
   if (option) return choose(option) as Sighting;
@@ -68,7 +68,10 @@ function isPartOfOpener(element: Element): boolean {
   return (isFilter && isFloating(element)) || (contains(opener.element, element) && offered().length > 0);
 }
 
-/** A menu's commands are not options. Those of a plain button must say that they are, unless it asks where to. */
+/**
+ * The options that the opener shows. A menu's commands are none, so under a plain button an entry needs an option's
+ * role, unless the button asks for a destination, as "Move to" does.
+ */
 function offered(): Option[] {
   if (!opener) return [];
   const { element: trigger, seen } = opener;

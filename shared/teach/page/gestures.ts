@@ -35,7 +35,7 @@ export class Gestures {
   private pressed?: { element: Element; seen: Sighting; x: number; y: number };
   private readonly picker = new PickerWatch();
   private readonly additions = new Additions();
-  /** Password fields whose text the person has had shown. */
+  /** Password fields that the person has switched to show their text. */
   private readonly revealed = new WeakSet<Node>();
   private readonly passed = new Set<Element>();
   /** The boxes that were ticked before anything listened, and have not been touched since. */
@@ -144,7 +144,7 @@ export class Gestures {
     this.pressed = { element, seen, x: event.clientX, y: event.clientY };
   }
 
-  /** A menu that was not clicked open came up under the pointer. */
+  /** Reports a hover step where the element is in a menu that opened under the pointer, with no click. */
   private reportHover(element: Element): void {
     const opener = floatingBoxOf(element)?.previousElementSibling;
     const wasPassed = opener && [...this.passed].some((each) => contains(opener, each));
@@ -181,7 +181,10 @@ export class Gestures {
     return seen;
   }
 
-  /** Without these steps, a tool would press the control with no row ticked. */
+  /**
+   * Reports the rows that were ticked before recording began. Without those steps, a tool would press the control with
+   * no row ticked.
+   */
   private reportEarlyTicks(control: Element): void {
     this.earlyTicks.delete(control);
     for (const box of [...this.earlyTicks].filter((each) => each.isConnected && actsOnRowOf(control, each))) {
@@ -321,7 +324,10 @@ function dropZoneAt(under: Element, { element, seen }: { element: Element; seen:
   return column && !contains(column, element) ? column : under;
 }
 
-/** The event knows the slot that shows a text; the point leads into closed shadow roots. */
+/**
+ * The element under the pointer. Only the event names the slot that shows a text, and only the point leads into closed
+ * shadow roots.
+ */
 function hitOf(event: MouseEvent): Element | undefined {
   const [source] = event.composedPath();
   return source instanceof HTMLSlotElement ? source : elementAt(event.clientX, event.clientY);

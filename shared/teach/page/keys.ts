@@ -1,4 +1,4 @@
-/** In a text field these only edit, and the fill has the result. */
+/** In a text field these keys only edit, and the `fill` step has the result. */
 const EDITING_KEYS = /^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i;
 const IDLE_KEYS =
   /^(Shift|Control|Alt|Meta|AltGraph|CapsLock|Tab|Arrow.*|Page.*|Home|End|Dead|Process|Unidentified| |F5|F11|F12)$/;

@@ -54,7 +54,10 @@ const UNSHOWN = new Set(['script', 'style', 'noscript', 'template', 'head']);
 const SHORT_ROLES: Record<string, string> = { textbox: 'field', searchbox: 'field', combobox: 'dropdown' };
 /** What is no taller than this reads as one line, however its markup is nested. */
 const LINE_PIXELS = 72;
-/** An outline is paid for by the token: the characters of a name, a guess from markup and a region's label, and the height of a row that is one line. */
+/**
+ * Limits that keep an outline cheap in tokens: the characters of a name, of a hint from markup and of a region's label,
+ * and the height, in lines, up to which a row is written as one line.
+ */
 const SHORT = { name: 100, hint: 30, region: 40, rowLines: 3 };
 const BRIEF = { text: 160, options: 12 };
 const WHOLE = { text: 4000, options: 300 };

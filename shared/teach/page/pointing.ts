@@ -50,7 +50,7 @@ function linesAround(element: Element): FoundList | undefined {
   const line = closest(element, 'p');
   const rows = [...(line?.parentElement?.querySelectorAll<HTMLElement>(':scope > p') ?? [])];
   if (!line?.firstElementChild) return undefined;
-  // Their classes often say who wrote them.
+  // The paragraphs' classes often name their author, so the selector uses only the tag.
   const isOwn = (selector: string): boolean =>
     selector !== 'p' && queryVisible(document, selector).every((each) => each.parentElement === line.parentElement);
   const list: List = { rows: selectorFor(line, 'p', isOwn), fields: [{ name: 'text', read: 'text' }], key: 'text' };
@@ -88,7 +88,7 @@ function valueReading(element: Element): Reading | undefined {
   const markup = element.matches(HEADINGS) ? 'title' : (stableId(element) ?? stableClasses(element).at(-1));
   const name = snakeCase(label ?? '') || snakeCase(markup ?? '') || 'value';
   const read = element.matches('[type=checkbox]') ? 'checked' : isField ? 'value' : 'text';
-  // With a label, a place could only lead to a neighbour's value.
+  // A labelled field gets no selector, which could only lead to a neighbour's value where the label is missing.
   const field = label ? ({ name, label, read } as const) : ({ name, selector, read } as const);
   return { step: { do: 'read', fields: [exactly(field, [document.body])] }, shown: [element] };
 }

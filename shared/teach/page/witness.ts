@@ -50,7 +50,7 @@ function placeOf(element: Element): number {
   return [...(element.parentNode?.children ?? [])].indexOf(element);
 }
 
-/** What a press on this element works: the control around it, a label's field, or else the element itself. */
+/** The element that a press acts on: the control around it, a label's field, or else the element itself. */
 export function controlAt(hit: Element): Element {
   const editor = closest(hit, EDITABLE) ?? closest(hit, CODE_EDITORS);
   if (editor) return editor.matches(EDITABLE) ? editor : (editor.querySelector(EDITABLE) ?? editor);
@@ -119,7 +119,8 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
   const name = keyElementOf(row, list);
   const isName = contains(element, name) || (plain && !isOtherCell(element, name));
   const popup = closest(element, DIALOGS);
-  // A replay opens the other row. Where every row is bold, that is only the list's style.
+  // A replay opens another row, which would mark an unread one as read. Where every row is bold, that is only the
+  // list's style.
   const mayGetMarked = (other: Element): boolean =>
     isUnread(other) && (/unread|unseen/i.test(other.className) || !isUnread(row));
   return {
@@ -139,7 +140,10 @@ function rowAround(element: Element, plain: boolean): SeenRow | undefined {
   };
 }
 
-/** A form's fields repeat like rows. A record's field is no part of its name, and the other rows have it too. */
+/**
+ * Whether the "row" is only one of a form's fields, which repeat like rows. A field in a real record is no part of its
+ * name, and the other rows have it too.
+ */
 function isFormField(element: Element, name: Element, rows: Element[]): boolean {
   const field = [element, ...ancestorsOf(element).slice(0, DEPTH.field)].find(isFieldElement);
   if (!field || checkedState(field) !== undefined) return false;
@@ -200,7 +204,7 @@ function isMenuOfCommands({ parentElement: menu }: Element): boolean {
   );
 }
 
-/** Records offer the same things. Each of these rows explains a button of its own. */
+/** Whether each row describes a different button, as in a panel of commands. Records all offer the same buttons. */
 function isPanelOfCommands(rows: Element[], list: FoundList['list']): boolean {
   const labels = rows.map((row) => {
     const [only, other] = queryVisible(row, CONTROLS);

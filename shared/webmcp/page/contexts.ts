@@ -46,7 +46,8 @@ export function watchContexts(): void {
       const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
         const result = Reflect.apply(target, self, args);
         orSilence(result)
-          // Had it answered, the context would have refused a name that is taken.
+          // If the context never answered, a name that is taken is not recorded, since the context would have refused
+          // it.
           .then((answer) => (answer === SILENCE && tools.has((args[0] as PageTool).name)) || record(...args))
           // A refusal is the page's to handle, through the result it gets.
           .catch(() => undefined);

@@ -109,7 +109,7 @@ function valueSchema(field: Field): Schema {
       type: 'number',
       minimum: min ? +min : isRange ? 0 : undefined,
       maximum: max ? +max : isRange ? 100 : undefined,
-      // Steps count from the minimum, and multiples from zero.
+      // HTML's `step` counts from the minimum and `multipleOf` from zero, so they agree only here.
       multipleOf: +min % stride === 0 ? stride : undefined,
     };
   }
