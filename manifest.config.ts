@@ -9,7 +9,8 @@ export const PERMISSIONS = {
   nativeMessaging: 'Reaches the native host, which stores apps and passes on calls from MCP clients.',
   tabs: "Finds the tab that an app is open in, and opens Rote's own background tabs.",
   tabGroups: "Keeps Rote's own tabs together in one labelled group.",
-  scripting: 'Works in tabs that were open before the extension was installed, and removes a password manager\'s menu that would end the debugging.',
+  scripting:
+    "Works in tabs that were open before the extension was installed, and removes a password manager's menu that would end the debugging.",
   declarativeNetRequest: "Keeps a rehearsal's writes blocked even if the debugger is detached.",
   storage: "Remembers the profile's id, and which tabs are rehearsing.",
   sidePanel: 'Shows progress, drafts and questions.',

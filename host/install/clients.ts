@@ -20,7 +20,7 @@ export interface ServeEntry {
   env?: Record<string, string>;
 }
 
-export const MCP_CLIENTS: McpClient[] = [
+const MCP_CLIENTS: McpClient[] = [
   {
     name: 'claude-code',
     title: 'Claude Code',

@@ -106,7 +106,7 @@ function fitting({ tasks }: LastRun, drafts: Draft[]): string[] {
   return tasks.filter(({ ways = [] }) => choose(tools, ways)).map(({ name }) => name);
 }
 
-export function differences(before: Draft[], after: Draft[]): string[] {
+function differences(before: Draft[], after: Draft[]): string[] {
   const like = (draft: Draft, others: Draft[]): Draft | undefined =>
     others.find(({ operation }) => operation === draft.operation) ??
     others.find(({ recipe }) => recipe.name === draft.recipe.name);

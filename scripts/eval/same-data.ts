@@ -38,7 +38,7 @@ const VOLATILE =
   /\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\d{10}(\d{3})?\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{16,}\b|\bM\d+P\d+\b|127\.0\.0\.1:\d+/gi;
 const SEED = 9000;
 
-export function steady(snapshot: Snapshot): Snapshot {
+function steady(snapshot: Snapshot): Snapshot {
   const text = JSON.stringify(snapshot, (_key, value) => (typeof value === 'number' ? `${value}` : value));
   return JSON.parse(text.replace(VOLATILE, '…'));
 }

@@ -40,12 +40,7 @@ export async function frameBehind({ frame, ref }: Pick<Handle, 'frame' | 'ref'>)
 }
 
 /** One look for a target, with no waiting. */
-export async function look(
-  run: Run,
-  target: Target,
-  mode: Search['mode'],
-  options: FindOptions = {},
-): Promise<Sighting> {
+async function look(run: Run, target: Target, mode: Search['mode'], options: FindOptions = {}): Promise<Sighting> {
   const { frames = [], row, ...element } = target;
   const through: Handle[] = [];
   let frame = run.tab.mainFrame;

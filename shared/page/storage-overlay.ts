@@ -1,7 +1,9 @@
 export const OVERLAY_MARK = 'rote:';
 
 /** The methods as they were before the guard replaced them. A worker has none. */
-export const { getItem, setItem, removeItem } = globalThis.Storage?.prototype ?? {};
+const { getItem, setItem, removeItem } = globalThis.Storage?.prototype ?? {};
+
+export { getItem, setItem };
 
 /**
  * A rehearsal's changes to one store. They are kept in the real `sessionStorage`, which is private to the tab, shared

@@ -31,7 +31,7 @@ export const PATIENCE = {
 const DRAWN_SHARE = 0.9;
 export const FIRST_ERROR_STATUS = 400;
 
-export function controlCount({ mainFrame }: Tab): Promise<number> {
+function controlCount({ mainFrame }: Tab): Promise<number> {
   return mainFrame.use(scanScript).controlCount();
 }
 

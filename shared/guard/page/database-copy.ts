@@ -4,7 +4,7 @@ const COPIED_ROWS = 20_000;
 const { open, databases } = IDBFactory.prototype;
 const { put } = IDBObjectStore.prototype;
 
-export function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
+function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.addEventListener('success', () => resolve(request.result));
     request.addEventListener('error', () => reject(request.error));

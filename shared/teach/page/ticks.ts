@@ -16,7 +16,8 @@ export function tickedBoxes(): Element[] {
 }
 
 function speaksOfTicks(control: Element): boolean {
-  return control.matches(`${BUTTONS}, a`) && namesSelected(nameOf(control));
+  // "Mark as checked" names a state.
+  return control.matches(`${BUTTONS}, a`) && namesSelected(nameOf(control).replace(/\bas \w+/i, ''));
 }
 
 /** Whether a press of the control acts on the box's row. A box that came ticked with its form is a setting. */
