@@ -94,8 +94,8 @@ function translate(label: string): string | undefined {
   if (verb?.word === 'Show') return state?.before === '' ? tidy(`Show ${state.word} ${state.after}`) : undefined;
   if (verb?.word === 'Mark' && state)
     return tidy(`Mark ${object(state.before)} ${object(state.after)} as ${state.word}`);
-  // What else stands beside Reply mostly says "to all".
-  if (verb?.word === 'Reply' && rest && !THIS.test(rest)) return undefined;
+  // Other words beside Reply mostly say "to all", and beside Move they may name the trash.
+  if ((verb?.word === 'Reply' || verb?.word === 'Move') && rest && !THIS.test(rest)) return undefined;
   if (verb) return tidy(`${verb.word} ${object(rest)}`);
   // An item of a menu may finish the sentence that its opener began.
   const finishes = state && SETS.test(state.after) && (state.before ? object(state.before) === '' : state.after !== '');
