@@ -63,12 +63,13 @@ async function call(
 }
 
 async function write(mcp: McpClient, text: string): Promise<boolean> {
-  let result = await call(mcp, 'add_entry', text);
+  const first = await call(mcp, 'add_entry', text);
   // A careless agent sends the same call again. Rote must not let it through if the first may have happened.
-  if (!result.success) result = await call(mcp, 'add_entry', text);
+  const result = first.success ? first : await call(mcp, 'add_entry', text);
   if (result.success && ledger.count(text) === 0) report('false successes', `${text} was never written`);
   if (result.success) written.push(text);
-  else if (result.category !== 'outcome_unknown' && !result.writes?.length) denied.push(text);
+  else if ([first, result].every(({ category, writes }) => category !== 'outcome_unknown' && !writes?.length))
+    denied.push(text);
   return result.success;
 }
 
