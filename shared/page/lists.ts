@@ -129,10 +129,11 @@ function listOf(rows: HTMLElement[]): List | undefined {
   const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
   if (!first || !inferred) return undefined;
   // A row's id belongs to that record alone, and its classes past the first often spell its present state.
+  const states = stableClasses(first).filter((name) => isStateOf(first, name));
   const [leading] = stableClasses(first).filter(
-    (name) => rows.every((row) => row.classList.contains(name)) && !isStateOf(first, name),
+    (name) => rows.every((row) => row.classList.contains(name)) && !states.includes(name),
   );
-  const shared = rows.length > 1 ? compoundOf(first, rows) : '';
+  const shared = rows.length > 1 ? compoundOf(first, rows, states) : '';
   const kind = shared.includes('[') ? shared : CSS.escape(first.localName) + (leading ? `.${CSS.escape(leading)}` : '');
   const own = leadingLinesOf(first.closest('table'))?.includes(first) ? 'tr:first-child' : kind;
   const members = new Set(rows);

@@ -56,7 +56,7 @@ export function attributeSelector(name: string, value: string): string {
 }
 
 /** One compound selector from what is stable about an element, using only the classes that its peers share. */
-export function compoundOf(element: Element, peers: Element[] = []): string {
+export function compoundOf(element: Element, peers: Element[] = [], unwanted: string[] = []): string {
   const isShared = (selector: string): boolean => peers.every((peer) => peer.matches(selector));
   const id = stableId(element);
   const marks = [
@@ -70,6 +70,7 @@ export function compoundOf(element: Element, peers: Element[] = []): string {
   const tag = CSS.escape(element.localName);
   if (mark) return mark.startsWith('#') ? mark : tag + mark;
   const classes = stableClasses(element)
+    .filter((name) => !unwanted.includes(name))
     .map((name) => `.${CSS.escape(name)}`)
     .filter(isShared)
     .slice(0, 3);

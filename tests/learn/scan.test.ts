@@ -90,6 +90,15 @@ test.each([
   expect(map.lists[0]?.list.rows).toBe('#pages tr');
 });
 
+test('such a class is left out also where nothing but its place tells the list from another', async () => {
+  const row = (word: string) => `<tr class=unpublished><td>${word} page<td>${word} author<td>Waiting`;
+  const { map } = await scan(
+    `<div id=results><table><tr><td>Total</table><table width="100%">${twice(row)}</table></div>`,
+  );
+  expect(map.lists[0]?.rows).toHaveLength(2);
+  expect(map.lists[0]?.list.rows).not.toContain('unpublished');
+});
+
 test('a column of names beside a menu is read, and so is a date on a button, but not a column of commands', async () => {
   const row = (
     word: string,
