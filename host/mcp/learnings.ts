@@ -4,7 +4,7 @@ import type { Call, Progress } from '../../shared/protocol/call.ts';
 import type { LearnProgress } from '../../shared/protocol/learning.ts';
 import { within } from '../../shared/tab/waiting.ts';
 import { isTimedOut } from './client-limits.ts';
-import { RESULT_KEPT_MS } from './slow-calls.ts';
+import { KeptWork } from './kept-work.ts';
 
 export type SoFar = Pick<LearnProgress, 'checkpoint' | 'gaps'> & Omit<Progress, 'data'>;
 
@@ -60,7 +60,7 @@ class Learning {
 
 /** The learnings that are under way, or have ended and not been asked for since. */
 export class Learnings {
-  private readonly byKey = new Map<string, Learning>();
+  private readonly kept = new KeptWork<Learning>();
 
   /** Starts the learning with this key, or joins it. After `waitMs` it gives what has been found so far. */
   async run(
@@ -69,24 +69,18 @@ export class Learnings {
     call: Call,
     waitMs?: number,
   ): Promise<{ outcome?: LearnOutcome; soFar: SoFar }> {
-    const learning = this.byKey.get(key) ?? this.start(key, new Learning(call, learn));
+    const learning = this.kept.find(key) ?? this.start(key, new Learning(call, learn));
     const outcome = await learning.join(call, waitMs).catch((error: unknown) => {
-      this.drop(key, learning);
+      this.kept.drop(learning);
       throw error;
     });
     // A call that has timed out hears nothing, so the outcome waits for the next.
-    if (outcome && !isTimedOut(call.signal)) this.drop(key, learning);
+    if (outcome && !isTimedOut(call.signal)) this.kept.drop(learning);
     return { outcome, soFar: learning.soFar };
   }
 
   private start(key: string, learning: Learning): Learning {
-    this.byKey.set(key, learning);
-    const expire = (): void => void setTimeout(() => this.drop(key, learning), RESULT_KEPT_MS).unref();
-    learning.outcome.then(expire, expire);
+    this.kept.keep(key, learning, learning.outcome);
     return learning;
-  }
-
-  private drop(key: string, learning: Learning): void {
-    if (this.byKey.get(key) === learning) this.byKey.delete(key);
   }
 }

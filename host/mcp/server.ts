@@ -95,7 +95,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     let definition: ToolDefinition<Context> | undefined;
     const run = async (): Promise<{ result: ToolResult; hasReturned: boolean }> => {
       definition = await findTool(tool);
-      const bytes = Buffer.byteLength(JSON.stringify(args));
+      const bytes = bytesOf(args);
       if (bytes > LIMITS.argumentBytes) throw argumentsTooLarge(bytes);
       return {
         result: await definition.run(args, { ...context, ...request, answerMs: limits.answerMs }),
@@ -111,7 +111,7 @@ export function createMcpServer<Context>(options: ServerOptions<Context>): Serve
     const { answerMs } = limits;
     const start = (): Promise<Reply> => runTool(tool, args, extra);
     limits.watchCall(extra.signal);
-    if (answerMs === undefined) return start();
+    if (answerMs === undefined || bytesOf(args) > LIMITS.argumentBytes) return start();
     return (await slowCalls.run(tool, args, start, answerMs)) ?? { result: STILL_RUNNING };
   }
 
@@ -210,4 +210,8 @@ function offerPrompts(server: Server, prompts: PromptDefinition[]): void {
       throw new McpError(ErrorCode.InvalidParams, `${prompt.name} needs ${missing.join(' and ')}.`);
     return { messages: [{ role: 'user', content: { type: 'text', text: prompt.text(args) } }] };
   });
+}
+
+function bytesOf(args: Record<string, unknown>): number {
+  return Buffer.byteLength(JSON.stringify(args));
 }

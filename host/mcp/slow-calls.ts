@@ -1,9 +1,7 @@
 import { hashData } from '../../shared/recipe/hash.ts';
 import type { Failure } from '../../shared/result/result.ts';
 import { within } from '../../shared/tab/waiting.ts';
-
-/** After this long, the same call means to run again and not to fetch a result. */
-export const RESULT_KEPT_MS = 600_000;
+import { KeptWork } from './kept-work.ts';
 
 export const STILL_RUNNING: Failure = {
   success: false,
@@ -15,7 +13,7 @@ export const STILL_RUNNING: Failure = {
 
 /** One client's calls that have outlasted its deadline, until their results are fetched. */
 export class SlowCalls<Reply> {
-  private readonly left = new Set<{ key: string; reply: Promise<Reply> }>();
+  private readonly left = new KeptWork<Promise<Reply>>();
 
   /** Starts the call, or joins the same one that was left running. Undefined where it has not ended in time. */
   async run(
@@ -26,22 +24,10 @@ export class SlowCalls<Reply> {
   ): Promise<Reply | undefined> {
     // An agent may take the first answer for a lost outcome, and add `repeat`.
     const key = hashData([tool, { ...args, ...(args.repeat === true && { repeat: undefined }) }]);
-    const reply = this.take(key) ?? start();
+    const reply = this.left.find(key) ?? start();
+    this.left.drop(reply);
     const ended = await within(reply, answerMs);
-    if (ended === undefined) this.keep(key, reply);
+    if (ended === undefined) this.left.keep(key, reply, reply);
     return ended;
-  }
-
-  private take(key: string): Promise<Reply> | undefined {
-    const call = [...this.left].find((each) => each.key === key);
-    if (call) this.left.delete(call);
-    return call?.reply;
-  }
-
-  private keep(key: string, reply: Promise<Reply>): void {
-    const call = { key, reply };
-    const expire = (): void => void setTimeout(() => this.left.delete(call), RESULT_KEPT_MS).unref();
-    this.left.add(call);
-    reply.then(expire, expire);
   }
 }
