@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,6 +17,7 @@ const SANDBOX_FOLDER = 'rote-sandbox-';
 const OWN_PROFILE_MARK = 'Made by Rote';
 const CLOSE_MS = 5000;
 const CONNECT_MS = 15_000;
+const REMOVING = { recursive: true, force: true, maxRetries: 10 };
 
 /** Puts Rote's icon on the toolbar. */
 const FIRST_PREFERENCES = { extensions: { pinned_extensions: [EXTENSION_ID] } };
@@ -56,9 +57,11 @@ export async function launchBrowser(options: LaunchOptions): Promise<StartedBrow
   const executablePath = await findBrowser(environment.chromePath);
   const { default: puppeteer } = await import('puppeteer-core');
   const isTemporary = profile === 'temporary';
-  const userDataDir = isTemporary ? makeTemporaryProfile() : preparePersistentProfile(environment.profileDirectory);
+  const userDataDir = isTemporary
+    ? makeTemporaryProfile()
+    : await preparePersistentProfile(environment.profileDirectory);
   const removeProfile = async (): Promise<void> => {
-    if (isTemporary) await rm(userDataDir, { recursive: true, force: true, maxRetries: 10 });
+    if (isTemporary) await rm(userDataDir, REMOVING);
   };
   // The default folder is Rote's own, with its mark or without.
   const isOwn = isMadeByRote(userDataDir) || userDataDir === defaultProfile(environment.home);
@@ -148,7 +151,7 @@ export function isMadeByRote(directory: string): boolean {
   return existsSync(join(directory, OWN_PROFILE_MARK));
 }
 
-function preparePersistentProfile(directory: string): string {
+async function preparePersistentProfile(directory: string): Promise<string> {
   refuseEverydayProfile(directory, thisMachine());
   const holder = profileHolder(directory);
   // Launching would open a window in that browser.
@@ -160,7 +163,8 @@ function preparePersistentProfile(directory: string): string {
     writeFileSync(join(directory, OWN_PROFILE_MARK), '');
   }
   // The flag that keeps session cookies also reopens the last tabs. Those of a profile made elsewhere are left alone.
-  if (isMadeByRote(directory)) rmSync(join(directory, 'Default', 'Sessions'), { recursive: true, force: true });
+  // A browser that is closing gives up its lock first, and may still be writing them.
+  if (isMadeByRote(directory)) await rm(join(directory, 'Default', 'Sessions'), REMOVING);
   return directory;
 }
 
