@@ -3,7 +3,7 @@ import { LIBRARY, NATIVE_HOST_NAME, versionMismatch, type Welcome } from '../../
 import { type Channel, type Handler, Peer, remoteObject } from '../../shared/bridge/peer.ts';
 import type { Call } from '../../shared/protocol/call.ts';
 import type { Library } from '../../shared/protocol/library.ts';
-import { RoteError } from '../../shared/result/result.ts';
+import { RoteError, toFailure } from '../../shared/result/result.ts';
 import { within } from '../../shared/tab/waiting.ts';
 
 export type HostState =
@@ -43,12 +43,16 @@ const DISCONNECTIONS: [RegExp, HostState][] = [
   ],
 ];
 
-const STOPPED: HostState = {
+const STOPPED = {
   status: 'failed',
   problem: "Rote's native host has stopped.",
   hint: 'It restarts by itself. If this stays, this command names the fix.',
   command: 'rote doctor',
-};
+} as const satisfies HostState;
+
+function stateAfter(reason: string = ''): HostState {
+  return DISCONNECTIONS.find(([words]) => words.test(reason))?.[1] ?? STOPPED;
+}
 
 /**
  * Only an event restarts a killed worker, and without the worker no call can arrive. So an alarm keeps firing: often
@@ -105,13 +109,13 @@ export class HostPort implements HostLink {
     const hello = { version: chrome.runtime.getManifest().version, profile, isPacked: installType !== 'development' };
     const port = chrome.runtime.connectNative(NATIVE_HOST_NAME);
     const peer = new Peer(channelOf(port), (method, request, call) => this.answer(method, request, call));
-    port.onDisconnect.addListener(() => this.disconnected(peer, chrome.runtime.lastError?.message ?? ''));
+    port.onDisconnect.addListener(() => this.disconnected(peer, stateAfter(chrome.runtime.lastError?.message)));
     this.peer = peer;
-    const welcome = await within(peer.request<Welcome>('hello', hello), HELLO.ms).catch(() => undefined);
+    const welcome = await within(peer.request<Welcome>('hello', hello), HELLO.ms).catch(toFailure);
     if (this.peer !== peer) return this.state;
-    if (!welcome) {
+    if (!welcome || 'error' in welcome) {
       port.disconnect();
-      this.disconnected(peer, '');
+      this.disconnected(peer, welcome ? { ...STOPPED, problem: `${STOPPED.problem} ${welcome.error}` } : STOPPED);
       return tries > 1 ? this.open(tries - 1) : this.state;
     }
     this.welcome = welcome;
@@ -125,10 +129,10 @@ export class HostPort implements HostLink {
     return this.state;
   }
 
-  private disconnected(peer: Peer, reason: string): void {
+  private disconnected(peer: Peer, state: HostState): void {
     const wasWorking = this.state.status === 'connected';
     this.peer = undefined;
-    this.setState(DISCONNECTIONS.find(([words]) => words.test(reason))?.[1] ?? STOPPED);
+    this.setState(state);
     peer.close("The link to Rote's native host was lost.");
     // A host that never came up waits for the alarm, so a broken one is not started in a loop.
     if (wasWorking) void this.connect();
