@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { browserProcess } from './browser-process.ts';
 
-const powershell = async (_program, args) => ({ stdout: args.at(-1).includes("'ProcessId=20'") ? '10\r\n' : '' });
+const powershell = async (_program, args) => (args.at(-1).includes("'ProcessId=20'") ? '10\r\n' : '');
 
 test.each([
   ['linux', powershell, 20],

@@ -9,10 +9,10 @@ import { forgetProfiles } from '../bridge/endpoints.ts';
 import { thisMachine } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from '../browser/known-browsers.ts';
 import { DIST } from '../package-paths.ts';
+import { type RunProgram, runProgram } from '../run-program.ts';
 import { placeHost } from './host-copy.ts';
 import { installFolder, launcherPath, launcherText } from './launcher.ts';
 import { browserNamed, hostLocations, MANIFEST_NAME, profileLocation } from './locations.ts';
-import { type RunProgram, runProgram } from './run-program.ts';
 
 const recordSchema = z.object({ formatVersion: z.literal(1), locations: z.array(z.string().endsWith(MANIFEST_NAME)) });
 const manifestSchema = z.object({ path: z.string(), allowed_origins: z.array(z.string()) });

@@ -46,7 +46,7 @@ export async function openOwnProfile(
   if (await isSnap(program)) throw snapError(program);
   await new Installation(environment.home).registerInProfile(environment.profileDirectory, basename(program));
   const { browser, close } = await launchBrowser({
-    environment,
+    environment: { ...environment, chromePath: program },
     profile: 'persistent',
     headless: false,
     extension: EXTENSION_FOLDER,

@@ -4,7 +4,7 @@ import { parse } from 'jsonc-parser';
 import { EXTENSION_ID } from '../../shared/bridge/extension-id.ts';
 import { NATIVE_HOST_NAME } from '../../shared/bridge/messages.ts';
 import type { KnownBrowser, Machine } from '../browser/known-browsers.ts';
-import { type RunProgram, runProgram } from './run-program.ts';
+import { type RunProgram, runProgram } from '../run-program.ts';
 
 export type Policies = Record<string, unknown>;
 

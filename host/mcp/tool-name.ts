@@ -14,15 +14,18 @@ export function mcpToolName(app: string, tool: string): string {
   if (whole.length <= LONGEST_NAME) return whole;
   const room = LONGEST_NAME - HASH_LENGTH - 1;
   const shortApp = app.slice(0, Math.max(SHORTEST_APP, room - tool.length - 2));
-  return `${`${shortApp}__${tool}`.slice(0, room)}_${hashData(whole).slice(0, HASH_LENGTH)}`;
+  return withHash(`${shortApp}__${tool}`, whole, LONGEST_NAME);
 }
 
 /** A generated server is registered under its app's name, which a client counts in with `mcp__` and `__`. */
 export function generatedToolName(app: string, tool: string): string {
   const room = Math.max(SHORTEST_TOOL, LONGEST_NAME + 'rote'.length - app.length);
-  return tool.length <= room
-    ? tool
-    : `${tool.slice(0, room - HASH_LENGTH - 1)}_${hashData(tool).slice(0, HASH_LENGTH)}`;
+  return tool.length <= room ? tool : withHash(tool, tool, room);
+}
+
+/** As much of `start` as fits into `length` beside a hash of the whole name. */
+function withHash(start: string, whole: string, length: number): string {
+  return `${start.slice(0, length - HASH_LENGTH - 1)}_${hashData(whole).slice(0, HASH_LENGTH)}`;
 }
 
 export function mayBeShortened(name: string): boolean {

@@ -1,7 +1,7 @@
 import { thisMachine } from '../../host/browser/find-browser.ts';
 import { KNOWN_BROWSERS } from '../../host/browser/known-browsers.ts';
 import { hostLocations } from '../../host/install/locations.ts';
-import { runProgram } from '../../host/install/run-program.ts';
+import { runProgram } from '../../host/run-program.ts';
 import { makeHome } from './mcp.ts';
 
 /** On Windows a test's host is registered for the everyday browser too. Resolves with the way to undo that. */
