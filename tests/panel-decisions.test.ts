@@ -30,7 +30,9 @@ test('what a person decides in the panel outlasts learning afresh, and a removal
   await panel.locator('input[name=name]').fill('jot');
   await panel.locator('input[name="parameter title"]').fill('subject');
   await press(panel, 'Save');
-  await until('the new name', () => draft('jot'));
+  // The closing form moves what lies below it.
+  await panel.waitForSelector('input[name=name]', { hidden: true });
+  await shows(panel, 'jot');
   await panel.locator('::-p-aria(archive_task[role="checkbox"])').click();
   await until('the untick', async () => !(await draft('archive_task')).ticked);
   await press(panel, 'Remove', 'li:has([aria-label="edit duplicate_task" i])');

@@ -10,6 +10,7 @@ import type { Browser } from 'puppeteer-core';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { HOST_PERMISSIONS, PERMISSIONS } from '../../manifest.config.ts';
 import type { ConnectionListener, Driver } from '../../shared/driver/driver.ts';
+import { within } from '../../shared/tab/waiting.ts';
 import { launchBrowser } from '../support/browser.ts';
 import type { WorkerFunctions } from './driver-worker.ts';
 
@@ -88,7 +89,9 @@ export async function debuggerRig(beforeInstall?: (browser: Browser) => Promise<
       const next = nextWorker();
       const target = await browser.waitForTarget((found) => found.url().endsWith('/driver-worker.js'));
       await (await target.worker())?.close();
-      await wake();
+      // An event that still reaches the ending worker starts no other.
+      do await wake();
+      while (!(await within(next.then(Boolean), 2000)));
       worker = await next;
     },
     async close() {
