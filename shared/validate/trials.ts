@@ -109,6 +109,9 @@ export class Trials {
     const goesOn = later.some((step) => step.commits || step.do === 'read');
     if (!result.success && committed && goesOn && writes.some(({ method }) => method !== 'STORAGE'))
       return skipped(recipe, "Its later steps need the app's real answer to its first write.");
+    const isUnopened = !committed && writes.some(({ state, navigation }) => state === 'held' && navigation);
+    if (!result.success && isUnopened && recipe.risk !== 'safe')
+      return skipped(recipe, 'Opening its page may change data, so it cannot be rehearsed.');
     const list = listReadBy(recipe);
     if (list) this.seen.push(...rowsIn(result).map((row) => handleOf(row, list)));
     return { recipe, how: recipe.risk === 'safe' ? 'live' : 'rehearsed', args, result, repairs };

@@ -94,3 +94,9 @@ test('a tool with no record to work on is skipped, not failed', async () => {
   const { tools } = await validate([listNotes, renameNote, deleteNote]);
   expect(tools.map(({ how }) => how)).toEqual(['live', 'skipped', 'skipped']);
 });
+
+test('a write whose page may not be opened in a rehearsal is skipped, not failed', async () => {
+  const { tools } = await validate([{ ...createNote, view: { url: '/notes/1/delete' } }]);
+  expect(tools).toMatchObject([{ how: 'skipped', error: expect.stringContaining('Opening its page may change data') }]);
+  expect(notes.site.requests.map(({ path }) => path)).not.toContain('/notes/1/delete');
+});
