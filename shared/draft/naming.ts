@@ -21,9 +21,10 @@ const MOST = {
 const PARTICLES = '(out|in|up|down|off|on)$';
 
 /** A tool's name. `many` is its record type in the plural. */
-export function nameOf({ effect, type, verb, object, number, owner, plan }: Operation, many: string): string {
+export function nameOf({ effect, type, verb, object, number, owner, plan, isRecent }: Operation, many: string): string {
   const noun = number === 'none' || object === type ? '' : number === 'many' ? many : type;
-  return plan.name ?? snakeCase([verb, effect === 'list' && owner, noun, object].filter(Boolean).join(' '), MOST.words);
+  const words = [verb, isRecent && 'recent', effect === 'list' && owner, noun, object];
+  return plan.name ?? snakeCase(words.filter(Boolean).join(' '), MOST.words);
 }
 
 /** A name for an operation whose own is taken by `rival`, with a word that tells the two apart, if any does. */
@@ -110,6 +111,7 @@ export function descriptionOf(operation: Operation, many: string): string {
       ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
       : (isShown ? shownSummaryOf : summaryOf)(operation, many) +
         (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
+    operation.isRecent && 'the app shows only the latest here',
     changes.length > 1 && `it saves ${changes.length} times, and checks each`,
     operation.verb === 'update' && 'only the fields given change',
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,

@@ -17,6 +17,8 @@ export interface Deed {
   /** The record that it belongs to, else the kind of place that it lies in. */
   owner?: string;
   container?: string;
+  /** Its list holds only the latest records of its type. */
+  isRecent?: boolean;
   /** The app's own label, where that says more than Rote can. */
   label?: string;
 }

@@ -1,3 +1,4 @@
+import { phraseTest } from '../language/words.ts';
 import { isInApp } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List } from '../recipe/target.ts';
@@ -29,6 +30,8 @@ const WORTH = {
   doubtfulList: 0.6,
   perPoint: 0.0625,
 };
+const saysRecent = phraseTest('recent,recently,latest,neueste,letzte,récents,récentes,recientes,recentes,recenti');
+
 /** What the traces of a page show beside its list. */
 export interface Beside {
   filters: Filter[];
@@ -170,6 +173,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   return [
     {
       ...operation,
+      isRecent: saysRecent(found.title) && !saysRecent(type),
       worth,
       join,
       expects,

@@ -295,3 +295,9 @@ test('where Reply also approves a waiting row, the plain reply is found on anoth
   await learner.call(learned, 'reply_to_task', { title: NAMES[1], text: 'Thanks' });
   expect(changes).toEqual(['POST /tasks/2/replies?']);
 });
+
+test('a list of the latest records does not pass for all of them', async () => {
+  const { url } = await serveList({ top: '<h2>Your most recent edits</h2>' });
+  const learned = await learner.learn({ url });
+  expect(draftNamed(learned, 'list_recent_tasks').recipe.description).toContain('only the latest');
+});
