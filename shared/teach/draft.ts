@@ -163,8 +163,9 @@ export async function withRoute(
 function withOpposite(trace: Trace, labels: string[]): Trace {
   const last = trace.steps.at(-1);
   const { label = '' } = last ?? {};
-  // A button that is still there has not turned into the other.
-  const opposite = !labels.includes(label) && labels.find((other) => undoes(other, label) || undoes(label, other));
+  // A button that is still there has not turned into the other, and one in a closed menu may be.
+  const isGone = !labels.includes(label) && !trace.steps.slice(0, -1).some(({ control }) => control?.kind === 'opener');
+  const opposite = isGone && labels.find((other) => undoes(other, label) || undoes(label, other));
   return last && opposite ? { ...trace, steps: trace.steps.with(-1, { ...last, opposite }) } : trace;
 }
 

@@ -1,5 +1,6 @@
-import { isRoutingPair, newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
-import { queryOf } from '../recipe/address.ts';
+import { actionOf } from '../language/actions.ts';
+import { isIdentifier, isRoutingPair, newRoutes, noteRowLinks, routeFor } from '../model/routes.ts';
+import { queryOf, segmentsOf } from '../recipe/address.ts';
 import type { Arguments } from '../recipe/recipe.ts';
 import { matchUrl } from '../recipe/url-template.ts';
 import { RoteError } from '../result/result.ts';
@@ -26,7 +27,7 @@ export function pathOf(address: string): string {
   return templateOf(`${pathname}${hash}`.replace(/[{}]/g, encodeURIComponent), `http://app/${search}`);
 }
 
-/** A list of an app's sections or filters has rows too, but their links name no record. */
+/** A list of an app's sections, filters or kinds of new record has rows too, but their links name no record. */
 export function leadsToSection({ control: { href }, row }: Sighting, from: string): boolean {
   if (!href || !row) return false;
   const links = row.links.flatMap((link) => (URL.canParse(link, from) ? new URL(link, from).href : []));
@@ -34,11 +35,22 @@ export function leadsToSection({ control: { href }, row }: Sighting, from: strin
     isRoutingPair(key, value) &&
     links.includes(href) &&
     links.filter((link) => queryOf(link).get(key) === value).length === 1;
-  if (links.length > 1 && [...queryOf(href)].some(choosesPage)) return true;
+  if (links.length > 1 && ([...queryOf(href)].some(choosesPage) || leadToBlankForms(links))) return true;
   const routes = newRoutes(from);
   noteRowLinks(routes, links);
   const { template, variables } = routeFor(routes, href);
   return variables.length === 0 && /^[a-z/_#!.-]*$/.test(template) && queryOf(href).size === 0;
+}
+
+/** Whether the links differ only in the kind of thing to create, as `/add/article` and `/add/event` do. */
+function leadToBlankForms(links: string[]): boolean {
+  const [first = [], ...others] = links.map(segmentsOf);
+  const verb = first.findIndex((segment) => actionOf(segment) === 'create');
+  const namesKind = (segments: string[]): boolean => {
+    const differing = segments.findIndex((segment, index) => segment !== first[index]);
+    return differing > verb && !isIdentifier(segments[differing] ?? '');
+  };
+  return verb >= 0 && others.every(namesKind);
 }
 
 /** The values that make a template into an address. */

@@ -240,3 +240,52 @@ test('a ping earns no offer, and a replay that finds no rows gives way to the va
   await agent.act({ do: 'read_list', on: 'row] Rope' });
   expect((await keep('list_items')).validation).toMatchObject({ tried: { place: 'Garden' }, total: 2 });
 });
+
+test('the kind of a new record, picked from a list of kinds, is no parameter', async () => {
+  const kind = (name) => `<li><a href=/posts/add/${name.toLowerCase()}/7>${name}</a> <a href=/usage>Usage</a>`;
+  const form =
+    '<!doctype html><title>New</title><form method=post><label>Title <input name=title></label><button>Save</button></form>';
+  const site = await serve({
+    '/kinds': `<!doctype html><title>Posts</title><main><h1>Choose a kind</h1><ul>${['Essay', 'Event', 'Recipe'].map(kind).join('')}</ul></main>`,
+    '*': ({ method }, response) => (method === 'GET' ? form : response.writeHead(303, { location: '/kinds' }).end()),
+  });
+  await agent.look({ url: site.url('/kinds'), task: 'Add an essay' });
+  await agent.act({ do: 'click', on: 'link Essay' });
+  await agent.act({ do: 'fill', on: 'field Title', value: 'Tides' }, { do: 'click', on: 'button Save' });
+  const tool = await keep('create_essay');
+  expect(tool.steps.filter((step) => /^(Open|Click)/.test(step))).toEqual([
+    'Open /posts/add/essay/{id}',
+    'Click the "Save" button',
+  ]);
+  await tool.call({ id: '8', title: 'Moons' });
+  expect(site.writes().at(-1)).toMatchObject({ path: '/posts/add/essay/8', body: 'title=Moons' });
+});
+
+test('a button in a menu is not taken to have turned into its opposite elsewhere on the page', async () => {
+  const site = await serve({
+    '*': ({ method, path }, response) =>
+      method === 'GET'
+        ? `<!doctype html><title>Post</title><h1>Soup</h1><a href=${path}/unpublish>Unpublish</a><form method=post>
+          <button type=button aria-expanded=false onclick="ariaExpanded = true; nextSibling.innerHTML = '<button>Publish</button>'">More</button><p></p></form>`
+        : response.writeHead(303, { location: path }).end(),
+  });
+  await agent.look({ url: site.url('/posts/1'), task: 'Publish the soup' });
+  await agent.act({ do: 'click', on: 'button More' });
+  await agent.act({ do: 'click', on: 'button Publish' });
+  const tool = await keep('publish_post');
+  expect(Object.keys(tool.parameters.properties)).toEqual(['id']);
+  expect([(await tool.call({ id: '2' })).success, site.writes().at(-1).path]).toEqual([true, '/posts/2']);
+});
+
+test('a bulk action with no row ticked makes no tool', async () => {
+  const row = (name) => `<tr><td><input type=checkbox name=id value=${name}><td>${name}<td>Post`;
+  const site = await serve({
+    'GET /posts': `<!doctype html><title>Posts</title><form method=post>
+      <div><label>Action <select name=action><option>None<option>Archive</select></label><button>Go</button></div>
+      <table><thead><tr><th><th>Title<th>Kind<tbody>${['Soup', 'Tea', 'Cake'].map(row).join('')}</table></form>`,
+    'POST /posts': (_request, response) => response.writeHead(303, { location: '/posts' }).end(),
+  });
+  await agent.look({ url: site.url('/posts'), task: 'Archive the soup' });
+  await agent.act({ do: 'select', on: 'dropdown Action', value: 'Archive' }, { do: 'click', on: 'button Go' });
+  expect((await mcp.call('propose_tool', { name: 'archive_post' })).error).toContain('No row was ticked');
+});

@@ -7,6 +7,8 @@ import { BUTTONS, checkedState, nameOf } from '../../page/semantics.ts';
 
 export const ROW_MARKUP = 'tr, li, [role=row], [role=listitem], [role=treeitem]';
 
+const namesBulkAction = (name: string): boolean => /^(bulk|batch|action\d?$)/i.test(name);
+
 function rowBoxes(): Element[] {
   return queryAll(document, CHECKBOXES).filter((box) => closest(box, ROW_MARKUP));
 }
@@ -20,6 +22,19 @@ function speaksOfTicks(control: Element): boolean {
   return control.matches(`${BUTTONS}, a`) && namesSelected(nameOf(control).replace(/\bas \w+/i, ''));
 }
 
+/** The button beside a dropdown of bulk actions, such as Apply or Go. */
+function runsChosenAction(control: Element): boolean {
+  const { form, type, parentElement } = control as HTMLButtonElement;
+  const [choice, other] = form && type === 'submit' && parentElement ? parentElement.querySelectorAll('select') : [];
+  return (
+    choice !== undefined &&
+    !other &&
+    namesBulkAction(choice.name) &&
+    !closest(control, ROW_MARKUP) &&
+    rowBoxes().some((box) => form?.contains(box))
+  );
+}
+
 /** Whether a press of the control acts on the box's row. A box that came ticked with its form is a setting. */
 export function actsOnRowOf(control: Element, box: Element): boolean {
   const { form, type } = control as HTMLButtonElement;
@@ -29,7 +44,7 @@ export function actsOnRowOf(control: Element, box: Element): boolean {
 
 /** Whether the control acts on the ticked rows, and there are none. */
 export function lacksTicks(control: Element): boolean {
-  const boxes = speaksOfTicks(control) ? rowBoxes() : [];
+  const boxes = speaksOfTicks(control) || runsChosenAction(control) ? rowBoxes() : [];
   return (
     boxes.length > 0 && !boxes.some(checkedState) && !document.querySelector('[aria-selected=true]:is(tr, [role=row])')
   );
