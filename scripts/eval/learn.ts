@@ -7,7 +7,7 @@ import type { ExplorationLog } from '../../shared/protocol/learning.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { approve, jobWhen, pressInPopup } from '../../tests/support/panel.ts';
 import { type Changes, changesBetween } from './apps/real-app.ts';
-import { keepTraces } from './offline.ts';
+import { keepTraces } from './cache.ts';
 import type { Session } from './session.ts';
 
 /** Far past any budget, so that a slow run is measured and only a stuck one is given up. */

@@ -1,62 +1,21 @@
-import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import envPaths from 'env-paths';
-import { unlessMissing } from '../../host/files/json-file.ts';
 import { fittingTools } from '../../host/mcp/tool-search.ts';
 import { withKnownRoute } from '../../host/store/routes.ts';
-import { draftsOf, proposalsOf, type Replays } from '../../shared/draft/drafts.ts';
+import { draftsOf, proposalsOf } from '../../shared/draft/drafts.ts';
 import { modelOf } from '../../shared/model/model.ts';
-import type { App } from '../../shared/recipe/app.ts';
 import { hashData } from '../../shared/recipe/hash.ts';
 import type { Draft } from '../../shared/recipe/recipe.ts';
-import type { Trace } from '../../shared/trace/trace.ts';
-import type { Attempt } from './attempt.ts';
+import { keepRun, type LastRun, readCached } from './cache.ts';
 import { choose } from './choose.ts';
 import { signatureOf } from './report.ts';
 
-/** What is captured from real apps stays out of the repository. */
-const CACHE = envPaths('rote-eval', { suffix: '' }).cache;
-
+/** How many of the best matches of `find_tools` are looked at. */
 const FIRST_FOUND = 3;
-
-/** An app's tasks, and its drafts as the last run made them. */
-interface LastRun {
-  tasks: Attempt[];
-  drafts: Draft[];
-}
-
-async function read<Data>(file: string): Promise<Data | undefined> {
-  const text = await unlessMissing(readFile(join(CACHE, file), 'utf8'));
-  return text === undefined ? undefined : JSON.parse(text);
-}
-
-export async function keepTraces(app: string, path: string): Promise<void> {
-  await mkdir(CACHE, { recursive: true });
-  await copyFile(path, join(CACHE, `${app}.traces.json`));
-}
-
-export function keepRun(app: string, run: LastRun): Promise<void> {
-  return writeFile(join(CACHE, `${app}.run.json`), JSON.stringify(run));
-}
-
-/** The app and its drafts as the last run learned them, and how its tasks went. */
-export async function lastLearned(name: string): Promise<LastRun & { app: App }> {
-  const [cached, last] = await Promise.all([
-    read<{ app: App }>(`${name}.traces.json`),
-    read<LastRun>(`${name}.run.json`),
-  ]);
-  if (!cached || !last) throw new Error(`Nothing is cached. Run \`npm run eval -- --only learning ${name}\` once.`);
-  const drafts = last.drafts.map(({ recipe, ticked, source }) => ({ recipe, ticked, source }));
-  return { app: cached.app, drafts, tasks: last.tasks };
-}
 
 /** Drafts an app again from its cached traces, and says what differs from the last run. No tool is called. */
 export async function redraft(name: string): Promise<string[]> {
-  const [cached, last] = await Promise.all([
-    read<{ app: App; traces: Trace[]; replays: Replays }>(`${name}.traces.json`),
-    read<LastRun>(`${name}.run.json`),
-  ]);
-  if (!cached || !last) return [`${name}: no traces are cached. Run \`npm run eval -- --only learning ${name}\` once.`];
+  const cached = await readCached(name);
+  if (!cached) return [`${name}: no traces are cached. Run \`npm run eval -- --only learning ${name}\` once.`];
+  const { last } = cached;
   const drafts = draftsOf(proposalsOf(modelOf(cached.app, cached.traces), cached.replays));
   await keepRun(name, { ...last, drafts: drafts.map((draft) => withKnownRoute(draft, last.drafts)) });
   const [before, now] = [fitting(last, last.drafts), fitting(last, drafts)];
@@ -71,13 +30,12 @@ export async function redraft(name: string): Promise<string[]> {
 /** With the drafts of all these apps stored, seeks each task by its name and its app's, as `find_tools` would. */
 export async function scoreFinding(names: string[]): Promise<string[]> {
   const runs = await Promise.all(
-    names.map(async (name) => ({
-      app: (await read<{ app: App }>(`${name}.traces.json`))?.app,
-      last: await read<LastRun>(`${name}.run.json`),
-      name: name.replace(/-.*/, ''),
-    })),
+    names.map(async (name) => {
+      const found = await readCached(name);
+      return found ? [{ ...found.last, app: { ...found.app, name: name.replace(/-.*/, '') } }] : [];
+    }),
   );
-  const cached = runs.flatMap(({ app, last, name }) => (app && last ? { ...last, app: { ...app, name } } : []));
+  const cached = runs.flat();
   const tools = cached.flatMap(({ app, drafts }) =>
     drafts.map(({ recipe }) => ({ app, recipe, policy: 'allow' as const })),
   );
@@ -97,6 +55,7 @@ export async function scoreFinding(names: string[]): Promise<string[]> {
   ];
 }
 
+/** The names of the tasks that one of these drafts fits. */
 function fitting({ tasks }: LastRun, drafts: Draft[]): string[] {
   const tools = drafts.map(({ recipe: { name, description, parameters } }) => ({
     name,

@@ -4,11 +4,11 @@ import { messageOf } from '../../shared/result/result.ts';
 import { COUNTED_APPS } from './apps/index.ts';
 import type { RealApp } from './apps/real-app.ts';
 import type { Attempt } from './attempt.ts';
+import { keepRun } from './cache.ts';
 import { type Evaluation, evaluate } from './evaluate.ts';
 import { completeApp, TEACHING_WAYS } from './lessons/completing.ts';
 import { SHIFTS } from './lessons/index.ts';
 import { watchShift } from './lessons/watching.ts';
-import { keepRun } from './offline.ts';
 import {
   type Completed,
   describeAttempt,

@@ -5,11 +5,12 @@ import { sampleArguments } from '../../shared/recipe/sample.ts';
 import { adopt } from './adopt.ts';
 import { seekAllRoutes } from './all-routes.ts';
 import { changesBetween, type RealApp, type Snapshot } from './apps/real-app.ts';
+import { lastLearned } from './cache.ts';
 import { inEffectOrder } from './evaluate.ts';
-import { lastLearned } from './offline.ts';
 import { type Session, withSession } from './session.ts';
 
-/** Seeks every route for an app's last drafts. Each write is then made on two freshly seeded copies, once by each way. */
+// Seeks every route for an app's last drafts. Each write is then made on two freshly seeded copies of the app:
+// by its route on one, and through the page on the other.
 
 export interface Compared {
   name: string;
@@ -26,7 +27,7 @@ export interface Compared {
 }
 
 interface Done {
-  /** How the call went, if it succeeded. */
+  /** `direct` or `page`, if the call succeeded. */
   via?: unknown;
   changes: string[];
   /** For a direct read: what the page gave, where that is not the same. */
@@ -38,6 +39,7 @@ const VOLATILE =
   /\d{4}-\d\d-\d\d[T ][\d:.]+Z?|\b\d{10}(\d{3})?\b|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{16,}\b|\bM\d+P\d+\b|127\.0\.0\.1:\d+/gi;
 const SEED = 9000;
 
+/** Masks what differs between two copies of an app, whatever is done to them. */
 function steady(snapshot: Snapshot): Snapshot {
   const text = JSON.stringify(snapshot, (_key, value) => (typeof value === 'number' ? `${value}` : value));
   return JSON.parse(text.replace(VOLATILE, '…'));
@@ -67,7 +69,7 @@ async function callEach(session: Session, call: Session['callTool'], recipes: Re
   return done;
 }
 
-/** It takes the drafts that were ticked, or that a task used. */
+/** Compares the drafts that were ticked, or that a task used. */
 export async function compareRoutes(app: RealApp): Promise<Compared[]> {
   const { tasks, ...learned } = await lastLearned(app.name);
   const used = tasks.map(({ call }) => call?.tool);

@@ -4,7 +4,7 @@ import { ScriptedAgent, startRecording, stopRecording } from '../../../tests/sup
 import { adopt } from '../adopt.ts';
 import type { RealApp } from '../apps/real-app.ts';
 import { type Attempt, attemptTask } from '../attempt.ts';
-import { lastLearned } from '../offline.ts';
+import { lastLearned } from '../cache.ts';
 import { type Session, withSession } from '../session.ts';
 import { tasksOf } from '../tasks/index.ts';
 import type { Task } from '../tasks/task.ts';
@@ -12,7 +12,7 @@ import { LESSONS } from './index.ts';
 import type { Lesson } from './lesson.ts';
 import { moveAsPerson, openPanelBeside } from './person.ts';
 
-/** Teaches each task that the last run of learning missed, once, and then has the new tool do the task itself. */
+// Teaches each task that the last run of learning missed, once, and then has the new tool do the task itself.
 
 /** Far past what a draft takes, so that only a stuck one is given up. */
 const PATIENCE_MS = 120_000;
@@ -62,7 +62,7 @@ const WAYS = {
 export type TeachingWay = keyof typeof WAYS;
 export const TEACHING_WAYS = Object.keys(WAYS) as TeachingWay[];
 
-/** An attempt for every task of the app. Those that one click gave a tool count as learning found them. */
+/** An attempt for every task of the app. A task that learning's tools did keeps that run's verdict. */
 export async function completeApp(app: RealApp, way: TeachingWay): Promise<Attempt[]> {
   const { tasks: learned, ...last } = await lastLearned(app.name);
   const missed = tasksOf(app).filter(({ name }) => learned.find((each) => each.name === name)?.verdict !== 'done');
@@ -91,7 +91,7 @@ async function teach(task: Task, way: TeachingWay, session: Session): Promise<At
   return attemptTask(session, task, tools, tools);
 }
 
-/** As **It only reads** does. A request that gets through may lead the page to another. */
+/** Marks what loading the page sends as reads, as **It only reads** does. It repeats, since one may lead to another. */
 async function markReads(lesson: Lesson, session: Session): Promise<void> {
   const { mcp, app, store } = session;
   await mcp.call('page_snapshot', { url: app.origin + lesson.path });
