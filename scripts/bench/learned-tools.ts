@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { exportApp, importApp } from '../../host/lifecycle/transfer.ts';
+import { allowImported } from '../eval/adopt.ts';
 import { seekAllRoutes } from '../eval/all-routes.ts';
 import { learnAndApprove } from '../eval/learn.ts';
 import type { Session } from '../eval/session.ts';
@@ -10,17 +10,7 @@ import type { Session } from '../eval/session.ts';
 export async function provideTools(session: Session, folder?: string): Promise<string> {
   const { app, store, rote } = session;
   const file = folder && join(folder, `${app.name}.json`);
-  if (file && existsSync(file)) {
-    const imported = await importApp(store, file, { origin: app.origin });
-    const { name } = imported.app;
-    await store.approve(
-      name,
-      imported.drafts.map((draft) => ({ ...approvalOf(draft), policy: 'allow' })),
-    );
-    await store.setProfile(name, rote.profile);
-    await store.allowOrigin(app.origin);
-    return name;
-  }
+  if (file && existsSync(file)) return allowImported(session, await importApp(store, file, { origin: app.origin }));
   const { name } = (await learnAndApprove(session)).drafted.app;
   await (await rote.sidePanel()).close();
   await seekAllRoutes(session, name);

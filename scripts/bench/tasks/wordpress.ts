@@ -1,13 +1,13 @@
 import type { Page } from 'puppeteer-core';
+import { holdsRows, queryMariadb } from '../../eval/apps/mariadb.ts';
 import type { Server } from '../../eval/apps/real-app.ts';
-import { wordpressQuery } from '../../eval/apps/wordpress.ts';
 import { CREATE, fresh, QUERY } from '../../eval/tasks/task.ts';
 import type { Peer } from '../peers.ts';
 import { type BenchTask, clickToSave, namesExactly, PARSED, postForm, type Round, readingHtmlAt } from './task.ts';
 
 function postTitles(server: Server, pattern: string): Promise<string[]> {
   const posts = "wp_posts where post_type = 'post' and post_status in ('publish', 'draft')";
-  return wordpressQuery(server, `select post_title from ${posts} and post_content like '${pattern}'`);
+  return queryMariadb(server, `select post_title from ${posts} and post_content like '${pattern}'`);
 }
 
 export const wordpressTasks: BenchTask[] = [
@@ -43,8 +43,7 @@ export const wordpressTasks: BenchTask[] = [
           await clickToSave(page, '#submit', 'add-tag');
         },
         requests: (page) => postForm(page, { url, form: '#addtag', action: 'admin-ajax.php' }, { 'tag-name': name }),
-        judge: async (): Promise<boolean> =>
-          (await wordpressQuery(server, `select 1 from wp_terms where name = '${name}'`)).length === 1,
+        judge: (): Promise<boolean> => holdsRows(server, 1, `wp_terms where name = '${name}'`),
       };
     },
   },

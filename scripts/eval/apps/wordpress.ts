@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import type { Page } from 'puppeteer-core';
+import { queryMariadb } from './mariadb.ts';
 import { LOGIN, READ_MARK, type RealApp, type Server, type Snapshot, submitLogin } from './real-app.ts';
 
 const IS_MADE_BY_OPENING = "(post_status = 'auto-draft' or post_type = 'wp_global_styles')";
@@ -28,12 +26,6 @@ const QUERIES: Record<string, string> = {
 /** Their rows start with an id and a type. */
 const TYPED_KINDS = ['post', 'term'];
 
-/** One line for each row, with tabs between its columns. */
-export async function wordpressQuery({ state }: Server, sql: string): Promise<string[]> {
-  const { stdout } = await promisify(execFile)(join(state, 'sql'), [sql]);
-  return stdout.split('\n').filter(Boolean);
-}
-
 export function wordpress(language?: string): RealApp {
   return {
     name: language ? `wordpress-${language}` : 'wordpress-en',
@@ -48,7 +40,7 @@ export function wordpress(language?: string): RealApp {
     async snapshot(server: Server): Promise<Snapshot> {
       const snapshot: Snapshot = {};
       for (const [kind, sql] of Object.entries(QUERIES))
-        for (const row of await wordpressQuery(server, sql)) {
+        for (const row of await queryMariadb(server, sql)) {
           const [id, type, ...columns] = row.split('\t');
           if (TYPED_KINDS.includes(kind)) snapshot[`${kind} ${id}`] = { type, columns };
           else snapshot[`${kind} ${row}`] = 'present';

@@ -1,4 +1,4 @@
-import { wordpressQuery } from '../apps/wordpress.ts';
+import { queryMariadb } from '../apps/mariadb.ts';
 import { click, fill, type Move, press, type Shift } from './lesson.ts';
 
 const TO_POSTS = click('#menu-posts > a');
@@ -10,7 +10,7 @@ function inRow(row: string, action: string): Move[] {
 
 export const wordpressShift: Shift = {
   prepare: (app) =>
-    wordpressQuery(
+    queryMariadb(
       app,
       `update wp_posts set post_status = 'draft' where ID = 2;
       insert into wp_comments (comment_ID, comment_post_ID, comment_author, comment_content, comment_approved, comment_date, comment_date_gmt)

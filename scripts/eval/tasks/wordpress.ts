@@ -1,5 +1,4 @@
-import type { Server } from '../apps/real-app.ts';
-import { wordpressQuery } from '../apps/wordpress.ts';
+import { holdsRows, queryMariadb } from '../apps/mariadb.ts';
 import { CREATE, DELETE, EVERY_ROW, fresh, listsExactly, type Plan, QUERY, seeded, type Task, UPDATE } from './task.ts';
 
 /** A tool may be named in the interface's language. */
@@ -9,10 +8,6 @@ const COMMENT = '(comment|kommentar)';
 const PUBLISHED = ['Published', 'Veröffentlicht', '公開済み'];
 const ALL_POSTS = "wp_posts where post_type = 'post' and post_status in ('publish', 'draft')";
 
-async function hasOne(server: Server, from: string): Promise<boolean> {
-  return (await wordpressQuery(server, `select 1 from ${from}`)).length === 1;
-}
-
 export const wordpressTasks: Task[] = [
   seeded(
     'Search posts',
@@ -20,8 +15,8 @@ export const wordpressTasks: Task[] = [
     async (server, result) =>
       listsExactly(
         result,
-        await wordpressQuery(server, `select post_title from ${ALL_POSTS} and post_content like '%coffee%'`),
-        await wordpressQuery(server, `select post_title from ${ALL_POSTS}`),
+        await queryMariadb(server, `select post_title from ${ALL_POSTS} and post_content like '%coffee%'`),
+        await queryMariadb(server, `select post_title from ${ALL_POSTS}`),
       ),
   ),
   {
@@ -46,7 +41,7 @@ export const wordpressTasks: Task[] = [
             offers: { 'content|text': 'Soup.' },
           },
         ],
-        judge: () => hasOne(app, `wp_posts where post_title = '${title}' and post_status = 'publish'`),
+        judge: () => holdsRows(app, 1, `wp_posts where post_title = '${title}' and post_status = 'publish'`),
       };
     },
   },
@@ -57,7 +52,7 @@ export const wordpressTasks: Task[] = [
       const offers = { 'id|post|post_id': 1, title: 'Spring opening hours' };
       return {
         ways: [{ tool: `${UPDATE}_${POST}`, needs: { 'content|text|body': text }, offers }],
-        judge: () => hasOne(app, `wp_posts where ID = 1 and post_content like '%${text}%'`),
+        judge: () => holdsRows(app, 1, `wp_posts where ID = 1 and post_content like '%${text}%'`),
       };
     },
   },
@@ -70,7 +65,7 @@ export const wordpressTasks: Task[] = [
           { tool: `publish_${POST}`, offers },
           ...PUBLISHED.map((status) => ({ tool: `${UPDATE}_${POST}`, needs: { status }, offers })),
         ],
-        judge: () => hasOne(app, "wp_posts where ID = 5 and post_status = 'publish'"),
+        judge: () => holdsRows(app, 1, "wp_posts where ID = 5 and post_status = 'publish'"),
       };
     },
   },
@@ -83,7 +78,7 @@ export const wordpressTasks: Task[] = [
           offers: { 'id|c': 2, 'author|autor': 'Tom', 'comment|kommentar': 'Do you sell the beans?' },
         },
       ],
-      judge: () => hasOne(app, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
+      judge: () => holdsRows(app, 1, "wp_comments where comment_ID = 2 and comment_approved = '1'"),
     }),
   },
   {
@@ -99,7 +94,7 @@ export const wordpressTasks: Task[] = [
             offers,
           },
         ],
-        judge: () => hasOne(app, `wp_comments where comment_parent = 1 and comment_content = '${text}'`),
+        judge: () => holdsRows(app, 1, `wp_comments where comment_parent = 1 and comment_content = '${text}'`),
       };
     },
   },
@@ -110,8 +105,9 @@ export const wordpressTasks: Task[] = [
       return {
         ways: [{ tool: `${CREATE}_(category|kategorie)`, needs: { name } }],
         judge: () =>
-          hasOne(
+          holdsRows(
             app,
+            1,
             `wp_terms join wp_term_taxonomy using (term_id) where taxonomy = 'category' and name = '${name}'`,
           ),
       };
@@ -121,7 +117,7 @@ export const wordpressTasks: Task[] = [
     'Trash a post',
     [{ tool: `(trash|${DELETE})_${POST}`, offers: { 'id|post|post_id': 2, 'title|titel': 'Lentil soup' } }],
     async (server) =>
-      (await wordpressQuery(server, "select ID from wp_posts where post_status = 'trash'")).join() === '2',
+      (await queryMariadb(server, "select ID from wp_posts where post_status = 'trash'")).join() === '2',
     'last',
   ),
 ];
