@@ -11,7 +11,6 @@ import { generateApp } from './app.ts';
 import type { Label, Language } from './labels.ts';
 
 export interface PageTrial {
-  seed: number;
   /** Each change that reached the server. */
   changes: string[];
   views: Record<string, boolean>;
@@ -50,7 +49,6 @@ export async function tryPage(driver: Driver, seed: number, languages: Language[
   const { log } = await learnAndRead(driver, site.url(start)).finally(site.close);
   const changes = backend.operations.filter(({ show, count }) => !show && count > 0);
   return {
-    seed,
     changes: changes.map(({ about }) => `${about}; addresses: ${backend.style}`),
     views,
     log: [

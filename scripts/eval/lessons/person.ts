@@ -6,7 +6,7 @@ import { press } from '../../../tests/support/panel.ts';
 import type { Session } from '../session.ts';
 import type { Move } from './lesson.ts';
 
-/** Makes moves with the mouse and the keyboard, at a quick person's pace. */
+// Makes moves with the mouse and the keyboard, at a quick person's pace.
 
 const PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 2500;
@@ -40,7 +40,6 @@ export async function moveAsPerson(session: Session, panel: Page, moves: Move[])
 }
 
 async function make({ page, app }: Session, { do: kind, at, value }: Move): Promise<unknown> {
-  if (kind === 'open') return page.goto(app.origin + value);
   if (kind === 'press') return chord(page, String(value));
   if (!at) return undefined;
   const element = await elementAt(page, [at].flat(), kind !== 'upload');
@@ -50,7 +49,7 @@ async function make({ page, app }: Session, { do: kind, at, value }: Move): Prom
     return upload(element as ElementHandle<HTMLInputElement>, value as Record<string, string>, app.state);
   // A native dropdown's list is no part of the page, so its option is typed.
   if (kind === 'select') return element.type(String(value));
-  await element.click({ count: kind === 'double_click' ? 2 : 1, button: kind === 'right_click' ? 'right' : 'left' });
+  await element.click({ count: kind === 'double_click' ? 2 : 1 });
   if (kind !== 'fill' && kind !== 'append') return undefined;
   for (const keys of kind === 'fill' ? ['Control+a'] : ['Control+End', 'Enter']) await chord(page, keys);
   return page.keyboard.type(String(value), { delay: 15 });

@@ -32,10 +32,10 @@ const WAYS: Record<string, (teaching: Teaching, session: Session) => Promise<voi
   },
 
   async recorded(teaching, session): Promise<void> {
-    const { page, app, rote } = session;
+    const { page, rote } = session;
     const panel = await rote.openSidePanel();
     await startRecording(panel);
-    await teaching.show(page, app);
+    await teaching.show(page);
     await page.waitForNetworkIdle({ idleTime: 1500, concurrency: 2 });
     await changingNothing(session, async () => {
       const job = await stopRecording(panel, PATIENCE_MS);

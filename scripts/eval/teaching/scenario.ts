@@ -16,7 +16,7 @@ export interface Teaching {
   /** Performs it through `page_snapshot` and `page_act`. */
   teach(agent: ScriptedAgent, app: RunningApp): Promise<void>;
   /** Performs it with mouse and keyboard from the app's start page, stray clicks included. */
-  show(page: Page, app: RunningApp): Promise<void>;
+  show(page: Page): Promise<void>;
   /** A call with values that neither way has seen. */
   use(app: RunningApp): Use;
 }
