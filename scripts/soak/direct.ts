@@ -15,7 +15,7 @@ let approved = 0;
 
 const findings = await soakDesks({
   desks: Array.from({ length: CLIENTS }, (_, index) => new RoutedDesk(index % 2 === 1)),
-  // The others are faults of a page's own scripts.
+  // The two that are left out are faults of a page's own scripts, which a direct route does not run.
   faults: [...FAULTS.filter((kind) => kind !== 'mute' && kind !== 'failing asides'), 'new token'],
   recipesFor: ({ site, isScripted }, index) => withRoutes(site.url(), deskRecipes(isScripted, index >= CLIENTS / 2)),
   async beforeCall({ home, app, desk }, share): Promise<void> {

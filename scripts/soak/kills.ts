@@ -6,7 +6,7 @@ import { listProcesses, survivors } from '../../tests/support/processes.ts';
 import { OPTIONS } from './options.ts';
 import { draw } from './random.ts';
 import { listed, printProblems, tally } from './report.ts';
-import { FAULTS, Victim } from './victim.ts';
+import { KILLS, Victim } from './victim.ts';
 
 // Four clients read and write while parts of the browser are killed. The ledger's own count of writes is the judge.
 
@@ -82,7 +82,7 @@ async function read(mcp: McpClient, text: string): Promise<boolean> {
 
 async function strike(turn: number): Promise<void> {
   await delay(draw(seed, `moment ${turn}`, 100));
-  const kind = FAULTS[draw(seed, `part ${turn}`, FAULTS.length)] ?? 'tab';
+  const kind = KILLS[draw(seed, `part ${turn}`, KILLS.length)] ?? 'tab';
   if (await victim.kill(kind)) tally(faults, kind);
   fault = undefined;
 }
@@ -137,7 +137,7 @@ try {
   compare('host', warm, end, 10);
   compare('worker heap', warm, end, 0.5);
 } finally {
-  victim.notice();
+  victim.noteProcesses();
   const ours = [...victim.seen, ...listProcesses().filter(({ pid }) => clients.some((mcp) => mcp.pid === pid))];
   await Promise.all(clients.map((mcp) => mcp.close()));
   await victim.chrome.close();

@@ -3,8 +3,8 @@ import { listEndpoints } from '../../host/bridge/endpoints.ts';
 import { type ExtensionBrowser, launchExtension, until } from '../../tests/support/extension.ts';
 import { descendantsOf, type RunningProcess } from '../../tests/support/processes.ts';
 
-export const FAULTS = ['worker', 'host', 'tab', 'browser'] as const;
-export type Fault = (typeof FAULTS)[number];
+export const KILLS = ['worker', 'host', 'tab', 'browser'] as const;
+export type Kill = (typeof KILLS)[number];
 
 /** The browser under test, with ways to kill each of its parts. */
 export class Victim {
@@ -17,14 +17,14 @@ export class Victim {
   ) {}
 
   /** Resolves once calls can arrive again, with whether there was something to kill. */
-  async kill(fault: Fault): Promise<boolean> {
+  async kill(part: Kill): Promise<boolean> {
     const { chrome } = this;
     const { id, pid } = await chrome.endpoint();
-    this.notice();
-    if (fault === 'tab') return this.closeTabs();
-    if (fault === 'worker') await chrome.killWorker();
-    if (fault === 'host') process.kill(pid, 'SIGKILL');
-    if (fault === 'browser') {
+    this.noteProcesses();
+    if (part === 'tab') return this.closeTabs();
+    if (part === 'worker') await chrome.killWorker();
+    if (part === 'host') process.kill(pid, 'SIGKILL');
+    if (part === 'browser') {
       const browser = chrome.browser.process();
       if (browser?.kill('SIGKILL')) await once(browser, 'exit');
       this.chrome = await launchExtension({ home: chrome.home });
@@ -33,7 +33,7 @@ export class Victim {
     return until('a new host', () => listEndpoints(chrome.home).some((endpoint) => endpoint.id !== id));
   }
 
-  notice(): void {
+  noteProcesses(): void {
     const pid = this.chrome.browser.process()?.pid;
     if (pid) this.seen.push(...descendantsOf(pid));
   }

@@ -4,7 +4,7 @@ import type { DeskCall } from './judge.ts';
 import { TWIN } from './records.ts';
 import type { Desk, Fault } from './server.ts';
 
-/** What is called at each turn and what goes wrong, drawn from the seed. */
+// What is called at each turn and what goes wrong, drawn from the seed.
 
 /** On average, one fault is planned in this many calls. */
 const CALLS_PER_FAULT = 3;

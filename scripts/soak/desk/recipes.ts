@@ -43,7 +43,7 @@ function recipe(name: string, effect: string, required: string[], parts: object)
   });
 }
 
-/** Without `namesOperations`, the checks are as format 1 has them. */
+/** Without `namesOperations`, a request check names no operation, as in tools stored in format 1. */
 export function deskRecipes(isScripted: boolean, namesOperations: boolean): Recipe[] {
   const request = (path: string, operation: string): object => ({
     check: 'request',

@@ -21,7 +21,7 @@ const FIRST_RECORDS = 14;
 /** The app's own data, which is the soak's judge. */
 export class Records {
   all: DeskRecord[] = [];
-  /** What requests have changed. What "someone else" does is not in it. */
+  /** What requests have changed. What `shift` does is not in it. */
   readonly changes: Change[] = [];
   private lastId = 100;
 
@@ -55,7 +55,7 @@ export class Records {
     return { rows: this.all.slice((last - 1) * PAGE_ROWS, last * PAGE_ROWS), number: last, total: this.all.length };
   }
 
-  /** Someone else's doing, between two pages of a reader's. */
+  /** Changes the list as another user might, while a call is between two of its pages. */
   shift(how: 'move' | 'insert' | 'remove'): void {
     if (how === 'insert') this.all.splice(1, 0, this.make());
     if (how === 'remove') this.all.splice(1, 1);

@@ -4,6 +4,7 @@ import { type Site, type SiteRequest, serveSite } from '../../../tests/support/s
 import { detail, form, framed, LOGIN, scripted, table } from './pages.ts';
 import { Records } from './records.ts';
 
+/** With `after`, the write is made first. `mute` is a page that never sends it. Asides are heartbeats and autosaves. */
 export const FAULTS = [
   'expired',
   '429',
@@ -84,7 +85,7 @@ export class Desk {
     const redirect = (location: string): undefined => void response.writeHead(303, { location }).end();
     if (fault?.kind === 'expired' && fault.hasStruck) return redirect('/login');
     if (/^(heartbeat|autosave)$/.test(action)) {
-      if (fault?.kind !== 'failing asides') return { code: 0, msg: '', data: null };
+      if (fault?.kind !== 'failing asides') return good(null);
       fault.hasStruck = true;
       return { code: 503, msg: 'Busy', data: null };
     }

@@ -5,7 +5,7 @@ import { installLedger } from '../../../tests/support/ledger.ts';
 import { connectMcp, type McpClient, makeHome } from '../../../tests/support/mcp.ts';
 import { OPTIONS } from '../options.ts';
 import { draw } from '../random.ts';
-import { FAULTS as KILLS, Victim } from '../victim.ts';
+import { KILLS, Victim } from '../victim.ts';
 import { Findings } from './findings.ts';
 import { type DeskCall, type DeskResult, isAskedBy } from './judge.ts';
 import { pick, planCall, planFault } from './plans.ts';
