@@ -19,7 +19,7 @@ import { connectMcp, makeHome, testVariables } from '../tests/support/mcp.ts';
 import { approve, jobWhen, pressInPopup } from '../tests/support/panel.ts';
 import { startDemo } from './demo/server.ts';
 
-// What the tests' headless browser, unpacked extension and SDK client cannot show. It is written for Chromium on Linux.
+// Checks what the tests cannot: a browser with a window, a packed extension and another MCP client. For Chromium on Linux.
 
 const INSPECTOR = '@modelcontextprotocol/inspector@2.19.0';
 const LEARNING_MS = 200_000;

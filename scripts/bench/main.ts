@@ -16,6 +16,7 @@ const WARM_UP_ROUNDS = 2;
 const COLD_ROUNDS = 3;
 /** A page goes on loading after its task is done, and would slow the next contender. */
 const REST_MS = 400;
+/** Some apps save a moment after they show a change. */
 const SAVING_MS = 3000;
 
 interface Options {

@@ -23,7 +23,7 @@ interface Options {
 
 async function main(options: Options): Promise<void> {
   const translations = await readTranslations();
-  // A whole app takes a label of every kind, and a lone form only its heading's and its field's.
+  // A generated app needs a label of every meaning. A lone form needs only one for its heading and one for its field.
   const [languages, formLanguages] = [languagesIn(translations), languagesIn(translations, ['create', 'title'])];
   const listed = (some: Language[]): string => `${some.length} languages: ${some.map(({ code }) => code).join(', ')}`;
   console.log(`Pages in ${listed(languages)}\nLabels in ${listed(formLanguages)}`);
@@ -84,7 +84,7 @@ async function measureLabels(languages: Language[]): Promise<boolean> {
   return free.length === 0 && changes.length === 0;
 }
 
-/** The drivers take turns, a batch each. */
+/** Runs each case once. The drivers take turns, a batch each. */
 async function inBothDrivers<Case, Trial>(
   cases: Case[],
   run: (driver: Driver, each: Case) => Promise<Trial>,

@@ -8,7 +8,7 @@ const DROPPED = 'script, style, link, noscript, template, svg *';
 const DROPPED_ATTRIBUTES = /^(src|srcset|srcdoc|autofocus|style)$|[^\w:-]/;
 const SMALLEST_PIXELS = 8;
 
-/** Not HTML text, which a parser would rearrange where scripts have nested links or tables as it does not allow. */
+/** A tree and not HTML text: scripts can nest links or tables in ways that a parser would rearrange. */
 export type Copy = string | ElementCopy;
 
 interface ElementCopy {

@@ -9,6 +9,7 @@ import { type CapturedPage, capturePages } from './pages.ts';
 import type { Kind } from './redesigns.ts';
 import type { Case } from './trial.ts';
 
+/** `mix` is listed twice, for twice the cases. */
 const KINDS: Kind[] = ['classes', 'ids', 'wrappers', 'order', 'labels', 'tags', 'mix', 'mix'];
 const TARGETS = 10;
 const REMOVALS = 5;

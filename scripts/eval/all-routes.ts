@@ -6,7 +6,7 @@ import type { StoredApp } from '../../shared/protocol/library.ts';
 import { agentCall } from '../../tests/support/authority.ts';
 import type { Session } from './session.ts';
 
-/** Far more than any app has needed. */
+/** Long enough to try every tool of an app. */
 const SECONDS = 900;
 
 /** Seeks a route for each tool that learning had no time for, as further rounds of Extend do, and approves them. */

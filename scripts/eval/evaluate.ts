@@ -6,7 +6,7 @@ import { type Learning, learnAndApprove } from './learn.ts';
 import type { Session } from './session.ts';
 import type { Task } from './tasks/task.ts';
 
-/** An app may finish a write in the background, which would be laid at the next call's door. Gitea takes 5 s over a commit. */
+/** A write that an app finishes in the background would be blamed on the next call. Gitea takes 5 s over a commit. */
 const BACKGROUND_WORK_MS = 8000;
 
 export interface Evaluation {

@@ -50,7 +50,7 @@ function aligned(rows: string[][]): string {
     .join('\n');
 }
 
-/** What differs between the two ways, and with `isDetailed` why a tool went through the page. */
+/** What differs between a route and the page, and with `isDetailed` why a tool went through the page. */
 export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolean): string {
   const rowOf = (title: string, tools: Compared[]): string[] => [
     title,
@@ -76,7 +76,7 @@ export function routesReport(byApp: Map<string, Compared[]>, isDetailed?: boolea
   return [...notes, aligned([header, ...rows, rowOf('All', [...byApp.values()].flat())])].join('\n');
 }
 
-/** An app's tasks after one click and one way of teaching. A run that broke down has no attempts. */
+/** An app's tasks after learning and one way of teaching. A run that broke down has no attempts. */
 export interface Completed {
   app: string;
   way: string;

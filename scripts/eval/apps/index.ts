@@ -42,7 +42,7 @@ export const COUNTED_APPS: RealApp[] = [
   directus,
   etherpad,
 ];
-/** In the order in which Rote first met them. */
+/** Each of these is reported alone, outside the sum. */
 const FURTHER_APPS: RealApp[] = [
   postfixadmin,
   fossil,

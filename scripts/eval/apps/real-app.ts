@@ -26,7 +26,7 @@ export interface RealApp {
   prepare?(page: Page, server: Server): Promise<void>;
   /** Matches once the start page has drawn its data. */
   ready: string;
-  /** Answers 200, with no redirect, only to someone who is signed in. Absent where the app has no login. */
+  /** Answers 200, with no redirect, only to someone who is signed in. Without it, the login is not checked. */
   privatePath?: string;
   /** What the data calls a type that the pages call otherwise. */
   storedAs?: Record<string, string>;

@@ -22,7 +22,7 @@ export const strapi: RealApp = {
       '[name=email]': `${LOGIN.user}@example.com`,
       '[name=password]': LOGIN.password,
     });
-    // Someone who works here has left the first visit's tour behind.
+    // Dismisses the first visit's tour, which a regular user would not see.
     await page.goto(origin + ARTICLES);
     await page.locator('button::-p-text(Skip)').click();
   },

@@ -11,7 +11,7 @@ export interface Move extends Pick<PageStep, 'do' | 'value'> {
   at?: string | string[];
 }
 
-/** A task that one click misses, done once on another record and with other values than the task's own. */
+/** A task that learning misses, done once on another record and with other values than the task's own. */
 export interface Lesson {
   task: string;
   /** What the tool is to be called. */

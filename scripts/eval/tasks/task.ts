@@ -25,10 +25,16 @@ export interface Task {
   plan(scene: Scene): Plan | Promise<Plan>;
 }
 
+// Patterns for the verb in a tool's name.
+export const READ = '(get|read|open|view|show)';
 export const CREATE = '(create|add|new)';
 export const UPDATE = '(update|edit|change|set)';
 export const DELETE = '(delete|remove)';
+
+// Patterns for a parameter's name.
 export const QUERY = 'query|q|search|keyword|text';
+export const BODY = 'body|content|text|message|comment|note';
+
 export const EVERY_ROW = { limit: 50 };
 
 /** A value that learning cannot have seen. */
@@ -45,9 +51,6 @@ export function listsExactly({ items }: Success, wanted: string[], all: string[]
 export function mentions(result: Success, text: string): boolean {
   return JSON.stringify(result).includes(text);
 }
-
-export const READ = '(get|read|open|view|show)';
-export const BODY = 'body|content|text|message|comment|note';
 
 /** A task on the seeded records, whose tool and values are known beforehand. */
 export function seeded(

@@ -34,7 +34,7 @@ const OUR_CONTROL =
 /** Rote shortens long names. */
 const NAME_WORDS = 6;
 
-/** The peer's controls for which Rote's snapshot has no ref of their own. Those without a name are matched by number. */
+/** The peer's controls for which Rote's snapshot has no ref of their own. Those without a name are matched by count. */
 function lostControls(theirs: string, ours: string): { controls: number; lost: string[] } {
   const spoken = (text: string): string => ` ${wordsOf(text).join(' ')} `;
   const left = [...ours.matchAll(OUR_CONTROL)]
@@ -51,7 +51,8 @@ function lostControls(theirs: string, ours: string): { controls: number; lost: s
       text.includes(` ${words.join(' ')} `) ||
       (placeholder !== undefined && text.includes(spoken(placeholder)));
     const index = left.findIndex(isIt);
-    return index < 0 || left.splice(index, 1).length === 0;
+    if (index >= 0) left.splice(index, 1);
+    return index < 0;
   });
   return { controls: controls.length, lost: lost.map(({ role, name }) => `${role} "${name}"`) };
 }
