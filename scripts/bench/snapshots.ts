@@ -2,13 +2,13 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { countTokens } from 'gpt-tokenizer';
-import { wordsOf } from '../../../shared/language/words.ts';
-import { launchBrowser } from '../../../tests/support/browser.ts';
-import { connectMcp, makeHome } from '../../../tests/support/mcp.ts';
-import { geometricMean, holdTo, table } from '../../bench/figures.ts';
-import { PEERS, type PeerServer } from '../../bench/peers.ts';
-import { chooseApps } from '../apps/index.ts';
-import { startApp } from '../apps/launch.ts';
+import { wordsOf } from '../../shared/language/words.ts';
+import { launchBrowser } from '../../tests/support/browser.ts';
+import { connectMcp, makeHome } from '../../tests/support/mcp.ts';
+import { chooseApps } from '../eval/apps/index.ts';
+import { startApp } from '../eval/apps/launch.ts';
+import { geometricMean, holdTo, table } from './figures.ts';
+import { PEERS, type PeerServer } from './peers.ts';
 
 interface Comparison {
   page: string;
