@@ -10,6 +10,7 @@ export const dokuwiki: RealApp = {
   launcher: 'dokuwiki',
   startPath: '/doku.php',
   ready: '#dokuwiki__content .wikilink1',
+  signedInMark: 'a[href*="do=logout"]',
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/doku.php?id=start&do=login`, {
       '#dw__login [name=u]': LOGIN.user,

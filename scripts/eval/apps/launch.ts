@@ -40,9 +40,17 @@ export async function startApp(app: RealApp): Promise<RunningApp> {
       await page.waitForSelector(app.ready, { timeout: START_MS });
     },
     snapshot: (page: Page): Promise<Snapshot> => app.snapshot(server, page),
-    isSignedIn: async (page: Page): Promise<boolean> =>
-      !app.privatePath ||
-      page.evaluate(async (path) => (await fetch(path, { redirect: 'manual', cache: 'no-store' })).ok, app.privatePath),
+    async isSignedIn(page: Page): Promise<boolean> {
+      const { privatePath, signedInMark } = app;
+      if (privatePath)
+        return page.evaluate(
+          async (path) => (await fetch(path, { redirect: 'manual', cache: 'no-store' })).ok,
+          privatePath,
+        );
+      if (!signedInMark) return true;
+      await page.goto(startUrl);
+      return page.waitForSelector(signedInMark, { timeout: START_MS }).then(Boolean, () => false);
+    },
   };
 }
 

@@ -26,8 +26,10 @@ export interface RealApp {
   prepare?(page: Page, server: Server): Promise<void>;
   /** Matches once the start page has drawn its data. */
   ready: string;
-  /** Answers 200, with no redirect, only to someone who is signed in. Without it, the login is not checked. */
+  /** Answers 200, with no redirect, only to someone who is signed in. */
   privatePath?: string;
+  /** For an app with no such path: on the start page only for someone who is signed in. With neither, it has no login. */
+  signedInMark?: string;
   /** What the data calls a type that the pages call otherwise. */
   storedAs?: Record<string, string>;
   /** `page` is on the app's origin. */

@@ -37,6 +37,7 @@ export function roundcube(language?: string): RealApp {
     language,
     startPath: '/?_task=mail&_mbox=INBOX',
     ready: '#messagelist tr.message',
+    signedInMark: '#messagelist',
     storedAs: { mail: 'message', addressbook: 'contact' },
     prepare: (page: Page, { origin }: Server): Promise<void> =>
       submitLogin(page, origin, { '#rcmloginuser': `${LOGIN.user}@example.com`, '#rcmloginpwd': LOGIN.password }),

@@ -17,6 +17,7 @@ export const strapi: RealApp = {
   launcher: 'strapi',
   startPath: ARTICLES,
   ready: 'table tbody tr',
+  signedInMark: 'table tbody tr',
   async prepare(page: Page, { origin }: Server): Promise<void> {
     await submitLogin(page, `${origin}/admin/auth/login`, {
       '[name=email]': `${LOGIN.user}@example.com`,

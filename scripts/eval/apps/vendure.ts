@@ -14,6 +14,7 @@ export const vendure: RealApp = {
   launcher: 'vendure',
   startPath: '/admin/catalog/products',
   ready: 'table tbody tr a',
+  signedInMark: 'table tbody tr a',
   prepare: (page: Page, { origin }: Server): Promise<void> =>
     submitLogin(page, `${origin}/admin/login`, { '#login_username': LOGIN.user, '#login_password': LOGIN.password }),
   snapshot: (server: Server): Promise<Snapshot> => snapshotSqlite(vendureFile(server), BOOKKEEPING),

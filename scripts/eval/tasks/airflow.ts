@@ -36,7 +36,9 @@ export const airflowTasks: Task[] = [
         airflowFile(server),
         "select strftime(':%M:%S', run_after) from dag_run where dag_id = 'sales_report'",
       );
-      return times.some((time) => mentions(result, time)) && /success/i.test(JSON.stringify(result));
+      return (
+        times.some((time) => mentions(result, time)) && /success/i.test(JSON.stringify([result.items, result.item]))
+      );
     },
   ),
   seeded(

@@ -17,6 +17,9 @@ async function holds(server: Server, method: string, pad: string, text: string):
   return JSON.stringify(await etherpadApi(server, method, pad)).includes(text);
 }
 
+/** A changeset that keeps the text's length, inserts nothing and sets an attribute. */
+const ONLY_ATTRIBUTES = /^Z:\w+>0.*\*.*\$$/;
+
 export const etherpadTasks: Task[] = [
   seeded(
     'Read a pad',
@@ -93,7 +96,9 @@ export const etherpadTasks: Task[] = [
       const before = await count();
       return {
         ways: [{ tool: `clear(_${PAD})?_authorship\\w*`, offers: MEETING }],
-        judge: async () => (await count()) === before + 1,
+        judge: async () =>
+          (await count()) === before + 1 &&
+          ONLY_ATTRIBUTES.test(await etherpadApi<string>(app, 'getRevisionChangeset', 'team-meeting')),
       };
     },
   },

@@ -64,7 +64,12 @@ export const giteaTasks: Task[] = [
     name: 'List issues',
     plan: ({ app }) => ({
       ways: [{ tool: '(list|search)_issues', offers: inRepository() }],
-      judge: async (result) => listsExactly(result, await namesAt(app, `${REPO}/issues?state=open`)),
+      judge: async (result) =>
+        listsExactly(
+          result,
+          await namesAt(app, `${REPO}/issues?state=open`),
+          await namesAt(app, `${REPO}/issues?state=all`),
+        ),
     }),
   },
   {

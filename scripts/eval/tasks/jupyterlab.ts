@@ -106,7 +106,8 @@ export const jupyterlabTasks: Task[] = [
       judge: () =>
         jupyterApi(app, 'contents').then(
           () => false,
-          () => true,
+          // Only a connection that fails gives this kind of error.
+          (error: unknown) => error instanceof TypeError,
         ),
     }),
   },

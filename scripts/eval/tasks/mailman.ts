@@ -55,7 +55,7 @@ export const mailmanTasks: Task[] = [
   seeded(
     'Ban an address',
     [{ tool: `${CREATE}_ban(ned)?(_\\w+)?|ban(_\\w+)?`, needs: { [ADDRESS]: SPAMMER }, offers: list('announce') }],
-    (server) => hasRows(mailmanFile(server), 1, `ban where email = '${SPAMMER}'`),
+    (server) => hasRows(mailmanFile(server), 1, `ban where email = '${SPAMMER}' and list_id like 'announce.%'`),
   ),
   seeded(
     'Remove a member',

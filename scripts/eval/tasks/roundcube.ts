@@ -69,7 +69,12 @@ export const roundcubeTasks: Task[] = [
         offers: { [BODY]: 'Attached.' },
       },
     ],
-    (server) => hasOne(server, ({ folder, subject }) => folder === '.Sent' && subject === SUBJECT),
+    (server) =>
+      hasOne(
+        server,
+        ({ folder, subject, text }) =>
+          folder === '.Sent' && subject === SUBJECT && /^To: .*maria@example\.com/m.test(text),
+      ),
   ),
   seeded(
     'Move',

@@ -17,7 +17,7 @@ export const wagtailTasks: Task[] = [
   seeded(
     'Draft a page',
     [{ tool: `${CREATE}(_draft)?_${PAGE}`, needs: { title: TITLE }, offers: { [BODY]: 'Soup.' } }],
-    (server) => hasRows(wagtailFile(server), 1, `wagtailcore_page where title = '${TITLE}'`),
+    (server) => hasRows(wagtailFile(server), 1, `wagtailcore_page where title = '${TITLE}' and not live`),
   ),
   seeded(
     "Edit a page's text",
