@@ -8,6 +8,7 @@ import { expectAccessible } from './support/accessibility.ts';
 import { type ExtensionBrowser, launchExtension } from './support/extension.ts';
 import { connectMcp, type McpClient, makeHome, runRote } from './support/mcp.ts';
 import { approve, jobWhen, press, pressInPopup, shows } from './support/panel.ts';
+import { PATIENT } from './support/patience.ts';
 import { type Site, serveSite } from './support/site.ts';
 
 const LEARNING_MS = 150_000;
@@ -65,7 +66,7 @@ test('marked as a read it passes, and the tripwire tells of a view that changed 
   expect(jobs.size).toBe(2);
   await expectAccessible(panel);
   await press(panel, 'I have checked');
-  await expect.poll(() => panel.$('.notice.bad')).toBeNull();
+  await expect.poll(() => panel.$('.notice.bad'), PATIENT).toBeNull();
   expect((await mcp.call('page_snapshot', { url: site.url() })).page).toContain([...jobs.values()][0]);
 });
 

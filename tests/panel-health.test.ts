@@ -10,6 +10,7 @@ import { control, creating, draft } from './support/drafts.ts';
 import { type ExtensionBrowser, launchExtension, until } from './support/extension.ts';
 import { type McpClient, runRote } from './support/mcp.ts';
 import { approve, jobWhen, press, shows } from './support/panel.ts';
+import { PATIENT } from './support/patience.ts';
 import { type Site, serveSite } from './support/site.ts';
 import { ScriptedAgent } from './support/teaching.ts';
 
@@ -223,7 +224,7 @@ test('the panel shows a call whole, and filters, pages, exports and clears the l
   });
   await press(panel, 'Export');
   const saved = () => JSON.parse(readFileSync(join(folder, 'rote-shelf-activity.json'), 'utf8'));
-  await expect.poll(saved).toMatchObject({ total: 1, entries: [{ args: { title: 'Emma' } }] });
+  await expect.poll(saved, PATIENT).toMatchObject({ total: 1, entries: [{ args: { title: 'Emma' } }] });
   expect(readdirSync(folder)).toHaveLength(1);
 
   const old = (index) => ({

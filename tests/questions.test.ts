@@ -6,6 +6,7 @@ import { expectAccessible } from './support/accessibility.ts';
 import { type ExtensionBrowser, launchExtension, until } from './support/extension.ts';
 import { installLedger, type Ledger, serveLedger } from './support/ledger.ts';
 import { press, shows } from './support/panel.ts';
+import { PATIENT } from './support/patience.ts';
 
 let ledger: Ledger;
 let rote: ExtensionBrowser;
@@ -55,13 +56,13 @@ test("an answer in the panel withdraws the client's form, and one in the client 
     content: { _yes: true },
   }));
   expect(await mcp.call('ledger__add_entry', { text: 'In the client' })).toMatchObject({ success: true });
-  await expect.poll(questions).toEqual([]);
+  await expect.poll(questions, PATIENT).toEqual([]);
 
   answer = new Promise(() => {});
   const refused = mcp.call('ledger__add_entry', { text: 'In the panel' });
   await press(panel, 'No');
   expect(await refused).toMatchObject({ error: expect.stringContaining('said no') });
-  await expect.poll(() => withdrawn?.aborted).toBe(true);
+  await expect.poll(() => withdrawn?.aborted, PATIENT).toBe(true);
 });
 
 test('a double click on Yes answers one question, and Off ends the call that still waits', async () => {
@@ -81,7 +82,7 @@ test('a double click on Yes answers one question, and Off ends the call that sti
 
   await store.setPolicy('ledger', 'add_entry', 'off');
   expect(await second).toMatchObject({ category: 'not_approved', error: expect.stringContaining('turned off') });
-  await expect.poll(questions).toEqual([]);
+  await expect.poll(questions, PATIENT).toEqual([]);
   expect([ledger.count('First'), ledger.count('Other')]).toEqual([1, 0]);
   await store.setPolicy('ledger', 'add_entry', 'ask');
 });

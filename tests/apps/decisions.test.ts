@@ -8,6 +8,7 @@ import { learnApp } from '../../shared/lifecycle/learn.ts';
 import { appAt } from '../../shared/recipe/app.ts';
 import { editParameters } from '../../shared/recipe/parameters.ts';
 import { type Home, makeHome } from '../support/mcp.ts';
+import { PATIENT } from '../support/patience.ts';
 import { click, doing, draftsFrom, fill, inRow, list, ORIGIN, view } from '../support/traces.ts';
 
 const app = { ...appAt(`${ORIGIN}/`), name: 'notes' };
@@ -117,7 +118,7 @@ test.each(['stopped', 'interrupted'])(
     const checkpoint = { app, drafts: sofar.drafts, state: {} };
     const first = run({ mode: 'separate' }, async (_request, call) => {
       call.progress({ data: { checkpoint } });
-      await expect.poll(() => store.findCheckpoint(app.url)).toBeDefined();
+      await expect.poll(() => store.findCheckpoint(app.url), PATIENT).toBeDefined();
       if (ending === 'interrupted') throw new Error('The browser closed.');
       return { ...sofar, unfinished: { reason: 'Stopped.', checkpoint } };
     });

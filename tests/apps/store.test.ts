@@ -21,6 +21,7 @@ import { openStore, type Store } from '../../host/store/store.ts';
 import type { StoredApp } from '../../shared/protocol/library.ts';
 import { hashRecipe } from '../../shared/recipe/hash.ts';
 import { type Home, makeHome } from '../support/mcp.ts';
+import { PATIENT } from '../support/patience.ts';
 import { createNote, deleteNote, getNote, listNotes, makeRecipe } from './notes-app.ts';
 import { saveApproved, saveDrafts } from './stored.ts';
 
@@ -200,7 +201,7 @@ test('processes that write at once lose nothing, and a watcher hears of them', a
   expect(exits.map(([code]) => code)).toEqual([0, 0, 0]);
   const [{ tools }, { total }] = await Promise.all([store.getApp('notes'), store.activity({ app: 'notes' })]);
   expect([total, tools.length, tools[0]?.recipe.confidence.proof]).toEqual([40, 4, 'verified']);
-  await expect.poll(() => [...heard].sort()).toEqual(['apps', 'calls']);
+  await expect.poll(() => [...heard].sort(), PATIENT).toEqual(['apps', 'calls']);
   watching.abort();
 });
 

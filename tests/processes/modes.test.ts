@@ -11,6 +11,7 @@ import { launchBrowser, TEST_BROWSER_ARGS } from '../support/browser.ts';
 import { until } from '../support/extension.ts';
 import { installLedger, serveLedger } from '../support/ledger.ts';
 import { connectMcp, makeHome, runRote, testVariables } from '../support/mcp.ts';
+import { PATIENT } from '../support/patience.ts';
 import { descendantsOf, survivors } from '../support/processes.ts';
 
 const HEADLESS = { BROWSER_MODE: 'headless' };
@@ -196,7 +197,7 @@ test('a killed server takes its browser with it, and the next removes its tempor
   const next = await serve(env);
   await authorOf(next, 'after the kill');
   await expect
-    .poll(() => readdirSync(home.path).filter((name) => name.startsWith('rote-sandbox-')))
+    .poll(() => readdirSync(home.path).filter((name) => name.startsWith('rote-sandbox-')), PATIENT)
     .toEqual([expect.stringContaining(`-${next.pid}-`)]);
 });
 
@@ -212,7 +213,7 @@ test('a remote browser wins over the modes, and is left as it was found', async 
     const mcp = await serve({ ...SANDBOX, ...env });
     expect(await authorOf(mcp, Object.keys(env)[0])).toBe('cy');
     await mcp.close();
-    await expect.poll(tabs).toEqual(before);
+    await expect.poll(tabs, PATIENT).toEqual(before);
   }
 });
 

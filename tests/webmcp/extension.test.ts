@@ -4,8 +4,9 @@ import { EXTENSION_FOLDER } from '../../host/package-paths.ts';
 import { openStore } from '../../host/store/store.ts';
 import { EXTENSION_ID, type ExtensionBrowser, launchExtension } from '../support/extension.ts';
 import type { McpClient } from '../support/mcp.ts';
+import { PATIENT } from '../support/patience.ts';
 import { type Site, serveSite } from '../support/site.ts';
-import { badgeOf, PATIENT, TEXT_SCHEMA, tool } from './support.ts';
+import { badgeOf, TEXT_SCHEMA, tool } from './support.ts';
 
 let extension: ExtensionBrowser;
 let mcp: McpClient;

@@ -6,8 +6,9 @@ import { openStore } from '../../host/store/store.ts';
 import interceptor from '../../shared/webmcp/interceptor.gen.ts';
 import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
 import { type McpClient, testVariables } from '../support/mcp.ts';
+import { PATIENT } from '../support/patience.ts';
 import { type Site, serveSite } from '../support/site.ts';
-import { badgeOf, LIBRARIES, MATRIX_TOOLS, matrixPage, NATIVE_FLAG, PATIENT, tool } from './support.ts';
+import { badgeOf, LIBRARIES, MATRIX_TOOLS, matrixPage, NATIVE_FLAG, tool } from './support.ts';
 
 describe.each([
   ['off', []],

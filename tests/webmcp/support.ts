@@ -10,8 +10,6 @@ import type { Site } from '../support/site.ts';
 
 export const NATIVE_FLAG = '--enable-features=WebMCP';
 
-export const PATIENT = { timeout: 40_000 };
-
 /** The real badge of the tab on this URL. */
 export async function badgeOf(extension: ExtensionBrowser, url: string): Promise<string> {
   return (await extension.worker()).evaluate(async (wanted) => {
