@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { isActive } from '../extension/background/panel/api.ts';
 import { openStore, type Store } from '../host/store/store.ts';
-import { readTodos } from '../scripts/eval/apps/todomvc.ts';
-import { ROOT } from '../scripts/root.ts';
 import { type ExtensionBrowser, launchExtension, until } from './support/extension.ts';
 import type { McpClient } from './support/mcp.ts';
 import { approve, jobWhen, pressInPopup, shows } from './support/panel.ts';
 import { type Site, serveSite } from './support/site.ts';
+import { addFirstTodos, serveTodoMvc, storedTitles } from './support/todomvc.ts';
 
 const LEARNING_MS = 180_000;
 
@@ -23,23 +21,15 @@ let panel: Page;
 let app: string;
 
 const storage = () => page.evaluate(() => JSON.stringify(localStorage));
-const storedTitles = async () => (await readTodos(page, 'react')).map(({ title }) => title);
 const server = () => join(rote.home, 'MCPs', app, 'server', 'index.mjs');
 
 beforeAll(async () => {
-  site = await serveSite({
-    '*': ({ path }, response) =>
-      readFile(join(ROOT, 'node_modules/todomvc', path.replace(/\/$/, '/index.html')), 'utf8').catch(() =>
-        response.writeHead(404).end(),
-      ),
-  });
+  site = await serveTodoMvc();
   rote = await launchExtension();
   store = openStore(rote.home);
   mcp = await rote.connect();
   page = await rote.openPage(site.url('/examples/react/'));
-  await page.locator('#new-todo').click();
-  await page.keyboard.type('Buy oat milk\nRenew passport\n');
-  await until('the first todos', async () => (await storedTitles()).length === 2);
+  await addFirstTodos(page);
 });
 afterAll(async () => {
   await rote.close();
@@ -77,9 +67,9 @@ test('approving announces the tools, validates them and ends on a line to copy',
 test("an MCP client adds and lists todos in the person's browser", async () => {
   const title = 'Call "Zoë" <today> 🌱';
   expect(await mcp.call(`${app}__create_todo`, { title })).toMatchObject({ success: true });
-  expect(await storedTitles()).toEqual(['Buy oat milk', 'Renew passport', title]);
+  expect(await storedTitles(page)).toEqual(['Buy oat milk', 'Renew passport', title]);
   const { items } = await mcp.call(`${app}__list_todos`);
-  expect(items.map((item) => item.title)).toEqual(await storedTitles());
+  expect(items.map((item) => item.title)).toEqual(await storedTitles(page));
 });
 
 test('an unknown tool and wrong arguments are refused by name, and nothing changes', async () => {
@@ -94,9 +84,9 @@ test('an unknown tool and wrong arguments are refused by name, and nothing chang
 test('the generated index.mjs runs the same tools', async () => {
   const generated = await rote.connect({ program: server() });
   expect(await generated.call('create_todo', { title: 'Water the ferns' })).toMatchObject({ success: true });
-  expect((await storedTitles()).at(-1)).toBe('Water the ferns');
+  expect((await storedTitles(page)).at(-1)).toBe('Water the ferns');
   const { items } = await generated.call('list_todos');
-  expect(items.map((item) => item.title)).toEqual(await storedTitles());
+  expect(items.map((item) => item.title)).toEqual(await storedTitles(page));
 });
 
 test('an app that cannot be reached gives a clear error, and nothing is stored', async () => {

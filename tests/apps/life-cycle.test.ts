@@ -1,14 +1,11 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
-import { readTodos } from '../../scripts/eval/apps/todomvc.ts';
-import { ROOT } from '../../scripts/root.ts';
 import type { Effect } from '../../shared/recipe/recipe.ts';
 import { launchBrowser } from '../support/browser.ts';
 import { connectMcp, makeHome, runRote, type Variables } from '../support/mcp.ts';
-import { serveSite } from '../support/site.ts';
+import { addFirstTodos, serveTodoMvc, storedTitles } from '../support/todomvc.ts';
 import { createNote, listNotes, startNotesApp } from './notes-app.ts';
 import { saveApproved } from './stored.ts';
 import { typeAtRote } from './terminal.ts';
@@ -24,19 +21,14 @@ function temporaryHome(): string {
 test(
   'a real app is learned, and a copy of its server works on another machine in every mode',
   async () => {
-    const site = await serveSite({
-      '*': ({ path }, response) =>
-        readFile(join(ROOT, 'node_modules/todomvc', path.replace(/\/$/, '/index.html')), 'utf8').catch(() =>
-          response.writeHead(404).end(),
-        ),
-    });
+    const site = await serveTodoMvc();
     onTestFinished(() => site.close());
     const url = site.url('/examples/react/');
     const { browser, close } = await launchBrowser();
     onTestFinished(close);
     const page = await browser.newPage();
     await page.goto(url);
-    await page.type('#new-todo', 'Buy oat milk\nRenew passport\n');
+    await addFirstTodos(page);
     const remote = { BROWSER_WS_ENDPOINT: browser.wsEndpoint() };
     const [home, elsewhere] = [temporaryHome(), temporaryHome()];
     const learned = await runRote(['learn', url, '--name', 'todos', '--approve', 'all', '--json'], {
@@ -82,12 +74,7 @@ test(
 
     await addWith({ CHROME_CDP_URL: `http://${new URL(browser.wsEndpoint()).host}` }, 'Todo 5');
     await addWith(remote, 'Todo 6');
-    expect((await readTodos(page, 'react')).map(({ title }) => title)).toEqual([
-      'Buy oat milk',
-      'Renew passport',
-      'Todo 5',
-      'Todo 6',
-    ]);
+    expect(await storedTitles(page)).toEqual(['Buy oat milk', 'Renew passport', 'Todo 5', 'Todo 6']);
   },
   LEARNING_MS,
 );
