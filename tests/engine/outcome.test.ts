@@ -263,9 +263,9 @@ test('a write may leave out a value that its field held already, but not one tha
   const steps = [fill(css('#title'), 'title'), fill(css('#text'), 'text'), commit(named('button', 'Save'))];
   const outcome: Check[] = [{ check: 'request', method: 'POST', path: '/save', carries: ['title', 'text'] }];
   bench.serve('<input id=title value=Lunch><input id=text><button onclick="save({ text: text.value })">Save</button>');
-  const write = (title: string) => bench.write(steps, { title, text: 'Soup' }, { outcome, ...SHORT });
+  const write = (title: string, options = {}) => bench.write(steps, { title, text: 'Soup' }, { outcome, ...options });
   expect(await write('Lunch')).toMatchObject({ success: true });
-  expect(await write('Dinner')).toMatchObject({ category: 'outcome_unknown' });
+  expect(await write('Dinner', SHORT)).toMatchObject({ category: 'outcome_unknown' });
 });
 
 test('beside texts that stood already, a write is known by the choice that it sends', async () => {
@@ -275,14 +275,14 @@ test('beside texts that stood already, a write is known by the choice that it se
     commit(named('button', 'Save')),
   ];
   const outcome: Check[] = [{ check: 'request', method: 'POST', path: '/save', carries: ['title'] }];
-  const write = (sent: string, title: string) => {
+  const write = (sent: string, title: string, options = {}) => {
     bench.serve(`<input id=title value=Lunch><select id=state><option>Draft<option value=published>Published</select>
       <button onclick="save(${sent})">Save</button>`);
-    return bench.write(steps, { title, state: 'Published' }, { outcome, ...SHORT });
+    return bench.write(steps, { title, state: 'Published' }, { outcome, ...options });
   };
   expect(await write('{ state: state.value }', 'Lunch')).toMatchObject({ success: true });
-  expect(await write('{ state: state.value }', 'Dinner')).toMatchObject({ category: 'outcome_unknown' });
-  expect(await write('{ seen: 1 }', 'Lunch')).toMatchObject({ category: 'outcome_unknown' });
+  expect(await write('{ state: state.value }', 'Dinner', SHORT)).toMatchObject({ category: 'outcome_unknown' });
+  expect(await write('{ seen: 1 }', 'Lunch', SHORT)).toMatchObject({ category: 'outcome_unknown' });
 });
 
 test('a new value that equals what another field held is still looked for in the write', async () => {
