@@ -6,11 +6,10 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { approvalOf } from '../../host/lifecycle/approve.ts';
 import { openStore } from '../../host/store/store.ts';
 import { launchExtension } from '../support/extension.ts';
-import { connectMcp, makeHome, runRote, testVariables, type Variables } from '../support/mcp.ts';
+import { connectMcp, makeHome, runRote, SANDBOX, testVariables, type Variables } from '../support/mcp.ts';
 import { createNote, deleteNote, getNote, listNotes, type NotesApp, startNotesApp } from './notes-app.ts';
 import { saveApproved } from './stored.ts';
 
-const SANDBOX = { BROWSER_MODE: 'headless', DATA_MODE: 'sandbox' };
 const learnedOn = makeHome();
 const elsewhere = makeHome();
 let notes: NotesApp;

@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openStore, type Store } from '../../host/store/store.ts';
 import { scriptHelpers } from '../../templates/script-helpers.mjs';
+import { agentCall } from '../support/authority.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { makeHome } from '../support/mcp.ts';
 import { createNote, deleteNote, listNotes, type NotesApp, startNotesApp } from './notes-app.ts';
-import { callBy, serviceOn } from './runtime.ts';
+import { serviceOn } from './runtime.ts';
 import { saveApproved } from './stored.ts';
 
 const CSP = "default-src 'none'; script-src 'nonce-n'; require-trusted-types-for 'script'; trusted-types 'none'";
@@ -140,7 +141,7 @@ function run(script: string, more = {}) {
     recipes: [listNotes, createNote, deleteNote],
     ...more,
   };
-  return running.service.runScript(request, callBy('agent'));
+  return running.service.runScript(request, agentCall());
 }
 
 test('every helper has a case', () => expect(Object.keys(HELPER_CASES)).toEqual(Object.keys(helpers)));
@@ -168,7 +169,7 @@ test('tools run by name without moving the page, and each is authorized', async 
   expect(await run(script)).toMatchObject({ result: [3, 'Widgets'] });
   expect(await run("await delete_note({ title: 'From a script' })")).toMatchObject({ category: 'not_approved' });
   expect(notes.titles()).toContain('From a script');
-  expect(await running.service.getPageState({ app: notes.app }, callBy('agent'))).toMatchObject({ title: 'Widgets' });
+  expect(await running.service.getPageState({ app: notes.app }, agentCall())).toMatchObject({ title: 'Widgets' });
 });
 
 test.each([

@@ -35,10 +35,10 @@ const app = {
 let home: Home;
 let store: Store;
 
-beforeEach(async () => {
+beforeEach(() => {
   home = makeHome();
   store = openStore(home.path);
-}, 180_000);
+});
 afterEach(() => home.remove());
 
 const pathOf = (file: string) => join(home.path, 'MCPs', 'notes', file);

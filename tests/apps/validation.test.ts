@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { openStore, type Store } from '../../host/store/store.ts';
 import type { Recipe } from '../../shared/recipe/recipe.ts';
+import { agentCall } from '../support/authority.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { makeHome } from '../support/mcp.ts';
 import {
@@ -12,7 +13,7 @@ import {
   renameNote,
   startNotesApp,
 } from './notes-app.ts';
-import { callBy, serviceOn } from './runtime.ts';
+import { serviceOn } from './runtime.ts';
 import { saveApproved } from './stored.ts';
 
 const home = makeHome();
@@ -37,7 +38,7 @@ afterAll(async () => {
 
 async function validate(recipes: Recipe[], live = false, by: 'person' | 'agent' = 'person') {
   const stored = await saveApproved(store, notes.app, recipes);
-  return running.service.validateApp({ ...stored, live }, callBy(by));
+  return running.service.validateApp({ ...stored, live }, agentCall({ by }));
 }
 
 const BEFORE = ['Water the ferns', 'Return the drill'];

@@ -72,7 +72,8 @@ export function setUpRoutes(launch: () => Promise<Rig> = launchBrowser) {
     await rig.close();
   });
 
-  return async function prove(site: Site, recipes: Recipe[], authority = new MemoryAuthority()) {
+  return async function prove(site: Site, recipes: Recipe[]) {
+    const authority = new MemoryAuthority();
     const app = appSchema.parse({
       name: `desk-${closers.length}`,
       displayName: 'Desk',

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openBrowsers } from '../../host/browser/browsers.ts';
 import { readEnvironment } from '../../host/environment.ts';
 import { openStore } from '../../host/store/store.ts';
+import { agentCall } from '../support/authority.ts';
 import { until } from '../support/extension.ts';
 import { makeHome, testVariables } from '../support/mcp.ts';
 import { serveSite } from '../support/site.ts';
@@ -11,8 +12,7 @@ test('a sandbox that has been idle closes, and the next call starts another', as
   const environment = readEnvironment(testVariables(home.path));
   const browsers = openBrowsers({ authority: openStore(home.path), environment, idleSandboxMs: 200 });
   onTestFinished(() => Promise.all([browsers.close(), site.close()]).then(home.remove));
-  const call = { client: 'test', by: 'agent', signal: new AbortController().signal, progress() {} };
-  const discover = async () => (await browsers.sandbox()).service.discoverTools({ url: site.url() }, call);
+  const discover = async () => (await browsers.sandbox()).service.discoverTools({ url: site.url() }, agentCall());
 
   expect(await discover()).toMatchObject({ page_title: 'Plain' });
   await until('the sandbox to close', async () => (await browsers.started()).length === 0);

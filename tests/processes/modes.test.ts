@@ -10,12 +10,11 @@ import { ROTE_PROGRAM } from '../../host/package-paths.ts';
 import { launchBrowser, TEST_BROWSER_ARGS } from '../support/browser.ts';
 import { until } from '../support/extension.ts';
 import { installLedger, serveLedger } from '../support/ledger.ts';
-import { connectMcp, makeHome, runRote, testVariables } from '../support/mcp.ts';
+import { connectMcp, makeHome, runRote, SANDBOX, testVariables } from '../support/mcp.ts';
 import { PATIENT } from '../support/patience.ts';
 import { descendantsOf, survivors } from '../support/processes.ts';
 
 const HEADLESS = { BROWSER_MODE: 'headless' };
-const SANDBOX = { BROWSER_MODE: 'headless', DATA_MODE: 'sandbox' };
 /** Lets `rote open` run where there is no display. */
 const WINDOWLESS = { CHROME_ARGS: [...TEST_BROWSER_ARGS, '--headless'].join(' ') };
 

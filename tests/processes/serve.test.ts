@@ -3,10 +3,9 @@ import { mcpToolName } from '../../host/mcp/tool-name.ts';
 import { openStore } from '../../host/store/store.ts';
 import { until } from '../support/extension.ts';
 import { installLedger, LEDGER_RECIPES, serveLedger } from '../support/ledger.ts';
-import { connectMcp, makeHome, runRote } from '../support/mcp.ts';
+import { connectMcp, makeHome, runRote, SANDBOX } from '../support/mcp.ts';
 import { descendantsOf } from '../support/processes.ts';
 
-const env = { BROWSER_MODE: 'headless', DATA_MODE: 'sandbox' };
 const LONG_NAME = 'find_entries_of_the_ledger_by_their_whole_text_and_nothing_less';
 
 let home;
@@ -19,7 +18,7 @@ beforeAll(async () => {
   const recipes = [...LEDGER_RECIPES, { ...LEDGER_RECIPES[2], id: LONG_NAME, name: LONG_NAME }];
   await installLedger(home.path, ledger.site.url(), { profile: 'sandbox', recipes });
   await installLedger(home.path, 'http://drafts.localhost/', { profile: 'sandbox', name: 'drafts', approve: false });
-  mcp = await connectMcp({ home: home.path, env });
+  mcp = await connectMcp({ home: home.path, env: SANDBOX });
 }, 120_000);
 
 afterAll(async () => {
@@ -78,7 +77,7 @@ test('a tool that is turned off leaves the list and cannot be called', async () 
 });
 
 test('--apps hides the other apps from every tool', async () => {
-  const narrow = await connectMcp({ home: home.path, env, args: ['--apps', 'Drafts, absent'] });
+  const narrow = await connectMcp({ home: home.path, env: SANDBOX, args: ['--apps', 'Drafts, absent'] });
   try {
     expect((await narrow.toolNames()).filter((name) => name.includes('__'))).toEqual([]);
     expect(await narrow.call('list_apps')).toMatchObject({ items: [{ name: 'drafts' }] });
@@ -96,7 +95,7 @@ test('learn_app leaves drafts, which become tools only once a person approves th
   const { name } = drafts.find(({ parameters, risk }) => risk !== 'safe' && /^text/.test(parameters[0]));
   expect(await mcp.call(`${app}__${name}`, { text: 'early' })).toMatchObject({ category: 'not_approved' });
   expect(ledger.entries).toEqual([]);
-  expect(await runRote(['approve', app, name], { home: home.path, env })).toMatchObject({ code: 0 });
+  expect(await runRote(['approve', app, name], { home: home.path, env: SANDBOX })).toMatchObject({ code: 0 });
   expect(await mcp.call(`${app}__${name}`, { text: 'approved' })).toMatchObject({ success: true });
   expect(ledger.entries).toMatchObject([{ text: 'approved' }]);
 }, 180_000);

@@ -17,6 +17,9 @@ import { TEST_BROWSER_ARGS } from './browser.ts';
 
 export type Variables = Record<string, string | undefined>;
 
+/** Variables that make a server launch a headless browser with a temporary profile. */
+export const SANDBOX = { BROWSER_MODE: 'headless', DATA_MODE: 'sandbox' };
+
 export interface Home {
   path: string;
   remove(): void;

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Progress } from '../../shared/protocol/call.ts';
 import type { SiteCall, WebMcpService } from '../../shared/webmcp/service.ts';
+import { agentCall } from '../support/authority.ts';
 import { evaluate, launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
-import { agentCall, serviceOn, TEXT_SCHEMA, tool } from './support.ts';
+import { serviceOn, TEXT_SCHEMA, tool } from './support.ts';
 
 let browser: TestBrowser;
 let site: Site;

@@ -1,9 +1,10 @@
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import type { WebMcpService } from '../../shared/webmcp/service.ts';
+import { agentCall } from '../support/authority.ts';
 import { launchBrowser, type TestBrowser } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
-import { agentCall, serviceOn } from './support.ts';
+import { serviceOn } from './support.ts';
 
 let browser: TestBrowser;
 let site: Site;

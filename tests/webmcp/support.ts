@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Driver } from '../../shared/driver/driver.ts';
 import type { Authority } from '../../shared/protocol/authority.ts';
-import type { Call } from '../../shared/protocol/call.ts';
 import { TabPool } from '../../shared/runtime/pool.ts';
 import type { Runtime } from '../../shared/runtime/runtime.ts';
 import { createWebMcpService } from '../../shared/webmcp/service.ts';
@@ -16,17 +15,6 @@ export async function badgeOf(extension: ExtensionBrowser, url: string): Promise
     const tab = (await chrome.tabs.query({})).find((one) => one.url === wanted);
     return chrome.action.getBadgeText({ tabId: tab?.id as number });
   }, url);
-}
-
-export function agentCall(overrides: Partial<Call> = {}): Call {
-  return {
-    client: 'test',
-    by: 'agent',
-    signal: new AbortController().signal,
-    progress() {},
-    ask: async () => undefined,
-    ...overrides,
-  };
 }
 
 /** The service beside a driver, with the allowed origins in memory. */
