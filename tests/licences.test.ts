@@ -22,7 +22,7 @@ test('the package, the zip and a generated server carry the licences of what the
   expect(lacking(host + zip, Object.keys(dependencies))).toEqual([]);
   expect(lacking(zip, ['preact', 'dom-accessibility-api'])).toEqual([]);
   expect(lacking(server, ['puppeteer-core', 'dom-accessibility-api', '@modelcontextprotocol/sdk'])).toEqual([]);
-  // A package that ships no text of its licence relies on another's copy.
+  // Some packages ship no licence text, so the Apache and MIT texts must be there from another package.
   for (const text of [host, server]) expect(text).toContain('TERMS AND CONDITIONS FOR USE, REPRODUCTION');
   for (const text of [host, zip, server]) expect(text).toContain('Permission is hereby granted');
 });

@@ -48,7 +48,7 @@ function call(name, args) {
   return mcp.call(`shelf__${name}`, args);
 }
 const entries = async (query = {}) => (await store.activity(query)).entries;
-/** Once the last call has been logged. */
+/** The tools that are marked as failing. It waits for the log, which is written after the marks. */
 async function failing() {
   await until('the log', async () => (await entries()).length === calls);
   return (await store.getApp('shelf')).tools.filter(({ trouble }) => trouble).map(({ recipe }) => recipe.name);

@@ -50,7 +50,7 @@ test("an answer in the panel withdraws the client's form, and one in the client 
       return answer;
     },
   });
-  // The SDK's client ignores the cancellation of a server's very first request.
+  // The client answers first, because the SDK ignores the cancellation of a server's very first request.
   answer = until('the question', async () => (await questions()).length).then(() => ({
     action: 'accept',
     content: { _yes: true },
@@ -104,6 +104,7 @@ test('Off also ends a call that waits for its turn in a tab', async () => {
   const running = mcp.call('ledger__add_entry', { text: 'Running' });
   await until('the write', () => release);
   const queued = mcp.call('ledger__add_entry', { text: 'Queued' });
+  // Nothing shows that the call has reached the queue. If it is slower than this, it is refused on arrival.
   await delay(500);
   await store.setPolicy('ledger', 'add_entry', 'off');
   ledger.onWrite = undefined;

@@ -50,6 +50,7 @@ const approve = async (...names) => {
   );
 };
 
+/** Learns the app, then edits, unticks and removes drafts as a person would. `expectDecided` checks each of these. */
 async function decide() {
   const { drafts } = await learn('fresh');
   const creating = named(drafts, 'create_note');

@@ -96,6 +96,7 @@ test('a copy offers its tools with their policy, and the four built-in ones', as
   expect(await client.call('get_note', { id: '1' })).toMatchObject({ success: false });
 
   const { items } = await client.call('show_scripts');
+  // The three tools that are not turned off, and the script helpers.
   expect(items).toHaveLength(3 + 21);
   expect(items.filter((item: { description: string }) => !item.description)).toEqual([]);
   expect(items).toContainEqual(

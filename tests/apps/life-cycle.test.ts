@@ -113,6 +113,7 @@ test(
     const before = commands().slice(commands().indexOf('// ---- 3.'));
     const extended = await rote('learn', notes.app.url, '--mode', 'extend', '--approve', 'all');
     expect([extended.version, extended.tools.length > 2]).toEqual(['1.1.0', true]);
+    // Extending may give the old tools direct routes. The rest of their text must stay as it was.
     expect(commands().replace(/^ {4}direct: \{(.*\},$|[\s\S]*?^ {4}\},$)\n/gm, '')).toContain(before);
   },
   LEARNING_MS,

@@ -20,7 +20,7 @@ beforeEach(async () => {
 });
 afterEach(() => home.remove());
 
-/** The browser has time for the first tool that it is given, and proves a route only for a read. */
+/** Seeks routes with a stand-in for the browser, which tries only the first tool and proves a route only for a read. */
 async function seekOne() {
   const findRoutes = async ({ recipes }) => {
     asked = recipes.map(({ id }) => id);

@@ -219,7 +219,7 @@ test.each(['state.json', 'server/manifest.next.json', 'server/commands.mjs'])(
     const { tools, version } = await store.getApp('notes');
     expect(version).toBe(`1.${tools.length - 1}.0`);
     expect((await readManifest(pathOf('server'))).commandsHash).toBe(hashText(read('server/commands.mjs')));
-    // As it will be a few seconds from now.
+    // Ages the killed writer's lock, so that the test need not wait for it to go stale.
     if (existsSync(join(home.path, '.lock'))) utimesSync(join(home.path, '.lock'), 1, 1);
     expect((await store.regenerate('notes', false)).notices).toEqual([]);
     expect((await readManifest(pathOf('server'))).version).toBe(version);

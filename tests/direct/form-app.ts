@@ -6,7 +6,7 @@ const LOGIN =
   '<p>No account yet</p><form method=post><input name=user><input type=password name=pass><button>Sign in</button></form>';
 const STATUSES = { open: 'Open', in_progress: 'In progress' };
 
-/** A server-rendered app whose forgery tokens work once. `faults` may be set while it runs. */
+/** A server-rendered app whose CSRF tokens each work once. `faults` may be set while it runs. */
 export async function serveFormApp(enctype = 'application/x-www-form-urlencoded') {
   const state = { tickets: someTickets(45), user: 'ada', flash: '', faults: {} as Record<string, unknown> };
   const tokens = new Set<string>();

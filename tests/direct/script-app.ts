@@ -2,7 +2,7 @@ import { serveSite } from '../support/site.ts';
 import { enter, press, text, tool, WINDOW } from './harness.ts';
 import { PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
 
-/** How each kind of API wraps a call. They run in the page too. */
+/** The method, URL and body of a call in each kind of API. Their source is put into the page. */
 const CLIENTS = {
   rest: (name, { id, ...input }) =>
     ({
@@ -37,10 +37,13 @@ const CLIENTS = {
 };
 export const PROTOCOLS = Object.keys(CLIENTS);
 
-/** Pieces of script: what changes a title, further values of a save, and what follows its answer. */
+/** Pieces of script that change how the page saves. */
 interface Quirks {
+  /** Follows the title's expression, such as `.toLowerCase()`. */
   rewrite?: string;
+  /** Further properties of the saved record. */
   extra?: string;
+  /** Runs once the save is answered. */
   afterwards?: string;
 }
 

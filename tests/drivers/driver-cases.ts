@@ -108,11 +108,12 @@ export function driverCases(bench: Bench) {
       });
     const tab = await open(`<script>fetch('/late').then(() => location.assign('${site.page('')}'))</script>`);
     await eventually(() => site.requests.map(({ path }) => path)).toContain('/late');
+    // The first request for /wanted gets no answer, and makes the old page navigate elsewhere.
     site.routes['/wanted'] = () => {
       site.routes['/wanted'] = '<title>Wanted</title>';
       release({});
     };
-    // A navigation of the page's own overtakes the browser's only after an input.
+    // Chrome lets a page's own navigation cancel one in progress only after user input.
     await clickAt(tab, { x: 5, y: 5 });
     await navigate(tab, site.url('/wanted'));
     expect(await evaluate(tab, 'document.title')).toBe('Wanted');

@@ -256,7 +256,7 @@ export const AUTOSAVING = `<script>
   addEventListener('pagehide', save);
 </script>`;
 
-/** What an autosaving page got through. Loading a page first gives its last requests the time to arrive. */
+/** The writes that got past the guard. Loading a page first gives late requests the time to arrive. */
 export async function savedBy(bench: Bench) {
   const page = await personOpens(bench, bench.site.page(''));
   const stored = await page.evaluate('localStorage.autosaved');

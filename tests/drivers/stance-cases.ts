@@ -66,7 +66,7 @@ export function stanceCases(bench: Bench) {
       answer = resolve;
     });
     site.routes['/saved'] = () => saved;
-    // The old page hears of its save once the new one has been asked for.
+    // The first request for /next gets no answer, and lets the save finish, so that the old page reloads.
     site.routes['/next'] = () => {
       site.routes['/next'] = '<title>Next</title>';
       answer({});

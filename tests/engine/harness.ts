@@ -19,7 +19,7 @@ import { evaluate, launchBrowser, openTab } from '../support/browser.ts';
 import { type Site, serveSite } from '../support/site.ts';
 import type * as Learn from './fixtures/learn.ts';
 
-/** For a run that is meant to wait out its deadline. On a busy machine, loading its view could use that up. */
+/** For a run that is meant to miss its deadline. The view is loaded first, so that a slow load is not the cause. */
 export const SHORT = { stepMs: 1500, loadsFirst: true };
 export const HOSTILE = `"it's" \\n \\ \${1 + 1} <img src=x onerror=save(1)> 👩‍👩‍👧 שלום مرحبا %41 a+b&c=d`;
 export const SAVED: Check[] = [{ check: 'request', method: 'POST', path: '/save' }];

@@ -34,7 +34,10 @@ export const GROUPED_FIELD = `<label>Category <select name=category><option valu
   <optgroup label=Food><option value=bread>Bread<option value=food>Other</optgroup>
   <optgroup label=Drinks><option value=tea>Tea<option value=drinks>Other</optgroup></select></label>`;
 
-/** A title over blocks that are each an editor. Select-all takes the paragraph, and then every block. `saved()` gives both. */
+/**
+ * A title over blocks that are each an editor. Select-all takes one block, and all of them when pressed again. In the
+ * page, `saved()` gives the title and the blocks.
+ */
 export function blockEditor(title: string, paragraphs: string[]) {
   return `<section><h1 id=heading contenteditable aria-label=Title>${title}</h1><div id=blocks></div></section>
     <script>

@@ -115,13 +115,15 @@ test.runIf(process.platform === 'linux')('a web page has no port to connect to',
   const listening = ['tcp', 'tcp6']
     .flatMap((table) => readFileSync(`/proc/net/${table}`, 'utf8').split('\n'))
     .map((line) => line.trim().split(/\s+/))
+    // 0A is the state of a listening socket.
     .filter((columns) => columns[3] === '0A')
     .map((columns) => `socket:[${columns[9]}]`);
   const portsOf = (pid) => {
-    // A file that closes while it is being listed makes `ls` fail.
+    // A file that closes while it is being listed makes `ls` fail, so its exit code is ignored.
     const open = spawnSync('ls', ['-l', `/proc/${pid}/fd/`], { encoding: 'utf8' }).stdout;
     return listening.filter((socket) => open.includes(socket));
   };
+  // The ledger's own port shows that a port would be found.
   expect(portsOf(process.pid)).toHaveLength(1);
   expect([mcp.pid, (await chrome.endpoint()).pid].flatMap(portsOf)).toEqual([]);
   const page = await chrome.openPage(ledger.site.url('/search'));

@@ -16,7 +16,7 @@ afterAll(() => Promise.all([chrome.close(), ledger.site.close()]));
 
 const add = (text: string) => mcp.call('ledger__add_entry', { text });
 
-// No test can click the debugging bar's Cancel, so this ends the attachment as that does.
+// A test cannot click Cancel in Chrome's debugging bar, so this one detaches the debugger from the worker.
 test('when debugging is ended in the middle of a call, it fails clearly and the next call recovers', async () => {
   const form = ledger.site.routes['/'];
   ledger.site.routes['/'] = async () => {

@@ -7,12 +7,13 @@ import { launchExtension, until } from '../support/extension.ts';
 import { installLedger, serveLedger } from '../support/ledger.ts';
 import { startRecording, stopRecording } from '../support/teaching.ts';
 
-/** Each is the content script of a second extension, which shows a page of its own as a password manager's menu. */
+/** Starts the content script of a second extension, which shows a page of its own as a password manager's menu. */
 const MENU = `const host = document.createElement('div');
   const menu = () => Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') });
   const root = host.attachShadow({ mode: 'closed' });
   const show = () => (root.replaceChildren(menu()), document.documentElement.append(host));
   const onField = (name, act) => document.addEventListener(name, ({ target }) => target.matches('input') && act(), true);`;
+/** The rest of that script, by when the menu comes. Rote cannot find the last one. */
 const MANAGERS = {
   'on every focus, until the blur': `onField('focus', show); onField('blur', () => host.remove());`,
   'as the page loads': 'show();',
@@ -111,7 +112,7 @@ test('a frame that cannot be found gives an error that names it, and nothing is 
   await install();
   const mcp = await chrome.connect();
   const form = ledger.site.routes['/'];
-  // The form is not there yet when the frame comes.
+  // With no form on the page, the call cannot finish before the frame comes.
   ledger.site.routes['/'] = '<title>Ledger</title>';
   expect(await mcp.call('ledger__add_entry', { text: 'blocked' })).toMatchObject({
     category: 'browser_unavailable',

@@ -2,7 +2,7 @@ import { TEST_BROWSER_ARGS } from '../support/browser.ts';
 import type { McpClient } from '../support/mcp.ts';
 import type { Site } from '../support/site.ts';
 
-/** What a release stored names its apps' origins, so they are names that a browser is told to find on loopback. */
+/** A release's archive holds its apps' origins, so these are fixed. `argumentsToReach` maps them to a test's server. */
 export const NOTES_URL = 'http://notes.test/';
 export const UNFINISHED_URL = 'http://unfinished.test/';
 
@@ -15,7 +15,7 @@ export function sandboxOn(site: Site) {
   return { BROWSER_MODE: 'headless', DATA_MODE: 'sandbox', CHROME_ARGS: argumentsToReach(site).join(' ') };
 }
 
-/** What a program that was written against the release does, on a notes app as it starts. */
+/** The calls whose results an archive keeps, to compare with today. They need a fresh notes app. */
 export async function workOnNotes(client: McpClient, prefix = '') {
   return [
     await client.call(`${prefix}list_notes`),

@@ -29,6 +29,7 @@ export function list(rows, selector = 'tbody tr') {
   };
 }
 
+/** A read with its answer. With a body, it is a POST. */
 export function fetched(path, answer, body = '') {
   const request = { method: body ? 'POST' : 'GET', url: ORIGIN + path, body: text(body), isRead: true };
   return { ...exchangeOf(request, { steps: [], values: {} }, new Secrets()), answer };
@@ -75,6 +76,7 @@ export function click(label, ...sends) {
   return { sends, label, step: { do: 'click', target: target(label) }, control: { kind: 'button', hint: '' } };
 }
 
+/** The step, taken in the first row of the list. */
 export function inRow({ list: rows, rows: all }, taken) {
   const keys = all.map((row) => row[rows.key]);
   const step = { ...taken.step, target: { ...taken.step.target, row: { list: rows, key: { param: '#row' } } } };
@@ -88,6 +90,7 @@ export function inRow({ list: rows, rows: all }, taken) {
   };
 }
 
+/** A trace of the steps on the page at `path`. What they send is held. */
 export function doing(path, given, { source = 'explored', ...more } = {}) {
   const values = {};
   const steps = [];
