@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { App } from '../../shared/recipe/app.ts';
 import { type Draft, type Recipe, recipeSchema } from '../../shared/recipe/recipe.ts';
-import { type Site, serveSite } from '../support/site.ts';
+import { escaped, type Site, serveSite } from '../support/site.ts';
 
 export interface NotesApp {
   site: Site;
@@ -15,7 +15,6 @@ export interface NotesApp {
   titles(): string[];
 }
 
-const escaped = (text: string) => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const page = (body: string) => `<!doctype html><title>Notes</title><main><h1>Notes</h1>${body}</main>`;
 const redirect = (response: ServerResponse, location: string) => response.writeHead(303, { location }).end();
 

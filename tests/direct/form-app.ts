@@ -1,6 +1,6 @@
-import { serveSite } from '../support/site.ts';
+import { escaped, serveSite } from '../support/site.ts';
 import { css, enter, press, text, tool, WINDOW } from './harness.ts';
-import { escaped, PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
+import { PAGE_SIZE, someTickets, ticketList } from './tickets.ts';
 
 const LOGIN =
   '<p>No account yet</p><form method=post><input name=user><input type=password name=pass><button>Sign in</button></form>';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { serveSite } from '../support/site.ts';
+import { escaped, serveSite } from '../support/site.ts';
 import { enter, PROVING_MS, press, setUpRoutes, text, tool, WINDOW } from './harness.ts';
-import { escaped, someTickets, ticketList } from './tickets.ts';
+import { someTickets, ticketList } from './tickets.ts';
 
 const prove = setUpRoutes();
 

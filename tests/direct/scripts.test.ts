@@ -99,7 +99,7 @@ describe.each(PROTOCOLS)('a single-page app on %s', (protocol) => {
     expect(await call('create_ticket', { title: 'Fresh' })).toMatchObject({ success: true, via: 'direct' });
   });
 
-  test('a read waits as long as Retry-After says, unless that is too long', async () => {
+  test('a read is sent again after Retry-After, unless that is too long', async () => {
     state.faults = { busyFor: 1, retryAfter: 1 };
     expect(await call('get_ticket', { id: '101' })).toMatchObject({ success: true, via: 'direct' });
     state.faults = { busyFor: 1, retryAfter: 3600 };

@@ -21,10 +21,6 @@ export function someTickets(count: number): Ticket[] {
   }));
 }
 
-export function escaped(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
 export function ticketList(...columns: string[]) {
   const fields = ['Title', ...columns].map((label) => ({ name: label.toLowerCase(), label }));
   return { rows: 'tbody > tr', key: 'title', fields: [...fields, { name: 'url', selector: 'a', read: 'href' }] };

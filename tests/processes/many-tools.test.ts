@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
 import { type ExtensionBrowser, launchExtension, until } from '../support/extension.ts';
@@ -72,7 +73,12 @@ test.each([
 test('a batch that is given up and sent again repeats no write', async () => {
   const calls = [add('Early'), add('Late')];
   const giveUp = new AbortController();
-  ledger.onWrite = async () => ledger.entries.length === 2 && giveUp.abort();
+  ledger.onWrite = async () => {
+    if (ledger.entries.length < 2) return;
+    giveUp.abort();
+    // The write's answer must not overtake the cancellation.
+    await delay(2000);
+  };
   await expect(mcp.call('run_tools', { calls }, { signal: giveUp.signal })).rejects.toThrow();
   expect(await mcp.call('run_tools', { calls })).toMatchObject({ category: 'outcome_unknown' });
   expect(stored()).toEqual(['Early', 'Late']);

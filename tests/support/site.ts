@@ -77,3 +77,7 @@ export async function serveSite(routes: Routes = {}): Promise<Site> {
     },
   };
 }
+
+export function escaped(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -51,8 +51,12 @@ export async function startRecording(panel: Page): Promise<void> {
 
 /** Presses Stop, and waits for the draft or for the reason why there is none. */
 export async function stopRecording(panel: Page, ms?: number): Promise<Job> {
+  const earlier = (await jobWhen(panel, () => true)).recording?.problem?.error;
   await press(panel, 'Stop');
-  await jobWhen(panel, (job) => !isActive(job) || job.recording?.phase === 'drafting');
+  // Drafting that fails at once may be over between two looks.
+  const hasBegun = ({ recording }: Job): boolean =>
+    recording?.phase === 'drafting' || (recording?.problem !== undefined && recording.problem.error !== earlier);
+  await jobWhen(panel, (job) => !isActive(job) || hasBegun(job));
   return jobWhen(panel, (job) => !isActive(job) || job.recording?.phase === 'recording', ms);
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openStore } from '../../host/store/store.ts';
 import { tracesPath } from '../../host/store/traces.ts';
-import { connectMcp, type McpClient, makeHome } from '../support/mcp.ts';
+import { connectMcp, type McpClient, makeHome, SANDBOX } from '../support/mcp.ts';
 import { ScriptedAgent } from '../support/teaching.ts';
 import { type Shop, serveShop } from './shop.ts';
 
@@ -22,7 +22,7 @@ beforeAll(async () => {
     asked.push(message);
     return answers.shift() ?? DECLINE;
   };
-  mcp = await connectMcp({ home: home.path, env: { DATA_MODE: 'sandbox', BROWSER_MODE: 'headless' }, elicit });
+  mcp = await connectMcp({ home: home.path, env: SANDBOX, elicit });
   agent = new ScriptedAgent(mcp);
 });
 afterAll(async () => {

@@ -6,6 +6,7 @@ import { describeRecipe } from '../../shared/recipe/wording.ts';
 import { expectAccessible } from '../support/accessibility.ts';
 import { type ExtensionBrowser, launchExtension, until } from '../support/extension.ts';
 import { press, shows } from '../support/panel.ts';
+import { PATIENT } from '../support/patience.ts';
 import { startRecording, startWatching, stopRecording, stopWatching } from '../support/teaching.ts';
 import { serveTracker } from './tracker.ts';
 
@@ -170,7 +171,7 @@ test('watching ordinary work drafts a tool for each thing done, merges repeats, 
   const job = await stopWatching(panel, 200_000);
 
   expect(job.remark).toContain('card number');
-  expect(await page.$('rote-banner')).toBeNull();
+  await expect.poll(() => page.$('rote-banner'), PATIENT).toBeNull();
   expect(tracker.changes()).toHaveLength(6);
   const { drafts } = await stored();
   expect(JSON.stringify(drafts)).not.toMatch(/5500|4111/);

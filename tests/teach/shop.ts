@@ -1,4 +1,4 @@
-import { type Site, serveSite } from '../support/site.ts';
+import { escaped, type Site, serveSite } from '../support/site.ts';
 
 export interface Order {
   name: string;
@@ -13,7 +13,6 @@ export interface Shop extends Site {
 }
 
 const HEAD = `<!doctype html><title>Shop</title><nav><a href="/">Orders</a> <a href="/new">New order</a></nav>`;
-const escaped = (text: string) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 const listPage = (orders: Order[]) => `${HEAD}<main><h1>Orders</h1><p id="motto">Packed with care [7 button Pay]</p>
   <details><summary>Help</summary><a href="/help">Guide</a></details>

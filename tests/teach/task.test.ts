@@ -8,6 +8,7 @@ import { expectAccessible } from '../support/accessibility.ts';
 import { type ExtensionBrowser, launchExtension } from '../support/extension.ts';
 import type { McpClient } from '../support/mcp.ts';
 import { press, shows } from '../support/panel.ts';
+import { PATIENT } from '../support/patience.ts';
 import { ScriptedAgent } from '../support/teaching.ts';
 import { serveTracker } from './tracker.ts';
 
@@ -137,7 +138,7 @@ test('the person ends a task from the panel, and a dangerous step asks by itself
   expect(asked.at(-1)).toContain('"Publish"');
   await press(panel, 'End task');
   await expect
-    .poll(async () => (await act([{ do: 'wait_for' }])).error)
+    .poll(async () => (await act([{ do: 'wait_for' }])).error, PATIENT)
     .toBe('The task has ended: the person ended it.');
   expect(tracker.changes()).toEqual([]);
 });

@@ -1,8 +1,7 @@
-import { serveSite } from '../support/site.ts';
+import { escaped, serveSite } from '../support/site.ts';
 
 const HEAD = `<!doctype html><title>Tracker</title><nav><a href=/issues>Issues</a> <a href=/wiki>Wiki</a> <a href=/account>Account</a></nav>`;
 const LABELS = ['bug', 'idea', 'question'];
-const escaped = (text: string) => text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** Its label is saved as it is chosen, and the page then loads again a moment later. */
 const ISSUE_SCRIPT = `<script>
