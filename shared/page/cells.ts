@@ -86,8 +86,9 @@ export function isLayoutRow(row: Element): boolean {
   );
 }
 
-/** A cell that spans the table says that there are no rows, or heads a group of them. */
+/** A header, or a cell that spans the table, which says that there are no rows, or heads a group of them. */
 export function isFiller(row: Element): boolean {
+  if (row.parentElement?.localName === 'thead') return true;
   const cells = cellsOf(row);
   if (cells.length === 1 && (cells[0] as HTMLTableCellElement).colSpan > 1) return true;
   if (cells.length > 0 && cells.every((cell) => cell.matches('th, [role=columnheader]'))) return true;

@@ -129,7 +129,7 @@ function listOf(rows: HTMLElement[]): List | undefined {
   const inferred = inferFields(rows.slice(0, SAMPLE_ROWS));
   if (!first || !inferred) return undefined;
   // A row's id belongs to that record alone, and its classes past the first often spell its present state.
-  const states = stableClasses(first).filter((name) => isStateOf(first, name));
+  const states = statesOf(rows);
   const [leading] = stableClasses(first).filter(
     (name) => rows.every((row) => row.classList.contains(name)) && !states.includes(name),
   );
@@ -155,11 +155,16 @@ function listOf(rows: HTMLElement[]): List | undefined {
 }
 
 /**
- * Whether a class names a row's state, which all rows may share by chance. Such a class is a participle, or the text of
- * one of the row's cells.
+ * The first row's classes that may name its state, which all rows may share by chance: a participle, the text of one of
+ * its cells, or any class of a table's only row.
  */
-function isStateOf(row: Element, className: string): boolean {
-  return /^[a-z]{3,}[^e]ed$/.test(className) || cellsOf(row).some((cell) => fold(textOf(cell)) === fold(className));
+export function statesOf([row, other]: Element[]): string[] {
+  if (!row) return [];
+  const isState = (name: string): boolean =>
+    /^[a-z]{3,}[^e]ed$/.test(name) || cellsOf(row).some((cell) => fold(textOf(cell)) === fold(name));
+  return stableClasses(row).filter(
+    (name) => (!other && row.parentElement?.childElementCount === 1 && row.matches('tr')) || isState(name),
+  );
 }
 
 /** Whether a row under another parent is of the same list, which may be split over columns or groups. */

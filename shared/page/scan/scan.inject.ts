@@ -3,7 +3,7 @@ import { fold } from '../../language/words.ts';
 import type { List, Target } from '../../recipe/target.ts';
 import { describeElement } from '../describe.ts';
 import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
-import { type FoundList, listOfPeers } from '../lists.ts';
+import { type FoundList, listOfPeers, statesOf } from '../lists.ts';
 import { elementOf } from '../registry.ts';
 import { keyOf, rowsNamed, rowsOf } from '../rows.ts';
 import { BUTTONS, CONTROLS, DIALOGS, FIELDS } from '../semantics.ts';
@@ -141,7 +141,7 @@ function acrossGroups(found: FoundList): FoundList {
   if (!box) return found;
   const list = {
     ...found.list,
-    rows: `${compoundOf(box)} ${compoundOf(row, found.rows).replace(/(\.[\w-]+)\..*/, '$1')}`,
+    rows: `${compoundOf(box)} ${compoundOf(row, found.rows, statesOf(found.rows)).replace(/(\.[\w-]+)\..*/, '$1')}`,
   };
   return { ...found, list, rows: rowsOf(list) };
 }
