@@ -48,7 +48,9 @@ export function namingsOf(url: string, { known, others, acts, opened }: Evidence
     confirmsName(act, acts, url) ? segmentsOf(url).indexOf(String(givenValue(act))) : [],
   );
   return [
-    ...(isPlainView ? [] : known.flatMap((recipe) => namingBy(recipe, url))),
+    ...(isPlainView
+      ? []
+      : known.flatMap((recipe) => namingBy(recipe, url)).filter(({ part }) => !isCollection(url, part, known))),
     ...namingAmong(others, url),
     ...confirmed.map((part) => places.find((place) => place.part === part) ?? { part }),
     ...(isPlainView ? [] : namingAsId(opened, url).filter(({ part }) => !places.some((place) => place.part === part))),
@@ -100,6 +102,18 @@ function namingBy(recipe: Recipe, url: string): Naming[] {
   // `/issues/new` is no issue.
   const isAlike = isIdentifier(value) || (!actionOf(value) && other !== undefined && !isIdentifier(String(other)));
   return isAlike ? [{ part, recipe, ...(other !== undefined && other !== value && { other: String(other) }) }] : [];
+}
+
+/** Whether a known view spells out the address up to this segment, and has a record right below it. */
+function isCollection(url: string, part: Part, known: Recipe[]): boolean {
+  if (typeof part === 'string') return false;
+  const head = segmentsOf(url).slice(0, part + 1);
+  return known.some(({ view }) => {
+    const segments = segmentsOf(new URL(url).origin + view.url);
+    return (
+      head.every((segment, index) => segment === segments[index]) && variablesOf(segments[part + 1] ?? '').length > 0
+    );
+  });
 }
 
 /** The one part in which the addresses of other records differ from this one. */
