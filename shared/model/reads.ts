@@ -173,7 +173,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   return [
     {
       ...operation,
-      isRecent: saysRecent(found.title) && !saysRecent(type),
+      isRecent: saysRecent(`${found.title} ${found.section ?? ''}`) && !saysRecent(type),
       worth,
       join,
       expects,

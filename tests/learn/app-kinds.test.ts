@@ -296,8 +296,27 @@ test('where Reply also approves a waiting row, the plain reply is found on anoth
   expect(changes).toEqual(['POST /tasks/2/replies?']);
 });
 
-test('a list of the latest records does not pass for all of them', async () => {
-  const { url } = await serveList({ top: '<h2>Your most recent edits</h2>' });
+test.each([
+  ['a heading', '<h2>Your most recent edits</h2>'],
+  ["a section's name", '<section aria-labelledby=name><div><h2 id=name>Your most recent edits</h2></div><div>'],
+])('a list of the latest records, by %s, does not pass for all of them', async (_by, top) => {
+  const { url } = await serveList({ top });
   const learned = await learner.learn({ url });
   expect(draftNamed(learned, 'list_recent_tasks').recipe.description).toContain('only the latest');
+});
+
+test.each(['unpublished', 'hot'])('a search whose only result was "%s" finds the other records too', async (state) => {
+  const row = (name) =>
+    `<tr class="${name === NAMES[0] || name === NAMES[1] ? state : ''}"><td>${name}<td>Essay<td>Ada`;
+  const found = (query) => [...NAMES, 'Copper desk'].filter((name) => name.toLowerCase().includes(query.toLowerCase()));
+  const { url } = await serveList({
+    top: '<form action=/find><input type=search name=q aria-label=Search></form>',
+    routes: {
+      '/find': ({ query }) => `<!doctype html><title>Work</title><main><h1>Search</h1><div id=results><table width=100%>
+        <thead><tr><th>Title<th>Kind<td>Author<tbody>${found(query.get('q')).map(row).join('')}</table></div>${BACK}</main>`,
+    },
+  });
+  const learned = await learner.learn({ url });
+  const { items } = await learner.call(learned, 'search_tasks', { query: 'desk' });
+  expect(items.map(({ title }) => title)).toEqual(['Walnut desk', 'Copper desk']);
 });

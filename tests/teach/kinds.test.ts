@@ -289,3 +289,17 @@ test('a bulk action with no row ticked makes no tool', async () => {
   await agent.act({ do: 'select', on: 'dropdown Action', value: 'Archive' }, { do: 'click', on: 'button Go' });
   expect((await mcp.call('propose_tool', { name: 'archive_post' })).error).toContain('No row was ticked');
 });
+
+test("where records nest, the id in the address is said to be that of the list's page", async () => {
+  const row = (name, id) =>
+    `<tr><td><a href=/folders/${id + 5}>${name}</a><td>Ada<td><form method=post action=/folders/${id + 5}/archive><button>Archive</button></form>`;
+  const site = await serve({
+    '*': ({ method }, response) =>
+      method === 'GET'
+        ? `<!doctype html><title>Desk</title><h1>Home</h1><table><thead><tr><th>Name<th>Owner<th><tbody>${['Bills', 'Maps', 'Notes'].map(row).join('')}</table>`
+        : response.writeHead(303, { location: '/folders/1' }).end(),
+  });
+  await agent.look({ url: site.url('/folders/1'), task: 'Archive the bills' });
+  await agent.act({ do: 'click', on: 'button Archive' });
+  expect((await keep('archive_folder')).parameters.properties.id.description).toContain('not its own');
+});

@@ -94,6 +94,8 @@ export interface ScannedList {
   /** Its caption or heading, and the words in its markup. */
   title: string;
   hint: string;
+  /** The name of the labelled section that it lies in. */
+  section?: string;
 }
 
 export interface Link {

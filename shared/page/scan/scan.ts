@@ -5,7 +5,7 @@ import { type FoundList, findLists, RECORD_SCORE } from '../lists.ts';
 import { isLoginPage } from '../login.ts';
 import { refOf } from '../registry.ts';
 import { keyElementOf, keyOf, readRow } from '../rows.ts';
-import { DIALOGS } from '../semantics.ts';
+import { DIALOGS, nameOf } from '../semantics.ts';
 import { hasObfuscatedClasses } from '../stable.ts';
 import { describeControl, markupWords } from './controls.ts';
 import { mainHeading } from './detail.ts';
@@ -141,6 +141,7 @@ export function describeList(found: FoundList, sample?: Element): ScannedList {
   const [first] = rows;
   const holder =
     (first && (closest(first, 'table, [role=grid], [role=table]') ?? first.parentElement)) ?? document.body;
+  const section = closest(holder, ':is(section, [role=region]):is([aria-label], [aria-labelledby])');
   const caption = holder.querySelector(
     ':scope > caption, :scope > :first-child > tr:first-child > th[colspan]:only-child',
   );
@@ -151,6 +152,7 @@ export function describeList(found: FoundList, sample?: Element): ScannedList {
     rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list.fields)),
     sample: sample && { key: keyOf(sample, list), ref: refOf(sample), like: like && keyOf(like, list) },
     title: caption ? textOf(caption) : (holder.ariaLabel ?? headingBefore(holder)),
+    section: section && nameOf(section),
     isClickable: first !== undefined && getComputedStyle(keyElementOf(first, list)).cursor === 'pointer',
     hint: [first, holder, holder.parentElement].flatMap((element) => (element ? markupWords(element) : [])).join(' '),
   };
