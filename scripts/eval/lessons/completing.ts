@@ -16,6 +16,7 @@ import { moveAsPerson, openPanelBeside } from './person.ts';
 
 /** Far past what a draft takes, so that only a stuck one is given up. */
 const PATIENCE_MS = 120_000;
+const LOADING_MS = 15_000;
 
 /** Each ends with the lesson's tool approved. */
 const WAYS = {
@@ -37,7 +38,8 @@ const WAYS = {
   async recording({ tool, path, moves, endsSession }: Lesson, session: Session): Promise<void> {
     const { page, app } = session;
     await page.goto(app.origin + path);
-    await page.waitForNetworkIdle({ idleTime: 1500, concurrency: 2 });
+    // Puppeteer may go on counting the requests of a page that has been left.
+    await page.waitForNetworkIdle({ idleTime: 1500, concurrency: 2, timeout: LOADING_MS }).catch(() => undefined);
     const panel = await openPanelBeside(session);
     try {
       await startRecording(panel);
