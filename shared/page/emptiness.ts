@@ -1,5 +1,6 @@
 import { phraseTest } from '../language/words.ts';
 import type { List } from '../recipe/target.ts';
+import { isFiller } from './cells.ts';
 import { closest, queryAll, queryVisible, textHolders, textOf } from './dom.ts';
 import { type FoundList, findLists } from './lists.ts';
 import { HEADINGS } from './semantics.ts';
@@ -28,7 +29,7 @@ export function emptinessOf(list: List): Emptiness {
   if (isLoading(lines)) return 'loading';
   if (lines.some(saysEmpty)) return 'said';
   if (rivals.length > 0) return 'redesigned';
-  return hasHolder(list) ? 'bare' : 'unbuilt';
+  return holdersOf(list)?.length === 0 ? 'unbuilt' : 'bare';
 }
 
 /** Whether a line says that a list has no rows. */
@@ -60,9 +61,16 @@ export function showsLoading(box: Element): boolean {
   return isSpinning || (box.textContent.length < 200 && textOf(box).length < 25 && saysLoading(textOf(box)));
 }
 
-function hasHolder({ rows }: List): boolean {
+/** The boxes that the list's selector begins with. Undefined where it names none. */
+function holdersOf({ rows }: List): Element[] | undefined {
   const [holder] = /^[\w.#-]+(?= )/.exec(rows) ?? [];
-  return holder === undefined || queryAll(document, holder).length > 0;
+  return holder === undefined ? undefined : queryAll(document, holder);
+}
+
+/** Whether the list has rows, in a box that does not show. A filter hides rows, and leaves their box. */
+export function isClosed(list: List): boolean {
+  const isShown = (box: Element): boolean => box.checkVisibility({ visibilityProperty: true });
+  return holdersOf(list)?.some(isShown) === false && queryAll(document, list.rows).some((row) => !isFiller(row));
 }
 
 function couldReplace({ list, rows }: FoundList, lost: List): boolean {

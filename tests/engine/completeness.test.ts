@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { describe, expect, test } from 'vitest';
-import { Bench, commit, css, fill, SHORT } from './harness.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { Bench, click, commit, css, fill, SHORT } from './harness.ts';
 import { names, pagedList, rowsPage, table, virtualList } from './pages.ts';
 
 const bench = new Bench();
@@ -184,6 +186,29 @@ describe('columns', () => {
     expect(bench.saved()).toEqual(['cy']);
     const { items } = await bench.read([{ do: 'read', list: target.row?.list }]);
     expect(Object.values(items[1])).toEqual(['Bob Ray', 'Sales', 'Cy Young']);
+  });
+
+  test('rows in a panel that did not open are no empty list, but those that a filter hides are', async () => {
+    const panel = (style = '') => `<style>${style}</style><ul id=chat><li>Dates?<li>In June<li>Agreed</ul>`;
+    const steps = await learnList(panel());
+    bench.serve(panel('#chat { visibility: hidden }'));
+    expect(await bench.read(steps)).toMatchObject({ success: false, error: expect.stringContaining('did not open') });
+    bench.serve(panel('li { display: none }'));
+    expect(await bench.read(steps)).toMatchObject({ success: true, total: 0 });
+  });
+
+  test('rows that a socket sends well after a click are waited for', async () => {
+    const rows = '<li>Dates?<li>In June<li>Agreed';
+    const steps = await learnList(`<ul id=chat>${rows}</ul>`);
+    const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+    onTestFinished(() => server.close());
+    await once(server, 'listening');
+    server.on('connection', (socket) => socket.on('message', () => setTimeout(() => socket.send(rows), 3000)));
+    bench.serve(`<button id=show>Chat</button><ul id=chat></ul><script>
+      const socket = new WebSocket('ws://127.0.0.1:${server.address().port}');
+      socket.onopen = () => socket.send('{"type":"GET_MESSAGES"}');
+      socket.onmessage = ({ data }) => (chat.innerHTML = data)</script>`);
+    expect(await bench.read([click(css('#show')), ...steps])).toMatchObject({ total: 3 });
   });
 
   test.each([1, 3])('a hidden key column is no empty list, with %i rows', async (count) => {

@@ -50,13 +50,16 @@ export async function awaitList(run: Run, frame: Frame, learned: List): Promise<
     const isAsked = tab.traffic.fetched.pending().some((fetched) => mayBringRows(run, fetched));
     if (isAsked && state !== 'listed') state = 'loading';
     if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
+    // Nothing tells whether a socket has yet to answer.
+    const isFedBySocket = !run.mode.inPlace && tab.traffic.sockets.asked.length > 0;
     // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
-    const pauseMs = /^(unbuilt|redesigned)$/.test(state)
-      ? STARTING_MS
-      : run.mode.inPlace || run.touched
-        ? 0
-        : Math.min(STARTING_MS, lastBusy - loadedAt);
-    const mayBeStarting = Date.now() - lastBusy < pauseMs && (await page.isDrawnByScript());
+    const pauseMs =
+      isFedBySocket || /^(unbuilt|redesigned)$/.test(state)
+        ? STARTING_MS
+        : run.mode.inPlace || run.touched
+          ? 0
+          : Math.min(STARTING_MS, lastBusy - loadedAt);
+    const mayBeStarting = Date.now() - lastBusy < pauseMs && (isFedBySocket || (await page.isDrawnByScript()));
     const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy && !mayBeStarting;
     return state === 'listed' || isFinal || (state !== 'loading' && isLate);
   };
@@ -86,6 +89,9 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }
+  // A search that finds nothing may close its box on the last rows that it found.
+  if (state === 'bare' && run.form.filled.length === 0 && (await page.isClosed(list)))
+    throw notLoaded('The list has rows, but the part of the page that holds them did not open.');
   if (state === 'redesigned' || (await page.hasNamelessRows(list, state === 'said'))) {
     throw new RoteError(
       'selector_not_found',
