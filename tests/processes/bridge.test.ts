@@ -124,7 +124,7 @@ test.runIf(process.platform === 'linux')('a web page has no port to connect to',
     return listening.filter((socket) => open.includes(socket));
   };
   // The ledger's own port shows that a port would be found.
-  expect(portsOf(process.pid)).not.toEqual([]);
+  expect(portsOf(process.pid)).toHaveLength(1);
   expect([mcp.pid, (await chrome.endpoint()).pid].flatMap(portsOf)).toEqual([]);
   const page = await chrome.openPage(ledger.site.url('/search'));
   expect(await page.evaluate('typeof chrome.runtime')).toBe('undefined');
