@@ -7,9 +7,10 @@ import { HEADINGS } from './semantics.ts';
 
 /**
  * Why a page shows none of a list's rows. `said` and `bare` are an empty list; `redesigned` has rows of another make;
- * `unbuilt` lacks even the box that held them, as does a page that scripts have yet to draw.
+ * `unbuilt` lacks even the box that held them, as does a page that scripts have yet to draw; `closed` has rows in a
+ * box that does not show.
  */
-export type Emptiness = 'said' | 'bare' | 'unbuilt' | 'loading' | 'redesigned';
+export type Emptiness = 'said' | 'bare' | 'unbuilt' | 'closed' | 'loading' | 'redesigned';
 
 const SPINNERS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i]';
 const ASIDE =
@@ -29,7 +30,8 @@ export function emptinessOf(list: List): Emptiness {
   if (isLoading(lines)) return 'loading';
   if (lines.some(saysEmpty)) return 'said';
   if (rivals.length > 0) return 'redesigned';
-  return holdersOf(list)?.length === 0 ? 'unbuilt' : 'bare';
+  if (boxesOf(list)?.length === 0) return 'unbuilt';
+  return isClosed(list) ? 'closed' : 'bare';
 }
 
 /** Whether a line says that a list has no rows. */
@@ -62,15 +64,15 @@ export function showsLoading(box: Element): boolean {
 }
 
 /** The boxes that the list's selector begins with. Undefined where it names none. */
-function holdersOf({ rows }: List): Element[] | undefined {
+function boxesOf({ rows }: List): Element[] | undefined {
   const [holder] = /^[\w.#-]+(?= )/.exec(rows) ?? [];
   return holder === undefined ? undefined : queryAll(document, holder);
 }
 
-/** Whether the list has rows, in a box that does not show. A filter hides rows, and leaves their box. */
-export function isClosed(list: List): boolean {
+/** A filter hides rows, and leaves their box. */
+function isClosed(list: List): boolean {
   const isShown = (box: Element): boolean => box.checkVisibility({ visibilityProperty: true });
-  return holdersOf(list)?.some(isShown) === false && queryAll(document, list.rows).some((row) => !isFiller(row));
+  return boxesOf(list)?.some(isShown) === false && queryAll(document, list.rows).some((row) => !isFiller(row));
 }
 
 function couldReplace({ list, rows }: FoundList, lost: List): boolean {

@@ -25,7 +25,7 @@ export {
 export { copiedText, pasteText } from './code-editor.ts';
 export { nextFrame } from './dom.ts';
 export { caughtDownload, stopDownloads, watchDownloads } from './downloads.ts';
-export { emptinessOf, isClosed, isLoading, missingNotice } from './emptiness.ts';
+export { emptinessOf, isLoading, missingNotice } from './emptiness.ts';
 export {
   afterTimers,
   beginEntry,

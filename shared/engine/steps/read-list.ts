@@ -52,13 +52,7 @@ export async function awaitList(run: Run, frame: Frame, learned: List): Promise<
     if (tab.traffic.busy || state === 'loading') lastBusy = Date.now();
     // Nothing tells whether a socket has yet to answer.
     const isFedBySocket = !run.mode.inPlace && tab.traffic.sockets.asked.length > 0;
-    // The longer an app has been starting, the longer it may pause, even with its list drawn empty.
-    const pauseMs =
-      isFedBySocket || /^(unbuilt|redesigned)$/.test(state)
-        ? STARTING_MS
-        : run.mode.inPlace || run.touched
-          ? 0
-          : Math.min(STARTING_MS, lastBusy - loadedAt);
+    const pauseMs = isFedBySocket ? STARTING_MS : longestPause(run, state, lastBusy - loadedAt);
     const mayBeStarting = Date.now() - lastBusy < pauseMs && (isFedBySocket || (await page.isDrawnByScript()));
     const isLate = Date.now() - started > LATE_ROWS_MS && !tab.traffic.busy && !mayBeStarting;
     return state === 'listed' || isFinal || (state !== 'loading' && isLate);
@@ -73,6 +67,12 @@ export async function awaitList(run: Run, frame: Frame, learned: List): Promise<
   }
   await assertEmpty(run, frame, learned, state);
   return learned;
+}
+
+/** The longer an app has been starting, the longer it may pause, even with its list drawn empty. */
+function longestPause({ mode, touched }: Run, state: string, startingMs: number): number {
+  if (/^(unbuilt|redesigned)$/.test(state)) return STARTING_MS;
+  return mode.inPlace || touched ? 0 : Math.min(STARTING_MS, startingMs);
 }
 
 async function assertEmpty(run: Run, frame: Frame, list: List, state: string): Promise<void> {
@@ -90,7 +90,7 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }
   // A search that finds nothing may close its box on the last rows that it found.
-  if (state === 'bare' && run.form.filled.length === 0 && (await page.isClosed(list)))
+  if (state === 'closed' && run.form.filled.length === 0)
     throw notLoaded('The list has rows, but the part of the page that holds them did not open.');
   if (state === 'redesigned' || (await page.hasNamelessRows(list, state === 'said'))) {
     throw new RoteError(
