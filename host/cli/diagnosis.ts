@@ -94,7 +94,8 @@ async function checkRegistrations(installation: Installation, environment: Envir
   const places = [
     ...installedBrowsers(machine).map((browser) => ({
       title: browser.title,
-      location: hostLocations(browser, machine)[0] ?? '',
+      // Where Brave has two, it reads the last.
+      location: hostLocations(browser, machine).at(-1) ?? '',
       fix: `Run \`rote setup --browser ${browser.name}\`.`,
     })),
     ...(await installation.profileLocations()).filter(existsSync).map((location) => ({

@@ -25,6 +25,7 @@ function open(typed: string | undefined): Promise<void> {
       if (window.problem) console.error(window.problem);
       console.log(`Opened ${site.url}
 Click Rote's icon in the toolbar, then "Learn this app". Logins made here are kept.
+Google refuses a sign-in in a browser that a program has launched. For that, use your own: run \`rote setup\`.
 
 ${clientInstructions(environment.home)}
 

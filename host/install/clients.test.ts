@@ -22,3 +22,11 @@ test.each([
 ])('%s is printed as %s', (node, printed) => {
   expect(lastingPath(node)).toBe(printed);
 });
+
+test("Claude Desktop's Windows package has a file of its own", () => {
+  const folder = 'D:\\local\\Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming\\Claude';
+  const machine = { system: 'win32', userHome: 'C:\\zoe', variables: { LOCALAPPDATA: 'D:\\local' } };
+  expect(clientFile(clientNamed('claude-desktop'), machine, (path) => path === folder)).toBe(
+    `${folder}\\claude_desktop_config.json`,
+  );
+});

@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import { RoteError } from '../../shared/result/result.ts';
 import { thisMachine } from '../browser/find-browser.ts';
 import type { Machine } from '../browser/known-browsers.ts';
 import { ROTE_PROGRAM } from '../package-paths.ts';
+
+type Exists = (path: string) => boolean;
 
 /** An MCP client, and the file in which it keeps the servers for all of a person's projects. */
 export interface McpClient {
@@ -10,7 +13,7 @@ export interface McpClient {
   title: string;
   /** The file's key that holds the servers. */
   holder: 'mcpServers' | 'servers';
-  file(machine: Machine): string[];
+  file(machine: Machine, exists: Exists): string[];
 }
 
 export interface ServeEntry {
@@ -31,7 +34,7 @@ const MCP_CLIENTS: McpClient[] = [
     name: 'claude-desktop',
     title: 'Claude Desktop',
     holder: 'mcpServers',
-    file: (machine) => [...settingsFolder(machine), 'Claude', 'claude_desktop_config.json'],
+    file: (machine, exists) => [...claudeDesktopFolder(machine, exists), 'claude_desktop_config.json'],
   },
   { name: 'cursor', title: 'Cursor', holder: 'mcpServers', file: ({ userHome }) => [userHome, '.cursor', 'mcp.json'] },
   {
@@ -50,8 +53,8 @@ export function clientNamed(typed: string): McpClient {
   throw new RoteError('invalid_input', `Rote does not know the client "${typed}".`, `Use one of ${names}.`);
 }
 
-export function clientFile(client: McpClient, machine: Machine): string {
-  return (machine.system === 'win32' ? win32 : posix).join(...client.file(machine));
+export function clientFile(client: McpClient, machine: Machine, exists: Exists = existsSync): string {
+  return (machine.system === 'win32' ? win32 : posix).join(...client.file(machine, exists));
 }
 
 /** Paths are absolute, because clients often start with a bare PATH. */
@@ -93,6 +96,13 @@ function settingsFolder({ system, userHome, variables }: Machine): string[] {
   if (system === 'darwin') return [userHome, 'Library', 'Application Support'];
   if (system === 'win32') return variables.APPDATA ? [variables.APPDATA] : [userHome, 'AppData', 'Roaming'];
   return variables.XDG_CONFIG_HOME ? [variables.XDG_CONFIG_HOME] : [userHome, '.config'];
+}
+
+/** Installed as a Windows package, it reads a private copy of the settings folder. */
+function claudeDesktopFolder(machine: Machine, exists: Exists): string[] {
+  const local = machine.variables.LOCALAPPDATA ?? win32.join(machine.userHome, 'AppData', 'Local');
+  const packaged = win32.join(local, 'Packages', 'Claude_pzs8sxrjxfjjc', 'LocalCache', 'Roaming', 'Claude');
+  return machine.system === 'win32' && exists(packaged) ? [packaged] : [...settingsFolder(machine), 'Claude'];
 }
 
 function shellWord(word: string): string {

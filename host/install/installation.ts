@@ -10,6 +10,7 @@ import { thisMachine } from '../browser/find-browser.ts';
 import { KNOWN_BROWSERS, type KnownBrowser, type Machine } from '../browser/known-browsers.ts';
 import { DIST } from '../package-paths.ts';
 import { type RunProgram, runProgram } from '../run-program.ts';
+import { lastingPath } from './clients.ts';
 import { placeHost } from './host-copy.ts';
 import { installFolder, launcherPath, launcherText } from './launcher.ts';
 import { browserNamed, hostLocations, MANIFEST_NAME, profileLocation } from './locations.ts';
@@ -102,7 +103,7 @@ export class Installation {
     const searchPath = this.machine.variables.PATH ?? '';
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const program = await placeHost(this.folder, this.machine, this.dist);
-    const facts = { home: this.home, node: process.execPath, program, searchPath };
+    const facts = { home: this.home, node: lastingPath(process.execPath), program, searchPath };
     await writeFile(this.launcher, launcherText(facts, this.machine.system), { mode: 0o700 });
   }
 

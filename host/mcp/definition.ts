@@ -10,7 +10,7 @@ export type FormFields = Record<string, Record<string, unknown>>;
 export interface Form {
   message: string;
   fields?: FormFields;
-  /** Labels the one box that says yes. It is required and has no default, so a client cannot tick it unseen. */
+  /** Labels the one box that says yes. It is required and has no default, so accepting the form as it is gives no yes. */
   consent?: string;
   timeoutMs?: number;
   withdrawn?: AbortSignal;

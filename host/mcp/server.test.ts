@@ -227,15 +227,25 @@ function slowTool() {
   return { run, after, tools: [toolThat(run)] };
 }
 
-test('a desktop client is answered within its deadline, and gets the result of the one run by calling again', async () => {
-  const { run, after, tools } = slowTool();
-  const { call, client } = await serve({ tools }, undefined, 'claude-ai');
-  expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ category: 'timeout', running: true });
-  expect(await after(20_000, call({ text: 'a', repeat: true }))).toEqual({ success: true });
-  expect(run).toHaveBeenCalledTimes(1);
-  expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ running: true });
-  expect(run).toHaveBeenCalledTimes(2);
+test.each(['claude-ai', 'local-agent-mode-rote'])(
+  '%s is answered within its deadline, and gets the result of the one run by calling again',
+  async (name) => {
+    const { run, after, tools } = slowTool();
+    const { call, client } = await serve({ tools }, undefined, name);
+    expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ category: 'timeout', running: true });
+    expect(await after(20_000, call({ text: 'a', repeat: true }))).toEqual({ success: true });
+    expect(run).toHaveBeenCalledTimes(1);
+    expect(await after(59_000, call({ text: 'a' }))).toMatchObject({ running: true });
+    expect(run).toHaveBeenCalledTimes(2);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['work', 'read_result']);
+  },
+);
+
+test('Codex is told of read_result at once, and is left to wait', async () => {
+  const { after, tools } = slowTool();
+  const { call, client } = await serve({ tools }, undefined, 'codex-mcp-client');
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['work', 'read_result']);
+  expect(await after(70_000, call({}, 'work', { timeout: 300_000 }))).toEqual({ success: true });
 });
 
 test('any other client gets the result however long that takes, until it has once timed out', async () => {
