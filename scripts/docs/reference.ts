@@ -84,7 +84,7 @@ function toolSections(): string[] {
       ['Reason', 'Meaning'],
       Object.entries(REASONS).map(([name, meaning]) => [code(name), meaning]),
     ),
-    `Arguments may take ${LIMITS.argumentBytes / 2 ** 20} MB. A result over ${LIMITS.resultCharacters.toLocaleString('en')} characters is cut, keeps its shape and gains a \`cut\` note for \`read_result\`. A generated server lists that tool from its first cut result on, and to the desktop clients below always.`,
+    `Arguments may take ${LIMITS.argumentBytes / 2 ** 20} MB. A result over ${LIMITS.resultCharacters.toLocaleString('en')} characters is cut, keeps its shape and gains a \`cut\` note for \`read_result\`. A generated server lists that tool from its first cut result on, and to Codex and the desktop clients below always.`,
     'Claude Desktop, Cursor and Windsurf end a call after 60 s. They are answered within 50 s, as is any client after one of its calls has timed out, or within `ROTE_ANSWER_MS`. A call that has not ended gives `timeout` with `running: true` and goes on, and the same call fetches its result for the next 10 minutes. `learn_app` gives its drafts so far, and goes on after a timeout too.',
     '## Learned tools',
     'Each approved tool is `<app>__<tool>`, and is announced by `tools/list_changed`. A name over 53 characters is shortened and ends in a hash of the whole, so it never changes. A tool that writes also takes `repeat`. With `rote serve --compact` they are not listed, and can still be called.',
@@ -103,26 +103,35 @@ interface Schema {
   description?: string;
   enum?: unknown[];
   anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
   default?: unknown;
 }
 
 function describeTool({ name, description, inputSchema, hints }: ToolDefinition): string[] {
-  const { properties = {}, required = [] } = inputSchema as {
-    properties?: Record<string, Schema>;
-    required?: string[];
-  };
-  const rows = Object.entries(properties).map(([parameter, schema]) => [
-    code(parameter),
-    `${typeOf(schema)}${required.includes(parameter) ? ', required' : ''}`,
-    [schema.description, schema.default !== undefined && `(default: ${code(JSON.stringify(schema.default))})`]
-      .filter(Boolean)
-      .join(' '),
-  ]);
   return [
     `## ${name}`,
     `${description}${hints.readOnly ? ' Read-only.' : ''}`,
-    table(['Parameter', 'Type', 'Meaning'], rows),
+    table(['Parameter', 'Type', 'Meaning'], parameterRows(inputSchema as Schema)),
   ];
+}
+
+/** A row for each parameter, and for each field of an array's items. */
+function parameterRows({ properties = {}, required = [] }: Schema, prefix: string = ''): string[][] {
+  return Object.entries(properties).flatMap(([parameter, schema]) => [
+    [
+      code(prefix + parameter),
+      `${typeOf(schema)}${required.includes(parameter) ? ', required' : ''}`,
+      [
+        schema.description?.replaceAll('<', '\\<'),
+        schema.default !== undefined && `(default: ${code(JSON.stringify(schema.default))})`,
+      ]
+        .filter(Boolean)
+        .join(' '),
+    ],
+    ...parameterRows(schema.items ?? {}, `${prefix}${parameter}[].`),
+  ]);
 }
 
 function describePrompt({ name, description, arguments: parameters, optional }: PromptDefinition): string[] {
@@ -132,7 +141,7 @@ function describePrompt({ name, description, arguments: parameters, optional }: 
 
 function typeOf({ type, enum: choices, anyOf }: Schema): string {
   const kinds = choices?.map((choice) => code(String(choice))) ?? anyOf?.map(typeOf) ?? [type ?? 'any'].flat();
-  return kinds.join(' or ');
+  return [...new Set(kinds)].join(' or ');
 }
 
 function page(title: string, sections: string[]): string {
