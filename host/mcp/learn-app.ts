@@ -79,6 +79,8 @@ function stillRunning({ message, checkpoint, gaps = [] }: SoFar): ToolResult {
   };
 }
 
+const HELD_HINT = `held_reads are requests that Rote did not send, so a page may have lacked data. ${MARKING_HINT}`;
+
 function finished({ mode, unfinished, isOutOfTime }: LearnOutcome, stored: StoredApp): ToolResult {
   const { app, drafts, gaps, skipped, held, pending } = stored;
   const waiting = held.filter(awaitsVerdict).map(({ request }) => showRequest(request, originOf(app)));
@@ -93,7 +95,7 @@ function finished({ mode, unfinished, isOutOfTime }: LearnOutcome, stored: Store
     skipped_as_dangerous: [
       ...new Set(skipped.filter(({ dangerous }) => dangerous).map(({ label }) => clip(label, 60))),
     ],
-    ...(waiting.length > 0 && { held_reads: waiting.slice(0, MOST_HELD), hint: MARKING_HINT }),
+    ...(waiting.length > 0 && { held_reads: waiting.slice(0, MOST_HELD), hint: HELD_HINT }),
     ...(alarms.length > 0 && { tell_the_person: alarms }),
     ...(unfinished && { unfinished: `${unfinished} Call again with resume: true to go on.` }),
     ...(isOutOfTime && { out_of_time: `${OUT_OF_TIME} Call again with resume: true to keep learning.` }),

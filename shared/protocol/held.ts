@@ -24,7 +24,7 @@ export interface HeldRequest {
 }
 
 export const MARKING_HINT =
-  "If it only reads, a person can mark it as a read in Rote's side panel, or with `rote requests`.";
+  "If the held request only reads, a person can mark it as a read in Rote's side panel, or with `rote requests`.";
 
 /** A page's address without its query, which may hold a token. */
 export function pageOf(url: string): string {
