@@ -8,7 +8,7 @@ import { isFieldButton } from './field-buttons.ts';
 import { featuresOf, type Mask, maskFor, NAMING_ATTRIBUTES, neighboursOf } from './fingerprint.ts';
 import { matchLocator } from './matching.ts';
 import { describeRivalry } from './rivals.ts';
-import { CONTROLS, FIELDS, labelOf, nameOf, roleOf } from './semantics.ts';
+import { CONTROLS, FIELDS, labelOf, nameOf, roleOf, sectionLabelOf } from './semantics.ts';
 import { compoundOf, nthOf, selectorFor } from './stable.ts';
 
 const ROLE_WORDS: Record<string, string> = {
@@ -45,7 +45,7 @@ export function describeElement(element: Element, row?: RowScope): Target {
   ];
   const shadow = shadowPathOf(element);
   return {
-    description: describeInWords(features),
+    description: describeInWords({ ...features, name: features.name ?? sectionLabelOf(element) }),
     locators: locators.sort((first, second) => rankOf(second) - rankOf(first)).slice(0, 5),
     fingerprint: {
       ...fingerprint,

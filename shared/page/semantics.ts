@@ -87,6 +87,14 @@ function declaredLabelOf(field: Element): string {
   return (field.matches('button[aria-labelledby]') && tidy(name.replace(textOf(field), ''))) || name;
 }
 
+/** For a text field with no label: the name of the form's section that holds it and no other field. */
+export function sectionLabelOf(field: Element): string {
+  const section = closest(field, 'form :is(section, [role=group], [role=region])');
+  if (!isTextEntry(field) || !section?.matches('[aria-label], [aria-labelledby]')) return '';
+  const isAlone = queryAll(section, FIELDS).every((other) => field.contains(other) || !isVisible(other));
+  return isAlone ? nameOf(section).replace(/[\s:*]*$/, '') : '';
+}
+
 /** How many wrappers may stand between a field and any text, or a text whose class says that it labels a field. */
 const LABEL_REACH = { plain: 5, marked: 9 };
 

@@ -18,6 +18,7 @@ import {
   labelOf,
   looseLabelOf,
   nameOf,
+  sectionLabelOf,
 } from '../semantics.ts';
 import { hiddenPartner, POPUP } from '../widgets.ts';
 import { markupWords } from './controls.ts';
@@ -230,6 +231,7 @@ export function describeField(element: Element): InputField {
       (isEditor && 'Content') ||
       (!labelElement && pairLabel) ||
       own ||
+      sectionLabelOf(element) ||
       (kind === 'choice' && !fixed ? textOf(element).slice(0, 40) : element.getAttribute('title') || ''),
     hint: [element, ...(element.parentElement ? [element.parentElement] : [])].map(markupWords).join(' '),
     name: source.getAttribute('name') ?? boundName(element),

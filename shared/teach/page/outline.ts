@@ -25,6 +25,7 @@ import {
   labelOf,
   nameOf,
   roleOf,
+  sectionLabelOf,
 } from '../../page/semantics.ts';
 import { clip, LIMITS } from '../../result/limits.ts';
 
@@ -154,6 +155,7 @@ class Outliner {
       (isField && labelOf(element)) ||
       (element.matches(`${EDITABLE}, select`) ? element.ariaLabel : nameOf(element)) ||
       (element.matches('select') ? '' : shown) ||
+      sectionLabelOf(element) ||
       hintOf(element);
     const text = [kind, clip(name, SHORT.name), ...statesOf(element), this.valueOf(element, name)];
     this.write({ ref: refOf(element), text: text.filter(Boolean).join(' ') }, place);
