@@ -4,6 +4,7 @@ import type { Field } from '../recipe/target.ts';
 import { isActive, rowOf, type Trace } from '../trace/trace.ts';
 import { isNameless } from './columns.ts';
 import { mayActOnRecord } from './identity.ts';
+import { nounOf } from './nouns.ts';
 import { listedAt } from './places.ts';
 import { recordVariable, viewKey } from './routes.ts';
 import type { Listed, Site } from './site.ts';
@@ -90,4 +91,11 @@ function areLinksInText({ routes }: Site, { trace, list, rows }: Listed): boolea
     actionOf(label) === 'edit' && recordAt(href) !== undefined && !linked.includes(recordAt(href));
   const isBare = list.fields.every(({ name, read }) => name === list.key || read === 'href');
   return isBare && !linked.includes(undefined) && (trace.scan?.filters ?? []).some(editsPage);
+}
+
+const saysRecent = phraseTest('recent,recently,latest,neueste,letzte,récents,récentes,recientes,recentes,recenti');
+
+/** Whether a list says that it shows only the latest records of its type. */
+export function holdsOnlyRecent({ title, section = '', clues }: Listed): boolean {
+  return saysRecent(`${title} ${section}`) && !saysRecent(nounOf(clues));
 }

@@ -1,5 +1,6 @@
 import { isId, type Lookup } from '../recipe/recipe.ts';
 import { variablesOf } from '../recipe/url-template.ts';
+import { holdsOnlyRecent } from './list-evidence.ts';
 import { spoken } from './nouns.ts';
 import { addressOf, type Plan } from './plan.ts';
 import { recordVariable } from './routes.ts';
@@ -7,7 +8,10 @@ import type { Listed, Site } from './site.ts';
 
 /** The plan of a record's page, which also takes the name under which a list shows that record. */
 export function withLookup(site: Site, plan: Plan): Plan {
-  const [lookup] = site.lists.flatMap((listed) => lookupIn(site, listed, plan) ?? []);
+  // A list of the latest records lacks most names, and may hide a second record of a name that it has.
+  const [lookup] = site.lists
+    .filter((listed) => !holdsOnlyRecent(listed))
+    .flatMap((listed) => lookupIn(site, listed, plan) ?? []);
   const parameter = lookup && plan.properties[lookup.param];
   if (!parameter) return plan;
   const description = `${parameter.description}, or its exact ${spoken(lookup.list.key)}`;

@@ -9,6 +9,7 @@ import { translatorFor } from './glossary.ts';
 import { formsOf } from './inflection.ts';
 import { CLUE_WEIGHTS, nounOf, spoken } from './nouns.ts';
 import type { Operation } from './operation.ts';
+import { withParentNamed } from './parents.ts';
 import { type Plan, planOf } from './plan.ts';
 import { type Beside, listOf, shownRead } from './reads.ts';
 import { recordOf } from './record-reads.ts';
@@ -125,6 +126,7 @@ export function typesOf(site: Site, all: Operation[]): RecordType[] {
   const nouns = all.map(({ type }) => translate(type));
   const formsFor = (noun: string): ReturnType<typeof formsOf> => formsOf(noun, nouns, site.language);
   const sorted = all
+    .map((each) => withParentNamed(site, each))
     .map((each) => ({ ...each, type: formsFor(translate(each.type)).one, owner: each.owner && translate(each.owner) }))
     .sort((first, second) => second.worth - first.worth);
   return [...new Set(sorted.map(({ type }) => type))].map((name): RecordType => {

@@ -37,6 +37,8 @@ export interface Operation extends Deed {
   /** The keys of rows that a read must return. */
   expects?: string[];
   join?: Join;
+  /** The parameter that names its record's parent, where that could pass for the record itself. */
+  parentId?: string;
   /** Only one kind of evidence says what it is about. */
   isDoubtful?: boolean;
   /** `done`: the trace did all of it for real. `guessed`: nothing shows that its write makes the change. */

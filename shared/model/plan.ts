@@ -4,7 +4,6 @@ import { withParameterNames } from '../recipe/parameters.ts';
 import type { Arguments, Lookup, Parameter } from '../recipe/recipe.ts';
 import { sampleValue } from '../recipe/sample.ts';
 import type { List } from '../recipe/target.ts';
-import { variablesOf } from '../recipe/url-template.ts';
 import { parametersUsedBy } from '../recipe/walk.ts';
 import { isSearchField } from '../risk/search.ts';
 import {
@@ -137,13 +136,6 @@ function declareRow(site: Site, plan: Plan, taken: TraceStep, param: string): st
   const name = isPlaceholder(param) ? unusedName(isTaken(list.key) ? noun : list.key, isTaken) : param;
   plan.properties[name] = { type: 'string', description: `The ${spoken(noun)}'s exact ${spoken(list.key)}, as listed` };
   plan.required.push(name);
-  const id = variablesOf(plan.view).findLast((each) => plan.required.includes(each));
-  // Where records nest, the id in the address would be taken for the row's own.
-  if (id && nounOf(cluesAt(site, plan.place)) === noun)
-    plan.properties[id] = {
-      type: 'string',
-      description: `The ${spoken(id)} in the URL of the page that lists it, not its own`,
-    };
   const other = others.find((key) => !Object.values(plan.variation).includes(key));
   // The replay keeps the same row after a search, which may not find another, and for a toggle, where another row may
   // be in that state already.

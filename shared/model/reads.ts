@@ -1,4 +1,3 @@
-import { phraseTest } from '../language/words.ts';
 import { isInApp } from '../recipe/app.ts';
 import type { Step } from '../recipe/step.ts';
 import type { Field, List } from '../recipe/target.ts';
@@ -7,9 +6,10 @@ import { cluesOfPage, cluesOfRows } from './clues.ts';
 import { containerOf, subjectOf } from './deeds.ts';
 import type { Filter } from './filters.ts';
 import { identityOf, viewShape } from './identity.ts';
-import { holdsRecords } from './list-evidence.ts';
+import { holdsOnlyRecent, holdsRecords } from './list-evidence.ts';
 import { nounOf, UNNAMED } from './nouns.ts';
 import type { Operation } from './operation.ts';
+import { listedAt } from './places.ts';
 import { addressOf, type Plan, planOf, withPaging } from './plan.ts';
 import { recordVariable } from './routes.ts';
 import { isStartList, type Listed, type Site } from './site.ts';
@@ -30,7 +30,6 @@ const WORTH = {
   doubtfulList: 0.6,
   perPoint: 0.0625,
 };
-const saysRecent = phraseTest('recent,recently,latest,neueste,letzte,récents,récentes,recientes,recentes,recenti');
 
 /** What the traces of a page show beside its list. */
 export interface Beside {
@@ -52,7 +51,11 @@ export function withQuery(url: string, key: string, name: string): string {
 }
 
 /** Adds to each row the id that other tools take, and names its checkbox by the state that it sets. */
-function enriched({ app, routes }: Site, { list, rows }: Listed, state: string = 'checked'): List {
+function enriched(
+  { app, routes }: Site,
+  { list, rows }: Pick<Listed, 'list' | 'rows'>,
+  state: string = 'checked',
+): List {
   const link = rows[0]?.url;
   const id = typeof link === 'string' && isInApp(app, link) ? recordVariable(routes, link) : undefined;
   const addsId = id?.name.endsWith('id') && !list.fields.some(({ name }) => name === id.name);
@@ -61,6 +64,17 @@ function enriched({ app, routes }: Site, { list, rows }: Listed, state: string =
     return id && addsId && field.read === 'href' ? [{ ...field, name: id.name, part: id.part }, field] : [field];
   });
   return { ...list, fields };
+}
+
+/** The plan with the rows' ids in each list that it reads from its first page. */
+export function withRowIds(site: Site, plan: Plan): Plan {
+  const steps = plan.steps.map((each) => {
+    if (each.step.do !== 'read' || !each.step.list) return each;
+    const { list } = each.step;
+    const { rows = [] } = listedAt(site, plan, list.rows) ?? {};
+    return { ...each, step: { ...each.step, list: enriched(site, { list, rows }) } };
+  });
+  return { ...plan, steps };
 }
 
 /** A plan that first sets the page's filters, and at the end reads a list. */
@@ -173,7 +187,7 @@ export function listOf(site: Site, found: Listed, beside: Beside): Operation[] {
   return [
     {
       ...operation,
-      isRecent: saysRecent(`${found.title} ${found.section ?? ''}`) && !saysRecent(type),
+      isRecent: holdsOnlyRecent(found),
       worth,
       join,
       expects,

@@ -1,6 +1,7 @@
 import { undoes } from '../language/opposites.ts';
 import { changesIn } from '../model/changes.ts';
 import { type Plan, planOf, withoutParameters } from '../model/plan.ts';
+import { withRowIds } from '../model/reads.ts';
 import { siteOf } from '../model/site.ts';
 import type { Call } from '../protocol/call.ts';
 import { findRoutes } from '../proving/service.ts';
@@ -77,9 +78,13 @@ export async function draftShown(
   assertRowsTicked(acts, isRecorded);
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser): Promise<Drafted> => {
-    const { view, labels, asked, failure } = await survey(rehearser, shown.source, url, proposal.app, call).catch(
-      (error: unknown) => unseen(rehearser, shown, url, proposal.app, error),
-    );
+    const { view, labels, links, asked, failure } = await survey(
+      rehearser,
+      shown.source,
+      url,
+      proposal.app,
+      call,
+    ).catch((error: unknown) => unseen(rehearser, shown, url, proposal.app, error));
     const { app } = rehearser.crew;
     app.frameOrigins = [...new Set([...app.frameOrigins, ...shown.frameOrigins])];
     const options = {
@@ -91,6 +96,7 @@ export async function draftShown(
     const generaliser = new Generaliser(url, {
       known: proposal.known ?? [],
       others: [...(shown.otherStarts ?? []), ...siblingsOf(approach)],
+      links,
       acts,
       opened: [...view.opened, ...asked],
     });
@@ -101,8 +107,10 @@ export async function draftShown(
       name: proposal.name,
       namesAll: shown.namesAll,
     });
-    const planFor = (trace: Trace): Plan =>
-      generaliser.vary(withView(withCarriedNameOptional(planOf(site, trace), site, view.scan), proposal.view));
+    const planFor = (trace: Trace): Plan => {
+      const named = withRowIds(site, planOf(site, trace));
+      return generaliser.vary(withView(withCarriedNameOptional(named, site, view.scan), proposal.view));
+    };
     const trace = await traceFor(acts);
     const plan = planFor(trace);
     const replayed = await (failure ? Promise.reject(failure) : replay(rehearser, plan, options))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { namingsOf } from './namings.ts';
+import { namingsOf, placesIn } from './namings.ts';
 
 const tool = (url, name, sample) => ({
   view: { url },
@@ -9,9 +9,20 @@ const tool = (url, name, sample) => ({
 });
 const section = tool('/desk/{section}/', 'section', 'account');
 const partsOf = (known) =>
-  namingsOf('http://app.test/desk/posts/add/', { known, others: [], acts: [], opened: [] }).map(({ part }) => part);
+  namingsOf('http://app.test/desk/posts/add/', { known, others: [], links: [], acts: [], opened: [] }).map(
+    ({ part }) => part,
+  );
 
 test("a word is a record's name where a known tool has one, unless another has its records below that word", () => {
   expect(partsOf([section])).toEqual([1]);
   expect(partsOf([section, tool('/desk/posts/{id}/', 'id', '4')])).toEqual([]);
+});
+
+test('a page that no tool knows lies in the place of a known page that it links to', () => {
+  const properties = { owner: { type: 'string', default: 'ada' }, repo: { type: 'string', default: 'maps' } };
+  const known = [{ view: { url: '/{owner}/{repo}/issues' }, parameters: { properties } }];
+  const nounsBy = (...links) =>
+    placesIn('http://app.test/ada/notes/settings', { known, links }).map(({ noun }) => noun);
+  expect(nounsBy('http://app.test/help', 'http://app.test/ada/notes/issues')).toEqual(['owner', 'repo']);
+  expect(nounsBy('http://app.test/ada/maps/issues', 'http://other.test/ada/notes/issues')).toEqual([]);
 });

@@ -303,6 +303,12 @@ test.each([
   const { url } = await serveList({ top });
   const learned = await learner.learn({ url });
   expect(draftNamed(learned, 'list_recent_tasks').recipe.description).toContain('only the latest');
+  expect(draftNamed(learned, 'get_task').recipe.view.lookup).toBeUndefined();
+});
+
+test("a record's tool also takes its name, where a list has them all", async () => {
+  const learned = await learner.learn({ url: (await serveList()).url });
+  expect(await learner.call(learned, 'get_task', { id: NAMES[2] })).toMatchObject({ item: { title: NAMES[2] } });
 });
 
 test.each(['unpublished', 'hot'])('a search whose only result was "%s" finds the other records too', async (state) => {

@@ -257,6 +257,10 @@ test('the kind of a new record, picked from a list of kinds, is no parameter', a
     'Open /posts/add/essay/{id}',
     'Click the "Save" button',
   ]);
+  expect(tool.parameters.properties.id.description).toBe(
+    'The id in the URL of the page that is to hold it, not its own',
+  );
+  expect(tool.description).toContain('It takes the id of the parent.');
   await tool.call({ id: '8', title: 'Moons' });
   expect(site.writes().at(-1)).toMatchObject({ path: '/posts/add/essay/8', body: 'title=Moons' });
 });
@@ -302,4 +306,30 @@ test("where records nest, the id in the address is said to be that of the list's
   await agent.look({ url: site.url('/folders/1'), task: 'Archive the bills' });
   await agent.act({ do: 'click', on: 'button Archive' });
   expect((await keep('archive_folder')).parameters.properties.id.description).toContain('not its own');
+});
+
+test('an editor with no label is named for the section that holds it alone', async () => {
+  const editor = '<div class=rich-surface contenteditable=true role=textbox oninput="sent.value = innerText"></div>';
+  const page = `<!doctype html><title>New post</title><form method=post><input type=hidden name=f1 id=sent>
+    <section aria-labelledby=about><div><a href=#about>#</a><h2 id=about>Teaser*</h2></div><div>${editor}</div></section>
+    <button>Save</button></form>`;
+  const site = await serve({
+    '*': ({ method }, response) => (method === 'GET' ? page : response.writeHead(303, { location: '/posts' }).end()),
+  });
+  await agent.look({ url: site.url('/posts/new'), task: 'Add a post' });
+  await agent.act({ do: 'fill', on: 'field Teaser', value: 'Tides' }, { do: 'click', on: 'button Save' });
+  const tool = await keep('create_post');
+  expect(tool.steps).toContain('Type {teaser} into the "Teaser" field');
+  await tool.call({ teaser: 'Moons' });
+  expect(site.writes().at(-1).body).toBe('f1=Moons');
+});
+
+test("a taught list gives each row the id that a record's tools take", async () => {
+  const row = (name, index) => `<tr><td><a href=/folders/${index + 5}/edit>${name}</a><td>Ada`;
+  const site = await serve({
+    '*': `<!doctype html><title>Folders</title><table><thead><tr><th>Name<th>Owner<tbody>${['Bills', 'Maps', 'Notes'].map(row).join('')}</table>`,
+  });
+  await agent.look({ url: site.url('/folders') });
+  await agent.act({ do: 'read_list', on: 'link Maps' });
+  expect((await (await keep('list_folders')).call()).items[1]).toMatchObject({ name: 'Maps', id: '6' });
 });
