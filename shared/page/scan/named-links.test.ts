@@ -10,6 +10,7 @@ test.each([
   ['/app#/boards/plans', 'plans', true],
   ['/plans#/boards', 'plans', false],
   ['/settings', 'Settings', false],
+  ['/desk/account/', 'account', false],
   ['/users/nevada', 'ada', false],
   ['/notes/12', '12', false],
 ])('whether %s ends in the name "%s": %s', (href, text, isNamed) => {

@@ -2,6 +2,9 @@ import { ancestorsOf, isAnchorJump, queryAll } from '../dom.ts';
 import { markupWords } from './controls.ts';
 import type { Link } from './page-map.ts';
 
+/** A sentence may link to the person's own pages by these words, as in "Change it in your account". */
+const OWN_PAGE = /^(account|profile|settings|preferences)$/;
+
 /** The links whose text is the end of their own address, which marks that part of it as a name. */
 export function namedLinks(): Link[] {
   const links = queryAll(document, 'a[href]')
@@ -30,6 +33,7 @@ export function endsInText({ pathname, hash }: Pick<URL, 'pathname' | 'hash'>, s
   const address = (hash.length > 1 ? hash : pathname).replace(/\/$/, '');
   return (
     /\p{L}/u.test(text) &&
+    !OWN_PAGE.test(text) &&
     [`/${text}`, `#${text}`].some(
       (end) => address.endsWith(encodeURI(end)) || address.endsWith(end[0] + encodeURIComponent(text)),
     )
