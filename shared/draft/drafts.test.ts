@@ -311,3 +311,32 @@ test('on a page in another language, a record is called what its request calls i
   ]);
   expect(namesFrom(german, named)).toContain('create_options_allgemein');
 });
+
+test('an update that only saves a draft says so', () => {
+  const describedBy = (label) => {
+    const steps = [fill('Title', WORD, { filled: true }), click(label, ['POST /notes/1', `title=${WORD}`])];
+    return writesOf(start, doing('/notes/1', steps))[0].recipe.description;
+  };
+  expect(describedBy('Save draft')).toContain('It saves them as a draft.');
+  expect(describedBy('Save')).not.toContain('draft');
+});
+
+test("a control that bears its page's record's name makes no tool", () => {
+  const pressing = (label) => {
+    const trace = doing('/notes/1', [click(label, ['POST /notes/1/seen'])]);
+    return writesOf(start, { ...trace, place: { ...trace.place, record: 'Quince jelly' } });
+  };
+  expect([pressing('Quince jelly').length, pressing('Escalate').length]).toEqual([0, 1]);
+});
+
+test.each([
+  ['/notes/add/memo/1', true],
+  ['/notes/1/new', true],
+  ['/notes/1', false],
+])("whether the id of a form at %s is said to be the parent's: %s", (path, isParent) => {
+  const [{ recipe }] = writesOf(
+    start,
+    doing(path, [fill('Title', WORD), click('Add note', ['POST /notes', `title=${WORD}`])]),
+  );
+  expect([recipe.intent.effect, recipe.description.includes('id of the parent')]).toEqual(['create', isParent]);
+});

@@ -1,6 +1,6 @@
 import { escapePattern, snakeCase, wordsOf } from '../language/words.ts';
 import { kindsIn } from '../model/clues.ts';
-import { CREATE_DRAFT } from '../model/form-deed.ts';
+import { CREATE_DRAFT, savesDraft } from '../model/form-deed.ts';
 import { asShown } from '../model/labels.ts';
 import { nounWords, spoken, withArticle } from '../model/nouns.ts';
 import type { Operation } from '../model/operation.ts';
@@ -115,6 +115,7 @@ export function descriptionOf(operation: Operation, many: string): string {
     operation.isRecent && 'the app shows only the latest here',
     changes.length > 1 && `it saves ${changes.length} times, and checks each`,
     operation.verb === 'update' && 'only the fields given change',
+    effect === 'update' && savesDraft(labelsOf(plan).at(-1) ?? '') && 'it saves them as a draft',
     state && `with ${state}: false, it does the reverse. It changes nothing if that is already so`,
     values.length > 0 && `${isShown ? 'it ' : ''}returns ${namesOf(values)}`,
     columns.length > 0 && `${isList || isShown ? 'each row has' : 'returns'} ${namesOf(columns)}`,

@@ -26,6 +26,7 @@ export interface Filter {
 /** These page, sort or search; they do not filter. */
 const NOT_FILTERS =
   /^(p|page|offset|start|limit|per_?page|size|o|ot|order|order_?by|dir|direction|q|query|search|all|lang|locale|format|_.*)$/i;
+const ORDERS = /^(sort|order)(ing|_?by)?$/;
 /** Suffixes by which frameworks spell a comparison. */
 const OPERATORS = new Set(['exact', 'eq', 'id', 'ids', 'in', 'filter', 'f']);
 const MOST = {
@@ -101,7 +102,7 @@ function linkFilters({ routes }: Site, { place, scan }: Trace): Filter[] {
         .join(' '),
     );
     const [values, labels] = [[...options.keys()], [...options.values()].filter(Boolean)];
-    const description = name === 'sort' ? 'The order of the rows' : `Only rows with this ${spoken(name)}`;
+    const description = ORDERS.test(name) ? 'The order of the rows' : `Only rows with this ${spoken(name)}`;
     if (!name || values.length < 2 || values.length > MOST.links) return [];
     if (values.every((value) => /^[\p{L}_ -]+$/u.test(value) && !isIdentifier(value)))
       return [

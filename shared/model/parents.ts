@@ -1,4 +1,3 @@
-import { actionOf } from '../language/actions.ts';
 import { rowOf } from '../trace/trace.ts';
 import { cluesAt } from './clues.ts';
 import { subjectOf } from './deeds.ts';
@@ -29,8 +28,10 @@ export function withParentNamed(site: Site, operation: Operation): Operation {
 function parentIn(site: Site, { plan, effect, type }: Operation, id: string): string | undefined {
   const addressed = nounOf(cluesAt(site, plan.place));
   if (rowOf(plan)) return subjectOf(site, plan) === addressed ? 'lists it' : undefined;
+  const segments = plan.view.replace(/\?.*/, '').split('/');
+  const [verbAt, idAt] = [segments.findIndex((word) => /^(add|new|create)$/i.test(word)), segments.indexOf(`{${id}}`)];
+  // On a record's own page, what is made may be its copy.
+  if (effect !== 'create' || verbAt < 0 || idAt < 0) return undefined;
   // In `/add/essay/7`, the word before the id names what is made.
-  const [head = ''] = plan.view.split(`{${id}}`);
-  const namesKind = head.split('/').some((word) => actionOf(word) === 'create');
-  return effect === 'create' && (type === addressed || namesKind) ? 'is to hold it' : undefined;
+  return verbAt < idAt || type === addressed ? 'is to hold it' : undefined;
 }

@@ -47,6 +47,8 @@ function isUnplacedButton(site: Site, { plan, effect, verb, label = '' }: Operat
   if (/^(update|save|go)$/.test(verb) && !label.includes(' ')) return true;
   if (effect === 'delete') return !rowOf(plan) && !mayDelete(write);
   if (isKnown) return false;
+  // The record's own name, as in a breadcrumb, only leads back to it.
+  if (label === plan.place.record) return true;
   // "Published" shows a state, and nothing says which way a click takes it.
   if (/^(\w+[^e]ed|draft|active|inactive)$/i.test(label)) return true;
   if (subjectOf(site, plan) !== undefined) return !mayActOnRecord(plan, write);

@@ -3,7 +3,17 @@ import type { Field } from '../../recipe/target.ts';
 import { ancestorsOf, closest, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
 import { fieldsIn } from '../field-buttons.ts';
 import { readDetail } from '../rows.ts';
-import { EDITABLE, FIELDS, HEADINGS, isInToolbar, isSecret, isTextEntry, labelOf, MAIN } from '../semantics.ts';
+import {
+  EDITABLE,
+  FIELDS,
+  HEADINGS,
+  isInToolbar,
+  isSecret,
+  isTextEntry,
+  labelOf,
+  MAIN,
+  sectionLabelOf,
+} from '../semantics.ts';
 import { compoundOf, selectorFor } from '../stable.ts';
 import { isInChrome } from './controls.ts';
 import type { Detail } from './page-map.ts';
@@ -64,7 +74,7 @@ export function findDetail(name: string, panel?: Element): Detail {
     if (label !== textOf(input)) add(label, { label, read: input.matches('[type=checkbox]') ? 'checked' : 'value' });
   }
   const editor = all.find((input) => !labelOf(input) && input.matches(`textarea, ${EDITABLE}`));
-  if (editor && isForm) add('content', { selector: selectorOf(editor), read: 'value' });
+  if (editor && isForm) add(sectionLabelOf(editor) || 'content', { selector: selectorOf(editor), read: 'value' });
   for (const term of queryVisible(content, 'dt, tr > th:first-child')) {
     const label = textOf(term).replace(/\s*:$/, '');
     const isPair =
