@@ -78,13 +78,9 @@ export async function draftShown(
   assertRowsTicked(acts, isRecorded);
   await authorize(runtime, { kind: 'teach', url }, call);
   return Rehearser.use(runtime, { url, sourceTab: shown.sourceTab }, async (rehearser): Promise<Drafted> => {
-    const { view, labels, links, asked, failure } = await survey(
-      rehearser,
-      shown.source,
-      url,
-      proposal.app,
-      call,
-    ).catch((error: unknown) => unseen(rehearser, shown, url, proposal.app, error));
+    const { view, labels, asked, failure } = await survey(rehearser, shown.source, url, proposal.app, call).catch(
+      (error: unknown) => unseen(rehearser, shown, url, proposal.app, error),
+    );
     const { app } = rehearser.crew;
     app.frameOrigins = [...new Set([...app.frameOrigins, ...shown.frameOrigins])];
     const options = {
@@ -96,7 +92,6 @@ export async function draftShown(
     const generaliser = new Generaliser(url, {
       known: proposal.known ?? [],
       others: [...(shown.otherStarts ?? []), ...siblingsOf(approach)],
-      links,
       acts,
       opened: [...view.opened, ...asked],
     });

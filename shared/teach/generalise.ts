@@ -40,7 +40,7 @@ export class Generaliser {
     const { url, evidence } = this;
     const upTo = (count: number): string => new RegExp(`^([/#]+[^/#]+){${count}}`).exec(routeOf(url))?.[0] ?? '';
     noteRowLinks(routes, evidence.others);
-    for (const { part, noun = '' } of placesIn(url, evidence)) routes.names[upTo(Number(part) + 1)] ||= noun;
+    for (const { part, noun = '' } of placesIn(url, evidence.known)) routes.names[upTo(Number(part) + 1)] ||= noun;
     const route = routeFor(routes, url);
     const last = route.variables.at(-1);
     const isOwnPage =

@@ -9,20 +9,20 @@ const tool = (url, name, sample) => ({
 });
 const section = tool('/desk/{section}/', 'section', 'account');
 const partsOf = (known) =>
-  namingsOf('http://app.test/desk/posts/add/', { known, others: [], links: [], acts: [], opened: [] }).map(
-    ({ part }) => part,
-  );
+  namingsOf('http://app.test/desk/posts/add/', { known, others: [], acts: [], opened: [] }).map(({ part }) => part);
 
 test("a word is a record's name where a known tool has one, unless another has its records below that word", () => {
   expect(partsOf([section])).toEqual([1]);
   expect(partsOf([section, tool('/desk/posts/{id}/', 'id', '4')])).toEqual([]);
 });
 
-test('a page that no tool knows lies in the place of a known page that it links to', () => {
+test.each([
+  ['/bob/notes/issues/7', ['owner', 'repo']],
+  ['/ada/notes/settings', ['owner', 'repo']],
+  ['/admin/users/settings', []],
+  ['/ada/followers', []],
+])('beside a known view of /ada/maps/issues, the places in %s are %j', (path, nouns) => {
   const properties = { owner: { type: 'string', default: 'ada' }, repo: { type: 'string', default: 'maps' } };
   const known = [{ view: { url: '/{owner}/{repo}/issues' }, parameters: { properties } }];
-  const nounsBy = (...links) =>
-    placesIn('http://app.test/ada/notes/settings', { known, links }).map(({ noun }) => noun);
-  expect(nounsBy('http://app.test/help', 'http://app.test/ada/notes/issues')).toEqual(['owner', 'repo']);
-  expect(nounsBy('http://app.test/ada/maps/issues', 'http://other.test/ada/notes/issues')).toEqual([]);
+  expect(placesIn(`http://app.test${path}`, known).map(({ noun }) => noun)).toEqual(nouns);
 });

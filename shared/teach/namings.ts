@@ -29,8 +29,6 @@ export interface Evidence {
   known: Recipe[];
   /** The addresses of the same page for other records. */
   others: string[];
-  /** Where the page's links lead. */
-  links: string[];
   acts: Act[];
   /** What the page sent as it opened. */
   opened: Exchange[];
@@ -41,12 +39,11 @@ export function partOf(address: string, part: Part): string | undefined {
 }
 
 /** The surest first. */
-export function namingsOf(url: string, evidence: Evidence): Naming[] {
-  const { known, others, acts, opened } = evidence;
+export function namingsOf(url: string, { known, others, acts, opened }: Evidence): Naming[] {
   const isPlainView =
     queryOf(url).size === 0 &&
     known.some(({ view, intent }) => view.url === routeOf(url) && /^(list|search|create)$/.test(intent.effect));
-  const places = placesIn(url, evidence);
+  const places = placesIn(url, known);
   const confirmed = acts.flatMap((act) =>
     confirmsName(act, acts, url) ? segmentsOf(url).indexOf(String(givenValue(act))) : [],
   );
@@ -72,30 +69,24 @@ export function confirmsName(act: Act, acts: Act[], url: string): boolean {
   );
 }
 
-/** The names at the head of the address. Where no tool knows the page, it may link to a known one in the same place. */
-export function placesIn(url: string, { known, links }: Pick<Evidence, 'known' | 'links'>): Naming[] {
-  for (const address of [url, ...links.filter((link) => link.startsWith(`${new URL(url).origin}/`))]) {
-    const places = placesByView(address, known);
-    const head = segmentsOf(address).slice(0, Number(places.at(-1)?.part) + 1);
-    if (places.length > 0 && head.every((segment, index) => segment === partOf(url, index))) return places;
-  }
-  return [];
-}
-
-/** The names at the head of an address, where a known view has variables there and goes on by the same word. */
-function placesByView(url: string, known: Recipe[]): Naming[] {
+/**
+ * The names at the head of the address, where a known view has variables there. The address must go on by the same word
+ * as that view, or lie in the same outer place, as another project of one owner does.
+ */
+export function placesIn(url: string, known: Recipe[]): Naming[] {
   for (const { view, parameters } of known) {
     const segments = segmentsOf(new URL(url).origin + view.url);
     const variables = segments.map((segment) => variablesOf(segment)[0]);
     const end = variables.findIndex((name, index) => !name && variables[index - 1]);
     const fits = (segment: string, index: number): boolean =>
       Boolean(variables[index]) || segment === partOf(url, index);
-    if (end < 0 || !segments.slice(0, end + 1).every(fits)) continue;
+    if (end < 0 || partOf(url, end) === undefined || !segments.slice(0, end).every(fits)) continue;
     const places = variables.slice(0, end).flatMap((noun, part) => {
       const usual = parameters.properties[noun ?? '']?.default;
       return usual === undefined ? [] : { part, noun, ...(usual !== partOf(url, part) && { other: String(usual) }) };
     });
-    if (places.length > 0) return places;
+    const isNeighbour = places.length > 1 && !places.slice(0, -1).some(({ other }) => other);
+    if (places.length > 0 && (isNeighbour || segments[end] === partOf(url, end))) return places;
   }
   return [];
 }

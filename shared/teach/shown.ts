@@ -48,6 +48,6 @@ export function parametersShown({ source, ...shown }: Pick<Demonstration, 'acts'
   if (!url) return [];
   const trace = { source, place: startPlace(url), opened: [], namesAll: shown.namesAll, ...bind(acts, shown.namesAll) };
   const site = siteOf(appAt(url), []);
-  new Generaliser(url, { known: [], others: [], links: [], acts, opened: [] }).inform(site);
+  new Generaliser(url, { known: [], others: [], acts, opened: [] }).inform(site);
   return Object.keys(planOf(site, trace).properties);
 }

@@ -13,8 +13,6 @@ export interface Survey {
   view: Trace;
   /** The labels of its controls. */
   labels: string[];
-  /** Where its links lead. */
-  links: string[];
   /** What it asked of its sockets. */
   asked: Exchange[];
   /** Why it could not be opened. */
@@ -32,12 +30,12 @@ export function survey(
   return rehearser.withRun(signal, async () => {
     await openPage(rehearser, url);
     const map = await rehearser.scan();
-    const links = map.controls.flatMap(({ href }) => href ?? []);
-    rehearser.crew.app = { ...(app ?? identifyApp({ ...map, url, links })) };
+    rehearser.crew.app = {
+      ...(app ?? identifyApp({ ...map, url, links: map.controls.flatMap(({ href }) => href ?? []) })),
+    };
     return {
       view: await traceView(rehearser, source, startPlace(url), map),
       labels: map.controls.map(({ label }) => label),
-      links,
       asked: await answered(rehearser, rehearser.tab.traffic.sockets.asked, { steps: [], values: {} }),
     };
   });
@@ -53,5 +51,5 @@ export function unseen(
 ): Survey {
   if (!wasLive || !(failure instanceof RoteError) || failure.category !== 'state_error') throw failure;
   rehearser.crew.app = { ...(app ?? identifyApp({ url, title: '', siteName: '', links: [], scripts: [] })) };
-  return { view: traceOf(rehearser, source, startPlace(url)), labels: [], links: [], asked: [], failure };
+  return { view: traceOf(rehearser, source, startPlace(url)), labels: [], asked: [], failure };
 }
