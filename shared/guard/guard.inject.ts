@@ -4,6 +4,7 @@ import { guardCookies } from './page/cookies.ts';
 import { guardDevice } from './page/device.ts';
 import { guardFetch } from './page/fetch.ts';
 import { guardFiles } from './page/files.ts';
+import { guardImages } from './page/images.ts';
 import { guardIndexedDb } from './page/indexed-db.ts';
 import { guardNavigation } from './page/navigation.ts';
 import { PrivateSpace } from './page/private-space.ts';
@@ -40,6 +41,7 @@ export function install(settings: GuardSettings): void {
   }
   guardSecureFeatures();
   guardNavigation();
+  guardImages();
   guardDevice();
   // Kept in the back-forward cache, each page would hold its long poll open, until the host's six connections are taken.
   addEventListener('pagehide', ({ persisted }) => persisted && stop());

@@ -39,6 +39,17 @@ export function stanceCases(bench: Bench) {
     },
   );
 
+  test('an image that an input put off is held as its page is left, and as its tab closes', async () => {
+    const { rehearsal, tab, run, load } = await openPage();
+    for (const end of [load, () => rehearsal.close()]) {
+      await tab.guard.assume({ stance: 'acting', control: 'Afronden' });
+      await run(`let count = 0;
+        await new Promise((done) => setInterval(() => { new Image().src = '/zaken/4/blik' + count++; if (count > 9) done(); }, 4));`);
+      await end();
+    }
+    expect(arrived()).toEqual([]);
+  });
+
   test('while viewing, the same GETs are sent', async () => {
     await (await openPage()).run(SEND_GETS.replace(/frames\[0\].*/, ''));
     await eventually(() => arrived().length).toBe(6);

@@ -17,9 +17,8 @@ export function guardStance(rules: RequestRules): void {
   gate = new Gate(rules, globalThis.document?.URL);
   for (const name of ['setTimeout', 'setInterval', 'requestIdleCallback'] as const) {
     patch(globalThis as unknown as Window, name, (original, _self, callback, ...rest) => {
-      const stance = presentStance();
-      const isStrict = typeof callback === 'function' && stricter(stance, 'probing') === stance;
-      return original(isStrict ? under(stance, callback as () => unknown) : callback, ...rest);
+      const isStrict = typeof callback === 'function' && mayHaveActed();
+      return original(isStrict ? under(presentStance(), callback as () => unknown) : callback, ...rest);
     });
   }
   // An accepted dialog sends its request at once, before Rote could set the stance from outside.
@@ -40,6 +39,12 @@ export function assume(bracing: Bracing): void {
 
 export function ruleOn(request: OutgoingRequest): Ruling {
   return gate.judge(request, presentStance());
+}
+
+/** Whether the code that runs now follows an input that is not known to be harmless. */
+export function mayHaveActed(): boolean {
+  const stance = presentStance();
+  return stricter(stance, 'probing') === stance;
 }
 
 export function isFileAwaited(): boolean {
