@@ -10,6 +10,7 @@ const PROTOCOL_VERSION = '1.3';
 /** Chrome's words for a command that did not reach the tab, and for one that did and was not answered. */
 const NOT_SENT = /not attached|different extension/i;
 const NOT_ANSWERED = /^Detached while/;
+const FOREIGN_FRAME = /different extension/i;
 /** These only look, or leave the same state however often they run. */
 const REPEATABLE = /^(DOM\.(get|describe|resolve)|DOMDebugger\.|Network\.get|Page\.(get|create)|Runtime\.evaluate)/;
 
@@ -48,6 +49,8 @@ export class Attachment {
   ) {}
 
   async attach(): Promise<void> {
+    // An attachment whose commands Chrome refused may never have ended.
+    await chrome.debugger.detach({ tabId: this.tabId }).catch(() => undefined);
     await chrome.debugger.attach({ tabId: this.tabId }, PROTOCOL_VERSION).catch((error: unknown) => {
       throw explainRefusal(error);
     });
@@ -73,8 +76,10 @@ export class Attachment {
       if (message.startsWith('{')) throw error;
       const mayHaveRun = NOT_ANSWERED.test(message);
       if (!mayHaveRun && !NOT_SENT.test(message)) throw explainRefusal(error);
-      const isExplained = await within(detached, RESUMING.reasonMs);
-      // The attachment is gone, though no event may say so.
+      const isAnnounced = await within(detached, RESUMING.reasonMs);
+      const isExplained = isAnnounced || FOREIGN_FRAME.test(message);
+      // No event tells of a frame that had begun to load before Rote attached.
+      if (isExplained && !isAnnounced) this.onDetach('target_closed');
       if (!isExplained && !sessionId) await this.lose('target_closed');
       await this.resuming;
       if (!isExplained || this.isOver) throw explainRefusal(error);

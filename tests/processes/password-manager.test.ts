@@ -9,9 +9,10 @@ import { startRecording, stopRecording } from '../support/teaching.ts';
 
 /** Starts the content script of a second extension, which shows a page of its own as a password manager's menu. */
 const MENU = `const host = document.createElement('div');
-  const menu = () => Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') });
+  const onload = () => (host.title = 'shown');
+  const menu = () => Object.assign(document.createElement('iframe'), { onload, src: chrome.runtime.getURL('menu.html') });
   const root = host.attachShadow({ mode: 'closed' });
-  const show = () => (root.replaceChildren(menu()), document.documentElement.append(host));
+  const show = () => ((host.title = ''), root.replaceChildren(menu()), document.documentElement.append(host));
   const onField = (name, act) => document.addEventListener(name, ({ target }) => target.matches('input') && act(), true);`;
 /** The rest of that script, by when the menu comes. Rote cannot find the last one. */
 const MANAGERS = {
@@ -67,11 +68,21 @@ test("a call works in the person's tab, where their own focus keeps its menu aft
   expect(await mcp.call('ledger__add_entry', { text: 'here' })).toMatchObject({ success: true });
   expect([ledger.count('here'), await page.$eval('output', ({ value }) => value)]).toEqual([1, 'Saved']);
 
-  await until('the menu', async () => {
-    await page.click('output');
-    await page.click('[name=text]');
-    return page.$('html > div');
-  });
+  const focus = () =>
+    until('the menu', async () => {
+      await page.click('output');
+      await page.click('[name=text]');
+      return page.$('html > div');
+    });
+  // These calls race the menu's loading, and may run in either tab.
+  for (const text of ['racing', 'racing again']) {
+    await focus();
+    expect(await mcp.call('ledger__add_entry', { text })).toMatchObject({ success: true });
+    expect(ledger.count(text)).toBe(1);
+  }
+
+  await focus();
+  await page.waitForSelector('html > [title=shown]');
   expect(await mcp.call('ledger__add_entry', { text: 'aside' })).toMatchObject({ success: true });
   expect(ledger.count('aside')).toBe(1);
   expect(await page.$('html > div')).not.toBeNull();
