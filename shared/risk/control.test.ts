@@ -38,3 +38,13 @@ test.each<[Partial<Control>, boolean, string]>([
 ])('%j, on a record: %s, is %s', (changes, onRecord, risk) => {
   expect(assessControl(control(changes), onRecord).risk).toBe(risk);
 });
+
+test.each([
+  ['Delete', '/tasks/4?_nonce=1', 'it deletes,'],
+  ['', '/tasks/4/delete', 'it deletes,'],
+  ['Unpublish', '/pages/4/x', 'it changes what is published,'],
+  ['Move', '/pages/4/move', 'it may change data'],
+])('the danger of the link "%s" to %s begins with its consequence', (label, path, start) => {
+  const { reason } = assessControl(control({ label, kind: 'link', href: `https://app.test${path}` }), true);
+  expect(reason.slice(0, start.length)).toBe(start);
+});

@@ -26,6 +26,7 @@ export interface Assessment {
 
 /** Past these many words a text is a record's title or a sentence, and a word in it is no command. */
 const MOST_WORDS = { viewSwitch: 2, verbInAddress: 3, label: 4 };
+const DELETES = 'it deletes';
 const WRITING = new Set<Action>(['create', 'save', 'delete', 'clear', 'edit', 'rename']);
 /** A GET to such an address may do the thing at once, and no guard can tell it from a page. */
 const actsInAddress = phraseTest(
@@ -142,22 +143,19 @@ function linkDanger(href: string, control: Control): string | undefined {
   ];
   const shortVerbs = verbs.filter((verb) => verb.split(/[-_ .]/).length <= MOST_WORDS.verbInAddress);
   const label = control.label.split(' ').length <= MOST_WORDS.label ? wordingOf(control) : '';
-  const isDestructive = (text: string): boolean => actionsIn(text)[0] === 'delete' || dangerIn(text) !== undefined;
   if ([label, control.hint, ...shortVerbs].some((text) => actionsIn(text).includes('logout'))) return 'it signs out';
-  if (query.some(([key]) => /csrf|nonce|token|sesskey|^sig/i.test(key)))
-    return 'it is a link that carries a token, so it may act';
   const namesRecord = segmentsOf(href).some((segment) => /\d/.test(segment)) || query.length > 0;
-  const acts =
-    isDestructive(label) ||
-    (namesRecord && !actionsIn(label)[0] && actionsIn(control.hint).includes('delete')) ||
-    shortVerbs.some((verb) => isDestructive(verb.replaceAll('-', ' ')) || (namesRecord && actsInAddress(verb)));
-  if (
-    acts ||
+  const hasBin = namesRecord && !actionsIn(label)[0] && actionsIn(control.hint).includes('delete');
+  const [harm = hasBin && DELETES] = [label, ...shortVerbs.map((verb) => verb.replaceAll('-', ' '))].flatMap(
+    (text) => dangerIn(text) ?? (actionsIn(text)[0] === 'delete' ? DELETES : []),
+  );
+  if (harm) return `${harm}, perhaps as soon as its link is opened`;
+  const mayAct =
+    query.some(([key]) => /csrf|nonce|token|sesskey|^sig/i.test(key)) ||
+    (namesRecord && shortVerbs.some(actsInAddress)) ||
     classifyRequest({ method: 'GET', url: href, body: '' }) === 'write' ||
-    (control.warnings.includes('styled') && control.warnings.includes('zone'))
-  )
-    return 'it is a link that may act when opened';
-  return undefined;
+    (control.warnings.includes('styled') && control.warnings.includes('zone'));
+  return mayAct ? 'it may change data as soon as its link is opened' : undefined;
 }
 
 export function leadsToNew(address: string, wording: string = ''): boolean {

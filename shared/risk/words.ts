@@ -6,7 +6,7 @@ export const DANGERS: Partial<Record<Action, string>> = {
   logout: 'it signs out',
   pay: 'it spends money',
   send: 'it sends something to other people',
-  publish: 'it publishes',
+  publish: 'it changes what is published',
   run: 'it runs or stops something',
   wipe: 'it cannot be undone',
 };
