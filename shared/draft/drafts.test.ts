@@ -333,10 +333,10 @@ test.each([
   ['/notes/add/memo/1', true],
   ['/notes/1/new', true],
   ['/notes/1', false],
-])("whether the id of a form at %s is said to be the parent's: %s", (path, isParent) => {
+])("whether the id of a form at %s is named as the parent's: %s", (path, isParent) => {
   const [{ recipe }] = writesOf(
     start,
     doing(path, [fill('Title', WORD), click('Add note', ['POST /notes', `title=${WORD}`])]),
   );
-  expect([recipe.intent.effect, recipe.description.includes('id of the parent')]).toEqual(['create', isParent]);
+  expect([recipe.intent.effect, recipe.view.url.includes('{parent_id}')]).toEqual(['create', isParent]);
 });

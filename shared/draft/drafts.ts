@@ -1,6 +1,8 @@
 import { identityOf } from '../model/identity.ts';
 import type { AppModel } from '../model/model.ts';
 import type { Operation } from '../model/operation.ts';
+import { parentRenamed } from '../model/parents.ts';
+import { editParameters } from '../recipe/parameters.ts';
 import { type Draft, type Recipe, recipeSchema } from '../recipe/recipe.ts';
 import { distinctName } from './naming.ts';
 import { draftOf, recipeOf, withProof } from './recipe.ts';
@@ -39,10 +41,11 @@ export function replayKey({ view, steps, outcome }: Recipe): string {
 export function proposalsOf(model: AppModel, replays: Replays): Proposal[] {
   const ways = model.types.flatMap(({ operations, plural }) =>
     operations.flatMap((operation) => {
-      const recipe =
-        operation.plan.source === 'explored' &&
-        isPlaced(operation) &&
-        recipeSchema.safeParse(recipeOf(operation, plural, model)).data;
+      if (operation.plan.source !== 'explored' || !isPlaced(operation)) return [];
+      const made = recipeOf(operation, plural, model);
+      const recipe = recipeSchema.safeParse(
+        operation.parentId ? editParameters(made, parentRenamed(operation)) : made,
+      ).data;
       if (!recipe) return [];
       const replay = operation.evidence === 'done' ? {} : replays[replayKey(recipe)];
       return { operation, recipe, replay, worth: operation.worth * (replay?.error ? OFFER.failed : 1) };

@@ -111,7 +111,6 @@ export function descriptionOf(operation: Operation, many: string): string {
       ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
       : (isShown ? shownSummaryOf : summaryOf)(operation, many) +
         (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
-    operation.parentId && `it takes the ${spoken(operation.parentId)} of the parent`,
     operation.isRecent && 'the app shows only the latest here',
     changes.length > 1 && `it saves ${changes.length} times, and checks each`,
     operation.verb === 'update' && 'only the fields given change',

@@ -1,3 +1,4 @@
+import type { ParameterEdits } from '../recipe/parameters.ts';
 import { rowOf } from '../trace/trace.ts';
 import { cluesAt } from './clues.ts';
 import { subjectOf } from './deeds.ts';
@@ -16,12 +17,18 @@ export function withParentNamed(site: Site, operation: Operation): Operation {
   if (!parameter || parameter.description !== properties[id]?.description) return operation;
   const parent = parentIn(site, operation, id);
   if (!parent) return operation;
-  const description = `The ${spoken(id)} in the URL of the page that ${parent}, not its own`;
+  const description = `The ${spoken(id)} in the URL of the page that ${parent}`;
   return {
     ...operation,
     parentId: id,
     plan: { ...plan, properties: { ...plan.properties, [id]: { ...parameter, description } } },
   };
+}
+
+/** The name that a finished recipe gives a parent's id. The plan keeps the name that the app's routes have for it. */
+export function parentRenamed({ parentId, plan }: Operation): ParameterEdits {
+  const rename = `parent_${parentId}`;
+  return parentId && !(rename in plan.properties) ? { [parentId]: { rename } } : {};
 }
 
 /** What the record in the address is to the one that the operation is about, if it is its parent. */

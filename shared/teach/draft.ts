@@ -120,8 +120,8 @@ export async function draftShown(
           shown.namesAll && (isOfSteps(error) || error === failure) && changesIn(plan, site.background).length > 0;
         if (!isKept) throw error;
         // What was done for real cannot be done again, so it is kept though it did not replay.
-        const draft = draftPlan(site, withoutAftermath(plan, site), false, [messageOf(error)]);
-        return { draft: { ...draft, ticked: false }, args: {}, result: { ...toFailure(error), hint: '' } };
+        const { draft, renames } = draftPlan(site, withoutAftermath(plan, site), false, [messageOf(error)]);
+        return { draft: { ...draft, ticked: false }, renames, args: {}, result: { ...toFailure(error), hint: '' } };
       });
     const recipe = generaliser.withLookup(replayed.draft.recipe);
     const ties = tiesOf(recipe, trace, acts, view.scan);
@@ -271,17 +271,27 @@ function isOfSteps(error: unknown): error is RoteError {
 }
 
 function finish(
-  { draft, args, result }: Replayed,
+  { draft, renames = {}, args, result }: Replayed,
   { parameters = {}, description }: Proposal,
   ties: string[] = [],
 ): Replayed {
   const { recipe: made, source } = draft;
   const tied = ties.length > 0 && !description?.includes(TIED) ? ` ${TIED} ${ties.join(' and ')}.` : '';
+  // The proposer may know a parameter by either name.
+  const madeName = (name: string): string =>
+    Object.keys(renames).find((each) => renames[each]?.rename === name) ?? name;
+  const own = Object.entries(parameters).map(([name, edit]) => [
+    madeName(name),
+    { ...renames[madeName(name)], ...edit },
+  ]);
+  const edits: ParameterEdits = { ...renames, ...Object.fromEntries(own) };
   const recipe = {
-    ...editParameters(made, parameters),
+    ...editParameters(made, edits),
     description: clip((description ?? made.description) + tied, LONGEST_DESCRIPTION),
   };
   recipe.confidence.evidence.unshift(source === 'recorded' ? 'Recorded' : 'Taught by an agent');
-  const shown = Object.entries(args).filter(([name]) => made.parameters.properties[name]?.format !== 'password');
+  const shown = Object.entries(args)
+    .filter(([name]) => made.parameters.properties[name]?.format !== 'password')
+    .map(([name, value]) => [edits[name]?.rename ?? name, value]);
   return { draft: { ...draft, recipe }, args: Object.fromEntries(shown), result };
 }

@@ -3,11 +3,13 @@ import { draftOf, recipeOf, withProof } from '../draft/recipe.ts';
 import { checkArguments } from '../engine/arguments.ts';
 import { type Change, changesIn } from '../model/changes.ts';
 import { operationOf, type RecordType, typesOf } from '../model/model.ts';
+import { parentRenamed } from '../model/parents.ts';
 import { type Plan, withSteps } from '../model/plan.ts';
 import type { Site } from '../model/site.ts';
 import { isLoneToggle } from '../model/toggles.ts';
 import { originOf } from '../recipe/app.ts';
 import { hashData } from '../recipe/hash.ts';
+import type { ParameterEdits } from '../recipe/parameters.ts';
 import { type Arguments, type Draft, recipeSchema } from '../recipe/recipe.ts';
 import { randomSeed, sampleValue } from '../recipe/sample.ts';
 import { expandUrl } from '../recipe/url-template.ts';
@@ -34,8 +36,13 @@ export interface ReplayOptions {
   progress(message: string): void;
 }
 
-export interface Replayed {
+interface Planned {
   draft: Draft;
+  /** Better names for its parameters, to be given once it needs no more replays. */
+  renames?: ParameterEdits;
+}
+
+export interface Replayed extends Planned {
   args: Arguments;
   /** What the finished recipe returned, where it could be run to its end. */
   result?: ToolResult;
@@ -56,7 +63,7 @@ export function withoutAftermath(plan: Plan, { background }: Site): Plan {
 }
 
 /** The draft of what a plan does. `earlier` is another pass over the same steps. */
-export function draftPlan(site: Site, plan: Plan, hasPassed: boolean, evidence: string[], earlier?: Plan): Draft {
+export function draftPlan(site: Site, plan: Plan, hasPassed: boolean, evidence: string[], earlier?: Plan): Planned {
   const reads = plan.steps.some(({ step }) => /^(read|download)$/.test(step.do));
   const isGrave = plan.steps.some(({ step, danger }) => danger || (step.do === 'answer_dialog' && step.accept));
   const [type] = typesOf(site, [operationOf(site, plan)]) as [RecordType];
@@ -72,11 +79,12 @@ export function draftPlan(site: Site, plan: Plan, hasPassed: boolean, evidence: 
   }
   const recipe = recipeOf(operation, type.plural, { isLocal: false });
   const outcome = widened(recipe.outcome, earlier ? outcomeOf(earlier, changesIn(earlier, site.background)) : []);
-  return draftOf(
+  const draft = draftOf(
     operation,
     recipeSchema.parse(withProof({ ...recipe, outcome }, hasPassed && operation.evidence !== 'guessed', evidence)),
     true,
   );
+  return { draft, renames: parentRenamed(operation) };
 }
 
 /** Rehearses a plan with other values, and drafts it from what that writes. It throws the first failure if no values work. */
@@ -165,7 +173,7 @@ async function attempt(
     const steps = plan.steps.map((each, index) => ({ ...each, danger: each.danger ?? retraced.steps[index]?.danger }));
     return {
       args: values,
-      draft: draftPlan(site, { ...plan, steps }, false, [
+      ...draftPlan(site, { ...plan, steps }, false, [
         ...evidence,
         `The replay stopped before step ${halt.step + 1}, which ${why}`,
       ]),
@@ -183,7 +191,7 @@ async function attempt(
       lost.step,
     );
   // The steps after the replay's last write stay, as they were shown to be a part of the work.
-  const draft = draftPlan(
+  const { draft, renames } = draftPlan(
     site,
     shown === 'written' || seen.length > 0 ? retraced : withoutAftermath(retraced, site),
     true,
@@ -193,11 +201,11 @@ async function attempt(
   const args = Object.fromEntries(
     Object.entries(values).filter(([name]) => name in draft.recipe.parameters.properties),
   );
-  if (retraced.steps.some(({ danger }) => danger)) return { draft, args };
+  if (retraced.steps.some(({ danger }) => danger)) return { draft, renames, args };
   options.progress('Running the finished draft');
   await rehearser.rehearsal.reset();
   const { result } = await rehearser.runRecipe(draft.recipe, args, { signal });
-  return result.success ? { draft, args, result } : fail(result, -1);
+  return result.success ? { draft, renames, args, result } : fail(result, -1);
 }
 
 /** The first write or value of the demonstration that the replay did not send. */

@@ -254,14 +254,12 @@ test('the kind of a new record, picked from a list of kinds, is no parameter', a
   await agent.act({ do: 'fill', on: 'field Title', value: 'Tides' }, { do: 'click', on: 'button Save' });
   const tool = await keep('create_essay');
   expect(tool.steps.filter((step) => /^(Open|Click)/.test(step))).toEqual([
-    'Open /posts/add/essay/{id}',
+    'Open /posts/add/essay/{parent_id}',
     'Click the "Save" button',
   ]);
-  expect(tool.parameters.properties.id.description).toBe(
-    'The id in the URL of the page that is to hold it, not its own',
-  );
-  expect(tool.description).toContain('It takes the id of the parent.');
-  await tool.call({ id: '8', title: 'Moons' });
+  expect(tool.parameters.properties.parent_id.description).toBe('The id in the URL of the page that is to hold it');
+  expect(tool.validation.tried).toMatchObject({ parent_id: '7' });
+  await tool.call({ parent_id: '8', title: 'Moons' });
   expect(site.writes().at(-1)).toMatchObject({ path: '/posts/add/essay/8', body: 'title=Moons' });
 });
 
