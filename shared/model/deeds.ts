@@ -57,6 +57,7 @@ export function deedOf(site: Site, plan: Plan, write: Exchange, isRowGone: boole
       ...segments.slice(-2).map((text) => ({ text, weight: CLUE_WEIGHTS.endpoint })),
     ],
     request: { ...requestSigns(write, end), namesType: Boolean(named) },
+    resendsName: Boolean(plan.place.record) && Object.values(write.sent).includes(plan.place.record),
     isRowGone,
   };
   // What is typed into a dangerous control's dialog only confirms.

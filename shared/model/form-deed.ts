@@ -29,7 +29,7 @@ export function savesDraft(label: string): boolean {
 
 /** Whether a form makes a record, changes one, or adds something to one. What led to it says more than what it holds. */
 function purposeOf(
-  { plan, labels, heading, subject, request }: Signs,
+  { plan, labels, heading, subject, request, resendsName }: Signs,
   inputs: TraceStep[],
 ): 'create' | 'update' | 'attach' {
   const { place } = plan;
@@ -50,7 +50,9 @@ function purposeOf(
   const fields = inputs.flatMap(({ field }) => field ?? []);
   const text = fields.find(({ kind }) => kind === 'text');
   const isPrefilled = text ? text.filled : fields.some(({ filled }) => filled) || (fields.length === 0 && isOnRow);
-  return isPrefilled ? 'update' : subject ? 'attach' : 'create';
+  // A tab of a record's form may hold only empty fields.
+  const savesRecord = resendsName && actionOf(labels.at(-1) ?? '') === 'save';
+  return isPrefilled || savesRecord ? 'update' : subject ? 'attach' : 'create';
 }
 
 function isAnswering(label: string): boolean {

@@ -14,6 +14,8 @@ export interface Signs {
   clues: Clue[];
   /** What its request says that it does, by which words, and whether it names the type of its record. */
   request: { action?: Action; words: string[]; namesType?: boolean };
+  /** Its request holds the record's name, which nobody typed, as a form does that saves the whole record. */
+  resendsName: boolean;
   isRowGone: boolean;
 }
 

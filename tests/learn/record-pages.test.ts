@@ -46,6 +46,23 @@ test("Publish in a menu beside a form's Save is drafted, and is not pressed whil
   ]);
 });
 
+test("the fields behind a tab are saved by the form's button, and not by one that stands beside each field", async () => {
+  const field = (label) => `<p><label>${label} <input name=${label.toLowerCase()}></label>
+    <button type=button onclick="fetch('/autosave', { method: 'POST', body: new FormData(form) })">Add comment</button>`;
+  const { url, site } = await serveList({
+    routes: recordPages(
+      (name, id) => `<h1>${name}</h1><form method=post action=/tasks/${id}/save>
+        <div role=tablist><button type=button role=tab aria-selected=true>Content</button>
+        <button type=button role=tab aria-selected=false onclick="main.hidden = true; more.hidden = false">Promote</button></div>
+        <div id=main><label>Title <input name=title value="${name}"></label></div>
+        <div id=more hidden>${field('Slug')}${field('Keywords')}</div><button>Save</button></form>`,
+    ),
+  });
+  const learned = await learn({ url });
+  expect(await call(learned, 'update_task', { id: '2', slug: 'desk' })).toMatchObject({ success: true });
+  expect(site.writes()).toMatchObject([{ path: '/tasks/2/save', body: expect.stringContaining('slug=desk') }]);
+});
+
 test("a block editor's text is one parameter, whose lines replace all of its paragraphs", async () => {
   const editor = (name, id, paragraphs) => `<header><button id=save disabled
     onclick="fetch('/api/tasks/${id}', { method: 'PUT', body: JSON.stringify(saved()) })">Save</button></header>

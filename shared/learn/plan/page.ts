@@ -1,5 +1,5 @@
 import { actionOf } from '../../language/actions.ts';
-import type { Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
+import type { Control, Form, PageMap, ScannedList } from '../../page/scan/page-map.ts';
 import type { Target } from '../../recipe/target.ts';
 import { searchEvidence } from '../../risk/search.ts';
 import { EMPTY_FLOW, type Flow, meet, ROW, type Stop } from '../exploration.ts';
@@ -31,7 +31,7 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
   const onRecord = isOnRecord(probe, place, EMPTY_FLOW);
   const formButtons = map.forms
     .filter(({ fields }) => fields.some(({ kind }) => kind !== 'toggle'))
-    .flatMap(({ buttons }) => buttons.filter((button) => !(onRecord && standsAlone(button))));
+    .flatMap(({ buttons }) => buttons.filter((button) => !isTab(button) && !(onRecord && standsAlone(button))));
   const inForms = new Set(formButtons.map(({ ref }) => ref));
   for (const control of map.controls.filter(({ ref, href }) => !inForms.has(ref) && (href || !isEntryPage))) {
     const flow = control.list === undefined ? EMPTY_FLOW : rowFlows[control.list];
@@ -44,6 +44,11 @@ export async function planPage(probe: Probe, place: Stop, map: PageMap, passedOv
   const { url } = leading.rows.find((row) => row[leading.list.key] === flow.row?.key) ?? {};
   if (typeof url === 'string' && !map.controls.some(({ href }) => href === url))
     planRowLink(probe, place, flow, nameLink(url, flow.row.key), map, leading);
+}
+
+/** A tab in a form shows more of its fields, unless it sends the form to do so. */
+function isTab({ kind, submits }: Control): boolean {
+  return kind === 'tab' && !submits;
 }
 
 /** The forms of a page that was opened to make a record. */

@@ -1,5 +1,5 @@
 import { actionOf } from '../../language/actions.ts';
-import { ancestorsOf, closest, contains, isVisible, queryVisible, textOf } from '../dom.ts';
+import { ancestorsOf, closest, contains, isVisible, queryAll, queryVisible, textOf } from '../dom.ts';
 import { refOf } from '../registry.ts';
 import { BUTTONS, blockListIn, DIALOGS, FIELDS, HEADINGS, labelOf, nameOf, tooltipOf } from '../semantics.ts';
 import { describeControl, isInChrome, isInDangerZone, signatureOf } from './controls.ts';
@@ -19,6 +19,13 @@ function commits(button: Element): boolean {
   const label = `${nameOf(button)} ${tooltipOf(button)}`;
   // "New …" opens a form; it does not submit the field beside it.
   return button.matches('[type=submit]') || (COMMITTING.has(actionOf(label) ?? '') && !/^new\b/i.test(label));
+}
+
+/** A button that a form has many times, such as "Add comment" beside each field, does not complete it. */
+function servesField(button: Element, form: Element): boolean {
+  const name = nameOf(button);
+  if (button.matches('[type=submit]') || actionOf(name) !== 'create') return false;
+  return queryAll(form, BUTTONS).some((other) => other !== button && nameOf(other) === name);
 }
 
 /** The element that holds a field together with the rest of its form; the field itself where it stands alone. */
@@ -106,7 +113,8 @@ export function groupForms(
     const box = closest(holder, DIALOGS) ?? (isForm ? boxWithButtons(holder) : undefined);
     // Beside Cancel stands the button that commits, whatever it is called.
     const isWhole =
-      own.some(commits) || (together && own.length > 1 && own.some((each) => actionOf(nameOf(each)) === 'cancel'));
+      own.some((each) => commits(each) && !(isForm && servesField(each, holder))) ||
+      (together && own.length > 1 && own.some((each) => actionOf(nameOf(each)) === 'cancel'));
     const further = box && !isWhole ? queryVisible(box, BUTTONS).filter((button) => !own.includes(button)) : [];
     const isStranded = isForm && !isWhole && !further.some(commits) && nativeOf(holder)?.method === 'POST';
     const all = [...own, ...further, ...(isStranded ? loneSave(buttons) : [])].filter(
