@@ -1,5 +1,5 @@
 import { type HeldRequest, heldRequest } from '../protocol/held.ts';
-import { Gate, type Hold, type Stance, stricter } from '../requests/gate.ts';
+import { Gate, type Hold, mayHaveActed, type Stance, stricter } from '../requests/gate.ts';
 import type { HeldBook } from '../requests/held-book.ts';
 import type { OutgoingRequest } from '../requests/request-kind.ts';
 import { requestSignature } from '../requests/signature.ts';
@@ -110,7 +110,7 @@ export class Sentry implements TabGuard, Interceptor {
     this.isExplained = false;
     gate.stance = stricter(input.stance, this.floor);
     if (input.typed) gate.typed.push(input.typed);
-    await Promise.all([this.brace(), stricter(gate.stance, 'probing') === gate.stance && this.interceptAll(true)]);
+    await Promise.all([this.brace(), mayHaveActed(gate.stance) && this.interceptAll(true)]);
   }
 
   async takeFiles(handler: PausedHandler, signal: AbortSignal): Promise<void> {

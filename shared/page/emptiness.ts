@@ -30,8 +30,9 @@ export function emptinessOf(list: List): Emptiness {
   if (isLoading(lines)) return 'loading';
   if (lines.some(saysEmpty)) return 'said';
   if (rivals.length > 0) return 'redesigned';
-  if (boxesOf(list)?.length === 0) return 'unbuilt';
-  return isClosed(list) ? 'closed' : 'bare';
+  const boxes = boxesOf(list);
+  if (boxes?.length === 0) return 'unbuilt';
+  return boxes && isClosed(list, boxes) ? 'closed' : 'bare';
 }
 
 /** Whether a line says that a list has no rows. */
@@ -70,9 +71,9 @@ function boxesOf({ rows }: List): Element[] | undefined {
 }
 
 /** A filter hides rows, and leaves their box. */
-function isClosed(list: List): boolean {
+function isClosed(list: List, boxes: Element[]): boolean {
   const isShown = (box: Element): boolean => box.checkVisibility({ visibilityProperty: true });
-  return boxesOf(list)?.some(isShown) === false && queryAll(document, list.rows).some((row) => !isFiller(row));
+  return !boxes.some(isShown) && queryAll(document, list.rows).some((row) => !isFiller(row));
 }
 
 function couldReplace({ list, rows }: FoundList, lost: List): boolean {

@@ -89,8 +89,9 @@ function declaredLabelOf(field: Element): string {
 
 /** For a text field with no label: the name of the form's section that holds it and no other field. */
 export function sectionLabelOf(field: Element): string {
+  if (!isTextEntry(field)) return '';
   const section = closest(field, 'form :is(section, [role=group], [role=region])');
-  if (!isTextEntry(field) || !section?.matches('[aria-label], [aria-labelledby]')) return '';
+  if (!section?.matches('[aria-label], [aria-labelledby]')) return '';
   const isAlone = queryAll(section, FIELDS).every((other) => field.contains(other) || !isVisible(other));
   return isAlone ? nameOf(section).replace(/[\s:*]*$/, '') : '';
 }

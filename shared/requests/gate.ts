@@ -45,6 +45,11 @@ export function stricter(first: Stance, second: Stance): Stance {
   return STANCES.indexOf(first) > STANCES.indexOf(second) ? first : second;
 }
 
+/** Whether a stance follows an input that is not known to be harmless. */
+export function mayHaveActed(stance: Stance): boolean {
+  return stricter(stance, 'probing') === stance;
+}
+
 /** Decides which requests of one document are sent. What is not known to be a read is not. */
 export class Gate {
   stance: Stance = 'viewing';

@@ -93,6 +93,14 @@ describe('a list whose end was not seen says so', () => {
     expect(await bench.read(steps)).toMatchObject({ total: 4, total_is_minimum: true });
   });
 
+  test('where the next page keeps its rows in a closed box', async () => {
+    const paged = pagedList(PAGES);
+    const steps = await learnList(
+      (query) => paged(query) + (pageOf(query) ? '<style>ul { display: none }</style>' : ''),
+    );
+    expect(await bench.read(steps)).toMatchObject({ total: 4, total_is_minimum: true });
+  });
+
   test('where a page never comes', async () => {
     const steps = await learnList(fetchedList('button', (page) => (page === 1 ? undefined : { data: PAGES[page] })));
     expect(await bench.read(steps, {}, SHORT)).toMatchObject({ total: 4, total_is_minimum: true });

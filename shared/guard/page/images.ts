@@ -1,5 +1,6 @@
+import { mayHaveActed } from '../../requests/gate.ts';
 import { absolute, reportWrite } from './report.ts';
-import { mayHaveActed, ruleOn } from './stance.ts';
+import { presentStance, ruleOn } from './stance.ts';
 
 /** An address that loads nothing, and fails as an image. */
 const NOTHING = 'data:,';
@@ -13,7 +14,7 @@ export function guardImages(): void {
   Object.defineProperty(HTMLImageElement.prototype, 'src', {
     ...descriptor,
     set(this: HTMLImageElement, address: string): void {
-      const isHeld = !this.isConnected && mayHaveActed() && holds(absolute(address));
+      const isHeld = !this.isConnected && mayHaveActed(presentStance()) && holds(absolute(address));
       descriptor?.set?.call(this, isHeld ? NOTHING : address);
     },
   });

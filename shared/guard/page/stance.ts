@@ -1,4 +1,4 @@
-import { Gate, type RequestRules, type Ruling, type Stance, stricter } from '../../requests/gate.ts';
+import { Gate, mayHaveActed, type RequestRules, type Ruling, type Stance, stricter } from '../../requests/gate.ts';
 import type { OutgoingRequest } from '../../requests/request-kind.ts';
 import type { Bracing } from '../protocol.ts';
 import { patch } from './patch.ts';
@@ -17,7 +17,7 @@ export function guardStance(rules: RequestRules): void {
   gate = new Gate(rules, globalThis.document?.URL);
   for (const name of ['setTimeout', 'setInterval', 'requestIdleCallback'] as const) {
     patch(globalThis as unknown as Window, name, (original, _self, callback, ...rest) => {
-      const isStrict = typeof callback === 'function' && mayHaveActed();
+      const isStrict = typeof callback === 'function' && mayHaveActed(presentStance());
       return original(isStrict ? under(presentStance(), callback as () => unknown) : callback, ...rest);
     });
   }
@@ -41,17 +41,11 @@ export function ruleOn(request: OutgoingRequest): Ruling {
   return gate.judge(request, presentStance());
 }
 
-/** Whether the code that runs now follows an input that is not known to be harmless. */
-export function mayHaveActed(): boolean {
-  const stance = presentStance();
-  return stricter(stance, 'probing') === stance;
-}
-
 export function isFileAwaited(): boolean {
   return takesFile;
 }
 
-function presentStance(): Stance {
+export function presentStance(): Stance {
   return stricter(gate.stance, inherited);
 }
 
