@@ -4,7 +4,7 @@ const LAYERS = 'tests/layers.test.ts';
 
 export default defineConfig({
   test: {
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       // Beside their code. They need no browser, and of the build only the page scripts.
       {
