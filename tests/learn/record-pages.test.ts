@@ -46,7 +46,7 @@ test("Publish in a menu beside a form's Save is drafted, and is not pressed whil
   ]);
 });
 
-test("the fields behind a tab are saved by the form's button, and not by one that stands beside each field", async () => {
+test("the fields behind a tab are saved by the form's button, and not by a heading or one beside each field", async () => {
   const field = (label) => `<p><label>${label} <input name=${label.toLowerCase()}></label>
     <button type=button onclick="fetch('/autosave', { method: 'POST', body: new FormData(form) })">Add comment</button>`;
   const { url, site } = await serveList({
@@ -55,7 +55,8 @@ test("the fields behind a tab are saved by the form's button, and not by one tha
         <div role=tablist><button type=button role=tab aria-selected=true>Content</button>
         <button type=button role=tab aria-selected=false onclick="main.hidden = true; more.hidden = false">Promote</button></div>
         <div id=main><label>Title <input name=title value="${name}"></label></div>
-        <div id=more hidden>${field('Slug')}${field('Keywords')}</div><button>Save</button></form>`,
+        <div id=more hidden><h2 style="cursor: pointer" onclick="">For search engines</h2>
+        ${field('Slug')}${field('Keywords')}</div><button>Save</button></form>`,
     ),
   });
   const learned = await learn({ url });

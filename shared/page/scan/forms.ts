@@ -16,6 +16,8 @@ const TITLE_REACH = 3;
 const MOST_FIELDS = 60;
 
 function commits(button: Element): boolean {
+  // A heading that folds its section is named for what that holds.
+  if (button.matches(HEADINGS)) return false;
   const label = `${nameOf(button)} ${tooltipOf(button)}`;
   // "New …" opens a form; it does not submit the field beside it.
   return button.matches('[type=submit]') || (COMMITTING.has(actionOf(label) ?? '') && !/^new\b/i.test(label));
