@@ -340,3 +340,15 @@ test.each([
   );
   expect([recipe.intent.effect, recipe.view.url.includes('{parent_id}')]).toEqual(['create', isParent]);
 });
+
+test("a column that is headed by the records' own noun is spoken of as their name", () => {
+  const named = list(['Plant beans', 'Mend gate'].map((note, index) => ({ note, url: `/notes/${index + 1}` })));
+  const [{ recipe }] = writesOf(
+    view('/notes', { heading: 'Notes', lists: [named] }),
+    doing('/notes', [inRow(named, click('Delete', ['DELETE /notes/1', '']))]),
+  );
+  expect([recipe.parameters.required, recipe.description]).toEqual([
+    ['note'],
+    expect.stringContaining('Delete a note, given its name.'),
+  ]);
+});

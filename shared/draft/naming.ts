@@ -88,7 +88,7 @@ function quotedLabelOf({ plan, label }: Operation): string | undefined {
 
 /** What a tool does, to what, and what it returns. */
 export function descriptionOf(operation: Operation, many: string): string {
-  const { plan, effect, judgement, owner, container, changes } = operation;
+  const { plan, effect, type, judgement, owner, container, changes } = operation;
   const row = rowOf(plan);
   const reads = plan.steps.flatMap(({ step }) => (step.do === 'read' ? step : []));
   const [columns, values] = [
@@ -110,7 +110,7 @@ export function descriptionOf(operation: Operation, many: string): string {
     isList
       ? `${effect} ${spoken(many)}${within}${effect === 'search' ? ' by text' : ''}${filters.length > 0 ? `, optionally by ${filters.map(spoken).join(', ')}` : ''}`
       : (isShown ? shownSummaryOf : summaryOf)(operation, many) +
-        (row && changes.length > 0 && read.length === 0 ? `, named by its ${spoken(row.list.key)}` : ''),
+        (row && changes.length > 0 && read.length === 0 ? `, given its ${keyWord(row.list.key, type)}` : ''),
     operation.isRecent && 'the app shows only the latest here',
     changes.length > 1 && `it saves ${changes.length} times, and checks each`,
     operation.verb === 'update' && 'only the fields given change',
@@ -133,6 +133,11 @@ export function descriptionOf(operation: Operation, many: string): string {
     .join(' ');
 }
 
+/** A column that is headed by the records' own noun holds their names. */
+function keyWord(key: string, type: string): string {
+  return key === type ? 'name' : spoken(key);
+}
+
 /** Whoever showed a tool may have named it, and that says best what it does. */
 function shownSummaryOf(operation: Operation, many: string): string {
   const { plan, type, label, changes } = operation;
@@ -151,9 +156,11 @@ function summaryOf(operation: Operation, many: string): string {
   if (label) return [spoken(nameOf(operation, many)), quotedLabelOf(operation)].filter(Boolean).join(": the app's ");
   if (verb === 'get' || verb === 'open') {
     const by = rowOf(plan)?.list.key ?? variablesOf(plan.view).findLast((name) => plan.required.includes(name));
-    const or = plan.lookup ? ` or its ${spoken(plan.lookup.list.key)}` : '';
+    const or = plan.lookup ? ` or its ${keyWord(plan.lookup.list.key, type)}` : '';
     const part = object ? `the ${spoken(object)} of ` : '';
-    return by ? `read ${part}one ${spoken(type)} by its ${spoken(by)}${or}` : `read from the page of ${spoken(many)}`;
+    return by
+      ? `read ${part}one ${spoken(type)} by its ${keyWord(by, type)}${or}`
+      : `read from the page of ${spoken(many)}`;
   }
   if (effect === 'create')
     return `create ${record}${owner ? ` for ${withArticle(owner)}` : container ? ` in ${withArticle(container)}` : ''}`;

@@ -17,7 +17,7 @@ export function withParentNamed(site: Site, operation: Operation): Operation {
   if (!parameter || parameter.description !== properties[id]?.description) return operation;
   const parent = parentIn(site, operation, id);
   if (!parent) return operation;
-  const description = `The ${spoken(id)} in the URL of the page that ${parent}`;
+  const description = `The parent's ${spoken(id)}, as in the URL of the page that ${parent}`;
   return {
     ...operation,
     parentId: id,

@@ -257,7 +257,9 @@ test('the kind of a new record, picked from a list of kinds, is no parameter', a
     'Open /posts/add/essay/{parent_id}',
     'Click the "Save" button',
   ]);
-  expect(tool.parameters.properties.parent_id.description).toBe('The id in the URL of the page that is to hold it');
+  expect(tool.parameters.properties.parent_id.description).toBe(
+    "The parent's id, as in the URL of the page that is to hold it",
+  );
   expect(tool.validation.tried).toMatchObject({ parent_id: '7' });
   await tool.call({ parent_id: '8', title: 'Moons' });
   expect(site.writes().at(-1)).toMatchObject({ path: '/posts/add/essay/8', body: 'title=Moons' });
