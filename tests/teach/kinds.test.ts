@@ -305,7 +305,10 @@ test("where records nest, the id in the address is said to be that of the list's
   });
   await agent.look({ url: site.url('/folders/1'), task: 'Archive the bills' });
   await agent.act({ do: 'click', on: 'button Archive' });
-  expect((await keep('archive_folder')).parameters.properties.id.description).toContain('not its own');
+  const tool = await keep('archive_folder');
+  expect(tool.parameters.properties.parent_id.description).toContain('the page that lists it');
+  await tool.call({ parent_id: '2', name: 'Maps' });
+  expect(site.writes().at(-1)).toMatchObject({ path: '/folders/6/archive' });
 });
 
 test('an editor with no label is named for the section that holds it alone', async () => {
