@@ -65,6 +65,8 @@ test('three of 36 drafts are picked and approved in under 25 keys', async () => 
 
 test('an edit that was not saved counts in the approval, and one that is wrong stops it', async () => {
   await store.discardDrafts('library');
+  // The tab goes with the last draft, and must not go in the middle of the click on it.
+  await panel.waitForSelector('::-p-xpath(//button[starts-with(., "Drafts")])', { hidden: true });
   await store.saveDraft(app(), creating, rote.profile);
   await press(panel, 'Drafts');
   await press(panel, 'Edit create_book');
