@@ -205,6 +205,15 @@ describe('columns', () => {
     expect(await bench.read(steps)).toMatchObject({ success: true, total: 0 });
   });
 
+  test('rows in a panel that an app opens after a pause in its start are waited for', async () => {
+    const rows = '<li>Dates?<li>In June<li>Agreed';
+    const steps = await learnList(`<ul id=chat>${rows}</ul>`);
+    bench.serve(`<div id=app></div><script>
+      app.innerHTML = '<h1>Chat</h1><ul id=chat style="visibility: hidden">${rows}</ul>';
+      setTimeout(() => (chat.style = ''), 2000)</script>`);
+    expect(await bench.read(steps)).toMatchObject({ total: 3 });
+  });
+
   test('rows that a socket sends well after a click are waited for', async () => {
     const rows = '<li>Dates?<li>In June<li>Agreed';
     const steps = await learnList(`<ul id=chat>${rows}</ul>`);

@@ -70,9 +70,14 @@ export async function awaitList(run: Run, frame: Frame, learned: List): Promise<
 }
 
 /** The longer an app has been starting, the longer it may pause, even with its list drawn empty. */
-function longestPause({ mode, touched }: Run, state: string, startingMs: number): number {
-  if (/^(unbuilt|redesigned)$/.test(state)) return STARTING_MS;
-  return mode.inPlace || touched ? 0 : Math.min(STARTING_MS, startingMs);
+function longestPause(run: Run, state: string, startingMs: number): number {
+  if (/^(unbuilt|redesigned)$/.test(state) || hasNotOpened(run, state)) return STARTING_MS;
+  return run.mode.inPlace || run.touched ? 0 : Math.min(STARTING_MS, startingMs);
+}
+
+/** A search that finds nothing may close its box on the last rows that it found, which is no fault. */
+function hasNotOpened({ form }: Run, state: string): boolean {
+  return state === 'closed' && form.filled.length === 0;
 }
 
 async function assertEmpty(run: Run, frame: Frame, list: List, state: string): Promise<void> {
@@ -89,8 +94,7 @@ async function assertEmpty(run: Run, frame: Frame, list: List, state: string): P
   if (state === 'loading') {
     throw new RoteError('timeout', `The list was still loading after ${run.stepMs / 1000} s.`, 'Call again.');
   }
-  // A search that finds nothing may close its box on the last rows that it found.
-  if (state === 'closed' && run.form.filled.length === 0)
+  if (hasNotOpened(run, state))
     throw notLoaded('The list has rows, but the part of the page that holds them did not open.');
   if (state === 'redesigned' || (await page.hasNamelessRows(list, state === 'said'))) {
     throw new RoteError(
