@@ -133,7 +133,7 @@ export function scrollTo(to: 'top' | 'bottom' | 'target', ref?: number): void {
 /** Differs whenever other rows show. */
 export function rowsDigest(list: List): string {
   const rows = shownRows(list);
-  return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list.fields))]);
+  return JSON.stringify([rows.length, ...[rows[0], rows.at(-1)].map((row) => row && readRow(row, list))]);
 }
 
 /** What the page's lists show, without the numbers that a clock would change. */

@@ -5,7 +5,7 @@ import { queryAll, surfaceOf, textOf } from './dom.ts';
 import { namesRecord } from './field-names.ts';
 import { columnsOf } from './list-columns.ts';
 import { type Candidate, MOST_FIELDS, partsOf, pathOf } from './list-parts.ts';
-import { CHECKBOXES, declaredAddress, idLinkOf, readField } from './rows.ts';
+import { CHECKBOXES, declaredAddress, idLinkOf, linkNamed, readField } from './rows.ts';
 import { HEADINGS, nameOf } from './semantics.ts';
 import { compoundOf, selectorFor } from './stable.ts';
 import { gridOf } from './table-grid.ts';
@@ -105,7 +105,9 @@ function checkboxOf(row: Element): Field[] {
 
 function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
   if (declaredAddress(row)) return [{ name: 'url', read: 'href' }];
-  const link = keyElement.closest('a[href]') ?? keyElement.querySelector('a[href]') ?? idLinkOf(row);
+  const linkIn = (scope: Element, selector: string): Element | undefined =>
+    linkNamed(textOf(keyElement), queryAll(scope, selector));
+  const link = keyElement.closest('a[href]') ?? linkIn(keyElement, 'a[href]') ?? idLinkOf(row);
   if (!link || /^(#?|(javascript|mailto|tel):.*)$/.test(link.getAttribute('href') ?? '')) return [];
   // A link beside the name that reads the same in every row is one of the row's actions.
   const captions = rows.map((each) => textOf(queryAll(each, pathOf(link, row))[0] ?? each));
@@ -120,7 +122,7 @@ function linkOf(row: Element, keyElement: Element, rows: Element[]): Field[] {
           link,
           rows.flatMap((each) => queryAll(each, pathOf(link, row)).slice(0, 1)),
         ),
-        (selector) => queryAll(row, selector)[0] === link,
+        (selector) => queryAll(row, selector)[0] === link && linkIn(row, selector) === link,
         row,
       ),
       read: 'href',

@@ -26,7 +26,7 @@ export interface Position {
 export function positionOf(list: List): Position {
   const rows = shownRows(list);
   const ends = [rows[0], rows.at(-1)].flatMap((row) => row ?? []);
-  const [first = '', last = ''] = ends.map((row) => JSON.stringify(readRow(row, list.fields)));
+  const [first = '', last = ''] = ends.map((row) => JSON.stringify(readRow(row, list)));
   const marks = currentPageMarks().map(textOf);
   return {
     count: rows.length,

@@ -86,7 +86,10 @@ export function valueOfField(field: Element): string {
 }
 
 export function readField(scope: Element, field: Field, length: number = ROW_FIELD_CHARACTERS): FieldValue | undefined {
-  const holders = holdersOf(scope, field);
+  return valueIn(holdersOf(scope, field), field, length);
+}
+
+function valueIn(holders: Element[], field: Field, length: number): FieldValue | undefined {
   const [holder] = holders;
   if (!holder) return undefined;
   switch (field.read) {
@@ -150,13 +153,26 @@ export function paragraphsOf(element: Element): string {
   return linesOf(element, isFurniture).split('\n').map(tidy).filter(Boolean).join('\n');
 }
 
-export function readRow(row: Element, fields: Field[], length?: number): Row {
-  const entries = fields.map((field) => [field.name, readField(row, field, length)] as const);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && value !== '')) as Row;
+export function readRow(row: Element, list: List): Row {
+  return readEach(list.fields, (field) => {
+    const holders = holdersOf(row, field);
+    const link = field.read === 'href' && holders.length > 1 && linkNamed(keyOf(row, list), holders);
+    return valueIn(link ? [link] : holders, field, ROW_FIELD_CHARACTERS);
+  });
 }
 
 export function readDetail(scope: Element, fields: Field[]): Row {
-  return readRow(scope, fields, PAGE_FIELD_CHARACTERS);
+  return readEach(fields, (field) => readField(scope, field, PAGE_FIELD_CHARACTERS));
+}
+
+function readEach(fields: Field[], read: (field: Field) => FieldValue | undefined): Row {
+  const entries = fields.map((field) => [field.name, read(field)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && value !== '')) as Row;
+}
+
+/** The link that shows a row's name, else the first. An icon before the name may lead somewhere else. */
+export function linkNamed(name: string, links: Element[]): Element | undefined {
+  return links.find((link) => textOf(link) && name.startsWith(textOf(link))) ?? links[0];
 }
 
 export function keyHolderOf(row: Element, list: List): Element | undefined {

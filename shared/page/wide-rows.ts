@@ -27,7 +27,7 @@ export function readRows(list: List, most: number): ShownRows {
   const drawn = rows.slice(0, most);
   return onlyRecords(
     list,
-    drawn.map((row) => readRow(row, list.fields)),
+    drawn.map((row) => readRow(row, list)),
     placesOf(drawn),
     rows.length,
   );
@@ -62,7 +62,7 @@ export async function readWholeRows(list: List, most: number): Promise<ShownRows
     // Once the grid has scrolled, a position stands for another column, so fields are read by label alone.
     const readable = screen === 0 ? fields : fields.flatMap(({ selector: _, ...field }) => (field.label ? field : []));
     for (const [index, place] of placesOf(rows).entries())
-      byPlace.set(place, { ...byPlace.get(place), ...readRow(rows[index] as Element, readable) });
+      byPlace.set(place, { ...byPlace.get(place), ...readRow(rows[index] as Element, { ...list, fields: readable }) });
     if (!(await scrollSideways(box, box.scrollLeft + box.clientWidth * 0.8))) break;
   }
   await scrollSideways(box, start);

@@ -149,7 +149,7 @@ export function describeList(found: FoundList, sample?: Element): ScannedList {
     list,
     score,
     count: rows.length,
-    rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list.fields)),
+    rows: rows.slice(0, SAMPLE_ROWS).map((row) => readRow(row, list)),
     sample: sample && { key: keyOf(sample, list), ref: refOf(sample), like: like && keyOf(like, list) },
     title: caption ? textOf(caption) : (holder.ariaLabel ?? headingBefore(holder)),
     section: section && nameOf(section),
