@@ -1,6 +1,8 @@
+import { spoken } from '../model/nouns.ts';
 import { planOf } from '../model/plan.ts';
 import { siteOf } from '../model/site.ts';
 import { appAt } from '../recipe/app.ts';
+import { variablesOf } from '../recipe/url-template.ts';
 import { startPlace } from '../trace/trace.ts';
 import type { Heard } from '../trace/wiretap.ts';
 import type { Act, Scene } from './act.ts';
@@ -41,7 +43,10 @@ export function recipeStepsOf(shown: Demonstration, cautious: boolean = false): 
   return joinReads(stepsOf(shown, cautious));
 }
 
-/** The parameters that a tool of these acts would have, as far as the acts alone tell. */
+/**
+ * The parameters that a tool of these acts would have, as far as the acts alone tell. Those from the URL are only
+ * described, since their names depend on what the tool turns out to do.
+ */
 export function parametersShown({ source, ...shown }: Pick<Demonstration, 'acts' | 'source' | 'namesAll'>): string[] {
   const acts = stepsOf(shown);
   const url = acts[0]?.url;
@@ -49,5 +54,7 @@ export function parametersShown({ source, ...shown }: Pick<Demonstration, 'acts'
   const trace = { source, place: startPlace(url), opened: [], namesAll: shown.namesAll, ...bind(acts, shown.namesAll) };
   const site = siteOf(appAt(url), []);
   new Generaliser(url, { known: [], others: [], acts, opened: [] }).inform(site);
-  return Object.keys(planOf(site, trace).properties);
+  const { properties, view } = planOf(site, trace);
+  const inUrl = variablesOf(view);
+  return Object.keys(properties).map((name) => (inUrl.includes(name) ? `the ${spoken(name)} in the URL` : name));
 }

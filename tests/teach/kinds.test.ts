@@ -251,7 +251,8 @@ test('the kind of a new record, picked from a list of kinds, is no parameter', a
   });
   await agent.look({ url: site.url('/kinds'), task: 'Add an essay' });
   await agent.act({ do: 'click', on: 'link Essay' });
-  await agent.act({ do: 'fill', on: 'field Title', value: 'Tides' }, { do: 'click', on: 'button Save' });
+  const saved = await agent.act({ do: 'fill', on: 'field Title', value: 'Tides' }, { do: 'click', on: 'button Save' });
+  expect(saved.offer).toContain('take the id in the URL, title.');
   const tool = await keep('create_essay');
   expect(tool.steps.filter((step) => /^(Open|Click)/.test(step))).toEqual([
     'Open /posts/add/essay/{parent_id}',
@@ -335,4 +336,27 @@ test("a taught list gives each row the id that a record's tools take", async () 
   await agent.look({ url: site.url('/folders') });
   await agent.act({ do: 'read_list', on: 'link Maps' });
   expect((await (await keep('list_folders')).call()).items[1]).toMatchObject({ name: 'Maps', id: '6' });
+});
+
+test.each([
+  ['in one row', (index) => index === 1],
+  ['in every row', () => true],
+])("an icon's link before the name, %s, is not the row's address", async (_name, hasIcon) => {
+  const icon = '<a class=mark href=/owners/1/edit title=Owner><svg width=16 height=16></svg></a>';
+  const row = (name, index) =>
+    `<tr><td>${hasIcon(index) ? icon : ''}<a href=/folders/${index + 5}/edit>${name}</a><td>Ada`;
+  const site = await serve({
+    '*': `<!doctype html><title>Folders</title><table><thead><tr><th>Name<th>Owner<tbody>${['Bills', 'Maps', 'Notes'].map(row).join('')}</table>`,
+  });
+  await agent.look({ url: site.url('/folders') });
+  await agent.act({ do: 'read_list', on: 'link Maps' });
+  const { items } = await (await keep('list_folders')).call();
+  expect(items.map(({ url }) => url)).toEqual([5, 6, 7].map((id) => site.url(`/folders/${id}/edit`)));
+});
+
+test('a dropdown with no label is shown by its tooltip', async () => {
+  const site = await serve({
+    '*': '<!doctype html><title>Mail</title><select title="Rows on a page"><option>25<option>50</select>',
+  });
+  expect(await agent.look({ url: site.url('/mail') })).toContain('dropdown Rows on a page = 25');
 });

@@ -26,6 +26,7 @@ import {
   nameOf,
   roleOf,
   sectionLabelOf,
+  tooltipOf,
 } from '../../page/semantics.ts';
 import { clip, LIMITS } from '../../result/limits.ts';
 
@@ -154,7 +155,7 @@ class Outliner {
     const name =
       (isField && labelOf(element)) ||
       (element.matches(`${EDITABLE}, select`) ? element.ariaLabel : nameOf(element)) ||
-      (element.matches('select') ? '' : shown) ||
+      (element.matches('select') ? tooltipOf(element) : shown) ||
       sectionLabelOf(element) ||
       hintOf(element);
     const text = [kind, clip(name, SHORT.name), ...statesOf(element), this.valueOf(element, name)];
