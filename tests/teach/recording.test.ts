@@ -88,6 +88,8 @@ test('the row that was clicked becomes a parameter, which can be renamed and hig
   await panel.locator('[aria-label="Name of name"]').fill('Order name');
   await expectAccessible(panel);
   await press(panel, 'Save');
+  // The closing form moves what lies below it.
+  await panel.waitForSelector('input[name=name]', { hidden: true });
   await shows(panel, 'order_name');
 });
 
