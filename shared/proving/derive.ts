@@ -10,11 +10,11 @@ import { expandUrl } from '../recipe/url-template.ts';
 import { accountOf } from './account.ts';
 import { type Evidence, Explainer } from './explain.ts';
 import { formWrite } from './form.ts';
-import { listingOf } from './listing.ts';
+import { listedBy, listingOf } from './listing.ts';
 import { Needs } from './needs.ts';
 import { both, type Observation, type Pair, type Seen } from './observe.ts';
 import { guardRecord, requireRecord } from './record-guards.ts';
-import { laterThan, resultReadOf } from './result-read.ts';
+import { resultReadOf } from './result-read.ts';
 import { type Exchange, exchangesOf, isOnRecord, likeness, sourcesOf } from './sources.ts';
 import { takesOf } from './takes.ts';
 import { Unproven } from './unproven.ts';
@@ -112,8 +112,10 @@ function earlierReads(evidence: Evidence, subject: Subject): Read[] {
 function lookupListing({ seen: [own], row }: Exchange, { listed }: Subject): Listing {
   if (!row?.records) return { longest: listed?.result.total_is_minimum ? 0 : Number(listed?.result.total ?? 0) };
   const recordsOf = ({ answer }: Seen): unknown => valueAt(dataIn(answer), row.records ?? []);
-  const first = listed?.reads.find((other) => likeness(own, other) >= 0 && isSame(recordsOf(other), recordsOf(own)));
-  return listingOf(row.records, [
-    first && listed ? { first, later: laterThan(first, listed) } : { first: own, later: [] },
-  ]);
+  const alike = listed?.reads.filter((other) => likeness(own, other) >= 0) ?? [];
+  // The records may have changed since they were listed.
+  const first =
+    alike.find((other) => isSame(recordsOf(other), recordsOf(own))) ??
+    alike.find(({ url, body }) => url === own.url && body === own.body);
+  return listingOf(row.records, [first && listed ? listedBy(first, listed) : { first: own, later: [], leastRows: 0 }]);
 }

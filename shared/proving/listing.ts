@@ -2,7 +2,7 @@ import { dataIn } from '../direct/answer-data.ts';
 import { isEmpty, isSame, nameAt, nodesOf, valueAt } from '../direct/data.ts';
 import type { Listing, Path, Plain } from '../recipe/direct-route.ts';
 import { wordsOf } from '../requests/words.ts';
-import type { Seen } from './observe.ts';
+import type { Observation, Seen } from './observe.ts';
 import { leavesIn, likeness } from './sources.ts';
 
 /** How a JSON list says that it ends, and how the page asked for its next part. */
@@ -11,6 +11,8 @@ import { leavesIn, likeness } from './sources.ts';
 export interface Listed {
   first: Seen;
   later: Seen[];
+  /** How many rows the page counted, and one more if it did not come to their end. */
+  leastRows: number;
 }
 
 const TOTAL =
@@ -22,15 +24,21 @@ function isNamed(pattern: RegExp, path: Path): boolean {
   return pattern.test(wordsOf(nameAt(path)).join(' '));
 }
 
+export function listedBy(first: Seen, { reads, result }: Observation): Listed {
+  const leastRows = Number(result.total ?? 0) + (result.total_is_minimum ? 1 : 0);
+  return { first, later: reads.slice(reads.indexOf(first) + 1), leastRows };
+}
+
 export function listingOf(records: Path, listed: Listed[]): Listing {
   const answers = listed.map(({ first }) => dataIn(first.answer));
-  const counts = answers.map((data) => [valueAt(data, records)].flat().length);
+  const members = answers.map((data) => [valueAt(data, records)].flat());
+  const counts = members.map(({ length }) => length);
   const sequels = listed.map((each) => sequelOf(records, each));
   const paged = sequels.findIndex(Boolean);
   const asked = listed
     .flatMap(({ first }) => leavesIn(first.message))
     .find(([path, value]) => isNamed(SIZE, path) && Number(value) > 1);
-  const size = paged >= 0 ? counts[paged] : asked && Number(asked[1]);
+  const size = paged >= 0 ? counts[paged] : (cutAt(members, listed) ?? (asked && Number(asked[1])));
   const isShort = (index: number): boolean => !sequels[index] && counts[index] !== size;
   const envelope = nodesOf(answers[0], 0).filter(([path]) => path.length > 0 && !isSame(path, records));
   const counting =
@@ -62,6 +70,15 @@ export function listingOf(records: Path, listed: Listed[]): Listing {
     ...(!total && ends.length > 0 && { ends }),
     ...(paged >= 0 && { next: sequels[paged] }),
   };
+}
+
+/**
+ * The length of an answer that was not the whole list, though no next part was heard, as when that request failed. A
+ * run that stopped at its limit may only have doubted the end, so another that came to it with the same records counts.
+ */
+function cutAt(members: unknown[][], listed: Listed[]): number | undefined {
+  const whole = members.filter(({ length }, index) => (listed[index]?.leastRows ?? 0) <= length);
+  return members.find((each) => each.length > 0 && !whole.some((other) => isSame(each, other)))?.length;
 }
 
 /** The next read of the same kind that brought other records, by the one value in which it differs. */

@@ -10,7 +10,7 @@ import type { StepOf } from '../recipe/step.ts';
 import type { List } from '../recipe/target.ts';
 import { mappingOf, type Sample } from './cells.ts';
 import type { Evidence } from './explain.ts';
-import { listingOf } from './listing.ts';
+import { listedBy, listingOf } from './listing.ts';
 import { both, type Observation, type Pair, type Seen } from './observe.ts';
 import { isAsShown } from './same-rows.ts';
 import { leavesIn } from './sources.ts';
@@ -55,16 +55,12 @@ export async function resultReadOf(light: LightTab, { app, recipe, runs }: Subje
   if (!one || !other) throw new Hopeless('no answer holds its rows');
   const found: Pair<typeof one> = [one, other];
   const samples = found.flatMap((each) => each.samples);
-  const listed = found.map(({ seen }, side) => ({ first: seen, later: laterThan(seen, runs[side] as Observation) }));
+  const listed = found.map(({ seen }, side) => listedBy(seen, runs[side] as Observation));
   return {
     seen: both(found, ({ seen }) => seen),
     listing: listingOf(found[0].records, listed),
     mapping: mappingOf(samples, { fields: list.fields, origin, isWhole: false }),
   };
-}
-
-export function laterThan(seen: Seen, { reads }: Observation): Seen[] {
-  return reads.slice(reads.indexOf(seen) + 1);
 }
 
 /** The last page that, with no script run, shows the result or its first rows. */

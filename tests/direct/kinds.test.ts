@@ -26,6 +26,50 @@ test('rows that come as calls in a script are read with no script run', { timeou
   expect(result).toEqual({ ...(await call('list_tickets', {}, true)), via: 'direct' });
 });
 
+test.each([
+  ['a count', { total: 12 }],
+  ['no count', {}],
+])(
+  'a first page with %s is not taken for the list where the second failed in the proof',
+  {
+    timeout: PROVING_MS,
+  },
+  async (_kind, envelope) => {
+    const tickets = someTickets(12).map(({ id, title }, index) => ({ id, title: index % 11 === 0 ? 'Twin' : title }));
+    let isDown = true;
+    const site = await serveSite({
+      '/api/tickets'({ query }, response) {
+        const start = (Number(query.get('page')) - 1) * 7;
+        if (start > 0 && isDown) return void response.writeHead(503).end();
+        return { ...envelope, rows: tickets.slice(start, start + 7) };
+      },
+      '/api/delete': { ok: true },
+      '/': `<table><thead><tr><th>Title<th></thead><tbody></table><nav></nav><script>
+      const drop = (id) => fetch('/api/delete', { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ id }) });
+      const show = (page) => fetch('/api/tickets?page=' + page).then((answer) => answer.json()).then(({ rows }) => {
+        document.querySelector('tbody').innerHTML = rows.map(({ id, title }) =>
+          '<tr><td><a href=/tickets/' + id + '>' + title + '</a><td><button onclick=drop(' + id + ')>Delete</button>').join('');
+        document.querySelector('nav').innerHTML = page === 1 ? '<button onclick=show(2)>Next</button>' : '';
+      });
+      show(1);
+    </script>`,
+    });
+    const { call } = await prove(site, [
+      tool('list_tickets', '/', { properties: WINDOW, steps: [{ do: 'read', list: ticketList() }] }),
+      tool('delete_ticket', '/', {
+        properties: { title: text },
+        required: ['title'],
+        steps: [press('button', 'Delete', { row: { list: ticketList(), key: { param: 'title' } } })],
+        outcome: [{ check: 'request', method: 'POST', path: '/api/delete' }],
+      }),
+    ]);
+    isDown = false;
+    expect(await call('list_tickets')).toMatchObject({ total: 12 });
+    expect(await call('delete_ticket', { title: 'Twin' })).toMatchObject({ category: 'ambiguous_target' });
+    expect(site.writes()).toEqual([]);
+  },
+);
+
 test('a switch goes direct only while its page offers that way, and must then have turned', {
   timeout: PROVING_MS,
 }, async () => {
