@@ -8,7 +8,7 @@ import type { DirectRoute, Listing, Read } from '../recipe/direct-route.ts';
 import { recordRowsOf } from '../recipe/records.ts';
 import { expandUrl } from '../recipe/url-template.ts';
 import { accountOf } from './account.ts';
-import { type Evidence, Explainer } from './explain.ts';
+import { type Evidence, Explainer, isPartOf } from './explain.ts';
 import { formWrite } from './form.ts';
 import { listedBy, listingOf } from './listing.ts';
 import { Needs } from './needs.ts';
@@ -100,22 +100,25 @@ function earlierReads(evidence: Evidence, subject: Subject): Read[] {
       const gives = needs.read(exchange);
       const [{ name: param } = { name: '' }] = recordRowsOf(recipe);
       const { row, seen } = exchange;
+      const isSearch = request.request?.entries.some(({ parts }) => parts.some((part) => isPartOf(part, param)));
       return {
         ...request,
         ...(seen[0].isPage && { isPage: true }),
-        ...(row && { listing: lookupListing(exchange, subject), row: { param, ...(row.key && { key: row.key }) } }),
+        ...(row && {
+          listing: lookupListing(exchange, subject, isSearch),
+          row: { param, ...(row.key && { key: row.key }) },
+        }),
         ...(Object.keys(gives).length > 0 && { gives }),
       };
     });
 }
 
-function lookupListing({ seen: [own], row }: Exchange, { listed }: Subject): Listing {
+/** A search for the row's name lists fewer rows than the page counted. Any other read has to come to all of them. */
+function lookupListing({ seen: [own], row }: Exchange, { listed }: Subject, isSearch = false): Listing {
   if (!row?.records) return { longest: listed?.result.total_is_minimum ? 0 : Number(listed?.result.total ?? 0) };
   const recordsOf = ({ answer }: Seen): unknown => valueAt(dataIn(answer), row.records ?? []);
-  const alike = listed?.reads.filter((other) => likeness(own, other) >= 0) ?? [];
+  const same = listed?.reads.find((other) => likeness(own, other) >= 0 && isSame(recordsOf(other), recordsOf(own)));
   // The records may have changed since they were listed.
-  const first =
-    alike.find((other) => isSame(recordsOf(other), recordsOf(own))) ??
-    alike.find(({ url, body }) => url === own.url && body === own.body);
+  const first = same ?? (isSearch ? undefined : own);
   return listingOf(row.records, [first && listed ? listedBy(first, listed) : { first: own, later: [], leastRows: 0 }]);
 }

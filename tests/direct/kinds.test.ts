@@ -27,26 +27,28 @@ test('rows that come as calls in a script are read with no script run', { timeou
 });
 
 test.each([
-  ['a count', { total: 12 }],
-  ['no count', {}],
+  ['a count', { total: 12 }, false],
+  ['no count', {}, false],
+  ['a new URL and new values at each read', {}, true],
 ])(
   'a first page with %s is not taken for the list where the second failed in the proof',
   {
     timeout: PROVING_MS,
   },
-  async (_kind, envelope) => {
+  async (_kind, envelope, isLive) => {
     const tickets = someTickets(12).map(({ id, title }, index) => ({ id, title: index % 11 === 0 ? 'Twin' : title }));
     let isDown = true;
     const site = await serveSite({
       '/api/tickets'({ query }, response) {
         const start = (Number(query.get('page')) - 1) * 7;
         if (start > 0 && isDown) return void response.writeHead(503).end();
-        return { ...envelope, rows: tickets.slice(start, start + 7) };
+        const rows = tickets.slice(start, start + 7).map((row) => (isLive ? { ...row, readAt: Date.now() } : row));
+        return { ...envelope, rows };
       },
       '/api/delete': { ok: true },
       '/': `<table><thead><tr><th>Title<th></thead><tbody></table><nav></nav><script>
       const drop = (id) => fetch('/api/delete', { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ id }) });
-      const show = (page) => fetch('/api/tickets?page=' + page).then((answer) => answer.json()).then(({ rows }) => {
+      const show = (page) => fetch('/api/tickets?page=' + page${isLive ? " + '&_=' + Date.now()" : ''}).then((answer) => answer.json()).then(({ rows }) => {
         document.querySelector('tbody').innerHTML = rows.map(({ id, title }) =>
           '<tr><td><a href=/tickets/' + id + '>' + title + '</a><td><button onclick=drop(' + id + ')>Delete</button>').join('');
         document.querySelector('nav').innerHTML = page === 1 ? '<button onclick=show(2)>Next</button>' : '';
